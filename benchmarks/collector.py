@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 
 from benchmarks.traffic import EVENTS, batch_requests, connect, open_recordings
 from core.store.schema import batches
-from tests.server import Server
+from harness.server import Server
 
 CONNECTIONS = 64
 SECONDS = 2

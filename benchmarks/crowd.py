@@ -17,11 +17,11 @@ from playwright.sync_api import sync_playwright
 from sqlalchemy import func, select
 
 from benchmarks.traffic import batch_requests, connect, open_recordings
-from core.attention.jobs import Request, cancel_job, read_job, start_job
-from core.attention.recipes import Recipe
+from core.attention.training.recipes import Recipe
 from core.store.schema import batches
-from tests.browser.dashboard import drawn
-from tests.server import Server
+from core.workflows.jobs import Request, cancel_job, read_job, start_job
+from harness.dashboard import drawn
+from harness.server import Server
 
 PARTICIPANTS = 2000
 SECONDS = 40

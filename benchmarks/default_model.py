@@ -13,15 +13,15 @@ from scipy.ndimage import gaussian_filter
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.representations import ADSERP
-from core.attention.evaluation import make_splits, summarise
-from core.attention.family import Example, Run
-from core.attention.fitting import fit_model
-from core.attention.gaze.variations import polled, scaled, without_offsets
-from core.attention.gaze_map import gaze_points
-from core.attention.inference import Model, predict
-from core.attention.labels import make_dataset
-from core.attention.recipes import Recipe
-from core.attention.splits import TEST
+from core.attention.evaluation.out_of_fold import make_splits, summarise
+from core.attention.inference.estimates import Model, predict
+from core.attention.inference.gaze_map import gaze_points
+from core.attention.models.default.variations import polled, scaled, without_offsets
+from core.attention.models.family import Example, Run
+from core.attention.training.dataset import make_dataset
+from core.attention.training.fitting import fit_model
+from core.attention.training.recipes import Recipe
+from core.attention.training.splits import TEST
 from core.recordings.formats import read_recordings
 from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline

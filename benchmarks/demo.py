@@ -6,8 +6,8 @@ import tempfile
 import psutil
 from playwright.sync_api import sync_playwright
 
-from tests.browser.dashboard import drawn, try_the_search
-from tests.server import Server
+from harness.dashboard import drawn, try_the_search
+from harness.server import Server
 
 VISITORS = 10
 

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from core.attention.scoring import score_pending
-from core.exports import EXPORTS, export_study
-from core.importing import store_path
-from core.paths import ROOT
+from core.base.paths import ROOT
 from core.store.database import Store
 from core.store.studies import get_study
+from core.workflows.exports import EXPORTS, export_study
+from core.workflows.importing import store_path
+from core.workflows.scoring import score_pending
 
 SHARED = ROOT.parent / "shared" / "data"
 LOGS = 3000

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.interfaces_studies import Timing
-from core.exports import EXPORTS
-from core.paths import ROOT
+from core.base.paths import ROOT
 from core.studies.samples import READING, sample_design
+from core.workflows.exports import EXPORTS
 
 # Each runs in a scratch folder, and may read what an earlier one wrote there.
 COMMANDS = (

@@ -15,8 +15,8 @@ from core.recordings.recording import Kind, Recording
 from core.store.keys import create_key
 from core.store.recordings import load_recordings
 from core.store.studies import get_study
-from tests.participant import DESKTOP, Participant
-from tests.server import Server
+from harness.participant import DESKTOP, Participant
+from harness.server import Server
 
 CALLS = 20
 

@@ -12,8 +12,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from benchmarks.interfaces_studies import Timing, cpu_seconds
 from core.store.studies import get_study, touch
 from dashboard.navigation import VIEWS
-from tests.browser.dashboard import drawn, settle
-from tests.server import Server, wait_for
+from harness.dashboard import drawn, settle
+from harness.server import Server, wait_for
 
 Action = Callable[[Page], object]
 PATIENCE_S = 120

@@ -9,7 +9,6 @@ import numpy as np
 import psutil
 from sqlalchemy import func, select, update
 
-from core.attention.scoring import score_pending
 from core.recordings.recording import Events, Kind, Recording
 from core.simulation.readers import readers
 from core.simulation.searchers import searchers
@@ -20,6 +19,7 @@ from core.store.schema import participants, recordings
 from core.store.studies import create_study, touch
 from core.studies.design import Design
 from core.studies.samples import READING, SEARCH, sample_design
+from core.workflows.scoring import score_pending
 
 People = Callable[[Design, int], Iterator[Recording]]
 

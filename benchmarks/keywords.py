@@ -4,46 +4,26 @@
 """
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean, median
 
-from nltk.stem import PorterStemmer
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
+from core.base.paths import ROOT
 from core.keywords.document import Unit, analyse
 from core.keywords.languages import language
 from core.keywords.methods import METHODS
 from core.keywords.ranking import rank_text
-from core.paths import ROOT
+from harness.keyword_scores import TOP, f_at_10
 
 INSPEC = ROOT.parent / "shared" / "data" / "inspec"
-TOP = 10
 PASSES = 5
 Extractor = Callable[[str], list[str]]
-_stem = cache(PorterStemmer().stem)
-
-
-def _tokens(text: str) -> list[str]:
-    return re.findall("[a-z0-9]+", text.lower())
-
-
-def f_at_10(keywords: list[str], gold: list[str], unit: Unit) -> float:
-    """The top ten distinct Porter stems, or stemmed phrases, against the indexers'. P is hits / 10."""
-    if unit == "word":
-        found = [_stem(token) for keyword in keywords for token in _tokens(keyword)]
-        right = {_stem(t) for key in gold for t in _tokens(key) if len(t) > 1 and t not in ENGLISH_STOP_WORDS}
-    else:
-        found = [" ".join(map(_stem, _tokens(keyword))) for keyword in keywords]
-        right = {" ".join(map(_stem, _tokens(key))) for key in gold}
-    return 200 * len(right.intersection(list(dict.fromkeys(found))[:TOP])) / (TOP + len(right))
 
 
 def heedlab(name: str, unit: Unit, text: str) -> list[str]:

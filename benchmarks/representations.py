@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from benchmarks.plain_features import plain_features
-from core.attention.family import Example
+from core.attention.models.family import Example
 from core.attention.representations import images
 from core.attention.representations.features import features
 from core.attention.representations.series import poll
 from core.recordings.formats import read_recordings
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
+from harness.plain_features import plain_features
 
 ADSERP = Path(__file__).resolve().parents[2] / "shared" / "data" / "adserp"
 

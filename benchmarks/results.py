@@ -9,17 +9,19 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import gaussian_kde
 
-from core.attention.scoring import score_pending
+from core.base.intervals import differences, rates
 from core.recordings.recording import Events, Kind, Recording, Slots
-from core.results.data import Data, load_data
-from core.results.intervals import differences, rates
-from core.results.maps import make_map, pictures
+from core.results.data import Data
+from core.results.maps import pictures
 from core.results.privacy import for_sharing
 from core.results.summary import summarise
 from core.store.adding import add_recordings
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.studies import create_study
+from core.workflows.maps import make_map
+from core.workflows.results import load_data
+from core.workflows.scoring import score_pending
 from dashboard.report.document import report
 
 SIZES = (30, 3000)

@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.representations import ADSERP
-from core.attention.families import has_torch
-from core.attention.family import Example
-from core.attention.inference import AT_ONCE, SHIPPED, estimate, predict, shipped_model
+from core.attention.inference.estimates import AT_ONCE, SHIPPED, estimate, predict, shipped_model
+from core.attention.models.families import has_torch
+from core.attention.models.family import Example
 from core.attention.representations.series import LENGTH, POLL_MS
 from core.recordings.formats import read_recordings
 from core.recordings.recording import Events, Kind, Recording

@@ -11,8 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from core.recordings.recording import Kind
 from core.studies.scripts import tracker_script
-from tests.browser.tracking import start_task
-from tests.server import Server
+from harness.server import Server
+from harness.tracking import start_task
 
 SECONDS = 20
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from core.recordings.recording import Kind
 from core.store.database import Store
 from core.store.progress import start_visit
-from tests.designs import open_study
-from tests.participant import batch
+from harness.designs import open_study
+from harness.participant import batch
 
 EVENTS = 50
 

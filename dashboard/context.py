@@ -9,7 +9,8 @@ import streamlit as st
 
 from core.store import tables
 from core.store.database import Store
-from core.store.studies import Study, busiest_study, list_studies
+from core.store.studies import busiest_study, list_studies
+from core.studies.study import Study
 from dashboard.server.access import Access
 
 _access: Access | None = None

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.attention.scoring import score_pending
-from core.simulation.studies import add_simulated
 from core.store.database import Store
 from core.store.studies import list_studies
+from core.workflows.samples import add_simulated
+from core.workflows.scoring import score_pending
 
 
 @st.cache_resource(show_spinner="Simulating participants…")

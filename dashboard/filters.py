@@ -6,12 +6,13 @@ from typing import Literal
 
 import streamlit as st
 
-from core.results.data import Data, Filters, load_data, narrow
+from core.results.data import Data, Filters, narrow
 from core.results.privacy import for_sharing
 from core.results.summary import scope
 from core.results.traits import trait_title
 from core.store.database import Store
-from core.store.studies import Study
+from core.studies.study import Study
+from core.workflows.results import load_data
 from dashboard import context
 from dashboard.widgets import plain
 

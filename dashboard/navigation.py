@@ -7,8 +7,8 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from core.errors import HeedlabError
-from core.paths import ASSETS
+from core.base.errors import HeedlabError
+from core.base.paths import ASSETS
 from dashboard import context
 from dashboard.context import Role
 from dashboard.widgets import plain, simulated_notice

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.store.studies import Study
-from core.tables import to_csv
+from core.base.tables import to_csv
+from core.studies.study import Study
 
 
 def plain(text: str) -> str:

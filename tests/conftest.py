@@ -35,7 +35,7 @@ def store(tmp_path):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """One real server for a file's tests, with `url`, `token` and `store`."""
-    from tests.server import Server
+    from harness.server import Server
 
     with Server(tmp_path_factory.mktemp("data")) as running:
         yield running

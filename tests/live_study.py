@@ -7,8 +7,8 @@ from core.store.studies import create_study, save_design, set_rules
 from core.store.tables import recordings_table
 from core.studies.design import Design, Listing, Question, Questions, ResultPage, Task
 from core.studies.quality import Rules
-from tests.participant import Participant, batch, visit_events
-from tests.server import Server, wait_for
+from harness.participant import Participant, batch, visit_events
+from harness.server import Server, wait_for
 
 COMMENT = '=SUM(A1), "so"\nnaïve'
 

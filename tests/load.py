@@ -9,8 +9,8 @@ import httpx
 from sqlalchemy import select
 
 from core.store.schema import batches, recordings
-from tests.participant import batch, visit_events
-from tests.server import wait_for
+from harness.participant import batch, visit_events
+from harness.server import wait_for
 
 
 @contextmanager

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.attention.scoring import score_pending
-from core.paths import ASSETS
+from core.base.paths import ASSETS
 from core.recordings.recording import Events, Kind, Recording, WordLayout
 from core.store.adding import add_recordings
 from core.store.studies import create_study, get_study
 from core.studies.design_file import parse_design
 from core.studies.texts import prepare_text
+from core.workflows.scoring import score_pending
 
 READING = parse_design((ASSETS / "samples" / "sample-reading.yaml").read_text("utf-8"))
 MARGIN = (5, 5)

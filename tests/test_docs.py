@@ -3,7 +3,7 @@ import re
 import pytest
 import typer
 
-from core.paths import ROOT
+from core.base.paths import ROOT
 from dashboard.cli.main import build
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 CELLS = 4096  # a continuous distribution is held as the means of this many equally likely ranges
 BETA_LIMITS = (0.001, 1e6)

@@ -7,8 +7,8 @@ import pandas as pd
 
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import MAX_MONEY
-from core.errors import HeedlabError
-from core.tables import Column, read_table
+from core.base.errors import HeedlabError
+from core.base.tables import Column, read_table
 
 MAX_BIDS = 20_000
 TARGETS = ("stimulus", "condition", "slot")  # an empty cell means any; `slot` may be a kind of slot

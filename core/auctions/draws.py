@@ -23,7 +23,7 @@ _WEIGHT = 0.05  # how much pairs and triples of variables count against single o
 
 
 @dataclass
-class Batch:
+class Draws:
     """Draws that every scheme and scenario shares: a row a bidder, a column an auction, group after group."""
 
     groups: slice
@@ -55,7 +55,7 @@ def plan(auctions: int) -> tuple[int, int]:
     return size, -(-auctions // (size * GROUPS))
 
 
-def batches(bidders: int, auctions: int, seed: int) -> Iterator[Batch]:
+def batches(bidders: int, auctions: int, seed: int) -> Iterator[Draws]:
     """A bidder's draws are the same however many others there are."""
     check_range("seed", seed, 0, 2**64)
     size, rounds = plan(auctions)
@@ -67,7 +67,7 @@ def batches(bidders: int, auctions: int, seed: int) -> Iterator[Batch]:
         shifts = random.uniform(-2, 0, (len(VARIABLES), MAX_BIDDERS, GROUPS))[:, :bidders]
         for first in range(0, GROUPS, together):
             groups = slice(first, first + together)
-            yield Batch(groups, lattice, shifts[:, :, groups])
+            yield Draws(groups, lattice, shifts[:, :, groups])
 
 
 @lru_cache(maxsize=32)

@@ -24,7 +24,7 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Measure:
+class Quantity:
     label: str
     meaning: str
     of: Callable[[Moments], np.ndarray]
@@ -45,30 +45,30 @@ def _deviation(mean: np.ndarray, mean_square: np.ndarray) -> np.ndarray:
 
 
 MEASURES = {
-    "revenue": Measure("Revenue", "What the publisher earns per impression.", lambda m: m.revenue),
-    "surplus": Measure(
+    "revenue": Quantity("Revenue", "What the publisher earns per impression.", lambda m: m.revenue),
+    "surplus": Quantity(
         "Advertisers' surplus",
         "What the winners' sales bring in per impression, less their bills.",
         lambda m: m.surplus,
         least=-np.inf,
     ),
-    "efficiency": Measure(
+    "efficiency": Quantity(
         "Efficiency",
         "The value of the sales made, as a share of the most that any choice of winners would make.",
         lambda m: _ratio(m.value, m.best_value, 1),
         share=True,
     ),
-    "publisher_risk": Measure(
+    "publisher_risk": Quantity(
         "Publisher's risk",
         "The standard deviation of what the publisher earns from one impression.",
         lambda m: _deviation(m.revenue, m.revenue_squared),
     ),
-    "advertiser_risk": Measure(
+    "advertiser_risk": Quantity(
         "Advertisers' risk",
         "The standard deviation of what the winners gain from one impression: a sale or none, less the bill.",
         lambda m: _deviation(m.surplus, m.surplus_squared),
     ),
-    "unnoticed_spend": Measure(
+    "unnoticed_spend": Quantity(
         "Spend on unnoticed ads",
         "The share of all bills that is for impressions which nobody noticed.",
         lambda m: _ratio(m.unnoticed_spend, m.revenue, 0),
@@ -125,7 +125,7 @@ def _margin(groups: np.ndarray) -> np.ndarray:
     return STUDENT_T * groups.std(axis=-1, ddof=1) / np.sqrt(GROUPS)
 
 
-def _interval(measure: Measure, groups: np.ndarray) -> Interval:
+def _interval(measure: Quantity, groups: np.ndarray) -> Interval:
     """By the jackknife over groups, which serves ratios and deviations as well as means."""
     total = groups.sum(axis=-1, keepdims=True)
     value = measure.of(Moments(*total / GROUPS))[0]

@@ -12,7 +12,7 @@ from core.auctions.scenario import Scenario, check_range
 from core.auctions.scheme import TINY, Impression
 from core.auctions.schemes import SCHEMES
 from core.auctions.study import click_rate
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 MAX_OFFERS = 2_000_000
 

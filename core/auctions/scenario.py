@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from core.auctions.attention import UNIFORM, Attention
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 MAX_BIDDERS = 200
 MAX_SLOTS = 10

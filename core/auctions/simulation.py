@@ -15,7 +15,7 @@ import numpy as np
 
 from core.auctions.attention import Attention
 from core.auctions.clearing import Sale, estimate_attention, highest, place_bids, sell
-from core.auctions.draws import GROUPS, Batch, batches, plan
+from core.auctions.draws import GROUPS, Draws, batches, plan
 from core.auctions.scenario import TOP_VALUE, Scenario
 from core.auctions.scheme import Bidders, Scheme
 from core.auctions.schemes import SCHEMES
@@ -87,7 +87,7 @@ def _as_felt_by(name: str, scenario: Scenario) -> Scenario:
     return felt if scheme.uses_estimates else replace(felt, noise=0, bias=0)
 
 
-def _draw_bidders(batch: Batch, market: _Market) -> Bidders:
+def _draw_bidders(batch: Draws, market: _Market) -> Bidders:
     rows = slice(market.bidders)
     attention = batch.attention(market.attention)[rows]
     if market.link:
@@ -98,7 +98,7 @@ def _draw_bidders(batch: Batch, market: _Market) -> Bidders:
     return Bidders(attention, *chances, TOP_VALUE * value, market.ctr)
 
 
-def _run(scheme: Scheme, scenario: Scenario, bidders: Bidders, batch: Batch) -> Sale:
+def _run(scheme: Scheme, scenario: Scenario, bidders: Bidders, batch: Draws) -> Sale:
     """Bidders are drawn alike, so they are already in the random order that breaks ties."""
     rows = slice(len(bidders.attention))
     framed = batch.uniform("framed")[rows] <= scenario.alpha if scenario.alpha else None

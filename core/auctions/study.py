@@ -1,4 +1,4 @@
-"""A study's ad impressions, and the attention and positions that they show."""
+"""The attention, click rate and positions that a study's ad impressions show."""
 
 from functools import lru_cache
 
@@ -7,39 +7,7 @@ import pandas as pd
 
 from core.auctions.attention import Attention, beta, fit_beta, observed
 from core.auctions.scenario import MAX_SLOTS, SETTINGS, check_range
-from core.errors import HeedlabError
-from core.results.data import Data, Filters, narrow
-
-
-def choices(data: Data) -> dict[str, list[str]]:
-    """What impressions can be chosen by. A group is `trait=value`; a stakeholder is offered none."""
-    ads = data.slots[data.slots.is_ad]
-    traits = [] if data.shared else data.traits.items()
-    return {
-        "condition": data.conditions,
-        "group": [f"{trait}={value}" for trait, values in traits for value in values.cat.categories],
-        "kind": sorted(ads.kind.unique()),
-    }
-
-
-def impressions(data: Data, condition: str = "", group: str = "", kind: str = "") -> pd.DataFrame:
-    """A row for each ad slot of each recording that is analysed, with or without an estimate."""
-    offered = choices(data)
-    if group not in offered["group"]:  # age bands have a dash that keyboards lack
-        group = next((name for name in offered["group"] if name.replace("–", "-") == group), group)
-    for what, chosen in {"condition": condition, "group": group, "kind": kind}.items():
-        if chosen and chosen not in offered[what]:
-            has = ", ".join(offered[what])[:600] or "none"
-            raise HeedlabError(f"'{data.study.name}' has no {what} called '{chosen}'. It has: {has}.")
-    trait, _, value = group.partition("=")
-    filters = Filters((condition,) if condition else (), traits=((trait, (value,)),) if group else ())
-    slots = narrow(data, filters).slots
-    ads = slots[slots.kind == kind if kind else slots.is_ad]
-    if ads.p_noticed.isna().all():
-        among = " among those chosen" if condition or group or kind else ""
-        raise HeedlabError(f"'{data.study.name}' has no ad with an attention estimate{among}.")
-    columns = ["recording", "participant", "condition", "page", "slot", "kind", "p_noticed", "clicked"]
-    return ads[columns].rename(columns={"page": "stimulus"}).reset_index(drop=True)
+from core.base.errors import HeedlabError
 
 
 def click_rate(ads: pd.DataFrame) -> float | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.auctions.outcome import Revenues, revenues
 from core.auctions.scenario import SETTINGS, Scenario
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 RHOS = tuple(step / 20 for step in range(21))
 SIGNED_RHOS = tuple(step / 20 for step in range(-20, 21))

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from core.results.intervals import holm
+from core.base.intervals import holm
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ from functools import cached_property
 from itertools import chain
 from typing import Literal
 
+from core.base.words import tidy, unbreak
 from core.keywords import tagging
 from core.keywords.languages import detect_language, language
-from core.keywords.tokens import tidy, unbreak
 
 Unit = Literal["word", "phrase"]
 Scores = dict[str, float]  # by term, in the order of first appearance

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtr
 
+from core.base.intervals import rates
 from core.keywords.methods import METHODS
 from core.keywords.methods.paper import top_of
 from core.keywords.reading_ranking import weights
 from core.keywords.readings import Candidates, Readings
 from core.keywords.study import StudyText
-from core.results.intervals import rates
 
 CUTS = (1, 3, 5, 10, 20)
 MEASURES = ("precision", "recall", "f")

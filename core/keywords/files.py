@@ -7,8 +7,8 @@ from html import unescape
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from core.decoding import decode, other_format
-from core.errors import HeedlabError
+from core.base.decoding import decode, other_format
+from core.base.errors import HeedlabError
 from core.keywords.document import Document, analyse
 
 MAX_FILE_BYTES = 200 * 2**20

@@ -13,9 +13,10 @@ import regex
 import Stemmer
 from stop_words import AVAILABLE_LANGUAGES, LANGUAGE_MAPPING, get_stop_words
 
-from core.errors import HeedlabError
-from core.keywords.tagging import STOP_CLASSES, closed_classes, guess_class, lexicon
-from core.keywords.tokens import HYPHENS, WORD_PATTERN
+from core.base.errors import HeedlabError
+from core.base.lexicon import closed_classes, lexicon
+from core.base.words import HYPHENS, WORD_PATTERN
+from core.keywords.tagging import STOP_CLASSES, guess_class
 
 LANGUAGES = tuple(sorted(set(AVAILABLE_LANGUAGES) & set(Stemmer.algorithms())))
 CACHED_CHUNKS = 50_000

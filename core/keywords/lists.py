@@ -8,8 +8,8 @@ from itertools import chain
 
 import regex
 
+from core.base.words import tidy
 from core.keywords.document import Document
-from core.keywords.tokens import tidy
 
 
 def listed_terms(document: Document, lists: Iterable[str]) -> list[frozenset[str]]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.keywords.document import Document, Scores, Unit
 from core.keywords.methods import function, method, tfidf
 

@@ -1,6 +1,5 @@
 """A study's texts, each with its readers."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -9,23 +8,13 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
-from core.errors import HeedlabError
-from core.keywords.document import Document
-from core.keywords.languages import detect_language
 from core.keywords.lists import listed_terms
 from core.keywords.readings import Readings
-from core.recordings.words import word_measures
-from core.results.privacy import MIN_PEOPLE
-from core.store.database import Store
-from core.store.recordings import load_recordings
-from core.store.studies import Study, get_design
-from core.store.tables import answers_table, recordings_table
 from core.studies.design import TextPage
-from core.studies.texts import Text, prepare_text
+from core.studies.texts import Text
 
 TRAITS = ("habit", "device")  # the ids of the questions before reading
 ANSWERS = ("understood", "keywords")  # and after each text
-_STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,76 +42,3 @@ class StudyText:
 class StudyTexts:
     texts: list[StudyText]
     problems: list[str]  # a message for each text that has no keywords, such as for its language
-
-
-def load_texts(
-    store: Store,
-    study: Study,
-    earlier: Sequence[StudyText] = (),
-    progress: Callable[[float], object] = lambda share: None,
-) -> StudyTexts:
-    """Every text, without its excluded recordings. What `earlier` has measured is not measured again."""
-    table = recordings_table(store, study)
-    table = _with_answers(table[~table.excluded], answers_table(store, study))
-    known = {
-        state: text.readings.reader(i) for text in earlier for i, state in enumerate(_states(text.readers))
-    }
-    texts, problems, done = [], [], 0
-    for name, page, readers in wordings(store, study, table):
-        try:
-            text = prepare_text(page.body, page.is_html, page.part)
-            # English is also what a text has when nobody chose its language.
-            language = detect_language(text.plain) if page.language == "english" else page.language
-            document = Document(text.plain, language)
-        except HeedlabError as error:
-            problems.append(f"{page.title}: {error}")
-            continue
-        states = dict(zip(readers.recording, _states(readers), strict=True))
-        measured = {recording: known[state] for recording, state in states.items() if state in known}
-        for recording in load_recordings(store, study, [r for r in states if r not in measured], bare=True):
-            measured[recording.name] = word_measures(recording, len(text.words))
-            if (done := done + 1) % 100 == 0:
-                progress(done / len(table))
-        readers = readers[readers.recording.isin(measured)].reset_index(drop=True)
-        readings = Readings.of(document, [measured[recording] for recording in readers.recording])
-        texts.append(StudyText(name, page, text, readers, readings))
-    return StudyTexts(texts, problems)
-
-
-def for_sharing(text: StudyText) -> StudyText:
-    """Without its still readers if they are few, and without any if few moved: no figure is about a few."""
-    moved = text.readings.moved
-    return text.only((moved | ((~moved).sum() >= MIN_PEOPLE)) & (moved.sum() >= MIN_PEOPLE))
-
-
-def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[str, TextPage, pd.DataFrame]]:
-    """Each wording of a text, named, with the rows of those who read it. The newest come first."""
-    if study.design_id is None:
-        return
-    design_ids = table.design_id.fillna(study.design_id)
-    found: dict[tuple[str, str, bool, str], tuple[TextPage, list[int]]] = {}
-    for design_id in sorted({study.design_id, *map(int, design_ids.unique())}, reverse=True):
-        for page in get_design(store, design_id).stimuli:
-            if isinstance(page, TextPage):
-                key = page.name, page.body, page.is_html, page.part
-                found.setdefault(key, (page, []))[1].append(design_id)
-    names: list[str] = []
-    for page, ids in found.values():
-        readers = table[(table.stimulus == page.name) & design_ids.isin(ids)]
-        if len(readers) or study.design_id in ids:
-            older = names.count(page.name)
-            names.append(page.name)
-            yield f"{page.name} (earlier wording {older})" if older else page.name, page, readers
-
-
-def _with_answers(table: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
-    for key, questions in (("participant", TRAITS), ("recording", ANSWERS)):
-        for question in questions:
-            given = answers[answers.question == question].drop_duplicates(key).dropna(subset=key)
-            columns[question] = given.set_index(key).value.reindex(table[key]).fillna("").to_numpy()
-    return table[[*_STATE, "participant", "stimulus", "design_id"]].assign(**columns)
-
-
-def _states(readers: pd.DataFrame) -> Iterator[tuple[object, ...]]:
-    return iter(readers[_STATE].fillna(0).itertuples(index=False, name=None))

@@ -11,11 +11,9 @@ Stop words: d determiner, p preposition, t "to", m modal, w subject, b "be" or "
 r adverb, o any other. In other languages a word is N, or L after an elided article, or the stop word o.
 """
 
-import gzip
 import re
-from functools import cache
 
-from core.paths import ASSETS
+from core.base.lexicon import lexicon
 
 STOP_CLASSES = "dptmwbcro"
 
@@ -38,25 +36,6 @@ _RULES = [
 ]
 NOUN_PHRASE = re.compile(r"[NASHJKx]{0,5}[NASH]|[NASHJK]{1,5}x")
 CONTENT_RUN = re.compile(r"[LN]N{0,2}")  # stands in for noun phrases in other languages
-
-
-def _read(lines: str) -> dict[str, str]:
-    classes: dict[str, str] = {}
-    for line in lines.splitlines():
-        if not line.startswith("#"):
-            classes.update(dict.fromkeys(line[2:].split(), line[0]))
-    return classes
-
-
-@cache
-def closed_classes() -> dict[str, str]:
-    return _read((ASSETS / "keywords" / "english.txt").read_text("utf-8"))
-
-
-@cache
-def lexicon() -> dict[str, str]:
-    packed = (ASSETS / "keywords" / "lexicon.txt.gz").read_bytes()
-    return _read(gzip.decompress(packed).decode()) | closed_classes()
 
 
 def guess_class(word: str, lower: str) -> str:

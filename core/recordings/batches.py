@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct, field
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.names import SlotName
 from core.recordings.recording import Events, Kind, Recording, Slots, WordLayout
-from core.studies.design import SlotName
 
 MAX_BATCH_BYTES = 64 * 1024
 MAX_RECORDING_BYTES = 8 * 1024 * 1024

@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.names import SlotName
 from core.recordings.batches import MAX_EVENTS_TIMES_SLOTS, MAX_SLOTS
 from core.recordings.recording import LAST_POINTER_KIND, Events, Kind, Recording, Slots
-from core.studies.design import SlotName
 
 MAX_RECORDINGS = 1000
 MAX_DURATION_MS = 24 * 3_600_000

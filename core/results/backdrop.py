@@ -3,20 +3,15 @@
 import base64
 import io
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from core.errors import HeedlabError
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording, is_ad
 from core.results.words import percent, slot_title
-from core.store.database import Store
-from core.store.files import read_file, screenshot_name
-from core.store.studies import Study, get_design
-from core.studies.stimuli import render
 
 WIDEST_PX = 1400
 TALLEST_PX = 16_000
@@ -55,25 +50,6 @@ def plain(numbers: np.ndarray) -> list[Any]:
     ).tolist()  # type: ignore[call-overload]
 
 
-def stimulus_html(store: Store, study: Study, design_id: int | None, stimulus: str, condition: str) -> str:
-    """The page as it was shown under that design, or "" if it is not one of the design's."""
-    design = get_design(store, design_id) if design_id else None
-    if design is None or all(known.name != stimulus for known in design.stimuli):
-        return ""
-    try:
-        return render(
-            design.stimulus(stimulus), design.condition(condition), partial(read_file, store, study)
-        )
-    except HeedlabError:
-        return ""
-
-
-def screenshot(store: Store, study: Study, recording: str) -> str:
-    """A data URL of the recording's screenshot, or "" if it has none that can be read."""
-    body = read_file(store, study, screenshot_name(recording))
-    return _compressed(body) if body else ""
-
-
 def data_url(image: Image.Image, kind: str, **options: int) -> str:
     out = io.BytesIO()
     image.save(out, kind, **options)
@@ -81,7 +57,8 @@ def data_url(image: Image.Image, kind: str, **options: int) -> str:
 
 
 @lru_cache(maxsize=4)
-def _compressed(body: bytes) -> str:
+def compressed(body: bytes) -> str:
+    """A picture as a small data URL, or "" if it cannot be read."""
     try:
         image = Image.open(io.BytesIO(body)).convert("RGB")
     except (OSError, ValueError, Image.DecompressionBombError):

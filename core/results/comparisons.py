@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from core.base.intervals import differences, rates
 from core.results.data import Data
-from core.results.intervals import differences, rates
 from core.results.privacy import MIN_PEOPLE, shareable_traits
 from core.results.section import (
     MOST_BARS,

@@ -4,16 +4,10 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from core.results.traits import group_traits
 from core.results.words import kind_title, slot_title
-from core.store.database import Store
-from core.store.files import list_files, screenshot_name
-from core.store.schema import SLOT_NUMBERS
-from core.store.studies import Study, get_design
-from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.studies.study import Study
 
 NO_CONDITION = "No condition"
-_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad"]
 MEASURED = ["p_noticed", "reported", "fixated", "viewable", "clicked"]
 
 
@@ -51,22 +45,6 @@ class Data:
     @property
     def pages(self) -> list[str]:
         return sorted(set(self.recordings.page.unique()) - {""})
-
-
-def load_data(store: Store, study: Study) -> Data:
-    scored = recordings_table(store, study)
-    if (scored.condition != "").any():
-        scored["condition"] = scored.condition.replace("", NO_CONDITION)
-    scored["pictured"] = scored.recording.map(screenshot_name).isin(list_files(store, study))
-    scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
-    recordings = scored[~scored.excluded]
-    slots = slots_table(store, study, numbers=[n for n in MEASURED if n in SLOT_NUMBERS])
-    slots = slots[[*_SLOT_COLUMNS, *MEASURED]]
-    slots = slots.merge(recordings[["recording", "condition", "page"]], on="recording")
-    design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
-    designs = [get_design(store, design_id) for design_id in design_ids if design_id]
-    traits = group_traits(answers_table(store, study), scored.participant, designs)
-    return Data(study, participants_table(store, study), scored, recordings, titled(slots), traits)
 
 
 def titled(slots: pd.DataFrame) -> pd.DataFrame:

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from core.base.intervals import rates
 from core.results.data import Data
-from core.results.intervals import rates
 from core.results.section import (
     MEASURES,
     Chart,

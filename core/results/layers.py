@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.attention.gaze_map import gaze_points
-from core.attention.inference import Model
 from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import timeline
 
 LONGEST_REST_MS = 2000  # a parked cursor counts for no longer than this
-GetModel = Callable[[], Model]
+# Gives a model's estimate of a recording's gaze, as rows of x, y and seconds.
+EstimateGaze = Callable[[Recording], np.ndarray]
 
 
 class Points(NamedTuple):
@@ -26,7 +25,7 @@ class Layer:
     title: str
     about: str
     scale: tuple[str, str]  # the two ends of the colours, in words
-    points: Callable[[Recording, GetModel], Points]
+    points: Callable[[Recording, EstimateGaze], Points]
     blur_px: float
     gamma: float = 0.6  # below 1, faint places show more
 
@@ -34,23 +33,23 @@ class Layer:
 _NONE = Points(np.empty(0), np.empty((0, 2)), np.empty(0))
 
 
-def _cursor(recording: Recording, _: GetModel) -> Points:
+def _cursor(recording: Recording, _: EstimateGaze) -> Points:
     line = timeline(recording)
     return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.focused)
 
 
-def _estimated_gaze(recording: Recording, model: GetModel) -> Points:
-    points = gaze_points(model(), recording)
+def _estimated_gaze(recording: Recording, estimate_gaze: EstimateGaze) -> Points:
+    points = estimate_gaze(recording)
     return Points(np.full(len(points), recording.duration / 2), points[:, :2], points[:, 2])
 
 
-def _clicks(recording: Recording, _: GetModel) -> Points:
+def _clicks(recording: Recording, _: EstimateGaze) -> Points:
     events = recording.events
     clicks = events.kind == Kind.CLICK.value
     return Points(events.t[clicks], np.column_stack([events.x, events.y])[clicks], np.ones(clicks.sum()))
 
 
-def _deepest(recording: Recording, _: GetModel) -> Points:
+def _deepest(recording: Recording, _: EstimateGaze) -> Points:
     line = timeline(recording)
     if not line.scroll_known.all():
         return _NONE
@@ -59,7 +58,7 @@ def _deepest(recording: Recording, _: GetModel) -> Points:
     return Points(line.t[row], bottom[row], np.ones(1))
 
 
-def _fixations(recording: Recording, _: GetModel) -> Points:
+def _fixations(recording: Recording, _: EstimateGaze) -> Points:
     gaze = recording.fixations
     return Points(gaze.t, np.column_stack([gaze.x, gaze.y]), gaze.duration) if gaze else _NONE
 

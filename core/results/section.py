@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.attention.statistics import ALPHA
+from core.base.statistics import ALPHA
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
 from core.results.words import count, p_value, percent

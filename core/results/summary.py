@@ -13,7 +13,7 @@ from core.results.words import count, percent
 
 
 @dataclass(frozen=True)
-class Figure:
+class KeyNumber:
     title: str
     value: str
     help: str
@@ -21,7 +21,7 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    figures: list[Figure]
+    figures: list[KeyNumber]
     sections: list[Section]  # the first is the answer, or says why there is none
 
 
@@ -51,16 +51,16 @@ def scope(data: Data) -> str:
     return f"{count(data.people, 'participant')}, {count(len(data.recordings), 'recording')}{only}"
 
 
-def _figures(data: Data, measure: Measure | None) -> list[Figure]:
+def _figures(data: Data, measure: Measure | None) -> list[KeyNumber]:
     if data.recordings.empty:
         return []
-    figures = [Figure("Participants", f"{data.people:,}", "People with a recording in these results.")]
+    figures = [KeyNumber("Participants", f"{data.people:,}", "People with a recording in these results.")]
     if data.slots.empty:
         seconds = f"{data.recordings.duration_s.mean():,.0f} s"
         return [
             *figures,
-            Figure("Recordings", f"{len(data.recordings):,}", "One participant on one page."),
-            Figure("Time on a page", seconds, "The mean length of a recording."),
+            KeyNumber("Recordings", f"{len(data.recordings):,}", "One participant on one page."),
+            KeyNumber("Time on a page", seconds, "The mean length of a recording."),
         ]
     noun = focus(data)[1]
     bars = stages(data, measure)
@@ -74,7 +74,7 @@ def _figures(data: Data, measure: Measure | None) -> list[Figure]:
         "Clicked": ("Clicked", f"{served} were clicked."),
     }
     return figures + [
-        Figure(title, percent(rate[s]), help) for s, (title, help) in about.items() if s in rate
+        KeyNumber(title, percent(rate[s]), help) for s, (title, help) in about.items() if s in rate
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from core.paths import ASSETS
+from core.base.paths import ASSETS
 from core.recordings.batches import word_layout
 from core.recordings.recording import Slots, WordLayout
 

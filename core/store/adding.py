@@ -9,14 +9,16 @@ from typing import NoReturn, TypeVar
 import msgspec
 from sqlalchemy import Connection, Table, delete, exists, select
 
-from core.errors import HeedlabError
+from core.base.chunks import chunks
+from core.base.errors import HeedlabError
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
-from core.store.bulk import chunks, insert_tuples, pairs
+from core.store.bulk import insert_tuples, pairs
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.schema import answers, labels, packed, participants, recordings
-from core.store.studies import Study, touch
+from core.store.studies import touch
+from core.studies.study import Study
 
 T = TypeVar("T")
 

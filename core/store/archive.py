@@ -10,12 +10,14 @@ import msgspec
 from sqlalchemy import JSON, Column, ColumnDefault, Connection, Select, Table, insert, select, update
 from sqlalchemy.exc import DataError, IntegrityError
 
-from core.errors import HeedlabError
+from core.base.chunks import chunks
+from core.base.errors import HeedlabError
 from core.store import schema
-from core.store.bulk import chunks, insert_all, snapshot
+from core.store.bulk import insert_all, snapshot
 from core.store.database import Store
 from core.store.schema import designs, participants, recordings
-from core.store.studies import Study, create_study, delete_study, touch
+from core.store.studies import create_study, delete_study, touch
+from core.studies.study import Study
 
 # Each after those that it refers to.
 TABLES = {

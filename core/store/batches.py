@@ -24,7 +24,7 @@ class Arrival(NamedTuple):
     body: bytes
 
 
-class Outcome(Enum):
+class Receipt(Enum):
     STORED = "stored"
     ENDED = "ended"  # stored, and the task is over: a second tab should leave it
     UNKNOWN = "unknown"
@@ -49,9 +49,9 @@ UPDATE recordings SET size = size + bytes, ended = ended OR ends, touched_at = a
 FROM sent WHERE recordings.key = sent.key"""
 
 
-def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Outcome]:
+def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
     """Each arrival's outcome, once all are on disk. A batch that is already there is left as it is."""
-    outcomes = [Outcome.STORED] * len(arrivals)
+    outcomes = [Receipt.STORED] * len(arrivals)
     sizes: dict[str, int] = {}
     asked = []
     for place, (key, stream, number, _, body) in enumerate(arrivals):
@@ -63,9 +63,9 @@ def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Outcome]:
             if unknown or repeat or full:
                 del new[place]
             if unknown or (full and not repeat):
-                outcomes[place] = Outcome.UNKNOWN if unknown else Outcome.FULL
+                outcomes[place] = Receipt.UNKNOWN if unknown else Receipt.FULL
             elif ended:
-                outcomes[place] = Outcome.ENDED
+                outcomes[place] = Receipt.ENDED
         if new:
             _add(connection, list(new.values()))
     return outcomes

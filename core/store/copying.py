@@ -7,11 +7,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, insert, select, true
 
-from core.errors import HeedlabError
-from core.store.bulk import CHUNK, snapshot
+from core.base.chunks import CHUNK
+from core.base.errors import HeedlabError
+from core.store.bulk import snapshot
 from core.store.database import FILE_NAME, Store
 from core.store.schema import keys, metadata, models, settings, studies
-from core.store.studies import Study, set_state
+from core.store.studies import set_state
+from core.studies.study import Study
 
 
 def back_up(store: Store, folder: Path) -> Path:

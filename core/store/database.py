@@ -9,13 +9,16 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 FILE_NAME = "heedlab.sqlite"
 FORMAT = "0001"  # the newest migration
 MIGRATION_LOCK = 0x4845_4544
+
+
+DatabaseError = OperationalError  # what any query may raise, for callers that know no SQL
 
 
 class StoreLostError(HeedlabError):
@@ -57,6 +60,11 @@ class Store:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
         self._require_file()
+
+    def check(self) -> None:
+        """Raise an error unless the database answers."""
+        with self.read() as connection:
+            connection.execute(text("SELECT 1"))
 
     def purge(self) -> None:
         """After a deletion, clear the copies of deleted rows out of SQLite's log."""

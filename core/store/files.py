@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from core.store.database import Store, upsert
 from core.store.schema import files
-from core.store.studies import Study
+from core.studies.study import Study
 
 
 def screenshot_name(recording: str) -> str:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, insert, select
 
 from core.store.database import Store
 from core.store.schema import keys, studies
-from core.store.studies import Study
+from core.studies.study import Study
 
 Purpose = Literal["api", "share"]
 

@@ -9,12 +9,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.schema import participants, recordings, studies
-from core.store.studies import Study, get_design, touch
+from core.store.studies import get_design, touch
 from core.studies.assignment import Place, assign
 from core.studies.design import Design
+from core.studies.study import Study
 
 PREVIEW_LIFE_S = 86_400
 

@@ -13,7 +13,8 @@ from core.store.bulk import insert_all
 from core.store.database import Store, upsert
 from core.store.participants import Participant, counted, join_stimuli, new_name
 from core.store.schema import answers, labels, participants, recordings
-from core.store.studies import Study, touch
+from core.store.studies import touch
+from core.studies.study import Study
 
 
 @dataclass(frozen=True)

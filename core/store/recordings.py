@@ -5,12 +5,14 @@ from typing import Any
 
 from sqlalchemy import Connection, select, update
 
+from core.base.chunks import chunks
 from core.recordings.packing import unpack
 from core.recordings.recording import Recording
-from core.store.bulk import chunks, pairs
+from core.store.bulk import pairs
 from core.store.database import Store
 from core.store.schema import answers, labels, packed, participants, recordings
-from core.store.studies import Study, touch
+from core.store.studies import touch
+from core.studies.study import Study
 
 
 def load_recordings(

@@ -14,7 +14,8 @@ from core.recordings.recording import Recording
 from core.store.bulk import insert_tuples
 from core.store.database import Store
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
-from core.store.studies import Study, touch
+from core.store.studies import touch
+from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
 

@@ -2,35 +2,19 @@
 
 import re
 import time
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, Select, delete, func, insert, literal, select, update
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.names import NAME_PATTERN
 from core.store.database import Store
 from core.store.schema import designs, files, participants, recordings, studies
 from core.studies.design import Design
 from core.studies.quality import Rules
-
-State = Literal["draft", "open", "paused", "closed"]
-
-
-@dataclass(frozen=True)
-class Study:
-    id: int
-    name: str
-    state: State
-    simulated: bool
-    credit: str
-    model: str
-    rules: Rules
-    withdrawn: int
-    revision: int
-    created_at: float
-    design_id: int | None  # the newest; none for imported data
+from core.studies.study import State, Study
 
 
 def list_studies(store: Store) -> list[Study]:
@@ -69,7 +53,7 @@ def recording_counts(store: Store) -> dict[str, int]:
 
 def create_study(store: Store, name: str, design: Design | None = None, **columns: Any) -> Study:
     """A draft if it has a design; else a closed study, to import into. `columns` are those of `studies`."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+    if not re.fullmatch(NAME_PATTERN, name):
         raise HeedlabError(
             f"'{name}' cannot name a study: it goes into a link, so use up to 64 letters, digits, - and _."
         )

@@ -18,8 +18,9 @@ from core.store.bulk import snapshot
 from core.store.database import Store
 from core.store.participants import is_silent
 from core.store.schema import SLOT_NUMBERS, answers, labels, participants, recordings, slots
-from core.store.studies import Study, current_design
+from core.store.studies import current_design
 from core.studies.quality import flag
+from core.studies.study import Study
 
 ROWS_AT_ONCE = 2000
 _REAL = ~participants.c.preview

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}\Z")]
-SlotName = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,31}:[0-9]{1,4}\Z")]
+from core.base.names import Name, SlotName
+
 Wording = Annotated[str, Meta(min_length=1, max_length=50_000)]
 Link = Annotated[str, Meta(pattern=r"^(https?://[^\s]+)?\Z")]
 Origin = Annotated[str, Meta(pattern=r"^https?://[a-z0-9.\-\[\]:]+\Z")]

@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 from msgspec.structs import FieldInfo
 
-from core.errors import HeedlabError
-from core.studies.design import Count, Design, Link, Name, Origin, Part, SlotName, Stimulus, Wording
+from core.base.errors import HeedlabError
+from core.base.names import Name, SlotName
+from core.studies.design import Count, Design, Link, Origin, Part, Stimulus, Wording
 
 Place = tuple[str | int, ...]
 

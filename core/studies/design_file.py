@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
 from core.studies import plain_yaml
 from core.studies.design import Design, ResultPage, SavedPage, Stimulus
 from core.studies.design_data import DesignError, data_of, design_from

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 MAX_DEPTH = 20
 MAX_VALUES = 500_000

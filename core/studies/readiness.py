@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.recording import RESULT_KIND, is_ad
 from core.studies.design import THE_AD, Design, Question, Questions, ResultPage, SavedPage, Stimulus, TextPage
 from core.studies.stimuli import ReadFile, ad_slots, possible_ads, render

@@ -1,6 +1,6 @@
 """The browser code, put together from its parts in assets/."""
 
-from core.paths import ASSETS
+from core.base.paths import ASSETS
 
 
 def tracker_script() -> str:

@@ -11,8 +11,8 @@ import nh3
 from bs4 import BeautifulSoup, NavigableString, UnusualUsageWarning
 from soupsieve import SelectorSyntaxError
 
-from core.errors import HeedlabError
-from core.keywords.tokens import WORD, tidy, unbreak
+from core.base.errors import HeedlabError
+from core.base.words import WORD, tidy, unbreak
 
 MAX_WORDS = 50_000
 

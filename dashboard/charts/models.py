@@ -5,8 +5,8 @@ from html import escape
 
 import plotly.graph_objects as go
 
-from core.attention.cards import Result
-from core.attention.reports import Report, by_group
+from core.attention.evaluation.reports import Report, by_group
+from core.attention.inference.cards import Result
 from dashboard.charts.look import BLUE, GREY, PALETTE, figure
 
 CHANCE = {"color": GREY, "dash": "dot", "width": 1}

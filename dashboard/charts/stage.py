@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from core.paths import ASSETS
+from core.base.paths import ASSETS
 
 
 @cache

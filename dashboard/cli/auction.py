@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.options import Data, Database, open_store
 
 
@@ -81,12 +81,13 @@ def auction(
     source = None
     if study:
         from core.auctions import study as studied
-        from core.results.data import load_data
         from core.store.studies import get_study
+        from core.workflows.auctions import impressions
+        from core.workflows.results import load_data
 
         store = open_store(data, database)
         source = get_study(store, study)
-        ads = studied.impressions(load_data(store, source), condition, group, kind)
+        ads = impressions(load_data(store, source), condition, group, kind)
         if bids:
             from core.auctions.bids import read_bids
             from core.auctions.replay import replay

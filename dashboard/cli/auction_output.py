@@ -14,7 +14,7 @@ from core.auctions.summary import who_earns_what
 
 if TYPE_CHECKING:
     from core.auctions.replay import Replay
-    from core.store.studies import Study
+    from core.studies.study import Study
 
 WIDTH = 100
 
@@ -56,7 +56,7 @@ def print_outcome(outcome: Outcome, seed: int, study: "Study | None", as_json: b
 
 
 def print_replay(result: "Replay", study: "Study", out: Path | None, as_json: bool) -> None:
-    from core.tables import to_csv
+    from core.base.tables import to_csv
 
     if out:
         out.write_bytes(to_csv(result.bills.assign(simulated=True) if study.simulated else result.bills))

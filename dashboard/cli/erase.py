@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.options import Data, Database, StudyName, open_store
 
 

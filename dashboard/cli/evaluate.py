@@ -30,9 +30,9 @@ def evaluate(
 ) -> None:
     """Compare a model with hover time, time in view and the papers' BLSTM, refitting it in each fold."""
     shared.require_one_source(path, study)
-    from core.attention import training
-    from core.attention.cluster import workers
-    from core.attention.reports import HEADLINE
+    from core.attention.evaluation.reports import HEADLINE
+    from core.attention.inference.cluster import workers
+    from core.attention.training import train as training
 
     recipe = shared.make_recipe(
         family,

@@ -27,8 +27,8 @@ def export(
     database: Database = None,
 ) -> None:
     """Write a study as tables, for mousetrap, or as an archive that imports back."""
-    from core.exports import export_study
     from core.store.studies import get_study
+    from core.workflows.exports import export_study
 
     store = open_store(data, database)
     found = get_study(store, study)

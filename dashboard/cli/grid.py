@@ -48,13 +48,13 @@ def grid(
     database: Database = None,
 ) -> None:
     """Rerun the attention papers' grid of models, or a part of it. It resumes where it stopped."""
-    from core.attention.cluster import workers
-    from core.attention.families import parse_axes
-    from core.attention.grid import run_grid
-    from core.attention.papers import Plan, entries
-    from core.attention.reports import PAPERS_METRICS, best, by_group
+    from core.attention.evaluation.reports import PAPERS_METRICS, best, by_group
+    from core.attention.inference.cluster import workers
+    from core.attention.models.families import parse_axes
+    from core.attention.training.grid import run_grid
+    from core.attention.training.papers import GridPlan, entries
 
-    plan = Plan(
+    plan = GridPlan(
         papers=paper or [],
         families=[name.strip() for names in family or () for name in names.split(",")],
         changes=parse_axes(changes or ()),

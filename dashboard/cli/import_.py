@@ -24,7 +24,7 @@ def import_(
     Reads evtrack logs, the Attentive Cursor Dataset, AdSERP, tables of events in CSV or Parquet, and study
     archives. Importing twice adds nothing, and a bad file adds nothing at all.
     """
-    from core.importing import import_path
+    from core.workflows.importing import import_path
 
     store = open_store(data, database)
     with watching() as watch:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.keywords import methods
 from dashboard.cli.options import Data, Database, open_store
 
@@ -123,9 +123,9 @@ def _read_corpus(path: Path) -> "Iterator[Entry]":
 def _study_texts(
     name: str, entries: "list[Entry]", data: Path | None, database: str | None
 ) -> "list[StudyText]":
-    from core.attention.scoring import score_pending
-    from core.keywords.study import load_texts
     from core.store.studies import get_study
+    from core.workflows.readings import load_texts
+    from core.workflows.scoring import score_pending
 
     store = open_store(data, database)
     score_pending(store, get_study(store, name))

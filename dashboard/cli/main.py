@@ -5,7 +5,7 @@ from importlib import import_module
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 # A command's name, and the "module:attribute" in this package of its function or group.
 COMMANDS = {

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.options import open_store
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from core.attention.cards import Card, Result
-    from core.attention.evaluation import Watch
-    from core.attention.recipes import Recipe
-    from core.attention.reports import Report
-    from core.attention.sources import Source
+    from core.attention.evaluation.out_of_fold import Watch
+    from core.attention.evaluation.reports import Report
+    from core.attention.inference.cards import Card, Result
+    from core.attention.training.recipes import Recipe
+    from core.attention.training.source import Source
 
 SourcePath = Annotated[
     Path | None, typer.Argument(metavar="[PATH]", help="A file, folder or zip that `heedlab import` reads.")
@@ -71,12 +71,12 @@ def require_one_source(path: Path | None, study: str | None) -> None:
 
 def open_source(path: Path | None, study: str | None, data: Path | None, database: str | None) -> "Source":
     require_one_source(path, study)
-    from core.attention.sources import path_source, study_source
+    from core.workflows.sources import path_source, study_source
 
     if path:
         return path_source(path)
-    from core.attention.scoring import score_pending
     from core.store.studies import get_study
+    from core.workflows.scoring import score_pending
 
     store = open_store(data, database)
     found = get_study(store, study or "")
@@ -87,8 +87,8 @@ def open_source(path: Path | None, study: str | None, data: Path | None, databas
 def make_recipe(family: str, changes: list[str] | None, blstm: bool | None, **fields: object) -> "Recipe":
     import msgspec
 
-    from core.attention.families import DEFAULT_FAMILY, has_torch, parse_settings, require_trainable
-    from core.attention.recipes import Recipe
+    from core.attention.models.families import DEFAULT_FAMILY, has_torch, parse_settings, require_trainable
+    from core.attention.training.recipes import Recipe
 
     if blstm is None and family == DEFAULT_FAMILY and not has_torch():
         typer.echo("PyTorch is not installed, so the papers' BLSTM is left out.", err=True)
@@ -158,7 +158,7 @@ def print_table(frame: "pd.DataFrame") -> None:
 
 
 def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = None) -> None:
-    from core.attention.reports import HEADLINE, by_group, readable_table, remarks
+    from core.attention.evaluation.reports import HEADLINE, by_group, readable_table, remarks
 
     for group, found in by_group(results).items():
         whole = max(found, key=lambda result: result.slots)
@@ -171,9 +171,9 @@ def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = N
 
 def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path | None) -> None:
     """With `out`, also write the tables and the plots there."""
-    from core.attention.cards import LABELS
-    from core.attention.metrics import TITLES
-    from core.attention.reports import PUBLISHED_NOTE, published_table, tests_table, write_report
+    from core.attention.evaluation.metrics import TITLES
+    from core.attention.evaluation.reports import PUBLISHED_NOTE, published_table, tests_table, write_report
+    from core.attention.inference.cards import LABELS
 
     typer.echo(f"{report.data}\nLabel: {LABELS[report.label]}\nHeld out: {report.method}")
     typer.echo("In brackets: 95% bootstrap intervals over participants.")
@@ -194,7 +194,7 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
 
 
 def print_card(card: "Card") -> None:
-    from core.attention.cards import describe
+    from core.attention.inference.cards import describe
 
     for heading, words in describe(card).items():
         typer.echo(f"{heading + ':':<15}" + words.replace("\n", "\n" + " " * 15))

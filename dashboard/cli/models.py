@@ -24,7 +24,7 @@ StudyLabel = Annotated[
 @models.command("list")
 def list_models(data: Data = None, database: Database = None) -> None:
     """The shipped model and the store's."""
-    from core.attention.library import library_table
+    from core.workflows.library import library_table
 
     shared.print_table(library_table(open_store(data, database)))
 
@@ -32,8 +32,8 @@ def list_models(data: Data = None, database: Database = None) -> None:
 @models.command()
 def families() -> None:
     """The kinds of model that can be trained, with their presets and settings."""
-    from core.attention.families import MODULES, get_family
-    from core.attention.recipes import spell
+    from core.attention.models.families import MODULES, get_family
+    from core.attention.training.recipes import spell
 
     for name in MODULES:
         family = get_family(name)
@@ -45,7 +45,7 @@ def families() -> None:
 @models.command()
 def show(name: ModelName = "shipped", data: Data = None, database: Database = None) -> None:
     """A model's card."""
-    from core.attention.library import get_model
+    from core.workflows.library import get_model
 
     model = get_model(open_store(data, database), name)
     typer.echo(f"{name}, version {model.version}, running on {model.provider}")
@@ -57,8 +57,8 @@ def choose(
     name: ModelName, study: StudyName, rescore: Rescore = False, data: Data = None, database: Database = None
 ) -> None:
     """Score a study's new recordings with this model."""
-    from core.attention.library import choose_model
     from core.store.studies import get_study
+    from core.workflows.library import choose_model
 
     store = open_store(data, database)
     choose_model(store, get_study(store, study), name)
@@ -70,10 +70,10 @@ def agreement(
     study: StudyName, label: StudyLabel = "auto", data: Data = None, database: Database = None
 ) -> None:
     """How well a study's model agrees with the study's own labels."""
-    from core.attention import calibration
-    from core.attention.cards import LABELS
-    from core.attention.library import model_for, name_for
+    from core.attention.inference.cards import LABELS
     from core.store.studies import get_study
+    from core.workflows import calibration
+    from core.workflows.library import model_for, name_for
 
     store = open_store(data, database)
     found = get_study(store, study)
@@ -95,9 +95,9 @@ def recalibrate(
     database: Database = None,
 ) -> None:
     """Rescale a study's model to the study's own labels, and choose the result for it."""
-    from core.attention import calibration
-    from core.attention.library import get_model
     from core.store.studies import get_study
+    from core.workflows import calibration
+    from core.workflows.library import get_model
 
     store = open_store(data, database)
     shared.print_card(
@@ -115,9 +115,9 @@ def add(
     database: Database = None,
 ) -> None:
     """Keep a model from a folder in the store."""
-    from core.attention.families import get_family
-    from core.attention.inference import read_model
-    from core.attention.library import add_model, free_name
+    from core.attention.inference.estimates import read_model
+    from core.attention.models.families import get_family
+    from core.workflows.library import add_model, free_name
 
     store, model = open_store(data, database), read_model(folder)
     get_family(model.card.family)
@@ -134,8 +134,8 @@ def save(
     database: Database = None,
 ) -> None:
     """Write a model of the store to a folder."""
-    from core.attention.inference import write_model
-    from core.attention.library import get_model
+    from core.attention.inference.estimates import write_model
+    from core.workflows.library import get_model
 
     write_model(get_model(open_store(data, database), name), out)
     typer.echo(f"Wrote '{name}' to {out}.")
@@ -144,17 +144,17 @@ def save(
 @models.command()
 def remove(name: ModelName, data: Data = None, database: Database = None) -> None:
     """Delete a model that no study uses."""
-    from core.attention.library import remove_model
+    from core.workflows.library import remove_model
 
     remove_model(open_store(data, database), name)
     typer.echo(f"Removed '{name}'.")
 
 
 def _chosen(store: "Store", name: str, rescore: bool) -> None:
-    from core.attention.library import name_for
-    from core.attention.scoring import score_pending
     from core.store.scores import mark_pending
     from core.store.studies import get_study
+    from core.workflows.library import name_for
+    from core.workflows.scoring import score_pending
 
     study = get_study(store, name)
     typer.echo(f"'{name_for(study)}' now scores {name}.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli import modelling as shared
 from dashboard.cli.options import Data, Database, open_store
 
@@ -32,9 +32,9 @@ def predict(
     shared.require_one_source(path, study)
     from dataclasses import replace
 
-    from core.attention.bulk import Tally, write_estimates
-    from core.attention.cluster import workers
-    from core.attention.inference import read_model, shipped_model
+    from core.attention.inference.bulk import Tally, write_estimates
+    from core.attention.inference.cluster import workers
+    from core.attention.inference.estimates import read_model, shipped_model
     from core.recordings.formats import read_recordings
 
     here = "cpu" if scheduler else device
@@ -52,7 +52,7 @@ def predict(
     elif Path(model).name != model or Path(model).is_dir() or Path(model).suffix:
         chosen = read_model(Path(model), here)
     else:
-        from core.attention.library import get_model
+        from core.workflows.library import get_model
 
         chosen = get_model(open_store(data, database), model, here)
 

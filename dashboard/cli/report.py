@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.options import Data, Database, StudyName, open_store
 
 
@@ -25,11 +25,12 @@ def report(
     database: Database = None,
 ) -> None:
     """Write a study's results and maps as one HTML file that opens offline and prints."""
-    from core.attention.scoring import score_pending
-    from core.results.data import Filters, load_data, narrow
+    from core.results.data import Filters, narrow
     from core.results.privacy import for_sharing
     from core.results.section import known_measures
     from core.store.studies import get_study
+    from core.workflows.results import load_data
+    from core.workflows.scoring import score_pending
     from dashboard.report import document
 
     if out.suffix.lower() not in (".html", ".htm"):

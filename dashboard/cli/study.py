@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.options import Data, Database, open_store
 
 if TYPE_CHECKING:
     from core.store.database import Store
-    from core.store.studies import Study
+    from core.studies.study import Study
 
 study = typer.Typer(help="List, load, write, open, pause, close, copy and delete studies.")
 
@@ -47,13 +47,13 @@ def load(
 ) -> None:
     """Make a draft study from a design file, or change a study's design."""
     from core.store.studies import find_study
-    from core.studies import building
     from core.studies.design import SavedPage
     from core.studies.design_file import read_package, short_name
     from core.studies.plain_yaml import dump
     from core.studies.readiness import problems
     from core.studies.stimuli.saved import open_page
     from core.studies.stimuli.slots import suggestions, with_elements
+    from core.workflows import building
 
     package = read_package(file)
     store, name = open_store(data, database), name or short_name(file.stem)
@@ -88,9 +88,9 @@ def write(
     database: Database = None,
 ) -> None:
     """Write a study's design as YAML, with its saved pages and pictures beside it."""
-    from core.studies.building import package_of
     from core.studies.design_file import format_design, package_files
     from core.studies.stimuli.bundle import zipped
+    from core.workflows.building import package_of
 
     package = package_of(*_find(name, data, database))
     if file is None:
@@ -106,7 +106,7 @@ def write(
 @study.command("open")
 def open_(name: Name, data: Data = None, database: Database = None) -> None:
     """Check that a study can run, and let participants in."""
-    from core.studies.building import open_study
+    from core.workflows.building import open_study
 
     open_study(*_find(name, data, database))
     typer.echo(f"'{name}' is open, at /s/{name} while `heedlab serve` runs.")

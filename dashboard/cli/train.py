@@ -40,9 +40,10 @@ def train(
     shared.require_one_source(path, study)
     from dataclasses import replace
 
-    from core.attention import library, training
-    from core.attention.cluster import workers
-    from core.attention.inference import write_model
+    from core.attention.inference.cluster import workers
+    from core.attention.inference.estimates import write_model
+    from core.attention.training import train as training
+    from core.workflows import library
 
     recipe = shared.make_recipe(
         family,

@@ -9,16 +9,17 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from core.paths import ASSETS
+from core.base.paths import ASSETS
+from core.base.tables import to_csv
 from core.results.data import Data, narrow
 from core.results.layers import LAYERS
-from core.results.maps import known_layers, make_map, pictures
+from core.results.maps import known_layers, pictures
 from core.results.privacy import MIN_PEOPLE
 from core.results.summary import scope, summarise
 from core.results.words import percent
 from core.store.database import Store
 from core.store.studies import current_design
-from core.tables import to_csv
+from core.workflows.maps import make_map
 from dashboard.charts.stage import bundle
 
 MOST_CONDITIONS = 6

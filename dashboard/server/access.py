@@ -5,7 +5,7 @@ import os
 import secrets
 from collections.abc import Mapping
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.keys import find_key
 from core.store.settings import settle

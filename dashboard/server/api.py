@@ -10,15 +10,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from core.attention.inference import estimate, shipped_model
-from core.attention.library import model_for
+from core.attention.inference.estimates import estimate, shipped_model
 from core.recordings.posted import read_posted
 from core.store.database import Store
 from core.store.keys import find_key
 from core.store.progress import start_visit
 from core.store.scores import scoring_state
-from core.store.studies import Study, current_design, find_study
+from core.store.studies import current_design, find_study
 from core.store.tables import slots_table
+from core.studies.study import Study
+from core.workflows.library import model_for
 from dashboard.server.web import json_response, read_body
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024

@@ -11,9 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 from starlette.types import Receive, Scope, Send
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.batches import MAX_BATCH_BYTES, MAX_RECORDING_BYTES, decode_batch
-from core.store.batches import Arrival, Outcome, add_batches
+from core.store.batches import Arrival, Receipt, add_batches
 from core.store.database import Store
 
 PREFIX = "/c/"
@@ -34,10 +34,10 @@ def _reply(status: int, **body: object) -> Reply:
 
 
 REPLIES = {
-    Outcome.STORED: _reply(204),
-    Outcome.ENDED: _reply(205),
-    Outcome.UNKNOWN: _reply(404, refused=True, gone=True, error="No recording has this key."),
-    Outcome.FULL: _reply(
+    Receipt.STORED: _reply(204),
+    Receipt.ENDED: _reply(205),
+    Receipt.UNKNOWN: _reply(404, refused=True, gone=True, error="No recording has this key."),
+    Receipt.FULL: _reply(
         413, refused=True, error=f"A recording is limited to {MAX_RECORDING_BYTES:,} bytes."
     ),
 }
@@ -76,7 +76,7 @@ class Collector:
             return _reply(400, refused=True, error=str(error))
         key = scope["path"][len(PREFIX) :]
         if len(key) > 64 or not key.isprintable():
-            return REPLIES[Outcome.UNKNOWN]
+            return REPLIES[Receipt.UNKNOWN]
         if len(self._waiting) >= MAX_WAITING:
             return OVERLOADED
         committed = asyncio.get_running_loop().create_future()

@@ -9,9 +9,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from core.store.participants import Participant, admit, admit_preview, find_participant, require_place
-from core.store.studies import Study, current_design
+from core.store.studies import current_design
 from core.studies.design import Design
 from core.studies.flow import screen_out
+from core.studies.study import Study
 from dashboard.server.access import Access
 from dashboard.server.web import ArrivalLimit, message, page, set_cookie
 

@@ -15,10 +15,11 @@ from core.store import progress
 from core.store.database import Store
 from core.store.files import read_file
 from core.store.participants import Participant, erase_participant, find_participant
-from core.store.studies import Study, current_design, get_design
+from core.store.studies import current_design, get_design
 from core.studies.design import THE_AD, Design, Stimulus, Task, TextPage
 from core.studies.flow import Screen, check_answers, failed_checks, screens
 from core.studies.stimuli import ad_slots, render
+from core.studies.study import Study
 from dashboard.server.entrance import COOKIE, WITHDRAWN, address, withdrawn_page
 from dashboard.server.web import PAGE_HEADERS, page, set_cookie, templates
 

@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 
-from sqlalchemy import text
-from sqlalchemy.exc import OperationalError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -12,11 +10,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from core.errors import HeedlabError
-from core.store.database import StoreLostError
+from core.base.errors import HeedlabError
+from core.store.database import DatabaseError, StoreLostError
 from core.store.participants import NoPlaceError
-from core.store.studies import Study, find_study
+from core.store.studies import find_study
 from core.studies.scripts import study_script, tracker_script
+from core.studies.study import Study
 from dashboard.server import api
 from dashboard.server.access import Access
 from dashboard.server.entrance import enter
@@ -38,7 +37,7 @@ def public_app(access: Access | None) -> Starlette:
             Route("/s/{study}/{token}/withdraw", _study_page(withdraw), methods=["GET", "POST"]),
             *api.ROUTES,
         ]
-    handled = (HTTPException, HeedlabError, OperationalError)
+    handled = (HTTPException, HeedlabError, DatabaseError)
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _explain))
     app.state.access = access
     app.state.arrivals = ArrivalLimit()
@@ -47,8 +46,7 @@ def public_app(access: Access | None) -> Starlette:
 
 def _health(request: Request) -> Response:
     if access := request.app.state.access:
-        with access.store.read() as connection:
-            connection.execute(text("SELECT 1"))
+        access.store.check()
     return PlainTextResponse("ok")
 
 

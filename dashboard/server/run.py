@@ -13,10 +13,10 @@ import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
-from core.errors import HeedlabError
-from core.paths import ROOT
+from core.base.errors import HeedlabError
+from core.base.paths import ROOT
 from core.store.database import Store
-from core.studies.samples import add_samples
+from core.workflows.samples import add_samples
 from dashboard import context
 from dashboard.server import collector, routes
 from dashboard.server.access import Access

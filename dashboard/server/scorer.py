@@ -3,9 +3,9 @@
 import logging
 import threading
 
-from core.attention.scoring import score_pending
 from core.store.database import Store
 from core.store.studies import list_studies
+from core.workflows.scoring import score_pending
 
 INTERVAL_S = 1.0
 IDLE_S = 60.0  # of silence, after which a recording that never ended is scored as it stands

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, Response
 
-from core.paths import ASSETS
+from core.base.paths import ASSETS
 
 MAX_FORM_BYTES = 1024 * 1024
 COOKIE_LIFE_S = 90 * 86_400

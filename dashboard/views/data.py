@@ -10,12 +10,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.errors import HeedlabError
-from core.exports import EXPORTS, export_study, file_name
-from core.importing import Report, import_path
+from core.base.errors import HeedlabError
+from core.base.tables import MAX_TABLE_BYTES
 from core.store.database import Store
-from core.store.studies import Study
-from core.tables import MAX_TABLE_BYTES
+from core.studies.study import Study
+from core.workflows.exports import EXPORTS, export_study, file_name
+from core.workflows.importing import ImportReport, import_path
 from dashboard import context, navigation, widgets
 from dashboard.widgets import plain
 
@@ -95,7 +95,7 @@ def _import() -> None:
 
 def _run_import(
     uploads: Sequence[UploadedFile], typed: str, labels: UploadedFile | None, name: str, bar: DeltaGenerator
-) -> Report:
+) -> ImportReport:
     typed = typed.strip().strip("\"'")  # Windows copies a path with quotes
     if not uploads and not typed:
         raise HeedlabError("Choose the files to import first.")
@@ -116,7 +116,7 @@ def _save(upload: UploadedFile, folder: Path) -> Path:
     return path
 
 
-def _show_report(report: Report) -> None:
+def _show_report(report: ImportReport) -> None:
     outcome, *details = map(plain, report.sentences())
     st.success("\n".join([f"**{outcome}**", *(f"- {line}" for line in details)]), icon=":material/check:")
     st.page_link(

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 from PIL import Image
 
-from core.attention.family import Example
-from core.attention.inference import has_box
+from core.attention.inference.estimates import has_box
+from core.attention.models.family import Example
 from core.attention.representations import features, images, series
 from core.attention.representations.aggregates import AGGREGATES
 from core.recordings.recording import Recording, is_ad

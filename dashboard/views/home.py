@@ -5,8 +5,9 @@ import secrets
 import streamlit as st
 
 from core.results.words import count
-from core.store.studies import Study, current_design, recording_counts
+from core.store.studies import current_design, recording_counts
 from core.studies.samples import SEARCH
+from core.studies.study import Study
 from dashboard import context
 from dashboard.context import Role
 from dashboard.navigation import page

@@ -6,7 +6,8 @@ from functools import lru_cache
 import streamlit as st
 
 from core.results.layers import LAYERS
-from core.results.maps import Map, known_layers, make_map, pictures
+from core.results.maps import Map, known_layers, pictures
+from core.workflows.maps import make_map
 from dashboard.charts.stage import bundle
 from dashboard.filters import Selection
 from dashboard.widgets import plain

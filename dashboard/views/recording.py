@@ -4,15 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from core.recordings.recording import Recording
-from core.results.backdrop import screenshot, stimulus_html
 from core.results.data import passes
 from core.results.replay import finding
 from core.results.traits import trait_title
 from core.store.recordings import design_id_of, load_recordings
-from core.store.studies import Study, get_design
+from core.store.studies import get_design
 from core.store.tables import slots_table
 from core.studies.design import Design, Questions, Task
 from core.studies.quality import FLAGS
+from core.studies.study import Study
+from core.workflows.backdrops import screenshot, stimulus_html
 from dashboard import context, navigation, widgets
 from dashboard.filters import filter_menu
 from dashboard.views.recording_display import show_estimates, show_replay

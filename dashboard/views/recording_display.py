@@ -26,8 +26,8 @@ def show_replay(
 ) -> None:
     """The cursor's path over the page, and its replay.
 
-    `estimates` is as `core.attention.inference.estimate` gives. The page is the stimulus's `html`, else the
-    `screenshot` (a data URL), else a wireframe of the slots.
+    `estimates` is as `core.attention.inference.estimates.estimate` gives. The page is the stimulus's
+    `html`, else the `screenshot` (a data URL), else a wireframe of the slots.
     """
     page = page_of(recording, dict(zip(estimates.slot, estimates.p_noticed, strict=True)), html, screenshot)
     component = st.components.v2.component(

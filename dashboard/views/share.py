@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.results.privacy import MIN_PEOPLE
 from core.store.keys import Key, create_key, list_keys, revoke_key
-from core.store.studies import Study
+from core.studies.study import Study
 from dashboard import context, widgets
 from dashboard.widgets import plain
 

@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from core.auctions.schemes import SCHEMES
-from core.paths import ROOT
+from core.base.paths import ROOT
 from core.store.keys import create_key
-from tests.browser.dashboard import settle
+from harness.dashboard import settle
 from tests.core.auctions.studies import priced_study
 
 

@@ -6,16 +6,16 @@ import pandas as pd
 from playwright.sync_api import expect
 from sqlalchemy import update
 
-from core.exports import export_study
 from core.store.schema import participants, recordings
 from core.store.studies import current_design, find_study, get_study
-from core.studies import building, templates
 from core.studies.design import Listing
 from core.studies.design_file import Package, read_package
-from tests.browser.dashboard import settle
-from tests.browser.tracking import end_task, start_task, sweep
-from tests.participant import Participant
-from tests.server import wait_for
+from core.workflows import building, templates
+from core.workflows.exports import export_study
+from harness.dashboard import settle
+from harness.participant import Participant
+from harness.server import wait_for
+from harness.tracking import end_task, start_task, sweep
 
 SHOP = """<!doctype html><title>Hats</title><script>document.title = "ran"</script>
 <style>body { margin: 0 180px } div, aside { height: 90px } #deal { height: 120px }</style>

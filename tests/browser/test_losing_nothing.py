@@ -5,10 +5,12 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from core.attention.scoring import score_pending
 from core.recordings.batches import missing_batches
 from core.store.tables import recordings_table
-from tests.browser.tracking import (
+from core.workflows.scoring import score_pending
+from harness.designs import open_study
+from harness.server import wait_for
+from harness.tracking import (
     answer_and_finish,
     await_stimulus,
     end_task,
@@ -18,8 +20,6 @@ from tests.browser.tracking import (
     sweep,
     swept,
 )
-from tests.designs import open_study
-from tests.server import wait_for
 
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"])
   Object.defineProperty(window, name, { get() { throw new DOMException("denied", "SecurityError"); } });"""

@@ -8,15 +8,15 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from core.attention.inference import estimate, shipped_model
-from core.paths import ROOT
+from core.attention.inference.estimates import estimate, shipped_model
+from core.base.paths import ROOT
 from core.results.words import percent
 from core.store.recordings import load_recordings
 from core.store.studies import get_study
 from core.store.tables import slots_table
-from tests.browser.dashboard import drawn
-from tests.browser.tracking import answer_and_finish, end_task, start_task, sweep, swept
-from tests.server import Server, wait_for
+from harness.dashboard import drawn
+from harness.server import Server, wait_for
+from harness.tracking import answer_and_finish, end_task, start_task, sweep, swept
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def installed(tmp_path_factory):
     subprocess.run([*pip, "--target", site, *folder.glob("*.whl")], check=True)
     (site / "torch.py").write_text("raise ModuleNotFoundError(name='torch')")
     popen = {"cwd": home, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = [sys.executable, "-c", "import core.paths as p; print(p.ROOT)"]
+    where = [sys.executable, "-c", "import core.base.paths as p; print(p.ROOT)"]
     assert subprocess.check_output(where, text=True, **popen).strip() == str(site.resolve())
     return [str(shutil.which("heedlab", path=site / ("Scripts" if os.name == "nt" else "bin")))], popen
 

@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
-from core.attention import jobs, library
 from core.store.studies import get_study
 from core.store.tables import recordings_table, slots_table
-from tests.browser.dashboard import settle
+from core.workflows import jobs, library
+from harness.dashboard import settle
+from harness.server import wait_for
 from tests.core.attention.made import add_study, people
-from tests.server import wait_for
 
 TRAINING_MS = 300_000  # it runs at a low priority
 

@@ -7,13 +7,13 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from core.keywords.study import load_texts
 from core.store.keys import create_key
 from core.store.studies import create_study, get_study
 from core.store.tables import recordings_table
 from core.studies.design import Design, Task, TextPage
+from core.workflows.readings import load_texts
+from harness.server import wait_for
 from tests.readers import READING, reading_study
-from tests.server import wait_for
 
 LISTED = "Gearbox; STAFF changes\ntrusted, repair logs, alarm, tram, vibration, sensors"
 BOXES = """(word) => [...document.querySelectorAll(`[data-w="${word}"]`)]

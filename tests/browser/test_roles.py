@@ -10,15 +10,15 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from core.paths import ROOT
+from core.base.paths import ROOT
 from core.store.keys import create_key
 from core.store.studies import get_study
 from core.store.tables import recordings_table
 from dashboard.navigation import VIEWS
-from tests.browser.dashboard import drawn, glide, start_trying, try_the_search
-from tests.browser.tracking import answer_and_finish, end_task, start_task, sweep
-from tests.participant import Participant
-from tests.server import Server, wait_for
+from harness.dashboard import drawn, glide, start_trying, try_the_search
+from harness.participant import Participant
+from harness.server import Server, wait_for
+from harness.tracking import answer_and_finish, end_task, start_task, sweep
 
 SHARED = ["Results", "Keywords", "Auctions"]
 RESEARCHER_ONLY = {"Build", "Share links", "Site and API"}

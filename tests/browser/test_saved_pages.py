@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.studies import building, templates
 from core.studies.design import Design, Task
 from core.studies.design_file import Package
-from tests.participant import Participant
+from core.workflows import building, templates
+from harness.participant import Participant
 
 WINDOW = {"width": 1422, "height": 900}
 BOXES = """selectors => selectors.map(selector => {

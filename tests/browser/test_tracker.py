@@ -13,17 +13,9 @@ from core.recordings.recording import Kind
 from core.recordings.timeline import timeline
 from core.store.tables import participants_table, recordings_table, slots_table
 from core.studies.design import Ending
-from tests.browser.tracking import (
-    answer_and_finish,
-    end_task,
-    moves,
-    start_task,
-    stored_recording,
-    sweep,
-    swept,
-)
-from tests.designs import SAMPLE, open_study
-from tests.server import wait_for
+from harness.designs import SAMPLE, open_study
+from harness.server import wait_for
+from harness.tracking import answer_and_finish, end_task, moves, start_task, stored_recording, sweep, swept
 
 RESULT = '[data-heed-slot="organic_result:1"]'
 BOX = """(element) => {

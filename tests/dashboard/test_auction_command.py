@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from core.errors import HeedlabError
-from core.paths import ROOT
+from core.base.errors import HeedlabError
+from core.base.paths import ROOT
 from dashboard.cli.main import build
 from tests.core.auctions.studies import priced_study
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from core.attention.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
+from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import flag, number
 from core.attention.models.tuning import Rows, tuning_pairs
 from core.attention.representations.images import HEIGHT, draw_each, shrink
@@ -51,7 +51,7 @@ def fit(name: str, train: Labelled, validation: Labelled | None, settings: Setti
         rate = rate or loop.find_learning_rate(
             network, learn, batch_size, steps, run.device, lambda share, _: run.report(finding * share, {})
         )
-        plan = loop.Plan(rate, batch_size, epochs, patience, "validation_auc", cycle_epochs)
+        plan = loop.Schedule(rate, batch_size, epochs, patience, "validation_auc", cycle_epochs)
         outcome = loop.train(
             network,
             learn,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.attention.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
+from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import number
 from core.attention.models.tuning import Rows
 from core.attention.representations.interactions import INTERACTIONS, interactions
@@ -29,7 +29,7 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
         return Rows.of(encode(part.examples, settings)["features"], part.labels)
 
     units, dropout = number(settings, "units", 1, 2048), number(settings, "dropout", 0.0, 0.95)
-    plan = loop.Plan(
+    plan = loop.Schedule(
         learning_rate=number(settings, "learning_rate", 1e-9, 1.0),
         batch_size=number(settings, "batch_size", 1, 65536),
         epochs=number(settings, "epochs", 1, 10000),

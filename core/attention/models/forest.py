@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from core.attention.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
+from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import candidates, number
 from core.attention.models.tuning import Rows, tuning_pairs
 from core.attention.representations.features import NAMES, features
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 SIGNIFICANCE = 0.05
 

@@ -14,16 +14,16 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from core.attention.family import Fitted, Settings
+from core.attention.models.family import Fitted, Settings
 from core.attention.models.tuning import Rows
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 Report = Callable[[float, Mapping[str, float]], None]
 _generator_in_use = threading.RLock()  # torch has one random generator for all threads
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     learning_rate: float  # the peak, if the rate cycles
     batch_size: int
     epochs: int
@@ -33,7 +33,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrainingRun:
     epoch: int  # whose weights were kept, from 1
     validation_loss: float  # at that epoch; infinite with no validation rows
 
@@ -52,11 +52,16 @@ def seeded(seed: int, device: str) -> Iterator[None]:
 
 
 def train(
-    network: nn.Module, rows: Rows, validation: Rows | None, plan: Plan, device: str, report: Report | None
-) -> Outcome:
+    network: nn.Module,
+    rows: Rows,
+    validation: Rows | None,
+    plan: Schedule,
+    device: str,
+    report: Report | None,
+) -> TrainingRun:
     """Adam on binary cross-entropy. With early stopping, the network ends with its best epoch's weights."""
     optimiser = _adam(network.to(device))
-    best, best_score, best_state = Outcome(0, math.inf), (math.inf, math.inf), None
+    best, best_score, best_state = TrainingRun(0, math.inf), (math.inf, math.inf), None
     for epoch in range(plan.epochs):
         batches, total = _batches(rows, plan.batch_size), 0.0
         for index, batch in enumerate(batches):
@@ -68,14 +73,14 @@ def train(
         if validation is not None:
             figures |= _judge(network, validation, device)
         if not all(map(math.isfinite, figures.values())):
-            best = best if best_state else Outcome(0, math.inf)  # so that a search passes it over
+            best = best if best_state else TrainingRun(0, math.inf)  # so that a search passes it over
             break
         loss = figures.get("validation_loss", math.inf)
         score = (-figures.get("validation_auc", 0) if plan.monitor == "validation_auc" else 0, loss)
         if not plan.patience or validation is None:
-            best = Outcome(epoch + 1, loss)
+            best = TrainingRun(epoch + 1, loss)
         elif score < best_score:
-            best, best_score, best_state = Outcome(epoch + 1, loss), score, _state(network)
+            best, best_score, best_state = TrainingRun(epoch + 1, loss), score, _state(network)
         if report:
             report((epoch + 1) / plan.epochs, figures)
         if plan.patience and epoch + 1 - best.epoch >= plan.patience:
@@ -136,7 +141,7 @@ def _adam(network: nn.Module) -> torch.optim.Optimizer:
     return torch.optim.Adam(network.parameters(), betas=(0.9, 0.999), fused=True)
 
 
-def _rate(plan: Plan, epochs_gone: float) -> float:
+def _rate(plan: Schedule, epochs_gone: float) -> float:
     """Smith's triangular policy, between a tenth of the peak and the peak."""
     if not plan.cycle_epochs:
         return plan.learning_rate

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.attention.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
+from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import candidates, flag, number
 from core.attention.models.tuning import Rows, tuning_pairs
 from core.attention.representations.series import LENGTH, series, series_boxes
 
 if TYPE_CHECKING:
-    from core.attention.models.loop import Outcome, Report
+    from core.attention.models.loop import Report, TrainingRun
 
 PRESETS: dict[str, Settings] = {
     "representations": {
@@ -92,22 +92,22 @@ class _Attempt:
     seed: int
     device: str
 
-    def train(self, report: "Report | None") -> tuple[Any, "Outcome"]:
+    def train(self, report: "Report | None") -> tuple[Any, "TrainingRun"]:
         from core.attention.models import loop, networks
 
         choice = self.choice
-        plan = loop.Plan(choice["learning_rate"], choice["batch_size"], self.epochs, self.patience)
+        plan = loop.Schedule(choice["learning_rate"], choice["batch_size"], self.epochs, self.patience)
         with loop.seeded(self.seed, self.device):
             network = networks.Recurrent(self.rows.inputs, self.cell, choice["units"], choice["dropout"])
             return network, loop.train(network, self.rows, self.validation, plan, self.device, report)
 
 
-def _outcome(attempt: _Attempt, report: "Report | None" = None) -> "Outcome":
+def _outcome(attempt: _Attempt, report: "Report | None" = None) -> "TrainingRun":
     return attempt.train(report)[1]
 
 
-def _search(attempts: list[_Attempt], run: Run) -> list["Outcome"]:
-    outcomes: list[Outcome] = []
+def _search(attempts: list[_Attempt], run: Run) -> list["TrainingRun"]:
+    outcomes: list[TrainingRun] = []
 
     def report(share: float, _: object = None) -> None:
         run.report((len(outcomes) + share) / (len(attempts) + 1), {})

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from core.attention.family import Settings
-from core.errors import HeedlabError
+from core.attention.models.family import Settings
+from core.base.errors import HeedlabError
 
 
 def _checked(name: str, value: Any, low: float, high: float) -> Any:

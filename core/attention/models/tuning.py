@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from core.attention.family import Labelled
-from core.attention.splits import deal
-from core.errors import HeedlabError
+from core.attention.models.family import Labelled
+from core.attention.training.splits import deal
+from core.base.errors import HeedlabError
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 from torchvision import models
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 _TORCHVISION = {"alexnet": "alexnet", "squeezenet": "squeezenet1_1", "resnet50": "resnet50", "vgg19": "vgg19"}
 # timm republishes torchvision's weights for these two. The others come from torchvision's own address.

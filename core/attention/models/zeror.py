@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.attention.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
+from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.attention.family import Example
+from core.attention.models.family import Example
 from core.attention.representations.aggregates import AGGREGATES, PAIRWISE_POSITIONS, aggregate_each
 from core.attention.representations.interactions import INTERACTIONS, interactions
 from core.attention.representations.series import poll

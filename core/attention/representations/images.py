@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from core.attention.representations.series import poll
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
 

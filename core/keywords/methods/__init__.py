@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import adserp, archive, attentive_cursor, event_table, evtrack
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder, open_folder

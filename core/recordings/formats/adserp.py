@@ -9,15 +9,15 @@ from collections.abc import Iterator, Sequence
 import msgspec
 import numpy as np
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
+from core.base.tables import Column, read_table
 from core.recordings.formats import logs
 from core.recordings.formats.columns import floats, read_together
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import ADSERP_LOGS, File, Folder, batches
 from core.recordings.formats.labels import given_cells, traits_of
 from core.recordings.recording import Fixations, Recording, Slots
-from core.tables import Column, read_table
 
 CREDIT = "AdSERP, by Kayhan Latifzadeh, Jacek Gwizdka and Luis A. Leiva (SIGIR 2025; MIT licence)."
 ORGANIC_CREDIT = " Boxes of organic results by Andy Edmonds (MIT licence)."

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
 from core.recordings.packing import unpack

@@ -6,14 +6,14 @@ Its `groundtruth.tsv` is an ordinary table of labels.
 import re
 from dataclasses import replace
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.tables import Column, read_table
 from core.recordings.formats import evtrack
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
 from core.recordings.formats.labels import About, add_row, describe, given_cells
 from core.recordings.formats.logs import read_metadata
 from core.recordings.recording import Recording
-from core.tables import Column, read_table
 
 CREDIT = "The Attentive Cursor Dataset, by Luis A. Leiva and Ioannis Arapakis (2020)."
 AGES = {str(bin_): f"{12 + 6 * bin_}-{17 + 6 * bin_}" for bin_ in range(1, 9)} | {"9": "66+"}

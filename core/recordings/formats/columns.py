@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
+from core.base.tables import MAX_LINES, Column, Header, find_header, read_table, to_csv
 from core.recordings.formats.folder import BATCH_BYTES, HEAD_BYTES, File
-from core.tables import MAX_LINES, Column, Header, find_header, read_table, to_csv
 
 QUOTED_LINES = 100  # how far a part reaches for the end of a quoted cell
 MAX_PARTED_BYTES = 500 * 2**20

@@ -11,8 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
+from core.base.tables import Column, column_names, find_header
 from core.recordings.formats import labels, logs
 from core.recordings.formats.columns import (
     has_header,
@@ -26,7 +27,6 @@ from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents
 from core.recordings.formats.folder import BATCH_BYTES, File, Folder, batches
 from core.recordings.formats.sorter import BATCH_ROWS, Group, Sorter
 from core.recordings.recording import Recording, Slots
-from core.tables import Column, column_names, find_header
 
 SUFFIXES = ("csv", "tsv", "txt", "parquet")
 MAX_PARQUET_ROWS = 200_000_000

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
+from core.base.tables import Column
 from core.recordings.formats import logs
 from core.recordings.formats.columns import floats, in_threads, join_files, places, read_untidy, with_places
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents
@@ -20,7 +21,6 @@ from core.recordings.formats.corners import CORNERS, fit_boxes
 from core.recordings.formats.folder import File, Folder, batches
 from core.recordings.formats.labels import is_label_table
 from core.recordings.recording import Kind, Recording, Slots
-from core.tables import Column
 
 SUFFIXES = ("csv", "tsv", "txt", "log")
 FIT_ROWS = 64  # at most so many rows, spread over a log, place its target

@@ -12,9 +12,9 @@ from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
-from core.decoding import decode
-from core.errors import HeedlabError
-from core.tables import check_lines
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
+from core.base.tables import check_lines
 
 MAX_FILES = 500_000
 MAX_UNPACKED_BYTES = 4 * 2**30

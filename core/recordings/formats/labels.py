@@ -10,13 +10,14 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.names import SLOT_PATTERN
+from core.base.tables import MISSING, Column
 from core.recordings.formats.columns import table_parts
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import File
 from core.recordings.measures import label_of_rating
 from core.recordings.recording import Recording, Slots, is_ad
-from core.tables import MISSING, Column
 
 FILE_STEMS = ("labels", "groundtruth", "slots")  # a table with such a name is used without being asked for
 MAX_RECORDINGS = 1_000_000
@@ -112,7 +113,7 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
             raise HeedlabError(f"{place}: the row contradicts an earlier one for the same recording.")
 
     slot = cells.pop("slot", "")
-    if slot and not re.fullmatch(r"[a-z][a-z0-9_]*:\d+", slot):
+    if slot and not re.fullmatch(SLOT_PATTERN, slot):
         raise HeedlabError(f"{place}: '{slot}' is not a slot's name, such as ad:0 or organic_result:2.")
     box = tuple(cells.pop(f"box_{side}") for side in SIDES if f"box_{side}" in cells)
     if box and not (len(box) == 4 and -1e7 < box[0] <= box[2] < 1e7 and -1e7 < box[1] <= box[3] < 1e7):

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
+from core.base.tables import Column
 from core.recordings.formats.columns import floats
 from core.recordings.formats.folder import File
 from core.recordings.recording import LAST_POINTER_KIND, Events, Kind
-from core.tables import Column
 
 MAX_EVENTS = 2_000_000  # in one recording
 TOO_LONG = f"the recording has over {MAX_EVENTS:,} events, the limit"

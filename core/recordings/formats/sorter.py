@@ -9,7 +9,7 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import logs
 from core.recordings.formats.columns import with_places
 from core.recordings.formats.folder import File

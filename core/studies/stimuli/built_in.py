@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from core.paths import ASSETS
+from core.base.paths import ASSETS
 from core.studies.design import ResultPage, TextPage
 from core.studies.texts import prepare_text
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote, urljoin
 
-from core.decoding import decode, other_format
-from core.errors import HeedlabError
+from core.base.decoding import decode, other_format
+from core.base.errors import HeedlabError
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 5_000

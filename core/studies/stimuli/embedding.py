@@ -9,8 +9,8 @@ from itertools import takewhile
 import tinycss2
 from tinycss2 import ast
 
-from core.decoding import decode
-from core.errors import HeedlabError
+from core.base.decoding import decode
+from core.base.errors import HeedlabError
 from core.studies.stimuli.bundle import MAX_BYTES, Bundle, Resource
 
 NOTHING = "data:,"  # fails to load as a file does offline, so the layout stays the same

@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.studies.stimuli.bundle import Bundle
 from core.studies.stimuli.embedding import NOTHING, Embedder
 

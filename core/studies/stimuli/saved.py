@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import SelectolaxError
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad
 from core.studies.design import SavedPage
 from core.studies.stimuli.bundle import unpack

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import count
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.recording import RESULT_KIND
 from core.studies.stimuli.sanitise import SafePage
 from core.studies.stimuli.saved import Finder

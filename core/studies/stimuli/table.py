@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import pandas as pd
 from msgspec.structs import asdict
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.tables import Column, read_table
 from core.studies.design import Listing, Product, ResultPage
-from core.tables import Column, read_table
 
 KINDS = {"result": "results", "ad": "ads", "product": "products"}
 MAX_ROWS = 20_000

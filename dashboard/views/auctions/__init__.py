@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.auctions.outcome import simulate
 from core.auctions.summary import who_earns_what
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.charts.auctions import earnings
 from dashboard.views.auctions import compare, controls, replay, single
 from dashboard.views.auctions.source import NoAdsError

@@ -11,10 +11,10 @@ from core.auctions.attention import BETA_LIMITS, Attention, beta, parse_attentio
 from core.auctions.paper import FIGURES
 from core.auctions.scenario import FALL_OFF, MAX_SLOTS, RULES, SETTINGS, Scenario, falling_positions
 from core.auctions.study import slot_attention, study_attention, study_estimates, study_positions
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.results.words import count, percent, slot_title
 from dashboard.charts.auctions import spread
-from dashboard.views.auctions.source import Source, choose_source
+from dashboard.views.auctions.source import AuctionSource, choose_source
 from dashboard.widgets import chart, plain
 
 CURVES_TAB = "Revenue curves"
@@ -36,7 +36,7 @@ STEADY, MEASURED = "A steady fall", "The study"
 class Chosen:
     scenario: Scenario
     seed: int
-    source: Source | None  # if the scenario draws on a study
+    source: AuctionSource | None  # if the scenario draws on a study
 
     @property
     def simulated(self) -> bool:

@@ -10,10 +10,10 @@ from core.auctions.bids import OWN_BIDS, example_bids, read_bids
 from core.auctions.replay import replay
 from core.auctions.schemes import SCHEMES
 from core.auctions.study import click_rate
+from core.base.tables import to_csv
 from core.results.words import count
-from core.tables import to_csv
 from dashboard.views.auctions.controls import Chosen
-from dashboard.views.auctions.source import Source, choose_source
+from dashboard.views.auctions.source import AuctionSource, choose_source
 from dashboard.widgets import download, plain, table
 
 SHOWN_ROWS = 500
@@ -58,7 +58,7 @@ def show(chosen: Chosen) -> None:
         download(result.bills, "replay-impressions", simulated)
 
 
-def _bids(source: Source) -> pd.DataFrame:
+def _bids(source: AuctionSource) -> pd.DataFrame:
     editor = st.container()
     if upload := st.file_uploader(
         "Or upload your own bids", ["csv", "tsv", "txt"], help=COLUMNS, max_upload_size=2

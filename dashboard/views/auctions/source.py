@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from core.auctions.study import choices, impressions
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.results.privacy import MIN_PEOPLE
 from core.results.section import few_people
 from core.results.words import kind_title
-from core.store.studies import Study
+from core.studies.study import Study
+from core.workflows.auctions import choices, impressions
 from dashboard import context, widgets
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 
@@ -20,13 +20,13 @@ class NoAdsError(HeedlabError):
 
 
 @dataclass(frozen=True)
-class Source:
+class AuctionSource:
     study: Study
     ads: pd.DataFrame
     shared: bool
 
 
-def choose_source() -> Source:
+def choose_source() -> AuctionSource:
     study = context.chosen_study()
     if study is None:
         raise NoAdsError("There is no study yet. Build one or import recordings to use their attention.")
@@ -43,7 +43,7 @@ def choose_source() -> Source:
         raise NoAdsError(_why_none(selection, kind)) from None
     if caution := few_people(ads.participant[ads.p_noticed.notna()].nunique()):
         st.warning(caution, icon=":material/group:")
-    return Source(study, ads, selection.shared)
+    return AuctionSource(study, ads, selection.shared)
 
 
 def _kind(kinds: list[str]) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 from msgspec.structs import replace
 
-from core.errors import HeedlabError
-from core.studies import templates
+from core.base.errors import HeedlabError
 from core.studies.design import ResultPage, Stimulus
 from core.studies.design_data import data_of
 from core.studies.stimuli.bundle import HTML_SUFFIXES
 from core.studies.stimuli.table import read_result_pages, result_table
+from core.workflows import templates
 from dashboard.views.builder.draft import Draft
 from dashboard.views.builder.fields import choose
 from dashboard.views.builder.new import saved_pages_uploader

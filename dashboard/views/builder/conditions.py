@@ -8,7 +8,7 @@ from core.recordings.recording import slot_kind
 from core.studies.design import Condition
 from core.studies.design_data import data_of
 from core.studies.stimuli import possible_ads
-from core.studies.templates import free_name
+from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Draft, identity
 from dashboard.views.builder.fields import Fields
 from dashboard.views.builder.viewer import KINDS

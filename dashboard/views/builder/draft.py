@@ -7,13 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import HeedlabError
-from core.store.studies import Study, get_study
-from core.studies import building
+from core.base.errors import HeedlabError
+from core.store.studies import get_study
 from core.studies.design import Design
 from core.studies.design_data import data_of, design_from
 from core.studies.design_file import Package
 from core.studies.readiness import problems
+from core.studies.study import Study
+from core.workflows import building
 from dashboard import context
 
 Data = dict[str, Any]  # a part of the design, as `data_of` gives it, and notes whose names begin with _

@@ -6,13 +6,14 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from core.errors import HeedlabError
-from core.store.studies import Study, copy_study, delete_study, set_state
-from core.studies import building
+from core.base.errors import HeedlabError
+from core.store.studies import copy_study, delete_study, set_state
 from core.studies.design import Recruitment, ResultPage, SavedPage
 from core.studies.design_file import format_design, package_files, unpack_package
 from core.studies.stimuli.built_in import is_picture_file
 from core.studies.stimuli.bundle import zipped
+from core.studies.study import Study
+from core.workflows import building
 from dashboard import context
 from dashboard.views.builder.draft import Draft, discard
 from dashboard.views.builder.new import design_uploader

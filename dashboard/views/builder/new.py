@@ -3,10 +3,10 @@
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.errors import HeedlabError
-from core.studies import building, templates
+from core.base.errors import HeedlabError
 from core.studies.design_file import MAX_PACKAGE_BYTES, Package, unpack_package
 from core.studies.stimuli.bundle import MAX_BYTES, PAGE_SUFFIXES
+from core.workflows import building, templates
 from dashboard import context
 from dashboard.widgets import plain
 

@@ -7,7 +7,7 @@ import streamlit as st
 from core.studies.design import THE_AD, Question
 from core.studies.design_data import data_of
 from core.studies.readiness import slot_names
-from core.studies.templates import free_name
+from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Data, Draft, identity, redraw
 from dashboard.views.builder.fields import Fields
 from dashboard.widgets import plain

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.studies.design import SavedPage
 from core.studies.stimuli.saved import locate, marked, open_page
 from core.studies.stimuli.slots import suggestions, with_elements, with_selector

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.studies.design import Instructions, Questions, Step, Task
 from core.studies.design_data import data_of
-from core.studies.templates import demographics
+from core.workflows.templates import demographics
 from dashboard.views.builder import questions
 from dashboard.views.builder.draft import Draft
 from dashboard.views.builder.fields import Fields, choose, pick

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.keywords.languages import LANGUAGES
 from core.results.words import slot_title
 from core.studies.design import Condition, Stimulus, TextPage

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.base.intervals import ALPHA
 from core.keywords.anova import mixed_anova
 from core.keywords.evaluation import CUTS, FEATURES, MEASURES, TITLES, correlation, score, summary
 from core.keywords.methods import METHODS
 from core.keywords.study import StudyTexts
-from core.results.intervals import ALPHA
 from core.results.privacy import MIN_PEOPLE
 from core.results.words import count, listed, p_value, percent
-from core.store.studies import Study
+from core.studies.study import Study
 from dashboard import widgets
 from dashboard.charts import keywords as charts
 from dashboard.filters import Selection

@@ -6,10 +6,12 @@ from functools import lru_cache
 import numpy as np
 import streamlit as st
 
-from core.keywords.study import StudyText, StudyTexts, for_sharing, load_texts
+from core.keywords.study import StudyText, StudyTexts
 from core.results.privacy import MIN_PEOPLE
-from core.store.studies import Study, current_design, recording_counts
+from core.store.studies import current_design, recording_counts
 from core.studies.design import TextPage
+from core.studies.study import Study
+from core.workflows.readings import for_sharing, load_texts
 from dashboard import context
 from dashboard.filters import Selection
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.attention.jobs import list_jobs
+from core.workflows.jobs import list_jobs
 from dashboard import context
 from dashboard.context import Role
 from dashboard.views.models.agreement import show_agreement

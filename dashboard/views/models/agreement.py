@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.attention import calibration, library
-from core.attention.cards import LABELS, Result
-from core.store.studies import Study
+from core.attention.inference.cards import LABELS, Result
+from core.studies.study import Study
+from core.workflows import calibration, library
 from dashboard import context
 from dashboard.views.models.card import show_rescoring
 from dashboard.views.models.labelled import labelled_study, pick_label

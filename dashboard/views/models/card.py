@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from core.attention import library
-from core.attention.cards import Card, Result, describe, encode_card
-from core.attention.inference import CARD_FILE, GRAPH_FILE
-from core.attention.recipes import spell
+from core.attention.inference.cards import Card, Result, describe, encode_card
+from core.attention.inference.estimates import CARD_FILE, GRAPH_FILE
+from core.attention.training.recipes import spell
 from core.store.scores import mark_pending, pending_ids
-from core.store.studies import Study, get_study
+from core.store.studies import get_study
+from core.studies.study import Study
+from core.workflows import library
 from dashboard import context
 from dashboard.context import Role
 from dashboard.server.scorer import IDLE_S

@@ -4,14 +4,14 @@ import time
 
 import streamlit as st
 
-from core.attention.cards import Label
-from core.attention.families import MODULES, get_family, parse_axes
-from core.attention.jobs import Job, Request
-from core.attention.library import free_name
-from core.attention.papers import PAPERS, Plan, entries
-from core.attention.reports import PAPERS_METRICS, best, read_report, tests_table
-from core.attention.splits import SCHEMES
-from core.store.studies import Study
+from core.attention.evaluation.reports import PAPERS_METRICS, best, read_report, tests_table
+from core.attention.inference.cards import Label
+from core.attention.models.families import MODULES, get_family, parse_axes
+from core.attention.training.papers import PAPERS, GridPlan, entries
+from core.attention.training.splits import SPLITS
+from core.studies.study import Study
+from core.workflows.jobs import Job, Request
+from core.workflows.library import free_name
 from dashboard import context
 from dashboard.views.models.jobs import ended_jobs, show_outcome, start
 from dashboard.views.models.labelled import can_train, conditions_of, labelled_study, pick_label, pick_slots
@@ -60,9 +60,9 @@ def _form(study: Study, kinds: list[Label]) -> None:
         slots = pick_slots("grid-slots")
     split = third.selectbox(
         "Held out",
-        list(SCHEMES),
-        list(SCHEMES).index(PAPERS[paper].split),
-        format_func=lambda key: SCHEMES[key].title.capitalize(),
+        list(SPLITS),
+        list(SPLITS).index(PAPERS[paper].split),
+        format_func=lambda key: SPLITS[key].title.capitalize(),
         help=SPLIT_HELP,
     )
     conditions = conditions_of(study)
@@ -75,7 +75,7 @@ def _form(study: Study, kinds: list[Label]) -> None:
     if not families:
         st.caption("Choose at least one model.")
         return
-    plan = Plan(
+    plan = GridPlan(
         papers=[paper],
         families=families,
         changes=parse_axes(typed.split()),

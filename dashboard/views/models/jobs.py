@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.attention import jobs
-from core.attention.jobs import Job, Request
+from core.workflows import jobs
+from core.workflows.jobs import Job, Request
 from dashboard import context
 from dashboard.charts.models import curves_chart
 from dashboard.widgets import chart, plain

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import streamlit as st
 
-from core.attention.calibration import label_columns
-from core.attention.cards import LABELS, Label
-from core.attention.families import TRAIN_EXTRA, get_family, has_torch
-from core.attention.labels import SLOT_CHOICES
+from core.attention.inference.cards import LABELS, Label
+from core.attention.models.families import TRAIN_EXTRA, get_family, has_torch
+from core.attention.training.dataset import SLOT_CHOICES
 from core.store.database import Store
-from core.store.studies import Study
 from core.store.tables import slots_table
+from core.studies.study import Study
+from core.workflows.calibration import label_columns
 from dashboard import context
 from dashboard.views.models.results import VIEWABLE
 from dashboard.widgets import plain, simulated_notice

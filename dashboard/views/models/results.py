@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.attention.cards import Result
-from core.attention.metrics import GAIN, METRICS, TITLES
-from core.attention.reports import (
+from core.attention.evaluation.metrics import GAIN, METRICS, TITLES
+from core.attention.evaluation.reports import (
     PUBLISHED_NOTE,
     by_group,
     published_table,
@@ -15,6 +14,7 @@ from core.attention.reports import (
     remarks,
     results_table,
 )
+from core.attention.inference.cards import Result
 from dashboard.charts.models import auc_chart, calibration_chart, ranked, roc_chart
 from dashboard.widgets import chart, download, plain, table
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from core.attention.families import MODULES, get_family, parse_settings, settings_for
-from core.attention.jobs import Request
-from core.attention.library import free_name
-from core.attention.recipes import Recipe, spell
-from core.attention.splits import SCHEMES
+from core.attention.models.families import MODULES, get_family, parse_settings, settings_for
+from core.attention.training.recipes import Recipe, spell
+from core.attention.training.splits import SPLITS
+from core.workflows.jobs import Request
+from core.workflows.library import free_name
 from dashboard import context
 from dashboard.views.models.jobs import ended_jobs, show_curves, show_outcome, start
 from dashboard.views.models.labelled import can_train, conditions_of, labelled_study, pick_label, pick_slots
@@ -51,8 +51,8 @@ def show_training() -> None:
         left, right = st.columns([2, 1])
         split = left.selectbox(
             "Held out",
-            list(SCHEMES),
-            format_func=lambda key: SCHEMES[key].title.capitalize(),
+            list(SPLITS),
+            format_func=lambda key: SPLITS[key].title.capitalize(),
             help=SPLIT_HELP,
         )
         seed = right.number_input("Seed", 0, 2**24, help="The same seed and data give the same model.")

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from core.store.participants import erase_participant
-from core.store.studies import Study, find_study
+from core.store.studies import find_study
 from core.store.tables import participants_table
+from core.studies.study import Study
 from dashboard import context, widgets
 from dashboard.context import Role
 from dashboard.views.study.arrivals import show_arrivals

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from core.store.studies import Study, current_design
+from core.store.studies import current_design
+from core.studies.study import Study
 from dashboard import context, widgets
 
 STATUSES = {

@@ -7,8 +7,9 @@ import streamlit as st
 
 from core.results.words import count
 from core.store.recordings import set_decision
-from core.store.studies import Study, set_rules
+from core.store.studies import set_rules
 from core.studies.quality import FLAGS, Rules, describe
+from core.studies.study import Study
 from dashboard import context, widgets
 from dashboard.context import Role
 

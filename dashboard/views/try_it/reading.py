@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.attention.inference import COLUMNS
+from core.attention.inference.estimates import COLUMNS
 from core.keywords.reading_ranking import rank, readings_of
 from core.recordings.recording import Recording
 from core.results.words import listed

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.attention.inference import estimate, shipped_model
+from core.attention.inference.estimates import estimate, shipped_model
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import charges
 from core.recordings.recording import Recording, is_ad

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.errors import HeedlabError
-from core.paths import ASSETS
+from core.base.errors import HeedlabError
+from core.base.paths import ASSETS
 from core.recordings.batches import assemble, decode_batch
 from core.recordings.recording import Recording
 from core.studies.scripts import task_script

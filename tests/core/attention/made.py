@@ -6,12 +6,12 @@ import numpy as np
 import onnx.parser
 import pandas as pd
 
-from core.attention.cards import Card
-from core.attention.inference import load_model
-from core.attention.scoring import score_pending
-from core.attention.sources import Source
+from core.attention.inference.cards import Card
+from core.attention.inference.estimates import load_model
+from core.attention.training.source import Source
 from core.store.adding import add_recordings
 from core.store.studies import create_study, get_study
+from core.workflows.scoring import score_pending
 from tests.core.attention.models.planted import recordings
 
 

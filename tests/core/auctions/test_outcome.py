@@ -16,7 +16,7 @@ from core.auctions.scenario import Scenario
 from core.auctions.schemes import SCHEMES
 from core.auctions.summary import who_earns_what
 from core.auctions.sweeps import revenue_curves, winner_map
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 
 def measure(key, scenario, auctions=2**16):

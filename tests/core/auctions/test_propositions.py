@@ -13,7 +13,7 @@ from core.auctions.scenario import Scenario
 from core.auctions.scheme import Bidders
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import Bidder, charges, run_auction
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 
 chance = st.integers(1, 1000).map(lambda n: n / 1000)
 bidder = st.builds(Bidder, st.just("A"), chance, chance, chance, chance.map(lambda share: 100 * share))

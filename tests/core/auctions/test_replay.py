@@ -6,12 +6,13 @@ from core.auctions.bids import example_bids, read_bids
 from core.auctions.replay import replay
 from core.auctions.scenario import Scenario
 from core.auctions.schemes import SCHEMES
-from core.auctions.study import impressions, slot_attention, study_estimates, study_positions
-from core.errors import HeedlabError
-from core.results.data import load_data
+from core.auctions.study import slot_attention, study_estimates, study_positions
+from core.base.errors import HeedlabError
+from core.base.tables import to_csv
 from core.results.privacy import for_sharing
 from core.store.recordings import set_decision
-from core.tables import to_csv
+from core.workflows.auctions import impressions
+from core.workflows.results import load_data
 from tests.core.auctions.studies import priced_study
 
 ADS = pd.DataFrame(

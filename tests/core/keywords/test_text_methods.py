@@ -7,7 +7,7 @@ import wordfreq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.keywords.document import analyse
 from core.keywords.languages import BACKGROUND_WORDS, LANGUAGES, detect_language, language
 from core.keywords.methods import METHODS
@@ -103,7 +103,7 @@ def test_keywords_are_distinct_and_stand_in_the_text(words, name, unit):
     [("heedlab", "word", 52.5), ("heedlab", "phrase", 35), ("textrank", "word", 42.8)],
 )
 def test_accuracy_on_inspec(shared, name, unit, least):
-    from benchmarks.keywords import f_at_10
+    from harness.keyword_scores import f_at_10
 
     records = map(json.loads, (shared / "inspec" / "train.jsonl").read_text("utf-8").splitlines())
     found = ((keywords(f"{r['title']}. {r['abstract']}", name, unit), r["keyphrases"]) for r in records)

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.batches import MAX_SLOTS, assemble, decode_batch, missing_batches
 from core.recordings.measures import slot_measures
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Kind
-from tests.participant import batch, visit_events
+from harness.participant import batch, visit_events
 
 FULL = batch(
     visit_events(3), g=["#a"], l=[[0, {"ad:0": [0, 0, 9, 9]}]], w=[[0, [0, 1, 2, 3, 4]]], p=[9, 9], z=True

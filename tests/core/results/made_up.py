@@ -3,12 +3,12 @@
 import numpy as np
 from sqlalchemy import update
 
-from core.attention.scoring import score_pending
 from core.recordings.recording import Events, Kind, Recording, Slots
-from core.results.data import load_data
 from core.store.adding import add_recordings
 from core.store.schema import participants
 from core.store.studies import create_study, get_study
+from core.workflows.results import load_data
+from core.workflows.scoring import score_pending
 
 
 def visit(name, ad="dd_top:0", noticed=True, width=1200, clicks=True, scroll=0, **about):

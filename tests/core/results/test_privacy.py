@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.results.data import MEASURED, Data, Filters, narrow, titled
-from core.results.maps import make_map
 from core.results.privacy import MIN_PEOPLE, for_sharing
 from core.results.summary import summarise
+from core.workflows.maps import make_map
 from tests.core.results.made_up import fill, two_formats, visit
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.attention.inference import estimate, shipped_model
+from core.attention.inference.estimates import estimate, shipped_model
 from core.recordings.recording import Events, Kind, Slots
 from core.results.backdrop import page_of
 from core.results.replay import MOST_FRAMES, finding, playback, slot_table

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from core.recordings.recording import Slots
-from core.results.data import Filters, load_data, narrow
+from core.results.data import Filters, narrow
 from core.results.summary import scope, summarise
 from core.store.recordings import set_decision
 from core.studies.design import Design, Question, Questions
+from core.workflows.results import load_data
 from tests.core.results.made_up import fill, two_formats, visit
 
 

@@ -2,7 +2,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.store.database import FILE_NAME, FORMAT, Store
 from core.store.schema import metadata
 from core.store.studies import create_study, list_studies

@@ -3,7 +3,6 @@
 import gzip
 from pathlib import Path
 
-from core.attention.scoring import score_pending
 from core.store.database import FILE_NAME, Store
 from core.store.files import read_file
 from core.store.keys import list_keys
@@ -11,6 +10,7 @@ from core.store.recordings import load_recordings
 from core.store.scores import mark_pending
 from core.store.studies import get_design, get_study
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.workflows.scoring import score_pending
 from tests.live_study import COMMENT
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "store-format-1.sqlite.gz"

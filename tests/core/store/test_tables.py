@@ -3,13 +3,13 @@ from itertools import islice
 import pandas as pd
 import pytest
 
-from core.attention.scoring import score_pending
 from core.simulation.searchers import searchers
 from core.store import tables
 from core.store.adding import add_recordings
 from core.store.recordings import load_recordings
 from core.store.studies import create_study
 from core.studies.samples import SEARCH, sample_design
+from core.workflows.scoring import score_pending
 
 TABLES = (tables.participants_table, tables.recordings_table, tables.slots_table, tables.answers_table)
 

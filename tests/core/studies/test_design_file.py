@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
-from core.studies import templates
+from core.base.errors import HeedlabError
 from core.studies.design import Design, Ending, Question, Questions, TextPage
 from core.studies.design_file import format_design, package_files, parse_design, read_package, unpack_package
 from core.studies.stimuli import render
 from core.studies.stimuli.bundle import zipped
+from core.workflows import templates
 
 HEAD = "title: T\nconsent: C\n"
 QUESTION = HEAD + "steps:\n- type: questions\n  questions:\n  - id: q\n    text: Why?\n"

@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.keywords.document import Document
 from core.studies.texts import MAX_WORDS, page_text, prepare_text
 

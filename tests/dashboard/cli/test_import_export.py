@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from core.errors import HeedlabError
-from core.exports import EXPORTS
+from core.base.errors import HeedlabError
+from core.workflows.exports import EXPORTS
 from dashboard.cli.main import build
 from tests.logs import write_logs
 

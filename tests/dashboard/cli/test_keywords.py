@@ -4,7 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.keywords import keywords
 from tests.readers import READING, reading_study
 

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from core.attention import families
-from core.attention.inference import read_model
-from core.errors import HeedlabError
+from core.attention.inference.estimates import read_model
+from core.attention.models import families
+from core.base.errors import HeedlabError
 from core.store.studies import get_study
 from core.store.tables import slots_table
 from dashboard.cli.main import build

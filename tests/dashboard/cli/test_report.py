@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.main import build
 from tests.core.results.made_up import fill, two_formats, visit
 

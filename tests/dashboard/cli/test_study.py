@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from dashboard.cli.study import study
 
 DESIGN = """\

@@ -1,12 +1,12 @@
 import httpx
 import pytest
 
-from core.attention.inference import shipped_model
+from core.attention.inference.estimates import shipped_model
 from core.recordings.recording import Kind
 from core.store.keys import create_key, find_key, revoke_key
-from tests.designs import open_study
-from tests.participant import batch, visit_events
-from tests.server import wait_for
+from harness.designs import open_study
+from harness.participant import batch, visit_events
+from harness.server import wait_for
 
 SITE = "http://localhost:1"
 SLOTS = {"ad:0": [180, 150, 780, 330], "ad:1": [180, 2500, 780, 2600]}

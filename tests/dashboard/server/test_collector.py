@@ -10,8 +10,8 @@ from core.store.database import FILE_NAME
 from core.store.progress import start_visit
 from core.store.schema import batches, recordings
 from dashboard.server import collector
-from tests.designs import open_study
-from tests.participant import Participant, batch, visit_events
+from harness.designs import open_study
+from harness.participant import Participant, batch, visit_events
 
 GOOD = batch(visit_events())
 

@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 from core.store.database import Store
+from harness.participant import Participant
+from harness.server import Server
 from tests.load import assert_kept_once, sending, wait_for_more
-from tests.participant import Participant
-from tests.server import Server
 
 KILLS = int(os.environ.get("HEEDLAB_TEST_KILLS", "4"))
 

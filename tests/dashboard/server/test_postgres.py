@@ -8,18 +8,18 @@ import httpx
 import pandas as pd
 import pytest
 
-from core.attention.scoring import score_pending
 from core.store.copying import back_up
 from core.store.database import Store
 from core.store.files import add_file, read_file
 from core.store.recordings import load_recordings
 from core.store.studies import get_study
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
-from tests.designs import SAMPLE, open_study
+from core.workflows.scoring import score_pending
+from harness.designs import SAMPLE, open_study
+from harness.participant import Participant, batch, visit_events
+from harness.server import Server, wait_for
 from tests.load import assert_kept_once, sending, wait_for_more
-from tests.participant import Participant, batch, visit_events
 from tests.postgres import Postgres
-from tests.server import Server, wait_for
 
 
 @pytest.fixture(scope="module")

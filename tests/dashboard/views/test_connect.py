@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from core.store.keys import find_key, list_keys
 from dashboard import context
-from tests.designs import open_study
+from harness.designs import open_study
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ import pytest
 from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
 
-from core.attention.scoring import score_pending
 from core.store.adding import add_recordings
 from core.store.recordings import load_recordings
 from core.store.studies import create_study, get_study, list_studies
+from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
-from tests.designs import open_study
+from harness.designs import open_study
 from tests.readers import READING, reading_study
 
 

@@ -4,10 +4,11 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from core.attention import families, jobs, library
-from core.attention.papers import Plan
-from core.attention.worker import work
+from core.attention.models import families
+from core.attention.training.papers import GridPlan
 from core.store.studies import get_study
+from core.workflows import jobs, library
+from core.workflows.worker import work
 from dashboard import context
 from dashboard.context import Role
 from tests.core.attention.made import add_study, people
@@ -73,7 +74,7 @@ def test_without_torch_the_page_says_how_to_get_it(store, open_tab, monkeypatch)
 
 def test_a_finished_comparison_offers_its_winner(store, open_tab):
     add_study(store, "s", people(30))
-    folder = jobs.start_job(store, jobs.Request("s", plan=Plan(families=["zeror"], pooled=True)))
+    folder = jobs.start_job(store, jobs.Request("s", plan=GridPlan(families=["zeror"], pooled=True)))
     jobs.cancel_job(jobs.read_job(folder))
     work(folder)  # here, which is quicker than in a process of its own
     app = open_tab("Compare the papers' models")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.attention.family import Example, Labelled
+from core.attention.models.family import Example, Labelled
 from core.recordings.recording import Events, Kind, Recording, Slots
 
 AD = (700, 100, 1200, 400)

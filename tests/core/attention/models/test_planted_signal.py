@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from core.attention.evaluation import fit_and_test, make_splits
-from core.attention.families import get_family, settings_for
-from core.attention.family import Example, Run
-from core.attention.fitting import Candidate
-from core.attention.labels import make_dataset
-from core.attention.splits import TEST
-from core.errors import HeedlabError
+from core.attention.evaluation.out_of_fold import fit_and_test, make_splits
+from core.attention.models.families import get_family, settings_for
+from core.attention.models.family import Example, Run
+from core.attention.training.dataset import make_dataset
+from core.attention.training.fitting import Candidate
+from core.attention.training.splits import TEST
+from core.base.errors import HeedlabError
 from core.recordings.recording import Slots
 from tests.core.attention.models import planted
 

@@ -9,9 +9,9 @@ import torch
 from sklearn.metrics import roc_auc_score
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
-from core.attention.families import get_family, settings_for
-from core.attention.family import Run
 from core.attention.models import loop, networks
+from core.attention.models.families import get_family, settings_for
+from core.attention.models.family import Run
 from core.attention.models.forest import prune
 from core.attention.models.recurrent import draw_trials
 from core.attention.models.tuning import Rows, tuning_pairs
@@ -80,7 +80,7 @@ def test_early_stopping_waits_and_goes_back_to_the_best_epoch(rows, monitor):
     opposite, curves = replace(rows, labels=1 - rows.labels), []
     with loop.seeded(0, "cpu"):
         network = networks.feed_forward(rows.inputs, 6, 0)
-        plan = loop.Plan(0.01, 64, epochs=50, patience=3, monitor=monitor)
+        plan = loop.Schedule(0.01, 64, epochs=50, patience=3, monitor=monitor)
         outcome = loop.train(network, rows, opposite, plan, "cpu", lambda _, figures: curves.append(figures))
     assert (outcome.epoch, len(curves)) == (1, 4)
     estimates = loop.export(network, "x", rows.inputs, {}).original({"x": rows.inputs})
@@ -91,7 +91,7 @@ def test_the_rate_cycles_between_a_tenth_of_its_peak_and_its_peak(rows):
     rates = []
     with register_optimizer_step_pre_hook(lambda adam, *_: rates.append(adam.param_groups[0]["lr"])):
         network = networks.feed_forward(rows.inputs, 6, 0)
-        loop.train(network, rows, None, loop.Plan(0.01, 100, epochs=4, cycle_epochs=2), "cpu", None)
+        loop.train(network, rows, None, loop.Schedule(0.01, 100, epochs=4, cycle_epochs=2), "cpu", None)
     assert rates == pytest.approx([0.001, 0.0055, 0.01, 0.0055] * 2)
 
 
@@ -101,4 +101,4 @@ def test_the_finder_leaves_the_weights_alone_and_finds_a_rate_that_learns(rows):
         before = [values.clone() for values in network.parameters()]
         rate = loop.find_learning_rate(network, rows, 32, 60, "cpu", lambda *_: None)
         assert all(map(torch.equal, before, network.parameters()))
-        assert loop.train(network, rows, rows, loop.Plan(rate, 32, 20), "cpu", None).validation_loss < 0.4
+        assert loop.train(network, rows, rows, loop.Schedule(rate, 32, 20), "cpu", None).validation_loss < 0.4

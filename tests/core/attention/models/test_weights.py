@@ -10,11 +10,11 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save_file
 from torchvision import models
 
-from core.attention.families import get_family, settings_for
-from core.attention.family import Run
+from core.attention.models.families import get_family, settings_for
+from core.attention.models.family import Run
 from core.attention.models.networks import Convolutional
 from core.attention.models.weights import backbone
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from tests.core.attention.models import planted
 from tests.core.attention.models.test_planted_signal import slow
 

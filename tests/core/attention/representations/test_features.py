@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.plain_features import plain_aggregate, plain_features
-from core.attention.family import Example
+from core.attention.models.family import Example
 from core.attention.representations.aggregates import AGGREGATES, aggregate
 from core.attention.representations.features import NAMES, features
 from core.recordings.recording import Kind
+from harness.plain_features import plain_aggregate, plain_features
 from tests.core.attention.representations.paths import recording_of
 
 AD = {"ad:0": (400, 0, 600, 200)}

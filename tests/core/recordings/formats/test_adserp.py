@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
 from core.recordings.measures import eye_labels
 from core.recordings.recording import Kind

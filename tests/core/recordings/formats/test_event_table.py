@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import columns, event_table, read_recordings, sorter
 from core.recordings.recording import Kind
 from tests.logs import facts

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
 from core.recordings.recording import Kind
 from tests.logs import BOX, HEADER, START, distances, evtrack_text, facts, path_of, write_log

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import folder, logs, read_recordings
 from tests.logs import facts, write_adserp, write_logs
 

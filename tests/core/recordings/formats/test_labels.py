@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.formats import columns, labels, read_recordings
 from tests.logs import facts, write_adserp, write_logs
 

@@ -2,12 +2,12 @@ import pytest
 from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
+from core.base.tables import to_csv
 from core.studies.design import Condition, Listing, Product, ResultPage, TextPage
 from core.studies.stimuli import ad_slots, render
 from core.studies.stimuli.table import read_result_pages, result_table
-from core.studies.templates import search_template
-from core.tables import to_csv
+from core.workflows.templates import search_template
 
 
 def shown(stimulus, condition=None, files=None):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import HeedlabError
+from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad, slot_kind
 from core.studies.design import Condition, SavedPage
 from core.studies.stimuli import render
@@ -15,7 +15,7 @@ from core.studies.stimuli.bundle import zipped
 from core.studies.stimuli.sanitise import parse
 from core.studies.stimuli.saved import Finder, locate, safe_page
 from core.studies.stimuli.slots import with_elements, with_selector
-from core.studies.templates import saved_stimuli
+from core.workflows.templates import saved_stimuli
 
 ELSEWHERE = "https://elsewhere.example/x"
 ACTIVE = [

@@ -1,0 +1,1 @@
+"""Judging models on people whom they have not seen."""

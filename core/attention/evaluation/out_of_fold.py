@@ -1,0 +1,112 @@
+"""Predictions for slots that a model has not seen, and what they come to.
+
+Predictions are rows of a dataset's table, under the same index, with `split`, `p_noticed`, `attention_s` and
+`score`, by which they are ranked. `score` is NaN in the rows that the predictor skipped.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from core.attention.evaluation.metrics import RESAMPLES, figures, reliability, roc
+from core.attention.inference.cards import Result
+from core.attention.inference.estimates import predict
+from core.attention.models.family import Run
+from core.attention.training.dataset import Dataset, judged
+from core.attention.training.fitting import Candidate, fit_model
+from core.attention.training.splits import SPLITS, TEST, TRAIN, VALID
+from core.base.errors import HeedlabError
+
+MIN_CLASS = 5
+MIN_PARTICIPANTS = 5
+ESTIMATES = ["p_noticed", "attention_s"]
+
+# Told the share done, the step in words, and that step's latest figures, such as `loss`.
+Watch = Callable[[float, str, Mapping[str, float]], None]
+
+
+def unwatched(share: float, step: str, curves: Mapping[str, float]) -> None:
+    pass
+
+
+def watched(run: Run, watch: Watch, step: str, index: int, steps: int) -> Run:
+    """The run of one fit among several, which begins now."""
+    watch(index / steps, step, {})
+    return replace(run, report=lambda share, curves: watch((index + share) / steps, step, curves))
+
+
+def make_splits(dataset: Dataset, scheme: str, seed: int) -> np.ndarray:
+    """[splits, rows]. They depend on no model, so every model meets the same ones."""
+    if scheme not in SPLITS:
+        raise HeedlabError(f"'{scheme}' is not a split. Choose from {', '.join(SPLITS)}.")
+    table = dataset.table
+    if shortage := too_little(table[judged(table, dataset.label)]):
+        raise HeedlabError(shortage)
+    return SPLITS[scheme].split(table.participant.to_numpy(), table.label.to_numpy(), seed)
+
+
+def fit_and_test(candidate: Candidate, dataset: Dataset, parts: np.ndarray, run: Run) -> np.ndarray:
+    """[2, rows]: ESTIMATES for the test part, through the exported graph; NaN elsewhere and where skipped.
+
+    Slots of recordings that get no number are put at the training part's base rate.
+    """
+    model = fit_model(candidate, dataset, run, parts == TRAIN, parts == VALID)
+    table = dataset.table
+    counted, scorable = judged(table, dataset.label) & candidate.can_read(dataset), table.scorable.to_numpy()
+    test, known = counted & (parts == TEST), table[counted & scorable & (parts == TRAIN)]
+    numbers = np.full((2, len(table)), np.nan)
+    numbers[:, test & scorable] = predict(model, dataset.examples(test & scorable))
+    seconds = known.fixation_s.mean() if np.isfinite(numbers[1]).any() else np.nan
+    # In float32 as a graph's output is, so that it ties with a model that gives the base rate.
+    numbers[:, test & ~scorable] = np.array([[known.label.mean()], [seconds]], np.float32)
+    return numbers
+
+
+def gather(dataset: Dataset, splits: np.ndarray, numbers: list[np.ndarray]) -> pd.DataFrame:
+    """The predictions, from what `fit_and_test` gave for each split."""
+    table, counted = dataset.table, judged(dataset.table, dataset.label)
+    tested = (
+        table.assign(split=index, p_noticed=p, attention_s=seconds, score=p)[counted & (parts == TEST)]
+        for index, (parts, (p, seconds)) in enumerate(zip(splits, numbers, strict=True))
+    )
+    return pd.concat(tested)
+
+
+def too_little(rows: pd.DataFrame) -> str:
+    """Why these labelled slots can bear no figure, or "" if they can."""
+    noticed, people = int(rows.label.sum()), rows.participant.nunique()
+    if len(rows) and noticed in (0, len(rows)):
+        word = "noticed" if noticed else "unnoticed"
+        return f"One class only: every labelled slot is {word}, so there is nothing to tell apart."
+    if min(noticed, len(rows) - noticed) < MIN_CLASS or people < MIN_PARTICIPANTS:
+        return (
+            f"Too little data: {noticed} noticed and {len(rows) - noticed} unnoticed slots from {people} "
+            f"participant{'s' * (people != 1)}. A figure needs {MIN_CLASS} of each, from {MIN_PARTICIPANTS}."
+        )
+    return ""
+
+
+def summarise(
+    predictor: str, group: str, predictions: pd.DataFrame, pooled: bool = True, resamples: int = RESAMPLES
+) -> Result:
+    skipped = predictions.score.isna()
+    rows = predictions[~skipped]
+    once = rows[~rows.index.duplicated()]
+    estimated = bool(rows.p_noticed.notna().all())
+    note = too_little(once)
+    truth = rows.label.to_numpy()
+    return Result(
+        predictor=predictor,
+        group=group,
+        slots=len(once),
+        noticed=int(once.label.sum()),
+        participants=once.participant.nunique(),
+        unscored=int((~once.scorable).sum()) if estimated else 0,
+        skipped=len(set(predictions.recording[skipped]) - set(once.recording)),
+        figures={} if note else figures(rows, pooled, resamples),
+        roc=[] if note else roc(truth, rows.score.to_numpy()),
+        reliability=reliability(truth, rows.p_noticed.to_numpy()) if estimated and not note else [],
+        note=note,
+    )

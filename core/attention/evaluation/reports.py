@@ -1,0 +1,167 @@
+"""What an evaluation found, as tables."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+import pandas as pd
+from msgspec.structs import astuple, replace
+
+from core.attention.evaluation.metrics import GAIN, TITLES, resample
+from core.attention.evaluation.out_of_fold import summarise
+from core.attention.evaluation.significance import Finding, chi_squared, friedman_wilcoxon
+from core.attention.inference.cards import Label, Result, spell_figure
+from core.attention.training.dataset import TRAITS
+from core.attention.training.recipes import Recipe
+from core.base.tables import to_csv
+
+REPORT_FILE = "report.json"
+MAX_LEVELS = 12  # of a trait: the commonest
+HEADLINE = ("auc", GAIN, "ece", "mean", "spearman")
+PAPERS_METRICS = ("auc", "precision", "recall", "f1", "brier")
+PROPORTIONS = ("precision", "recall", "f1", "auc")
+
+PUBLISHED_NOTE = (
+    "Published, from other data (the Attentive Cursor Dataset, self-reported): for reference only."
+)
+_SIGIR, _TOIS = "Arapakis and Leiva (2020)", "Arapakis, Penta, Joho and Leiva (2020)"
+_PUBLISHED = (
+    (_SIGIR, "native", "SqueezeNet and ResNet-50", 0.690),
+    (_SIGIR, "display, top left", "AlexNet", 0.708),
+    (_SIGIR, "display, top right", "ResNet-50", 0.739),
+    (_TOIS, "native", "BLSTM", 0.634),
+    (_TOIS, "display, top left", "Random forest", 0.641),
+    (_TOIS, "display, top right", "BLSTM", 0.630),
+)
+
+
+class Report(msgspec.Struct, frozen=True, kw_only=True):
+    data: str
+    credit: str
+    label: Label
+    method: str
+    results: list[Result]
+    breakdowns: list[Result]
+    tests: list[Finding]
+    recipes: dict[str, dict[str, Recipe]] = {}  # by group and predictor: how to train it
+
+
+def published_table() -> pd.DataFrame:
+    rows = [(*row, f"{auc:.3f}") for *row, auc in _PUBLISHED]
+    return pd.DataFrame(rows, columns=["Paper", "Ad", "Best model", "Published AUC"])
+
+
+def best(results: Iterable[Result]) -> Result | None:
+    """The one with the highest AUC."""
+    measured = [result for result in results if "auc" in result.figures]
+    return max(measured, key=lambda result: result.figures["auc"].value, default=None)
+
+
+def by_group(results: Iterable[Result]) -> dict[str, list[Result]]:
+    found: dict[str, list[Result]] = {}
+    for result in results:
+        found.setdefault(result.group, []).append(result)
+    return found
+
+
+def breakdowns(
+    predictor: str, group: str, predictions: pd.DataFrame, pooled: bool
+) -> tuple[list[Result], list[Finding]]:
+    """Its figures by condition, gender and age, and whether they differ."""
+    results: list[Result] = []
+    tests = []
+    for trait in TRAITS:
+        values = predictions[trait]
+        levels = sorted(values[values != ""].value_counts().index[:MAX_LEVELS])
+        if len(levels) > 1:
+            found = {
+                level: summarise(predictor, f"{group}; {trait} {level}", predictions[values == level], pooled)
+                for level in levels
+            }
+            results += found.values()
+            tests += _proportion_tests(f"{{}} by {trait}", found)
+    return results, [replace(test, group=group) for test in tests]
+
+
+def model_tests(group: str, predictions: dict[str, pd.DataFrame], results: Sequence[Result]) -> list[Finding]:
+    """Whether predictors of the same slots differ."""
+    measured = {r.predictor: r for r in results if r.group == group and r.figures}
+    errors, aucs = {}, {}
+    for name in measured:
+        rows = predictions[name].dropna(subset="score")
+        errors[name] = ((rows.p_noticed - rows.label) ** 2).groupby(rows.participant).mean()
+        aucs[name] = {
+            split: resample(part, ["auc"], resamples=0)["auc"][0] for split, part in rows.groupby("split")
+        }
+    tests = [
+        *friedman_wilcoxon("Each person's Brier score", pd.DataFrame(errors)),
+        *friedman_wilcoxon("Each split's AUC", pd.DataFrame(aucs)),
+        *_proportion_tests("{}", measured),
+    ]
+    return [replace(test, group=group) for test in tests]
+
+
+def _proportion_tests(question: str, results: dict[str, Result]) -> list[Finding]:
+    """`{}` in the question stands for the metric."""
+    return [
+        finding
+        for metric in PROPORTIONS
+        for finding in chi_squared(
+            question.replace("{}", TITLES[metric]),
+            {name: (r.figures[metric].value, r.slots) for name, r in results.items() if metric in r.figures},
+        )
+    ]
+
+
+def readable_table(results: Sequence[Result], metrics: Iterable[str]) -> pd.DataFrame:
+    """A row a result, with each figure and its interval as text. Empty columns are left out."""
+    shown = [name for name in metrics if any(name in result.figures for result in results)]
+    return pd.DataFrame(
+        {"Predictor": r.predictor, "Slots": r.slots}
+        | {TITLES[name]: spell_figure(r.figures.get(name), name == GAIN) for name in shown}
+        for r in results
+    )
+
+
+def remarks(results: Sequence[Result], names: Sequence[str] = ()) -> list[str]:
+    """What the figures leave unsaid, each thing once. `names` are the rows', if not the predictors'."""
+    about: dict[str, list[str]] = {}
+    for name, r in zip(names or [r.predictor for r in results], results, strict=True):
+        skipped = r.skipped and f"Recordings skipped for want of a box or a scroll offset: {r.skipped:,}."
+        unscored = r.unscored and f"Slots with no estimate, counted at the base rate: {r.unscored:,}."
+        for words in (r.note, skipped, unscored):
+            if words:
+                about.setdefault(words, []).append(name)
+    return [
+        words if len(who) == len(results) else f"{'; '.join(who)}. {words}" for words, who in about.items()
+    ]
+
+
+def results_table(results: Iterable[Result]) -> pd.DataFrame:
+    """A row a result, with a column for each figure and for each end of its interval."""
+    counts = ("predictor", "group", "slots", "noticed", "participants", "unscored", "skipped")
+    return pd.DataFrame(
+        {name: getattr(result, name) for name in counts}
+        | {
+            name + end: value
+            for name, figure in result.figures.items()
+            for end, value in zip(("", "_low", "_high"), astuple(figure), strict=True)
+        }
+        | {"note": result.note}
+        for result in results
+    )
+
+
+def tests_table(tests: Iterable[Finding]) -> pd.DataFrame:
+    return pd.DataFrame(map(astuple, tests), columns=list(Finding.__struct_fields__))
+
+
+def write_report(report: Report, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / REPORT_FILE).write_bytes(msgspec.json.encode(report))
+    (folder / "results.csv").write_bytes(to_csv(results_table([*report.results, *report.breakdowns])))
+    (folder / "tests.csv").write_bytes(to_csv(tests_table(report.tests)))
+
+
+def read_report(folder: Path) -> Report:
+    return msgspec.json.decode((folder / REPORT_FILE).read_bytes(), type=Report)

@@ -1,0 +1,108 @@
+"""A model's card: what it reads, what it learned from, what it predicts and how well."""
+
+import hashlib
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from core.base.errors import HeedlabError
+from core.recordings.recording import Kind, Recording
+
+Label = Literal["eye", "reported"]
+LABELS: dict[Label, str] = {
+    "eye": "eye-tracked: the slot was fixated for half a second in all",
+    "reported": "self-reported: the participant rated their attention 4 or 5, against 1 or 2",
+}
+
+
+class Figure(msgspec.Struct, frozen=True, array_like=True):
+    """A measured value, and its 95% bootstrap interval over participants."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How one predictor did on one group of slots that it had not seen."""
+
+    predictor: str
+    group: str
+    slots: int = 0
+    noticed: int = 0
+    participants: int = 0
+    unscored: int = 0  # slots with no estimate, counted at the base rate
+    skipped: int = 0  # recordings left out for want of a box or a scroll offset
+    figures: dict[str, Figure] = {}  # by the names in core.attention.evaluation.metrics.METRICS
+    roc: list[tuple[float, float]] = []  # rates of false and true positives
+    reliability: list[tuple[float, float, int]] = []  # each bin's mean estimate, noticed share and slots
+    note: str = ""  # why there are no figures
+
+
+class Calibration(msgspec.Struct, frozen=True):
+    """Platt scaling: the log-odds of `p_noticed` are `slope` times the graph's, plus `intercept`."""
+
+    slope: float
+    intercept: float
+    data: str = ""  # what it was fitted on
+
+
+class Card(msgspec.Struct, frozen=True, kw_only=True):
+    family: str
+    title: str = ""
+    inputs: str = ""
+    label: Label = "eye"  # what `p_noticed` is the probability of
+    data: str = ""
+    credit: str = ""
+    simulated: bool = False
+    command: str = ""
+    settings: dict[str, Any] = {}
+    calibration: Calibration | None = None
+    method: str = ""  # how `results` were measured
+    results: list[Result] = []  # out of fold; this model first, then the baselines
+    seen: str = ""  # `fingerprints` of the recordings it was fitted or calibrated on, space-separated
+
+
+def spell_figure(figure: Figure | None, signed: bool = False) -> str:
+    if figure is None:
+        return ""
+    return f"{figure.value:{'+' * signed}.3f} ({figure.low:.3f} to {figure.high:.3f})"
+
+
+def describe(card: Card) -> dict[str, str]:
+    """The card in words, by heading."""
+    lines = {
+        "Model": card.title or card.family,
+        "Predicts": f"The chance that a slot was noticed, {LABELS[card.label]}",
+        "Reads": card.inputs,
+        "Fitted on": card.data,
+        "Credit": card.credit,
+        "Calibrated on": card.calibration.data if card.calibration else "",
+        "Warning": "It learned from simulated data, so its figures say nothing about people."
+        * card.simulated,
+        "Figures": card.method and f"Out of fold: {card.method}; 95% bootstrap intervals over participants",
+        "Command": card.command,
+    }
+    return {heading: words for heading, words in lines.items() if words}
+
+
+def encode_card(card: Card) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(card, enc_hook=lambda value: value.tolist())) + b"\n"
+
+
+def decode_card(text: bytes | str) -> Card:
+    try:
+        return msgspec.json.decode(text, type=Card)
+    except msgspec.DecodeError as error:
+        raise HeedlabError(f"This is not a model's card: {error}.") from error
+
+
+def fingerprints(recording: Recording) -> tuple[str, str]:
+    """Two digests that know a recording again: one if it is renamed, one if it is logged a pixel apart."""
+    events = recording.events
+    moves = events.kind == Kind.MOVE.value
+    path = np.rint([events.x[moves], events.y[moves]]).astype("<f4").tobytes()
+    names = f"{recording.name}\n{recording.participant}\n{recording.page[1]:.0f}".encode()
+    by_path, by_name = (hashlib.blake2b(body, digest_size=5).hexdigest() for body in (path or names, names))
+    return by_path, by_name

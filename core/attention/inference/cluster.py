@@ -1,0 +1,90 @@
+"""`map` on a Dask cluster. Grids, searches and bulk scoring take it in place of the built-in one."""
+
+import pickle
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any
+
+from core.attention.inference.runtime import check_device
+from core.attention.models.family import Mapper
+from core.base.errors import HeedlabError
+
+CONNECT_S = 10
+WAIT_FOR_WORKERS_S = 120
+GPU = "GPU"  # the resource, as in `dask worker --resources GPU=1`
+
+
+@contextmanager
+def workers(scheduler: str | None, device: str = "auto", ordered: bool = True) -> Iterator[Mapper]:
+    """The built-in `map`, or one that runs on the scheduler's workers, on those with a GPU if any has one."""
+    check_device(device)
+    if not scheduler:
+        yield map
+        return
+    try:
+        import distributed
+    except ImportError as error:
+        raise HeedlabError('--scheduler needs the `cluster` extra: pip install ".[cluster]"') from error
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_S)
+    except (OSError, ValueError) as error:
+        raise HeedlabError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS_S)
+        except TimeoutError as error:
+            raise HeedlabError(f"No worker has joined. Start one: dask worker {scheduler}") from error
+        joined = client.scheduler_info(n_workers=-1)["workers"].values()
+        gpu = device != "cpu" and any(GPU in worker["resources"] for worker in joined)
+        if device == "cuda" and not gpu:
+            raise HeedlabError(f"No worker offers a GPU. Start one with --resources {GPU}=1.")
+        try:
+            yield partial(_map, client, {GPU: 1} if gpu else None, ordered)
+        except distributed.KilledWorker as error:
+            raise HeedlabError("A task ended every worker that tried it; it may need more memory.") from error
+        except distributed.client.FutureCancelledError as error:
+            raise HeedlabError(f"The scheduler at {scheduler} went away.") from error
+
+
+def _map(
+    client: Any,
+    resources: dict[str, int] | None,
+    ordered: bool,
+    function: Callable[[Any], Any],
+    items: Iterable[Any],
+) -> Iterator[Any]:
+    """Of a stream of items, only a few for each worker are in flight, so memory stays flat."""
+    from distributed import wait
+
+    def submit(*arguments: Any, **options: Any) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return client.submit(*arguments, pure=False, **options)
+
+    # The function and its data travel once, as a task: scattered data would die with its worker.
+    shared = submit(bytes, pickle.dumps(function))
+    stream = iter(items)
+    running: list[Any] = []
+    while True:
+        room = len(items) if isinstance(items, Sized) else 2 * sum(client.nthreads().values()) + 2
+        for item in islice(stream, max(room - len(running), 0)):
+            running.append(submit(_call, shared, pickle.dumps(item), resources=resources))
+        if not running:
+            return
+        if not ordered:
+            wait(running, return_when="FIRST_COMPLETED")
+            running.sort(key=lambda future: not future.done())
+        yield running.pop(0).result()
+
+
+def _call(function: bytes, item: bytes) -> Any:
+    return _function(function)(pickle.loads(item))
+
+
+@lru_cache(maxsize=2)
+def _function(pickled: bytes) -> Callable[[Any], Any]:
+    """Kept, so that a worker loads a model's graph once."""
+    return pickle.loads(pickled)

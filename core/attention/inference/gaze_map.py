@@ -1,0 +1,32 @@
+"""An estimate of where on the page the eyes were."""
+
+import numpy as np
+
+from core.attention.inference.estimates import Model, why_unscored
+from core.attention.models.default.features import feeds_of, pairs_of
+from core.attention.models.default.steps import steps_of
+from core.attention.models.default.tiles import MAP_STEPS, covered, tiles_of
+from core.recordings.measures import main_boxes
+from core.recordings.recording import Recording
+from core.recordings.timeline import timeline
+
+
+def has_gaze_map(model: Model) -> bool:
+    """Only the default family draws one, and only if an eye tracker taught it."""
+    return model.card.family == "heedlab" and bool(model.card.settings.get("eye_tracked"))
+
+
+def gaze_points(model: Model, recording: Recording) -> np.ndarray:
+    """[points, 3]: x and y on the page, and the estimated seconds spent looking around there.
+
+    The points are the centres of tiles a tenth of the window wide, so draw them with a blur. The seconds
+    add up to the time that the model read. Empty if the model draws no map or the recording gets no estimate.
+    """
+    if not has_gaze_map(model) or why_unscored(recording):
+        return np.empty((0, 3))
+    steps = steps_of(recording, timeline(recording))
+    tiles = tiles_of(steps, np.zeros(2))
+    pairs = pairs_of(steps, tiles[None], covered(tiles, main_boxes(recording)), steps.stride(MAP_STEPS))
+    seconds = model.graph.run(feeds_of([pairs]))["attention_s"].astype(float)
+    seconds *= len(steps) * steps.seconds / (seconds.sum() or 1)
+    return np.column_stack([(tiles[:, :2] + tiles[:, 2:]) / 2, seconds])

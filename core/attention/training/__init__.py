@@ -1,0 +1,1 @@
+"""Fitting models to labelled slots, one at a time or as a grid."""

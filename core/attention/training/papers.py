@@ -1,0 +1,100 @@
+"""The experiments of the two attention papers, and the part of them that a grid runs."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import msgspec
+
+from core.attention.models.families import get_family, settings_for
+from core.attention.representations.images import ENCODINGS
+from core.attention.training.recipes import Recipe, spell
+from core.base.errors import HeedlabError
+
+
+@dataclass(frozen=True)
+class Paper:
+    title: str
+    families: tuple[str, ...]
+    split: str
+
+
+# By the name of the families' presets.
+PAPERS = {
+    "representations": Paper(
+        "Learning Efficient Representations of Mouse Movements to Predict User Attention",
+        ("simplernn", "lstm", "gru", "blstm", "alexnet", "squeezenet", "resnet50", "vgg19"),
+        "60-10-30",
+    ),
+    "pay-per-attention": Paper(
+        "A Price-Per-Attention Auction Scheme Using Mouse Cursor Information",
+        ("zeror", "forest", "ffnn", "blstm"),
+        "10x70-30",
+    ),
+}
+AXES: dict[str, list[Any]] = {"encoding": list(ENCODINGS), "placeholder": [False, True]}
+
+
+class GridPlan(msgspec.Struct, frozen=True, kw_only=True):
+    """Its fields are the options of `heedlab grid`. What is left empty follows the papers."""
+
+    papers: list[str] = []
+    families: list[str] = []
+    # The values to try for a setting, named `epochs` for every family that has it, or `lstm.epochs`.
+    changes: dict[str, list[Any]] = {}
+    label: str = "auto"
+    slots: str = "all"
+    conditions: list[str] = []
+    pooled: bool = False
+    split: str = ""
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class GridEntry:
+    """One model of a grid."""
+
+    name: str
+    recipe: Recipe  # with no condition yet
+    varied: dict[str, str]  # the settings in which it differs from its family's other entries
+
+
+def entries(plan: GridPlan) -> list[GridEntry]:
+    for paper in plan.papers:
+        if paper not in PAPERS:
+            raise HeedlabError(f"'{paper}' is not a paper. Choose from {', '.join(PAPERS)}.")
+    papers = list(dict.fromkeys(plan.papers or PAPERS))
+    families = dict.fromkeys(plan.families or [name for paper in papers for name in PAPERS[paper].families])
+    found, used = [], set()
+    for family in families:
+        title, presets = get_family(family).title, get_family(family).presets
+        # A family that is in none of these papers joins each, with its own first preset.
+        homes = [paper for paper in papers if family in PAPERS[paper].families]
+        for paper in homes or papers[: 1 if plan.split else None]:
+            preset = paper if paper in presets else ""
+            settings = settings_for(family, preset)
+            asked = {
+                key: name for name in settings for key in (name, f"{family}.{name}") if key in plan.changes
+            }
+            used |= set(asked)
+            axes = {name: values for name, values in AXES.items() if name in settings}
+            axes |= {name: plan.changes[key] for key, name in asked.items()}
+            for values in product(*axes.values()):
+                changes = dict(zip(axes, values, strict=True))
+                varied = {name: spell(changes[name]) for name in axes if name in AXES or len(axes[name]) > 1}
+                words = [paper] * bool(plan.split and len(homes) > 1) + [
+                    f"{k}={v}" for k, v in varied.items()
+                ]
+                recipe = Recipe(
+                    family=family,
+                    preset=preset,
+                    changes=changes,
+                    label=plan.label,
+                    slots=plan.slots,
+                    split=plan.split or PAPERS[paper].split,
+                    seed=plan.seed,
+                )
+                found.append(GridEntry(f"{title} ({', '.join(words)})" if words else title, recipe, varied))
+    if unused := set(plan.changes) - used:
+        raise HeedlabError(f"No family in this grid has the setting '{min(unused)}'.")
+    return found

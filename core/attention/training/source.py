@@ -1,0 +1,22 @@
+"""Labelled recordings, with the name and credit of where they came from."""
+
+from dataclasses import dataclass
+
+from core.attention.training.dataset import Dataset
+from core.recordings.recording import Recording
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    recordings: list[Recording]
+    argument: str  # how a command names it, on any machine
+    credit: str = ""
+    simulated: bool = False
+
+    def describe(self, dataset: Dataset) -> str:
+        table = dataset.table
+        return (
+            f"{self.name}{' (simulated)' * self.simulated}: {len(table):,} labelled slots in "
+            f"{table['at'].nunique():,} recordings by {table.participant.nunique():,} participants"
+        )

@@ -1,0 +1,66 @@
+"""Splits of labelled slots. Each keeps a participant whole and both classes in proportion."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.errors import HeedlabError
+
+TRAIN, VALID, TEST = 0, 1, 2
+
+
+def deal(participants: np.ndarray, labels: np.ndarray, shares: Sequence[float], seed: int) -> np.ndarray:
+    """Each row's part, an index into `shares`.
+
+    Participants come in a seeded random order, and each joins the part that most lacks their classes.
+    """
+    people, person = np.unique(participants, return_inverse=True)
+    if len(people) < len(shares):
+        raise HeedlabError(
+            f"Too little data: this split needs labels from {len(shares)} participants or more, "
+            f"and there are {len(people)}."
+        )
+    counts = np.zeros((len(people), 2))
+    np.add.at(counts, (person, np.asarray(labels, int)), 1)
+    wanted = np.outer(shares, np.maximum(counts.sum(axis=0), 1))
+    held = np.zeros_like(wanted)
+    part = np.empty(len(people), int)
+    for dealt, one in enumerate(np.random.default_rng(seed).permutation(len(people))):
+        cost = (counts[one] * (2 * held + counts[one]) / wanted).sum(axis=1)
+        empty = ~held.any(axis=1)
+        if empty.sum() == len(people) - dealt:
+            cost[~empty] = np.inf
+        part[one] = cost.argmin()
+        held[part[one]] += counts[one]
+    return part[person]
+
+
+@dataclass(frozen=True)
+class Split:
+    title: str
+    # From participants, labels and a seed, to [splits, rows] of TRAIN, VALID or TEST.
+    split: Callable[[np.ndarray, np.ndarray, int], np.ndarray]
+    pooled: bool = True  # figures are of all test rows together, not the mean of each split's
+
+
+def _folds(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
+    fold = deal(participants, labels, [0.2] * 5, seed)
+    return np.where(fold == np.arange(5)[:, None], TEST, TRAIN)
+
+
+def _three_way(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
+    """Arapakis and Leiva (2020), section 4."""
+    return deal(participants, labels, [0.6, 0.1, 0.3], seed)[None]
+
+
+def _repeated(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
+    """Arapakis, Penta, Joho and Leiva (2020), section 5."""
+    return np.array([TEST * deal(participants, labels, [0.7, 0.3], 10 * seed + turn) for turn in range(10)])
+
+
+SPLITS = {
+    "folds": Split("five folds by participant, pooled", _folds),
+    "60-10-30": Split("one stratified 60-10-30 split by participant", _three_way),
+    "10x70-30": Split("the mean of ten stratified 70-30 splits by participant", _repeated, pooled=False),
+}

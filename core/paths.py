@@ -1,6 +1,0 @@
-"""Where the files that ship with Heedlab are, in a checkout and in an installed wheel alike."""
-
-from pathlib import Path
-
-ROOT = Path(__file__).resolve().parent.parent
-ASSETS = ROOT / "assets"

@@ -1,0 +1,23 @@
+"""A study as the store lists it: its name, state and settings, without its data."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.studies.quality import Rules
+
+State = Literal["draft", "open", "paused", "closed"]
+
+
+@dataclass(frozen=True)
+class Study:
+    id: int
+    name: str
+    state: State
+    simulated: bool
+    credit: str
+    model: str
+    rules: Rules
+    withdrawn: int
+    revision: int
+    created_at: float
+    design_id: int | None  # the newest; none for imported data

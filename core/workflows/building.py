@@ -1,0 +1,76 @@
+"""Making, changing and opening a study, for the dashboard and the command line alike."""
+
+from functools import partial
+
+from core.base.errors import HeedlabError
+from core.store.database import Store
+from core.store.files import add_file, read_file
+from core.store.studies import create_study, current_design, get_study, save_design, set_state
+from core.studies.design import Design, SavedPage
+from core.studies.design_file import Package, gather
+from core.studies.readiness import problems
+from core.studies.stimuli import ReadFile
+from core.studies.stimuli.saved import open_page
+from core.studies.study import Study
+
+
+def create(store: Store, name: str, package: Package) -> Study:
+    _require_readable_pages(package)
+    study = create_study(store, name, package.design)
+    _add_files(store, study, package)
+    return study
+
+
+def revise(store: Store, study: Study, package: Package) -> None:
+    """Change the design for those who begin from now on. An open study must stay able to run."""
+    study = get_study(store, study.name)
+    design_of(store, study)
+    _require_readable_pages(package)
+    if study.state == "open":
+        _require_ready(
+            package.design,
+            lambda name: package.files.get(name) or read_file(store, study, name),
+            "The study is open, and could not run with this change. Pause it first, or put this right:",
+        )
+    _add_files(store, study, package)
+    save_design(store, study, package.design)
+
+
+def open_study(store: Store, study: Study) -> None:
+    _require_ready(design_of(store, study), files_of(store, study), f"'{study.name}' cannot open yet.")
+    set_state(store, study, "open")
+
+
+def package_of(store: Store, study: Study) -> Package:
+    return gather(design_of(store, study), files_of(store, study))
+
+
+def design_of(store: Store, study: Study) -> Design:
+    design = current_design(store, study)
+    if design is None:
+        raise HeedlabError(f"'{study.name}' was imported, so it has no design.")
+    return design
+
+
+def files_of(store: Store, study: Study) -> ReadFile:
+    return partial(read_file, store, study)
+
+
+def _add_files(store: Store, study: Study, package: Package) -> None:
+    for name, body in package.files.items():
+        add_file(store, study, name, body)
+
+
+def _require_readable_pages(package: Package) -> None:
+    for page in package.design.stimuli:
+        if isinstance(page, SavedPage) and page.file in package.files:
+            try:
+                open_page(page, package.files.get)
+            except HeedlabError as error:
+                raise HeedlabError(f"'{page.name}': {error}") from error
+
+
+def _require_ready(design: Design, read: ReadFile, refusal: str) -> None:
+    if found := problems(design, read):
+        more = [f"And {len(found) - 10} more."] if len(found) > 10 else []
+        raise HeedlabError("\n".join([refusal, *found[:10], *more]))

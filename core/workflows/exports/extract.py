@@ -1,0 +1,79 @@
+"""What an export reads from, and how it describes a table."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Literal
+
+import numpy as np
+import pandas as pd
+
+from core.recordings.recording import Recording
+from core.store.database import Store
+from core.store.recordings import load_recordings
+from core.store.tables import recordings_table
+from core.studies.study import Study
+
+PART_EVENTS = 200_000
+Sink = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a file of the export by its name
+ColumnType = Literal["text", "integer", "number", "boolean", "time"]
+Columns = Mapping[str, tuple[ColumnType, str]]  # each column's type, and its entry in the codebook
+
+WHOSE: Columns = {
+    "recording": ("text", "The recording's name, unique in the study."),
+    "participant": ("text", "The participant's name, unique in the study."),
+}
+SHOWN: Columns = {
+    "stimulus": ("text", "The page that was shown."),
+    "condition": ("text", "The condition that it was shown in."),
+}
+EXCLUDED: Columns = {
+    "excluded": ("boolean", "The recording is left out of analyses, by a quality rule or by the researcher.")
+}
+
+
+@dataclass
+class Extract:
+    store: Store
+    study: Study
+    progress: Callable[[float], object]  # takes the share of the present step that is done
+
+    @cached_property
+    def recordings(self) -> pd.DataFrame:
+        """`recordings_table`, read once so that every table of an export covers the same recordings."""
+        return recordings_table(self.store, self.study)
+
+    @cached_property
+    def _by_name(self) -> pd.DataFrame:
+        return self.recordings.set_index("recording", drop=False)
+
+    def parts(self) -> Iterator[list[Recording]]:
+        """Every recording, excluded ones too, as many at a time as memory holds with ease."""
+        part: list[Recording] = []
+        size = 0
+        for number, recording in enumerate(
+            load_recordings(self.store, self.study, self.recordings.recording, bare=True)
+        ):
+            part.append(recording)
+            size += 100 + len(recording.events)
+            if size >= PART_EVENTS:
+                yield part
+                part, size = [], 0
+                self.progress(number / len(self.recordings))
+        if part:
+            yield part
+
+    def about(self, names: Sequence[str], rows: Sequence[int]) -> pd.DataFrame:
+        """The columns WHOSE, SHOWN and EXCLUDED of these recordings, each repeated for so many rows."""
+        found = self._by_name.loc[list(names), [*WHOSE, *SHOWN, *EXCLUDED]]
+        found = found.astype(dict.fromkeys([*WHOSE, *SHOWN], "category"))
+        return found.take(np.repeat(np.arange(len(found)), rows)).reset_index(drop=True)
+
+
+@dataclass(frozen=True)
+class Table:
+    about: str  # what a row is
+    columns: Columns
+    parts: Callable[[Extract], Iterable[pd.DataFrame]]  # its rows, in frames with at least those columns
+    optional: bool = False  # left out where it has no rows

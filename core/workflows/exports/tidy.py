@@ -1,0 +1,125 @@
+"""Tidy tables as CSV or Parquet, with a codebook."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import IO
+
+import msgspec
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
+
+from core.base.tables import to_csv
+from core.store.archive import study_rows
+from core.studies.design import Design, Instructions
+from core.workflows.exports import tables, words
+from core.workflows.exports.extract import Columns, Extract, Sink, Table
+
+# By the file's name. A new table takes one line here.
+TABLES: dict[str, Table] = {
+    "participants": tables.PARTICIPANTS,
+    "recordings": tables.RECORDINGS,
+    "answers": tables.ANSWERS,
+    "events": tables.EVENTS,
+    "slots": tables.SLOTS,
+    "fixations": tables.FIXATIONS,
+    "words": words.WORDS,
+}
+SIMULATED: Columns = {"simulated": ("boolean", "A program made this row: it says nothing about real people.")}
+ARROW_TYPES = {
+    "text": pa.string(),
+    "integer": pa.int64(),
+    "number": pa.float64(),
+    "boolean": pa.bool_(),
+    "time": pa.timestamp("ms", "UTC"),
+}
+Writer = Callable[[IO[bytes], Columns, Iterable[pd.DataFrame]], None]
+
+
+def write(suffix: str, extract: Extract, sink: Sink) -> None:
+    """`suffix` is one of WRITERS."""
+    written = {}
+    overall = extract.progress
+    for number, (name, table) in enumerate(TABLES.items()):
+        extract.progress = lambda share, done=number: overall((done + share) / len(TABLES))  # type: ignore[misc]
+        extract.progress(0)
+        parts = typed_parts(extract, table)
+        first = next(parts, None)
+        if first is not None or not table.optional:
+            with sink(f"{name}.{suffix}") as file:
+                WRITERS[suffix](
+                    file, {**table.columns, **SIMULATED}, () if first is None else chain([first], parts)
+                )
+            written[name] = table
+    with sink("codebook.csv") as file:
+        file.write(
+            to_csv(
+                pd.DataFrame(_codebook(extract, written), columns=["table", "column", "type", "description"])
+            )
+        )
+
+
+def typed_parts(extract: Extract, table: Table) -> Iterator[pd.DataFrame]:
+    """The table's parts that have rows, with just its columns and `simulated`."""
+    for part in filter(len, table.parts(extract)):
+        frame = part[list(table.columns)].assign(simulated=extract.study.simulated)
+        for name, (kind, _) in table.columns.items():
+            if kind == "integer" and frame[name].dtype.kind != "i":
+                frame[name] = frame[name].astype("Int64")
+            elif kind == "time":
+                frame[name] = pd.to_datetime((frame[name] * 1000).round(), unit="ms", utc=True)
+        yield frame
+
+
+def write_csv(file: IO[bytes], columns: Columns, parts: Iterable[pd.DataFrame]) -> None:
+    times = [name for name, (kind, _) in columns.items() if kind == "time"]
+    header = True
+    for part in parts:
+        spelled = {name: part[name].dt.strftime("%Y-%m-%dT%H:%M:%S.%f").str[:-3] + "Z" for name in times}
+        file.write(to_csv(part.assign(**spelled), header))
+        header = False
+    if header:
+        file.write(to_csv(pd.DataFrame(columns=list(columns))))
+
+
+def write_parquet(file: IO[bytes], columns: Columns, parts: Iterable[pd.DataFrame]) -> None:
+    schema = pa.schema((name, ARROW_TYPES[kind]) for name, (kind, _) in columns.items())
+    with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
+        for part in parts:
+            writer.write_table(pa.Table.from_pandas(part, preserve_index=False, nthreads=1).cast(schema))
+
+
+WRITERS: dict[str, Writer] = {"csv": write_csv, "parquet": write_parquet}
+
+
+def _codebook(extract: Extract, written: dict[str, Table]) -> Iterator[tuple[str, str, str, str]]:
+    study = extract.study
+    yield (
+        "study",
+        "",
+        "",
+        f"The study '{study.name}'. {'Simulated data. ' * study.simulated}{study.credit}".strip(),
+    )
+    rules = study.rules
+    yield (
+        "study",
+        "",
+        "",
+        (
+            f"Flagged: under {rules.min_positions} positions, under {rules.min_duration_s:g} s, "
+            f"or in focus for under {rules.min_focus_share:.0%} of the time. "
+            f"Flags that exclude: {', '.join(rules.exclude) or 'none'}."
+        ),
+    )
+    for name, table in written.items():
+        yield name, "", "", f"A row: {table.about}"
+        yield from ((name, column, *entry) for column, entry in {**table.columns, **SIMULATED}.items())
+    with extract.store.read() as connection:
+        designs = [
+            msgspec.json.decode(row["body"], type=Design) for row in study_rows(connection, study, "designs")
+        ]
+    steps = (step for design in designs for step in design.steps if not isinstance(step, Instructions))
+    for question in dict.fromkeys(question for step in steps for question in step.questions):
+        numbered = (f"{number} = {option}" for number, option in enumerate(question.options, 1))
+        options = "; ".join(numbered if question.type == "likert" else question.options)
+        yield "questions", question.id, question.type, question.text + (f" [{options}]" if options else "")

@@ -1,0 +1,153 @@
+"""Training and grids in a process of their own. All that is known of a job is in its folder."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import psutil
+
+from core.attention.training.papers import GridPlan, entries
+from core.attention.training.recipes import Recipe
+from core.base.errors import HeedlabError
+from core.base.paths import ROOT
+from core.store.database import Store
+from core.workflows.library import check_name
+
+NICENESS = 10
+REQUEST_FILE, STATUS_FILE, PID_FILE, LOG_FILE = "request.json", "status.json", "pid", "log.txt"
+_starting = threading.Lock()
+
+
+class Request(msgspec.Struct, frozen=True):
+    """A recipe to train and keep under a name, or a grid's plan."""
+
+    study: str
+    recipe: Recipe | None = None
+    name: str = ""
+    plan: GridPlan | None = None
+
+
+class Status(msgspec.Struct, frozen=True):
+    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    share: float = 0
+    step: str = "Starting"  # or why it failed
+    curves_of: str = ""  # the latest step that had epochs
+    curves: list[dict[str, float]] = []
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    request: Request
+    status: Status
+
+
+def start_job(store: Store, request: Request) -> Path:
+    for recipe in (
+        [request.recipe] if request.recipe else [e.recipe for e in entries(request.plan or GridPlan())]
+    ):
+        recipe.candidate()
+    if request.recipe:
+        check_name(store, request.name)
+    with _starting:
+        _require_idle(store)
+        folder = store.folder / "jobs" / str(time.time_ns())
+        folder.mkdir(parents=True)
+        _launch(store, folder, request)
+    return folder
+
+
+def resume_job(store: Store, job: Job) -> None:
+    """Run it again. A grid goes on from the fits that it saved."""
+    with _starting:
+        _require_idle(store)
+        _launch(store, job.folder, job.request)
+
+
+def list_jobs(store: Store) -> list[Job]:
+    """The newest first."""
+    jobs = []
+    for file in sorted(store.folder.glob(f"jobs/*/{PID_FILE}"), reverse=True):
+        with suppress(FileNotFoundError):  # it is being removed
+            jobs.append(read_job(file.parent))
+    return jobs
+
+
+def read_job(folder: Path) -> Job:
+    alive = _process(folder) is not None  # asked first: a process writes its last status and then ends
+    status = msgspec.json.decode((folder / STATUS_FILE).read_bytes(), type=Status)
+    if status.state == "running" and not alive:
+        why = "Its process ended without a result. The machine may have restarted, or run out of memory."
+        status = msgspec.structs.replace(status, state="failed", step=why)
+    return Job(folder, msgspec.json.decode((folder / REQUEST_FILE).read_bytes(), type=Request), status)
+
+
+def cancel_job(job: Job) -> None:
+    """At once. A model enters the store in one transaction, so nothing is left half made."""
+    if process := _process(job.folder):
+        with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+            process.kill()
+            process.wait(5)
+        status = msgspec.json.decode((job.folder / STATUS_FILE).read_bytes(), type=Status)
+        if status.state == "running":
+            write_status(job.folder, msgspec.structs.replace(status, state="cancelled"))
+
+
+def remove_job(job: Job) -> None:
+    cancel_job(job)
+    shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def write_status(folder: Path, status: Status) -> None:
+    _replace(folder / STATUS_FILE, msgspec.json.encode(status))
+
+
+def _replace(file: Path, body: bytes) -> None:
+    unfinished = file.with_suffix(".part")
+    unfinished.write_bytes(body)
+    unfinished.replace(file)
+
+
+def _require_idle(store: Store) -> None:
+    if any(job.status.state == "running" for job in list_jobs(store)):
+        raise HeedlabError("Another job is running. Wait for it, or cancel it.")
+
+
+def _launch(store: Store, folder: Path, request: Request) -> None:
+    _replace(folder / REQUEST_FILE, msgspec.json.encode(request))
+    write_status(folder, Status())
+    spare_cores = str(max(1, (psutil.cpu_count(logical=False) or 1) - 1))
+    # The database's address may hold a password, so it goes in no file and on no command line.
+    environment = {"OMP_NUM_THREADS": spare_cores, **os.environ, "HEEDLAB_DATABASE": store.database or ""}
+    with (folder / LOG_FILE).open("wb") as log:
+        child = subprocess.Popen(
+            [sys.executable, "-m", "core.workflows.worker", str(folder)],
+            cwd=ROOT,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            process_group=None if sys.platform == "win32" else 0,  # Ctrl-C on the server leaves it running
+        )
+    with suppress(psutil.Error):  # it has ended, or runs lower already
+        lower = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else NICENESS
+        psutil.Process(child.pid).nice(lower)
+    _replace(folder / PID_FILE, str(child.pid).encode())
+    threading.Thread(target=child.wait, daemon=True).start()
+
+
+def _process(folder: Path) -> psutil.Process | None:
+    """The job's process if it lives, and not another that has since been given its number."""
+    with suppress(psutil.Error):
+        process = psutil.Process(int((folder / PID_FILE).read_text()))
+        if process.cmdline()[-1:] == [str(folder)]:
+            return process
+    return None

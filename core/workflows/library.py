@@ -1,0 +1,105 @@
+"""A store's models. Each is an ONNX graph and a card under a name that never changes its meaning."""
+
+import re
+from functools import lru_cache
+
+import pandas as pd
+
+from core.attention.inference.cards import LABELS, Card, decode_card, encode_card, spell_figure
+from core.attention.inference.estimates import Model, load_model, shipped_model
+from core.base.errors import HeedlabError
+from core.store.database import Store
+from core.store.models import (
+    delete_model,
+    insert_model,
+    model_added_at,
+    model_cards,
+    model_files,
+    model_names,
+    set_model,
+)
+from core.store.studies import list_studies
+from core.studies.study import Study
+
+SHIPPED_NAME = "shipped"
+
+
+def list_cards(store: Store) -> dict[str, Card]:
+    """By name: the shipped model, then the newest first."""
+    kept = {name: decode_card(card) for name, card in model_cards(store).items()}
+    return {SHIPPED_NAME: shipped_model().card} | kept
+
+
+def library_table(store: Store) -> pd.DataFrame:
+    """A row a model, with the first figure on its card."""
+    using = [(name_for(study), study.name) for study in list_studies(store)]
+    return pd.DataFrame(
+        {
+            "Name": name,
+            "Family": card.title,
+            "Label": LABELS[card.label].partition(":")[0],
+            "Fitted on": card.data.partition(":")[0],
+            "Out-of-fold AUC": next((spell_figure(r.figures.get("auc")) for r in card.results), ""),
+            "Scores": ", ".join(study for model, study in using if model == name),
+        }
+        for name, card in list_cards(store).items()
+    )
+
+
+def name_for(study: Study) -> str:
+    return study.model or SHIPPED_NAME
+
+
+def model_for(store: Store, study: Study) -> Model:
+    """The study's chosen model, or the shipped one."""
+    return get_model(store, name_for(study))
+
+
+def get_model(store: Store, name: str, device: str = "auto") -> Model:
+    if name == SHIPPED_NAME:
+        return shipped_model() if device == "auto" else shipped_model(device)
+    created_at = model_added_at(store, name)
+    if created_at is None:
+        raise HeedlabError(f"There is no model called '{name}'. Models: {', '.join(_names(store))}.")
+    return _loaded(store, name, created_at, device)
+
+
+def check_name(store: Store, name: str) -> None:
+    """Refuse a name that a new model cannot take, before any time goes into fitting it."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}", name):
+        raise HeedlabError(f"'{name}' cannot name a model: use up to 100 letters, digits, - and _.")
+    if name in _names(store):
+        raise HeedlabError(f"There is already a model called '{name}'.")
+
+
+def free_name(store: Store, stem: str) -> str:
+    taken = _names(store)
+    names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
+    return next(name for name in names if name not in taken)
+
+
+def add_model(store: Store, name: str, model: Model) -> None:
+    check_name(store, name)
+    insert_model(store, name, model.onnx, encode_card(model.card).decode())
+
+
+def choose_model(store: Store, study: Study, name: str) -> None:
+    """Score the study's new recordings with it. Earlier estimates stand until they are marked pending."""
+    get_model(store, name)
+    set_model(store, study, "" if name == SHIPPED_NAME else name)
+
+
+def remove_model(store: Store, name: str) -> None:
+    if name == SHIPPED_NAME:
+        raise HeedlabError("The shipped model cannot be removed.")
+    delete_model(store, name)
+
+
+def _names(store: Store) -> list[str]:
+    return [SHIPPED_NAME, *model_names(store)]
+
+
+@lru_cache(maxsize=4)
+def _loaded(store: Store, name: str, created_at: float, device: str) -> Model:
+    onnx, card = model_files(store, name)
+    return load_model(onnx, decode_card(card), device)

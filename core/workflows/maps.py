@@ -1,0 +1,96 @@
+"""Choosing a study's recordings for a map, and the page to draw it over."""
+
+from collections import Counter
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.recordings.recording import Recording
+from core.results.alignment import main_layout
+from core.results.backdrop import page_of
+from core.results.data import Data
+from core.results.layers import GAZE
+from core.results.maps import Map, draw_map, place_points
+from core.results.privacy import MIN_PEOPLE, has_enough
+from core.results.section import SMALL_SAMPLE
+from core.results.words import count
+from core.store.database import Store
+from core.store.recordings import load_recordings
+from core.workflows.backdrops import screenshot, stimulus_html
+from core.workflows.library import model_for
+
+SAMPLE = 300
+
+
+GAZE_SAMPLE = 60  # each takes a run of the model, and covers its whole page smoothly
+
+
+BEST_WIDTH_PX = 1280
+
+
+def make_map(store: Store, data: Data, layer: str) -> Map:
+    """The map of these recordings, or of a sample if they are many. Each recording weighs the same."""
+    rows, most = data.recordings, GAZE_SAMPLE if layer == GAZE else SAMPLE
+    sample = rows.sample(most, random_state=0) if len(rows) > most else rows
+    recordings = list(load_recordings(store, data.study, sample.recording))
+    if not recordings:
+        return Map(layer, "There are no recordings to map.")
+    model = cache(lambda: model_for(store, data.study))
+    if layer == GAZE and not has_gaze_map(model()):
+        return Map(layer, "This study's model does not estimate gaze. The model that Heedlab ships does.")
+    reference, page = _page(store, data, recordings)
+    onto = main_layout(reference)
+    points = {r.name: place_points(r, layer, lambda one: gaze_points(model(), one), onto) for r in recordings}
+    placed = {name: found for name, found in points.items() if found is not None}
+    mapped = sample[sample.recording.isin(list(placed))]
+    if data.shared:
+        # Two maps of all their recordings could be subtracted, so those are made of whole cells too.
+        mapped = mapped[has_enough(mapped, ["condition", "page"] if sample is rows else ["condition"])]
+    people = mapped.participant.nunique()
+    if not people and data.shared:
+        return Map(layer, f"A share link shows this map once it has {MIN_PEOPLE} or more people in it.")
+    if not people:
+        return Map(layer, "These recordings have nothing to put on this map.")
+
+    caption = _caption(rows, most, len(mapped), people, has_picture=bool(page["html"] or page["image"]))
+    return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
+
+
+def _caption(rows: pd.DataFrame, most: int, mapped: int, people: int, has_picture: bool) -> str:
+    caption = f"{count(mapped, 'recording')} by {count(people, 'participant')}"
+    caption += f", from a random sample of {most} out of {len(rows):,}." if len(rows) > most else "."
+    caption += " Small sample." if people < SMALL_SAMPLE else ""
+    if len(rows) > 1 and (rows.stimulus.nunique() > 1 or rows.stimulus.iloc[0] == ""):
+        over = "one of them" if has_picture else "a wireframe of a typical one"
+        return f"{caption} Their pages differ, so they are matched slot by slot and drawn over {over}."
+    if rows.condition.nunique() > 1:
+        return f"{caption} The conditions are drawn together, over the page of one."
+    return caption if has_picture else f"{caption} The page was not saved: this is a wireframe of its slots."
+
+
+def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording, dict[str, Any]]:
+    """The most typical recording, of those with a screenshot if any have one, and its page."""
+    rows, study = data.recordings, data.study
+    # A screenshot is of one person's visit, so a stakeholder sees it only for a page that many had.
+    allowed = rows.recording[rows.page != ""] if data.shared else rows.recording
+    pictured = allowed[rows.pictured].tolist()
+    candidates = list(load_recordings(store, study, pictured[:20])) or sample
+    pages = Counter((r.stimulus, r.condition) for r in sample)
+    layouts = Counter(r.slots.names for r in sample)
+    reference = max(
+        candidates,
+        key=lambda r: (
+            pages[r.stimulus, r.condition],
+            layouts[r.slots.names],
+            -abs(r.viewport[0] - BEST_WIDTH_PX),
+        ),
+    )
+    design_id = rows.design_id[rows.recording == reference.name].iloc[0]
+    html = stimulus_html(
+        store, study, None if pd.isna(design_id) else int(design_id), reference.stimulus, reference.condition
+    )
+    image = screenshot(store, study, reference.name) if pictured else ""
+    estimates = {str(slot): p for slot, p in data.slots.groupby("slot").p_noticed.mean().items()}
+    return reference, page_of(reference, estimates, html, image)

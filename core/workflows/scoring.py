@@ -1,0 +1,85 @@
+"""Scoring a study's recordings and keeping the result, with the version of the model that gave it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from core.attention.inference.estimates import Model, estimate
+from core.base.chunks import chunks
+from core.recordings.measures import cursor_positions, fixation_seconds, main_boxes
+from core.recordings.recording import Recording
+from core.recordings.timeline import Timeline, timeline
+from core.store.database import Store
+from core.store.schema import SLOT_NUMBERS
+from core.store.scores import Pending, Score, load_pending, pending_ids, save_scores
+from core.studies.study import Study
+from core.workflows.library import model_for
+
+CHUNK = 50
+
+
+def score_pending(
+    store: Store, study: Study, progress: Callable[[float], object] | None = None, idle_s: float = 0
+) -> int:
+    """Score whatever has new events, and return how many. With `idle_s`, leave those still under way."""
+    ids = pending_ids(store, study, idle_s)
+    if not ids:
+        return 0
+    model = model_for(store, study)
+    scored = 0
+    for number, chunk in enumerate(chunks(ids, CHUNK), 1):
+        scored += save_scores(store, study, _score_each(model, load_pending(store, chunk)))
+        if progress:
+            progress(min(number * CHUNK / len(ids), 1))
+    return scored
+
+
+def _score_each(model: Model, pending: Sequence[Pending]) -> list[Score]:
+    """Anyone with the link can send events, so one recording that breaks the model holds up no other."""
+    try:
+        return _score(model, pending)
+    except Exception:
+        if len(pending) != 1:
+            return [score for one in pending for score in _score_each(model, [one])]
+        recording = pending[0].recording
+        logging.getLogger(__name__).exception("Could not score %s", recording.name)
+        failure = {"notes": "The model could not score this recording."}
+        return [Score(pending[0], _summary(model, recording, timeline(recording)) | failure, [])]
+
+
+def _score(model: Model, pending: Sequence[Pending]) -> list[Score]:
+    recordings = [one.recording for one in pending]
+    if not recordings:
+        return []
+    lines = [timeline(recording) for recording in recordings]
+    frame = estimate(model, recordings, lines)
+    frame["fixation_s"] = np.concatenate([fixation_seconds(recording) for recording in recordings])
+    boxes = np.concatenate([main_boxes(recording) for recording in recordings])
+    frame[["box_left", "box_top", "box_right", "box_bottom"]] = boxes
+    numbers = frame[list(SLOT_NUMBERS)].to_numpy(float)
+    cells = np.where(np.isnan(numbers), np.array(None), numbers).T.tolist()
+    rows = zip(frame.slot.tolist(), frame.reason.tolist(), *cells, strict=True)
+    return [
+        Score(one, _summary(model, one.recording, line), list(islice(rows, len(one.recording.slots))))
+        for one, line in zip(pending, lines, strict=True)
+    ]
+
+
+def _summary(model: Model, recording: Recording, line: Timeline) -> dict[str, Any]:
+    return {
+        "model": model.version,
+        "familiar": model.has_seen(recording),
+        "pointer": recording.pointer,
+        "viewport_width": recording.viewport[0],
+        "viewport_height": recording.viewport[1],
+        "duration_s": recording.duration / 1000,
+        "positions": cursor_positions(recording),
+        "focus_share": float(line.dt[line.focused].sum() / recording.duration) if recording.duration else 1.0,
+        "scroll_depth_px": float((line.scroll + line.viewport)[:, 1].max())
+        if line.scroll_known.all()
+        else None,
+        "notes": " ".join(recording.notes),
+    }

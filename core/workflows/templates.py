@@ -1,0 +1,97 @@
+"""Designs to start from, and stimuli made of what a researcher brings."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from core.base.decoding import decode, other_format
+from core.base.errors import HeedlabError
+from core.base.paths import ASSETS
+from core.keywords.languages import detect_language
+from core.studies.design import Condition, Design, Questions, SavedPage, TextPage
+from core.studies.design_file import Package, kept_name, parse_design, short_name
+from core.studies.samples import READING, SEARCH, sample_design
+from core.studies.stimuli import possible_ads
+from core.studies.stimuli.bundle import HTML_SUFFIXES
+from core.studies.stimuli.sanitise import parse
+from core.studies.stimuli.saved import safe_page
+from core.studies.stimuli.slots import saved_query, suggestions, with_elements
+from core.studies.texts import prepare_text
+
+
+def search_template() -> Design:
+    sample = sample_design(SEARCH)
+    return replace(sample, steps=(*sample.steps, demographics()), consent=_asking_more(sample.consent))
+
+
+def reading_template() -> Design:
+    return sample_design(READING)
+
+
+def demographics() -> Questions:
+    """What Arapakis, Penta, Joho and Leiva (2020) report of their participants, in section 4.5."""
+    step = parse_design((ASSETS / "stimuli" / "demographics.yaml").read_text("utf-8")).steps[0]
+    assert isinstance(step, Questions)
+    return step
+
+
+def saved_pages_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
+    """The search task on these pages, with each of the papers' conditions that every page has the ad for."""
+    pages = saved_stimuli(uploads, ())
+    files = {page.file: body for page, (_, body) in zip(pages, uploads, strict=True)}
+    template = search_template()
+    conditions = tuple(c for c in template.conditions if all(c.show in possible_ads(page) for page in pages))
+    fallback = (Condition(name="one-ad", show="ad:0"),)
+    return Package(replace(template, stimuli=tuple(pages), conditions=conditions or fallback), files)
+
+
+def saved_stimuli(uploads: Iterable[tuple[str, bytes]], taken: Collection[str]) -> list[SavedPage]:
+    """Uploaded pages, with Google's ads and results as their slots."""
+    pages: list[SavedPage] = []
+    for name, body in uploads:
+        try:
+            page = safe_page(body)
+        except HeedlabError as error:
+            raise HeedlabError(f"{name}: {error}") from error
+        pages.append(
+            SavedPage(
+                name=free_name(PurePosixPath(name).stem, [*taken, *(other.name for other in pages)]),
+                query=saved_query(page),
+                file=kept_name(name, body),
+                slots=with_elements(page, {}, suggestions(page)),
+            )
+        )
+    return pages
+
+
+def uploaded_text(name: str, body: bytes, taken: Collection[str]) -> TextPage:
+    """A plain or HTML file. Its title is the page's own, or else the file's name."""
+    if other_format(body):
+        raise HeedlabError(f"{name} is neither plain text nor HTML. Copy its text and paste it instead.")
+    path = PurePosixPath(name)
+    is_html = path.suffix.lower() in HTML_SUFFIXES
+    text = decode(body, is_html)
+    try:
+        page = text_stimulus(path.stem, text, is_html, taken)
+    except HeedlabError as error:
+        raise HeedlabError(f"{name}: {error}") from error
+    heading = parse(text[:20_000]).css_first("title") if is_html else None
+    return replace(page, title=(heading and heading.text().strip()) or page.title)
+
+
+def text_stimulus(title: str, body: str, is_html: bool, taken: Collection[str]) -> TextPage:
+    if not title.strip():
+        raise HeedlabError("Give the text a title.")
+    language = detect_language(prepare_text(body, is_html).plain)
+    return TextPage(name=free_name(title, taken), title=title, body=body, is_html=is_html, language=language)
+
+
+def free_name(wish: str, taken: Collection[str]) -> str:
+    base = short_name(wish)
+    return next(name for n in count(1) if (name := f"{base}-{n}" if n > 1 else base) not in taken)
+
+
+def _asking_more(consent: str) -> str:
+    return consent.replace("one question. It takes about a minute", "a few questions. It takes two minutes")

@@ -1,0 +1,68 @@
+"""A real `heedlab serve` in a process of its own."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cached_property
+from pathlib import Path
+
+from core.base.paths import ROOT
+from core.store.database import Store
+
+
+def wait_for(condition, seconds=90):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.05)
+    return value
+
+
+class Server:
+    def __init__(
+        self, data, *options, database=None, command=(sys.executable, "-m", "dashboard.cli"), **popen
+    ):
+        self.data, self.database, self.port = Path(data), database, 0
+        self._command = [*command, "serve", "--no-browser", "--data", str(data), *options]
+        self._command += ["--database", database] if database else []
+        self._popen = {"cwd": ROOT} | popen
+
+    def __enter__(self):
+        self._folder = tempfile.TemporaryDirectory()
+        self._log = Path(self._folder.name) / "log"
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self._folder.cleanup()
+        if "store" in vars(self):
+            self.store.close()
+
+    def start(self):
+        """Start it, on the same port as before if it has run."""
+        with self._log.open("wb") as log:
+            command = [*self._command, "--port", str(self.port)]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._popen)
+
+        def printed_link():
+            assert self.process.poll() is None, self.output
+            return re.search(r"(http://127\.0\.0\.1:(\d+))/(?:\?token=(\w+))?\s", self.output)
+
+        self.url, port, self.token = wait_for(printed_link).groups()
+        self.port = int(port)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    @cached_property
+    def store(self):
+        return Store(self.data, self.database)

@@ -1,0 +1,75 @@
+import pytest
+
+from core.attention.evaluation.reports import best, read_report
+from core.attention.training.grid import run_grid
+from core.attention.training.papers import GridPlan, entries
+from core.base.errors import HeedlabError
+from tests.core.attention.made import QUICK_FOREST, people, source
+
+CHANGES = {name: [value] for name, value in QUICK_FOREST.items()}
+
+
+def test_the_whole_grid_is_the_papers():
+    models = entries(GridPlan())
+    images = [entry for entry in models if "encoding" in entry.varied]
+    assert (len(models), 3 * len(images)) == (48, 120)
+    assert {(entry.recipe.preset, entry.recipe.split) for entry in models} == {
+        ("representations", "60-10-30"),
+        ("pay-per-attention", "10x70-30"),
+    }
+    assert len({entry.name for entry in entries(GridPlan(split="folds"))}) == 48
+
+
+def test_a_part_with_other_settings():
+    changes = {"encoding": ["heatmap"], "epochs": [5], "gru.epochs": [7], "box": [False, True]}
+    models = entries(GridPlan(families=["resnet50", "gru"], changes=changes))
+    assert [(entry.name, entry.recipe.changes["epochs"]) for entry in models] == [
+        ("ResNet-50 (encoding=heatmap, placeholder=false)", 5),
+        ("ResNet-50 (encoding=heatmap, placeholder=true)", 5),
+        ("GRU (box=false)", 7),
+        ("GRU (box=true)", 7),
+    ]
+    with pytest.raises(HeedlabError, match="'epoch'"):
+        entries(GridPlan(changes={"epoch": [1]}))
+
+
+def test_a_stopped_grid_resumes_to_the_same_report(tmp_path):
+    made, plan = source(people(50)), GridPlan(families=["zeror"], split="folds")
+
+    def stop(share, step, curves):
+        if step.startswith("Fit 4 of 10"):
+            raise KeyboardInterrupt
+
+    def fits_made(data, plan, folder):
+        steps = set()
+        report = run_grid(data, plan, folder, watch=lambda share, step, curves: steps.add(step))
+        return report, sum(step.startswith("Fit") for step in steps)
+
+    with pytest.raises(KeyboardInterrupt):
+        run_grid(made, plan, tmp_path / "a", watch=stop)
+    resumed, count = fits_made(made, plan, tmp_path / "a")
+    assert count == 7
+    assert (resumed, 10) == fits_made(made, plan, tmp_path / "b")
+    assert read_report(tmp_path / "a") == resumed
+    assert fits_made(source(people(50, seed=1)), plan, tmp_path / "a")[1] == 10
+
+
+def test_each_condition_has_a_winner_that_can_be_trained(tmp_path):
+    plan = GridPlan(
+        families=["zeror", "forest"], changes=CHANGES, split="60-10-30", conditions=["left"], pooled=True
+    )
+    report = run_grid(source(people(90)), plan, tmp_path)
+    assert list(report.recipes) == ["labelled ads, left, 60-10-30", "labelled ads, 60-10-30"]
+    winner = best(report.results[:2])
+    recipe = report.recipes[winner.group][winner.predictor]
+    assert (recipe.family, recipe.condition, recipe.changes) == ("forest", "left", QUICK_FOREST)
+    assert {test.test for test in report.tests} == {"Wilcoxon", "Chi-squared"}
+
+
+def test_a_cell_that_cannot_be_fitted_says_why_and_stops_no_other(tmp_path):
+    plan = GridPlan(families=["forest", "zeror"], changes={"trees": [-1]}, split="folds", pooled=True)
+    forest, zeror = run_grid(source(people(20)), plan, tmp_path).results
+    assert "trees" in forest.note
+    assert zeror.figures
+    small = run_grid(source(people(12)), GridPlan(families=["zeror"]), tmp_path).results
+    assert [result.note[:15] for result in small] == ["Too little data"] * 2

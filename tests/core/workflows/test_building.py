@@ -1,0 +1,102 @@
+import pytest
+from msgspec.structs import replace
+
+from core.base.errors import HeedlabError
+from core.store.studies import get_design, get_study
+from core.studies.design import Condition, Design, Product, Questions, Task, TextPage
+from core.studies.design_file import Package
+from core.studies.readiness import problems
+from core.studies.stimuli import render
+from core.workflows import building, templates
+
+PAGE = b"<div id=top><div id=one data-text-ad>First</div></div><div data-text-ad>Second</div>"
+
+
+def saved(page=PAGE, **changes):
+    package = templates.saved_pages_template([("shop.html", page)])
+    stimulus = replace(package.design.stimuli[0], **changes)
+    return Package(replace(package.design, stimuli=(stimulus,)), package.files)
+
+
+def test_the_templates_can_run():
+    assert problems(templates.search_template(), {}.get) == []
+    assert problems(templates.reading_template(), {}.get) == []
+    assert problems(saved().design, saved().files.get) == []
+
+
+def test_the_search_template_hides_its_purpose_and_asks_the_demographics():
+    design = templates.search_template()
+    told = f"{design.title} {design.consent} {design.tasks[0].text}".lower().split()
+    assert not {"ad", "ads", "advert", "advertising"} & {word.strip(".,") for word in told}
+    assert "a few questions" in design.consent
+    assert {"gender", "age", "education"} <= {question.id for question in design.steps[-1].questions}
+
+
+@pytest.mark.parametrize(
+    ("slots", "message"),
+    [
+        ({"native_ad:0": "#gone"}, "matches no elements"),
+        ({"native_ad:0": "div"}, "matches 3 elements"),
+        ({"native_ad:0": "div["}, "not a CSS selector"),
+        ({"native_ad:0": "#one", "ad:0": "#top > div"}, "the same element"),
+        ({"native_ad:0": "#one", "ad:0": "#top"}, "inside the ad ad:0"),
+        ({"ad:0": "#one"}, "shows native_ad:0, but 'shop' has no such ad"),
+    ],
+)
+def test_a_study_with_a_bad_slot_does_not_open(store, slots, message):
+    study = building.create(store, "s", saved(slots=slots))
+    with pytest.raises(HeedlabError, match=message):
+        building.open_study(store, study)
+    assert get_study(store, "s").state == "draft"
+
+
+def test_other_things_that_keep_a_study_from_running():
+    search = templates.search_template()
+    pictured = replace(search.stimuli[0], products=(Product(title="A", picture="boat"),))
+    text = TextPage(name="t", title="T", body="<p>Words</p>", is_html=True, part="#abstract")
+    for design, message in [
+        (replace(search, steps=()), "no task"),
+        (replace(search, steps=(*search.steps, Questions(questions=()))), "Step 3 has no questions"),
+        (replace(search, conditions=(Condition(name="all"),)), "would show 2"),
+        (replace(search, stimuli=(pictured,)), "the picture 'boat'"),
+        (Design(title="T", consent="C", steps=(Task(text="Read"),), stimuli=(text,)), "matches nothing"),
+    ]:
+        assert message in problems(design, {}.get)[0]
+
+
+def test_an_open_study_takes_no_change_that_would_stop_it(store):
+    study = building.create(store, "s", saved())
+    building.open_study(store, study)
+    with pytest.raises(HeedlabError, match="Pause it first"):
+        building.revise(store, study, saved(slots={}))
+    assert building.package_of(store, get_study(store, "s")) == saved()
+
+
+def test_a_new_file_of_the_same_name_leaves_the_earlier_page_as_it_was(store):
+    before = building.create(store, "s", saved())
+    building.revise(store, before, saved(PAGE.replace(b"First", b"Changed")))
+    after = get_study(store, "s")
+    old, new = (
+        render(get_design(store, study.design_id).stimuli[0], None, building.files_of(store, study))
+        for study in (before, after)
+    )
+    assert "First" in old and "Changed" not in old
+    assert "Changed" in new
+
+
+def test_uploaded_texts_get_a_title_a_name_and_a_language():
+    html = "<title>Über Mäuse</title><p>Die Maus ist ein Gerät, mit dem man auf etwas zeigt und es wählt.</p>"
+    text = templates.uploaded_text("My paper.HTML", html.encode("cp1252"), ["my-paper"])
+    assert (text.name, text.title, text.is_html, text.language) == (
+        "my-paper-2",
+        "Über Mäuse",
+        True,
+        "german",
+    )
+    with pytest.raises(HeedlabError, match=r"a\.txt is neither plain text nor HTML"):
+        templates.uploaded_text("a.txt", b"%PDF-1.7", [])
+
+
+def test_a_picture_is_not_taken_for_a_text():
+    with pytest.raises(HeedlabError, match="neither plain text nor HTML"):
+        templates.uploaded_text("scan.txt", b"\x89PNG\r\n\x1a\n some bytes", ())

@@ -1,0 +1,54 @@
+import psutil
+import pytest
+
+from core.attention.evaluation.reports import read_report
+from core.attention.training.papers import GridPlan
+from core.attention.training.recipes import Recipe
+from core.base.errors import HeedlabError
+from core.workflows import jobs, library
+from core.workflows.jobs import Request
+from harness.server import wait_for
+from tests.core.attention.made import add_study, people
+
+
+def ended(folder):
+    return wait_for(lambda: (job := jobs.read_job(folder)).status.state != "running" and job, 300)
+
+
+@pytest.fixture(autouse=True)
+def study(store):
+    yield add_study(store, "s", people(20))
+    for job in jobs.list_jobs(store):
+        jobs.cancel_job(job)
+
+
+def test_a_job_runs_alone_and_low_and_can_be_cancelled_and_resumed(store):
+    folder = jobs.start_job(store, Request("s", plan=GridPlan(families=["zeror"], pooled=True)))
+    assert psutil.Process(int((folder / "pid").read_text())).nice() >= jobs.NICENESS
+    with pytest.raises(HeedlabError, match="Another job"):
+        jobs.start_job(store, Request("s", Recipe(family="zeror"), "m"))
+    jobs.cancel_job(jobs.read_job(folder))
+    [job] = jobs.list_jobs(store)
+    assert job.status.state == "cancelled"
+    jobs.resume_job(store, job)
+    assert ended(folder).status.state == "done"
+    assert read_report(folder).results[0].figures["auc"].value == 0.5
+    jobs.remove_job(job)
+    assert jobs.list_jobs(store) == []
+
+
+def test_a_job_that_dies_or_fails_says_so_and_keeps_no_model(store):
+    folder = jobs.start_job(store, Request("s", Recipe(family="zeror", label="eye"), "m"))
+    psutil.Process(int((folder / "pid").read_text())).kill()
+    job = ended(folder)
+    assert "ended without a result" in job.status.step
+    jobs.resume_job(store, job)
+    assert ended(folder).status == jobs.Status("failed", 0, "No slot has an eye-tracked label.")
+    assert list(library.list_cards(store)) == ["shipped"]
+
+
+def test_a_bad_request_starts_nothing(store):
+    for request in (Request("s", Recipe(family="svm"), "m"), Request("s", Recipe(), "shipped")):
+        with pytest.raises(HeedlabError):
+            jobs.start_job(store, request)
+    assert jobs.list_jobs(store) == []
