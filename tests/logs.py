@@ -68,6 +68,15 @@ def write_adserp(folder):
 def facts(recordings):
     """All that recordings hold, in a form that compares."""
     return [
-        (r.name, r.participant, r.stimulus, r.condition, r.reported, r.answers, r.traits, pack(r))
+        (
+            r.name,
+            r.participant,
+            r.stimulus,
+            r.condition,
+            r.labels.get("reported", {}),
+            r.answers,
+            r.traits,
+            pack(r),
+        )
         for r in recordings
     ]

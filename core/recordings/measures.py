@@ -9,8 +9,6 @@ from core.recordings.timeline import Timeline, timeline
 
 VIEWABLE_SHARE = 0.5
 VIEWABLE_MS = 1000
-MIN_FIXATION_MS = 100
-NOTICED_MS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +44,11 @@ def boxes_at(recording: Recording, layouts: np.ndarray) -> np.ndarray:
     return boxes if len(boxes) == 1 else boxes[layouts]
 
 
+def has_box(recording: Recording) -> np.ndarray:
+    """For each slot, whether its place on the page is known at any time."""
+    return ~np.isnan(recording.slots.boxes[..., 0]).all(axis=0)
+
+
 def main_boxes(recording: Recording) -> np.ndarray:
     """[slots, 4]: where each slot stood for longest, or NaN if it was never shown."""
     slots = recording.slots
@@ -75,7 +78,7 @@ def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMea
     under_clicks = boxes_at(recording, line.layout[line.rows_at(events.t[clicks])])
     clicked = (distance_to(under_clicks, events.x[clicks, None], events.y[clicks, None]) == 0).any(axis=0)
 
-    boxless = np.where(np.isnan(recording.slots.boxes[..., 0]).all(axis=0), np.nan, 0.0)
+    boxless = np.where(has_box(recording), 0.0, np.nan)
     return SlotMeasures(
         in_view_s=in_view @ seconds + unknown + boxless,
         viewable=np.where(viewable, 1.0, unknown) + boxless,
@@ -91,29 +94,3 @@ def cursor_positions(recording: Recording) -> int:
     moves = events.kind == Kind.MOVE.value
     x, y = events.x[moves], events.y[moves]
     return int(np.count_nonzero((x[1:] != x[:-1]) | (y[1:] != y[:-1]))) + (len(x) > 0)
-
-
-def fixation_seconds(recording: Recording) -> np.ndarray:
-    """For each slot, the eye-tracked time in fixations of 100 ms or more; NaN with no eye tracker."""
-    fixations = recording.fixations
-    if fixations is None:
-        return np.full(len(recording.slots), np.nan)
-    boxes = boxes_at(recording, np.searchsorted(recording.slots.t[1:], fixations.t, side="right"))
-    inside = distance_to(boxes, fixations.x[:, None], fixations.y[:, None]) == 0
-    return (fixations.duration * (fixations.duration >= MIN_FIXATION_MS)) @ inside / 1000
-
-
-def eye_labels(recording: Recording) -> np.ndarray:
-    """For each slot, 1 if it was fixated for half a second in all, else 0; NaN with no eye tracker."""
-    seconds = fixation_seconds(recording)
-    return np.where(np.isnan(seconds), np.nan, seconds >= NOTICED_MS / 1000)
-
-
-def reported_labels(recording: Recording) -> np.ndarray:
-    """For each slot, 1 or 0 by the participant's own answer; NaN where there is none."""
-    return np.array([recording.reported.get(slot, np.nan) for slot in recording.slots.names], np.float64)
-
-
-def label_of_rating(rating: int) -> bool | None:
-    """The papers' five-point answer as a label: 4 and 5 are noticed, 1 and 2 are not, 3 is left out."""
-    return None if rating == 3 else rating > 3

@@ -31,6 +31,9 @@ class Kind(IntEnum):
     END = 13
 
 
+# Whether a slot was noticed: by the source that says so, then by the slot's name.
+Labels = Mapping[str, Mapping[str, bool]]
+
 LAST_POINTER_KIND = Kind.UP
 
 AD_KINDS = frozenset({"ad", "native_ad", "dd_top", "dd_right"})
@@ -139,7 +142,7 @@ class Recording:
     stimulus: str = ""
     condition: str = ""
     fixations: Fixations | None = None
-    reported: Mapping[str, bool] = field(default_factory=dict)  # self-reported labels, by slot
+    labels: Labels = field(default_factory=dict)  # those that were given; see core.recordings.labels
     answers: Mapping[str, str] = field(default_factory=dict)  # about this recording, by question
     traits: Mapping[str, str] = field(default_factory=dict)  # about the participant: `gender`, `age`, ...
     notes: tuple[str, ...] = ()  # what the source could not supply, in words for the researcher

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from core.recordings.labels import SOURCES
 from core.results.words import kind_title, slot_title
 from core.studies.study import Study
 
 NO_CONDITION = "No condition"
-MEASURED = ["p_noticed", "reported", "fixated", "viewable", "clicked"]
+MEASURED = ["p_noticed", *SOURCES, "viewable", "clicked"]
 
 
 @dataclass(frozen=True)

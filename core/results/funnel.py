@@ -3,6 +3,7 @@
 import pandas as pd
 
 from core.base.intervals import rates
+from core.recordings.labels import SOURCES
 from core.results.data import Data
 from core.results.section import (
     MEASURES,
@@ -110,7 +111,7 @@ def beside_labels(data: Data) -> Section | None:
     estimated = overall.rate[0]
     sentences = []
     for label, rate in zip(labels, overall.rate[1:], strict=True):
-        source = "Participants' own answers say" if label.column == "reported" else "The eye tracker says"
+        source = SOURCES[label.column].says
         sentences.append(
             f"{source} {percent(rate)} of {noun}s were noticed; the estimate is {percent(estimated)}."
         )
@@ -121,8 +122,8 @@ def beside_labels(data: Data) -> Section | None:
         sentences.append("People whom the model was fitted or calibrated on are left out.")
     if data.study.simulated:
         sentences.append("These answers are simulated, so they say nothing about the model's accuracy.")
-    elif labels[0].column == "reported":
-        sentences.append("The two need not agree: people forget what they saw, and report what they did not.")
+    else:
+        sentences += [caveat for label in labels if (caveat := SOURCES[label.column].caveat)]
     axis = f"Noticed (% of {noun}s served)"
     bars = pd.concat([overall, by_format], ignore_index=True)
     table = pd.DataFrame(
@@ -138,12 +139,8 @@ def beside_labels(data: Data) -> Section | None:
     )
     return Section(
         "labels",
-        "The estimate beside "
-        + ("what people said" if labels[0].column == "reported" else "the eye tracker"),
-        "Estimate: a model's reading of cursor and scroll movements. Self-reported: an answer "
-        "of 4 or 5 on the "
-        "five-point question is noticed, 1 or 2 is not, and 3 is left out. Eye tracker: fixations inside the "
-        "slot add up to half a second.",
+        f"The estimate beside {listed([SOURCES[label.column].witness for label in labels])}",
+        " ".join(measure.meaning for measure in (estimate, *labels)),
         sentences,
         _for_each(
             with_people(by_format).assign(format=by_format.group, group=by_format.series), "format", axis

@@ -33,7 +33,7 @@ class Map:
 
 
 def known_layers(data: Data) -> list[str]:
-    return [name for name in LAYERS if name != EYE or data.slots.fixated.notna().any()]
+    return [name for name in LAYERS if name != EYE or data.slots.eye.notna().any()]
 
 
 def draw_map(layer: str, caption: str, page: dict[str, Any], points: Sequence[np.ndarray]) -> Map:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.recordings.measures import eye_labels, reported_labels
+from core.recordings.labels import SOURCES
 from core.recordings.recording import Kind, Recording, is_ad
 from core.recordings.timeline import timeline
 from core.results.backdrop import plain
@@ -43,8 +43,7 @@ def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
     noticed, yes = {1.0: "Noticed", 0.0: "Not noticed"}, {1.0: "Yes", 0.0: "No"}
     optional = {
         "Why no estimate": rows.reason.str.capitalize(),
-        "Own answer": rows.reported.map(noticed).fillna(""),
-        "Eye tracker": rows.fixated.map(noticed).fillna(""),
+        **{source.title: rows[name].map(noticed).fillna("") for name, source in SOURCES.items()},
     }
     return pd.DataFrame(
         {
@@ -80,22 +79,18 @@ def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
         sentences = [f"{title} {verdict}: an estimated {percent(top.p_noticed)} chance."]
         if len(rows) > 1:
             sentences.append(f"That is the highest of the {len(rows)} {'ads' if top.is_ad else 'slots'}.")
-    for label, source in ((top.reported, "The participant said"), (top.fixated, "The eye tracker says")):
-        if not np.isnan(label):
-            sentences.append(f"{source} that they {'noticed' if label else 'did not notice'} it.")
+    for name, source in SOURCES.items():
+        if not np.isnan(top[name]):
+            sentences.append(f"{source.says} that it was {'noticed' if top[name] else 'not noticed'}.")
     return sentences
 
 
 def _labelled(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
     labels = pd.DataFrame(
-        {"reported": reported_labels(recording), "fixated": eye_labels(recording)},
-        list(recording.slots.names),
-    ).reindex(estimates.slot)
-    rows = estimates.assign(
-        reported=labels.reported.to_numpy(),
-        fixated=labels.fixated.where(
-            estimates.clicked.notna().to_numpy()
-        ).to_numpy(),  # needs a box, as clicks do
+        {name: source.labels(recording) for name, source in SOURCES.items()},
+        pd.Index(recording.slots.names, dtype="str"),
+    )
+    rows = estimates.join(labels, on="slot").assign(
         is_ad=np.array([is_ad(slot) for slot in estimates.slot], bool),
     )
     return rows.sort_values("is_ad", ascending=False, kind="stable", ignore_index=True)

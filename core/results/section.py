@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from core.base.statistics import ALPHA
+from core.recordings.labels import SOURCES
+from core.recordings.labels.source import LabelSource
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
 from core.results.words import count, p_value, percent
@@ -25,6 +27,17 @@ class Measure:
     meaning: str
 
 
+def _measure_of(source: LabelSource) -> Measure:
+    article = "an" if source.adjective[0] in "aeiou" else "a"
+    return Measure(
+        source.name,
+        source.title,
+        f"{article} {source.adjective} {{}}",
+        f"{source.adjective.capitalize()} as noticed",
+        f"{source.adjective.capitalize()} as noticed means that {source.rule}.",
+    )
+
+
 MEASURES = {
     "estimate": Measure(
         "p_noticed",
@@ -33,20 +46,7 @@ MEASURES = {
         "Estimated as noticed",
         "The estimate is a model's: from the cursor, it gives the chance that something was looked at.",
     ),
-    "reported": Measure(
-        "reported",
-        "Self-reported",
-        "a self-reported {}",
-        "Self-reported as noticed",
-        "Self-reported means that the participant said afterwards that they had noticed it.",
-    ),
-    "eye": Measure(
-        "fixated",
-        "Eye tracker",
-        "an eye-tracked {}",
-        "Noticed, by eye tracker",
-        "By eye tracker, something is noticed if the eyes rested on it for half a second in all.",
-    ),
+    **{name: _measure_of(source) for name, source in SOURCES.items()},
 }
 
 

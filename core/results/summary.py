@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.base.errors import HeedlabError
 from core.results.comparisons import answer, breakdowns, conditions
 from core.results.completion import completion
 from core.results.data import Data
@@ -27,6 +28,8 @@ class Summary:
 
 def summarise(data: Data, measure_name: str = "estimate") -> Summary:
     """`measure_name` is one of MEASURES. If the study lacks that one, the first that it has is used."""
+    if measure_name not in MEASURES:
+        raise HeedlabError(f"'{measure_name}' is not a measure. Choose from {', '.join(MEASURES)}.")
     known = known_measures(data)
     measure = MEASURES[measure_name if measure_name in known else known[0]] if known else None
     sections = [

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from itertools import product
 
-from core.recordings.measures import label_of_rating
+from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.recordings.recording import Recording, is_ad, slot_kind
 from core.simulation.hand import Hand
 from core.simulation.pages import WINDOWS, geometry
@@ -29,7 +29,7 @@ def searchers(design: Design, seed: int) -> Iterator[Recording]:
             participant=f"simulated-{number + 1:03}",
             stimulus=stimulus.name,
             condition=condition.name,
-            reported={} if label is None else {ad: label},
+            labels={} if label is None else {REPORTED.name: {ad: label}},
             answers={"attention": str(rating)},
             traits={"gender": rng.choice(["female", "male"]), "age": str(round(rng.triangular(18, 68, 28)))},
         )

@@ -15,8 +15,9 @@ from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
 from core.store.bulk import insert_tuples, pairs
 from core.store.database import Store
+from core.store.labels import add_labels
 from core.store.recordings import load_recordings
-from core.store.schema import answers, labels, packed, participants, recordings
+from core.store.schema import answers, packed, participants, recordings
 from core.store.studies import touch
 from core.studies.study import Study
 
@@ -28,7 +29,7 @@ class _Staged(msgspec.Struct, array_like=True):
     participant: str
     stimulus: str
     condition: str
-    reported: dict[str, bool]
+    labels: dict[str, dict[str, bool]]
     answers: dict[str, str]
     traits: dict[str, str]
     body: bytes
@@ -67,9 +68,13 @@ def add_recordings(
 
 
 def _stage(r: Recording) -> _Staged:
-    reported = {slot: bool(label) for slot, label in r.reported.items()}
+    labels = {
+        source: {slot: bool(label) for slot, label in slots.items()}
+        for source, slots in r.labels.items()
+        if slots
+    }
     return _Staged(
-        r.name, r.participant, r.stimulus, r.condition, reported, dict(r.answers), dict(r.traits), pack(r)
+        r.name, r.participant, r.stimulus, r.condition, labels, dict(r.answers), dict(r.traits), pack(r)
     )
 
 
@@ -115,7 +120,10 @@ def _complete(new: _Staged, stored: Recording | None, study: Study) -> _Staged |
         either("participant", old.participant, new.participant, unset=old.name),
         either("stimulus", old.stimulus, new.stimulus),
         either("condition", old.condition, new.condition),
-        both("labels", old.reported, new.reported),
+        {
+            source: both("labels", old.labels.get(source, {}), new.labels.get(source, {}))
+            for source in old.labels | new.labels
+        },
         both("answers", old.answers, new.answers),
         both("traits", old.traits, new.traits),
         body,
@@ -172,8 +180,7 @@ def _insert(connection: Connection, study: Study, staged: list[_Staged], again: 
     )
     row = _ids_by_name(connection, recordings, study, [r.name for r in new])
     insert_tuples(connection, packed, ("recording_id", "body"), [(row[r.name], r.body) for r in new])
-    marks = [(row[r.name], slot, label) for r in new for slot, label in r.reported.items()]
-    insert_tuples(connection, labels, ("recording_id", "slot", "reported"), marks)
+    add_labels(connection, {row[r.name]: r.labels for r in new})
     said: list[tuple[int, int | None, str, str]] = []
     for r in new:
         who = person[r.participant]

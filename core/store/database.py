@@ -14,7 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from core.base.errors import HeedlabError
 
 FILE_NAME = "heedlab.sqlite"
-FORMAT = "0001"  # the newest migration
+FORMAT = "0002"  # the newest migration
 MIGRATION_LOCK = 0x4845_4544
 
 

@@ -9,10 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection, func, insert, select, update
 
+from core.recordings.recording import Labels
 from core.store.bulk import insert_all
 from core.store.database import Store, upsert
+from core.store.labels import add_labels
 from core.store.participants import Participant, counted, join_stimuli, new_name
-from core.store.schema import answers, labels, participants, recordings
+from core.store.schema import answers, participants, recordings
 from core.store.studies import touch
 from core.studies.study import Study
 
@@ -76,7 +78,7 @@ def answer(
     participant: Participant,
     turn: int | None,
     given: Mapping[str, str],
-    reported: Mapping[str, bool],
+    labels: Labels,
     failed_checks: int,
 ) -> None:
     """Keep a screen's answers: about this turn's recording or, with no turn, about the participant."""
@@ -89,8 +91,7 @@ def answer(
                 about = connection.scalar(select(recordings.c.id).where(*_of_turn(participant, turn)))
             whose = {"participant_id": participant.id, "recording_id": about}
             insert_all(connection, answers, [whose | {"question": q, "value": v} for q, v in given.items()])
-            rows = [{"recording_id": about, "slot": slot, "reported": v} for slot, v in reported.items()]
-            insert_all(connection, labels, rows if about else [])
+            add_labels(connection, {about: labels} if about else {})
 
 
 def finish(store: Store, participant: Participant, quota: int | None) -> None:

@@ -10,7 +10,8 @@ from core.recordings.packing import unpack
 from core.recordings.recording import Recording
 from core.store.bulk import pairs
 from core.store.database import Store
-from core.store.schema import answers, labels, packed, participants, recordings
+from core.store.labels import given_labels
+from core.store.schema import answers, packed, participants, recordings
 from core.store.studies import touch
 from core.studies.study import Study
 
@@ -21,7 +22,7 @@ def load_recordings(
     """The study's recordings, or those named, a few in memory at a time.
 
     A live recording appears once it is scored. Previews never do. Excluded recordings are not left out:
-    take the names from `core.store.tables.recordings_table`. `bare` ones lack their reported labels, answers
+    take the names from `core.store.tables.recordings_table`. `bare` ones lack their given labels, answers
     and traits, and load in half the time.
     """
     if names is None:
@@ -44,7 +45,7 @@ def _load(connection: Connection, study: Study, names: list[str], bare: bool) ->
     rows: Sequence[Any] = connection.execute(query.where(~participants.c.preview)).all()
     detailed = [] if bare else rows
     ids, people = [row.id for row in detailed], {row.participant_id for row in detailed}
-    reported = pairs(connection, labels.c["recording_id", "slot", "reported"], ids)
+    given = given_labels(connection, ids)
     said = pairs(connection, answers.c["recording_id", "question", "value"], ids)
     traits = pairs(
         connection, answers.c["participant_id", "question", "value"], people, answers.c.recording_id.is_(None)
@@ -56,7 +57,7 @@ def _load(connection: Connection, study: Study, names: list[str], bare: bool) ->
             participant=participant,
             stimulus=stimulus,
             condition=condition,
-            reported=reported[row_id],
+            labels=given[row_id],
             answers=said[row_id],
             traits=traits[person],
         )

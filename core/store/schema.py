@@ -159,7 +159,8 @@ labels = Table(
     metadata,
     _belongs_to("recordings", "recording_id", primary_key=True),
     _column("slot", Text, primary_key=True),
-    _column("reported", Boolean),
+    _column("source", Text, primary_key=True),  # a name in core.recordings.labels.SOURCES
+    _column("noticed", Boolean),
 )
 
 SLOT_NUMBERS = (

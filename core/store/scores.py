@@ -13,6 +13,7 @@ from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
 from core.store.bulk import insert_tuples
 from core.store.database import Store
+from core.store.labels import remeasure_labels
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
 from core.store.studies import touch
 from core.studies.study import Study
@@ -86,6 +87,7 @@ def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
         connection.execute(delete(slots).where(slots.c.recording_id.in_(fresh)))
         rows = [(row, number, *slot) for row, s in fresh.items() for number, slot in enumerate(s.slots)]
         insert_tuples(connection, slots, ("recording_id", "number", "slot", "reason", *SLOT_NUMBERS), rows)
+        remeasure_labels(connection, {row: s.pending.recording for row, s in fresh.items()})
         connection.execute(
             update(recordings).where(recordings.c.id == bindparam("row")).values(pending=False),
             [

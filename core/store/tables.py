@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from sqlalchemy import Boolean, Connection, Double, Integer, Select, Text, case, cast, select
 
-from core.recordings.measures import NOTICED_MS
+from core.recordings.labels import SOURCES
 from core.recordings.recording import is_ad, slot_kind
 from core.store.bulk import snapshot
 from core.store.database import Store
@@ -63,15 +63,18 @@ def slots_table(
 ) -> pd.DataFrame:
     """A row for each slot of each scored recording, or of the few named. Excluded recordings are there too.
 
-    `reported` and `fixated` are the labels: 1, 0 or NaN. `p_noticed` is NaN where `reason` says why.
-    The fewer `numbers`, the quicker; `fixation_s` is always among them.
+    Each source of labels has a column of its name: 1, 0 or NaN. `p_noticed` is NaN where `reason` says why.
+    The fewer `numbers`, the quicker.
     """
     whose = select(recordings.c.id, _RECORDING, _PARTICIPANT, *recordings.c["stimulus", "condition"])
     whose = whose.join_from(recordings, participants).where(recordings.c.study_id == study.id, _REAL)
     whose = whose if names is None else whose.where(recordings.c.name.in_(names))
-    labelled = (labels.c.recording_id == slots.c.recording_id) & (labels.c.slot == slots.c.slot)
-    columns = dict.fromkeys(["recording_id", "slot", "reason", *numbers, "fixation_s"])
-    query = select(*(slots.c[name] for name in columns), labels.c.reported).outerjoin(labels, labelled)
+    query = select(*slots.c["recording_id", "slot", "reason", *numbers])
+    for source in SOURCES:
+        its = labels.alias(f"{source}_labels")
+        same_slot = (its.c.recording_id == slots.c.recording_id) & (its.c.slot == slots.c.slot)
+        query = query.outerjoin(its, same_slot & (its.c.source == source))
+        query = query.add_columns(its.c.noticed.label(source))
     query = query.where(slots.c.recording_id.in_(whose.with_only_columns(recordings.c.id)))
     with snapshot(store) as connection:
         owners = _read(connection, whose).set_index("id")
@@ -81,7 +84,6 @@ def slots_table(
     return frame.assign(
         kind=distinct.map(slot_kind).astype("str").take(codes),
         is_ad=np.array([is_ad(slot) for slot in distinct], bool)[codes],
-        fixated=(frame.fixation_s >= NOTICED_MS / 1000).astype(float).where(frame.fixation_s.notna()),
     )
 
 

@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from core.attention.evaluation.agreement import Agreement
 from core.attention.evaluation.out_of_fold import ESTIMATES, too_little
-from core.attention.inference.cards import LABELS, Calibration, Label, fingerprints
+from core.attention.inference.cards import Calibration, fingerprints
 from core.attention.inference.estimates import Model, calibrated, estimate, load_model
 from core.attention.models.families import get_family
-from core.attention.training.dataset import has_fixations, judged
+from core.attention.training.dataset import judged
 from core.attention.training.scaling import fit_scaling
 from core.attention.training.splits import SPLITS, TEST
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
+from core.recordings.labels import SOURCES
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.tables import recordings_table, slots_table
@@ -21,34 +22,24 @@ from core.studies.study import Study
 from core.workflows.library import add_model, check_name, choose_model, free_name, model_for, name_for
 
 
-def label_columns(slots: pd.DataFrame) -> dict[Label, pd.Series]:
-    """The kinds of label that a study's table of slots holds."""
-    found: dict[Label, pd.Series] = {
-        "eye": slots.fixated.where(slots.box_left.notna()),
-        "reported": slots.reported,
-    }
-    return {label: column for label, column in found.items() if column.notna().any()}
-
-
 def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> Agreement:
     """The model's estimates beside the study's labels, for the participants that it has never seen."""
     recordings, slots = recordings_table(store, study), slots_table(store, study)
     slots = slots[slots.recording.isin(recordings.recording[~recordings.excluded])]
-    columns = label_columns(slots)
-    kinds = [kind for kind in (model.card.label, *LABELS) if kind in columns and label in (kind, "auto")]
+    held = [kind for kind in SOURCES if slots[kind].notna().any()]
+    kinds = [kind for kind in (model.card.label, *held) if kind in held and label in (kind, "auto")]
     if not kinds:
-        has = f"It has: {', '.join(columns)}." if columns else "Ask about attention, or import fixations."
+        has = f"It has: {', '.join(held)}." if held else "Ask about attention, or import fixations."
         raise HeedlabError(f"'{study.name}' has no {'' if label == 'auto' else label + ' '}labels. {has}")
-    slots = slots.assign(label=columns[kinds[0]]).dropna(subset="label")
+    slots = slots.assign(label=slots[kinds[0]]).dropna(subset="label")
     slots = slots[judged(slots, kinds[0])].set_index(["recording", "slot"])
 
     stale = set(recordings.recording[recordings.model != model.version])
     marks: dict[str, tuple[str, str]] = {}
-    familiar, tracked, fresh = set(), set(), []
+    familiar, fresh = set(), []
     for chunk in chunks(load_recordings(store, study, bare=True)):
         marks |= {recording.name: fingerprints(recording) for recording in chunk}
         familiar |= {r.participant for r in chunk if model.has_seen(r)}
-        tracked |= {r.name for r in chunk if has_fixations(r)}
         if again := [r for r in chunk if r.name in stale and r.participant not in familiar]:
             fresh.append(estimate(model, again).set_index(["recording", "slot"])[[*ESTIMATES, "reason"]])
     if fresh:
@@ -57,8 +48,6 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
         slots.loc[rows, estimates.columns] = estimates.loc[slots.index[rows]]
 
     slots = slots.reset_index()
-    if kinds[0] == "eye":  # where the eye tracker saw nothing at all, it failed
-        slots = slots[slots.recording.isin(tracked)]
     known = slots.participant.isin(familiar)
     unseen = slots[~known].astype({"label": int})
     needs_box = get_family(model.card.family).needs_box(model.card.settings)

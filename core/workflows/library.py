@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.attention.inference.cards import LABELS, Card, decode_card, encode_card, spell_figure
+from core.attention.inference.cards import Card, decode_card, encode_card, spell_figure
 from core.attention.inference.estimates import Model, load_model, shipped_model
 from core.base.errors import HeedlabError
+from core.recordings.labels import SOURCES
 from core.store.database import Store
 from core.store.models import (
     delete_model,
@@ -37,7 +38,7 @@ def library_table(store: Store) -> pd.DataFrame:
         {
             "Name": name,
             "Family": card.title,
-            "Label": LABELS[card.label].partition(":")[0],
+            "Label": SOURCES[card.label].adjective,
             "Fitted on": card.data.partition(":")[0],
             "Out-of-fold AUC": next((spell_figure(r.figures.get("auc")) for r in card.results), ""),
             "Scores": ", ".join(study for model, study in using if model == name),

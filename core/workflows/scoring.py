@@ -9,7 +9,8 @@ import numpy as np
 
 from core.attention.inference.estimates import Model, estimate
 from core.base.chunks import chunks
-from core.recordings.measures import cursor_positions, fixation_seconds, main_boxes
+from core.recordings.labels.eye import fixation_seconds
+from core.recordings.measures import cursor_positions, main_boxes
 from core.recordings.recording import Recording
 from core.recordings.timeline import Timeline, timeline
 from core.store.database import Store

@@ -36,7 +36,7 @@ Changes = Annotated[
 LabelKind = Annotated[
     str,
     typer.Option(
-        metavar="auto|eye|reported", help="Eye-tracked or self-reported labels; auto prefers the eye's."
+        metavar="SOURCE", help="Whose labels, such as eye or reported. auto prefers the eye tracker's."
     ),
 ]
 SlotChoice = Annotated[
@@ -173,9 +173,9 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
     """With `out`, also write the tables and the plots there."""
     from core.attention.evaluation.metrics import TITLES
     from core.attention.evaluation.reports import PUBLISHED_NOTE, published_table, tests_table, write_report
-    from core.attention.inference.cards import LABELS
+    from core.recordings.labels import SOURCES
 
-    typer.echo(f"{report.data}\nLabel: {LABELS[report.label]}\nHeld out: {report.method}")
+    typer.echo(f"{report.data}\nLabel: {SOURCES[report.label].meaning}\nHeld out: {report.method}")
     typer.echo("In brackets: 95% bootstrap intervals over participants.")
     print_results([*report.results, *report.breakdowns * full], TITLES if full else metrics)
     if full and report.tests:

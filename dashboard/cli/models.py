@@ -17,7 +17,7 @@ ModelName = Annotated[str, typer.Argument(metavar="NAME", help="As `heedlab mode
 NewName = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call it in the store.")]
 Rescore = Annotated[bool, typer.Option("--rescore", help="Also replace the estimates that the study has.")]
 StudyLabel = Annotated[
-    str, typer.Option(metavar="auto|eye|reported", help="auto prefers the kind that the model predicts.")
+    str, typer.Option(metavar="SOURCE", help="Such as eye or reported. auto prefers the model's own.")
 ]
 
 
@@ -70,7 +70,7 @@ def agreement(
     study: StudyName, label: StudyLabel = "auto", data: Data = None, database: Database = None
 ) -> None:
     """How well a study's model agrees with the study's own labels."""
-    from core.attention.inference.cards import LABELS
+    from core.recordings.labels import SOURCES
     from core.store.studies import get_study
     from core.workflows import calibration
     from core.workflows.library import model_for, name_for
@@ -78,7 +78,7 @@ def agreement(
     store = open_store(data, database)
     found = get_study(store, study)
     compared = calibration.agreement(store, found, model_for(store, found), label)
-    typer.echo(compared.obstacle or f"Label: {LABELS[compared.label]}")
+    typer.echo(compared.obstacle or f"Label: {SOURCES[compared.label].meaning}")
     if not compared.obstacle:
         if compared.left_out:
             typer.echo(f"Left out {compared.left_out:,} recordings by people whom the model has seen.")

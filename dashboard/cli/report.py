@@ -1,7 +1,7 @@
 """`heedlab report`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -13,7 +13,7 @@ def report(
     study: StudyName,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
     noticed: Annotated[
-        Literal["estimate", "reported", "eye"], typer.Option(help="What counts as noticed.")
+        str, typer.Option(metavar="MEASURE", help="estimate, or a source of labels such as eye or reported.")
     ] = "estimate",
     condition: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this condition. May be repeated.")

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from core.recordings.measures import label_of_rating
+from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.store import progress
 from core.store.database import Store
 from core.store.files import read_file
@@ -118,7 +118,12 @@ class Journey:
                     return self._questions(given, problems)
                 failed = failed_checks(questions, answers)
                 progress.answer(
-                    store, participant, screen.turn, answers, self._labels(screen, answers), failed
+                    store,
+                    participant,
+                    screen.turn,
+                    answers,
+                    {REPORTED.name: self._labels(screen, answers)},
+                    failed,
                 )
             case Screen(kind="saving"):
                 progress.finish(store, participant, (current_design(store, self.study) or self.design).quota)

@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 from PIL import Image
 
-from core.attention.inference.estimates import has_box
 from core.attention.models.family import Example
 from core.attention.representations import features, images, series
 from core.attention.representations.aggregates import AGGREGATES
+from core.recordings.measures import has_box
 from core.recordings.recording import Recording, is_ad
 from core.results.words import slot_title
 from dashboard import widgets

@@ -67,7 +67,7 @@ def test_filters_hold_in_the_url_and_across_pages(researcher, server):
 def test_a_recording_plays_over_its_page(researcher, server):
     page = researcher
     page.goto(f"{server.url}/recordings?study=shoes&recording=rec-odd")
-    expect(page.get_by_text("The participant said that they noticed it.")).to_be_visible()
+    expect(page.get_by_text("Self-report says that it was noticed.")).to_be_visible()
     outline, ad = page.locator("[data-slot='dd_top:0']"), page.frame_locator(".sheet iframe").locator("#ad")
     expect(outline).to_contain_text(re.compile(r"est\. [<>]?\d+%"))
     expect(ad).to_have_css("translate", "0px -40px")

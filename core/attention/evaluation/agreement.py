@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.attention.evaluation.metrics import RESAMPLES
 from core.attention.evaluation.out_of_fold import summarise, too_little
-from core.attention.inference.cards import Label, Result
+from core.attention.inference.cards import Result
 from core.attention.training.dataset import groups
 
 MANY_SLOTS = 5000
@@ -14,7 +14,7 @@ MANY_SLOTS = 5000
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    label: Label
+    label: str
     predictions: pd.DataFrame  # as in core.attention.evaluation.out_of_fold
     marks: list[str]  # the fingerprints of their recordings
     left_out: int  # labelled recordings by people whom the model was fitted or calibrated on

@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 from core.attention.evaluation.metrics import GAIN, TITLES, resample
 from core.attention.evaluation.out_of_fold import summarise
 from core.attention.evaluation.significance import Finding, chi_squared, friedman_wilcoxon
-from core.attention.inference.cards import Label, Result, spell_figure
+from core.attention.inference.cards import Result, spell_figure
 from core.attention.training.dataset import TRAITS
 from core.attention.training.recipes import Recipe
 from core.base.tables import to_csv
@@ -38,7 +38,7 @@ _PUBLISHED = (
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     data: str
     credit: str
-    label: Label
+    label: str
     method: str
     results: list[Result]
     breakdowns: list[Result]

@@ -1,19 +1,14 @@
 """A model's card: what it reads, what it learned from, what it predicts and how well."""
 
 import hashlib
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from core.base.errors import HeedlabError
+from core.recordings.labels import SOURCES, label_source
 from core.recordings.recording import Kind, Recording
-
-Label = Literal["eye", "reported"]
-LABELS: dict[Label, str] = {
-    "eye": "eye-tracked: the slot was fixated for half a second in all",
-    "reported": "self-reported: the participant rated their attention 4 or 5, against 1 or 2",
-}
 
 
 class Figure(msgspec.Struct, frozen=True, array_like=True):
@@ -52,7 +47,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     family: str
     title: str = ""
     inputs: str = ""
-    label: Label = "eye"  # what `p_noticed` is the probability of
+    label: str = "eye"  # the source of the label that `p_noticed` is the probability of
     data: str = ""
     credit: str = ""
     simulated: bool = False
@@ -74,7 +69,7 @@ def describe(card: Card) -> dict[str, str]:
     """The card in words, by heading."""
     lines = {
         "Model": card.title or card.family,
-        "Predicts": f"The chance that a slot was noticed, {LABELS[card.label]}",
+        "Predicts": f"The chance that a slot was noticed, {SOURCES[card.label].meaning}",
         "Reads": card.inputs,
         "Fitted on": card.data,
         "Credit": card.credit,
@@ -93,9 +88,11 @@ def encode_card(card: Card) -> bytes:
 
 def decode_card(text: bytes | str) -> Card:
     try:
-        return msgspec.json.decode(text, type=Card)
+        card = msgspec.json.decode(text, type=Card)
     except msgspec.DecodeError as error:
         raise HeedlabError(f"This is not a model's card: {error}.") from error
+    label_source(card.label)
+    return card
 
 
 def fingerprints(recording: Recording) -> tuple[str, str]:

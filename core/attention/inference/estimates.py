@@ -16,7 +16,7 @@ from core.attention.models.families import get_family
 from core.attention.models.family import Example
 from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
-from core.recordings.measures import SlotMeasures, cursor_positions
+from core.recordings.measures import SlotMeasures, cursor_positions, has_box
 from core.recordings.recording import Recording
 from core.recordings.timeline import Timeline
 
@@ -108,10 +108,6 @@ def why_unscored(recording: Recording) -> str:
     if recording.duration < MIN_DURATION_MS:
         return TOO_SHORT
     return TOO_STILL if cursor_positions(recording) < MIN_POSITIONS else ""
-
-
-def has_box(recording: Recording) -> np.ndarray:
-    return ~np.isnan(recording.slots.boxes[..., 0]).all(axis=0)
 
 
 def estimate(model: Model, recordings: Sequence[Recording], lines: Sequence[Timeline] = ()) -> pd.DataFrame:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.attention.inference.cards import LABELS, Label
-from core.attention.inference.estimates import has_box, why_unscored
+from core.attention.inference.estimates import why_unscored
 from core.attention.models.family import Example, Labelled
 from core.base.errors import HeedlabError
-from core.recordings.measures import eye_labels, fixation_seconds, reported_labels, slot_measures
+from core.recordings.labels import SOURCES, label_source
+from core.recordings.labels.eye import EYE, fixation_seconds
+from core.recordings.labels.source import LabelSource
+from core.recordings.measures import has_box, slot_measures
 from core.recordings.recording import Recording, is_ad
 
 SLOT_CHOICES = ("all", "viewable", "ads", "viewable-ads")
@@ -24,7 +26,7 @@ class Dataset:
     recordings: list[Recording]
     # A row a labelled slot, in the recordings' order. `at` indexes `recordings`, and `number` its slots.
     table: pd.DataFrame
-    label: Label
+    label: str
 
     def examples(self, rows: np.ndarray) -> list[Example]:
         """The slots where the mask `rows` is true."""
@@ -54,36 +56,35 @@ class Dataset:
 def make_dataset(
     recordings: Iterable[Recording], label: str = "auto", slots: str = "all", condition: str = ""
 ) -> Dataset:
-    """`label` is eye or reported; auto takes the eye tracker's if there was one."""
-    if label != "auto" and label not in LABELS:
-        raise HeedlabError(f"'{label}' is not a kind of label. Choose from auto, {', '.join(LABELS)}.")
+    """`label` names a source of labels; auto takes the first in `SOURCES` that the recordings have."""
+    wished = list(SOURCES.values()) if label == "auto" else [label_source(label)]
     if slots not in SLOT_CHOICES:
         raise HeedlabError(f"'{slots}' is not a choice of slots. Choose from {', '.join(SLOT_CHOICES)}.")
-    kept = [r for r in recordings if len(r.slots) and (has_fixations(r) or r.reported)]
-    if not kept:
-        raise HeedlabError(
-            "These recordings have no labels: no fixations from an eye tracker, and no answers on attention."
-        )
-    kept.sort(key=lambda recording: recording.name)  # the same fit from a folder as from its study
-    eye = label == "eye" or (label == "auto" and any(map(has_fixations, kept)))
-    dataset = Dataset(kept, _table(kept, eye), "eye" if eye else "reported")
+    ordered = sorted(
+        recordings, key=lambda recording: recording.name
+    )  # the same fit from a folder or a study
+    for source in wished:
+        if kept := [r for r in ordered if not np.isnan(source.labels(r)).all()]:
+            break
+    else:
+        kinds = " or ".join(source.adjective for source in wished)
+        raise HeedlabError(f"These recordings have no labels: no slot has one that is {kinds}.")
+    dataset = Dataset(kept, _table(kept, source), source.name)
     table = dataset.table
-    if table.empty:
-        raise HeedlabError(f"No slot has {'an eye-tracked' if eye else 'a self-reported'} label.")
     wanted = (table.is_ad | ("ads" not in slots)) & ((table.viewable != 0) | ("viewable" not in slots))
     if not wanted.any():
         raise HeedlabError(f"No labelled slot is left once the slots are limited to '{slots}'.")
     return dataset.where(wanted).of_condition(condition) if condition else dataset.where(wanted)
 
 
-def judged(table: pd.DataFrame, label: Label) -> np.ndarray:
+def judged(table: pd.DataFrame, label: str) -> np.ndarray:
     """The rows that figures count. To an eye tracker, a slot never in view is trivially unnoticed."""
-    return (table.viewable != 0).to_numpy() | (label == "reported")
+    return (table.viewable != 0).to_numpy() | (not SOURCES[label].needs_view)
 
 
-def groups(table: pd.DataFrame, label: Label) -> dict[str, np.ndarray]:
+def groups(table: pd.DataFrame, label: str) -> dict[str, np.ndarray]:
     """The judged rows, and the ads among them if they differ. The first group is the headline."""
-    rows, word = judged(table, label), "viewable" if label == "eye" else "labelled"
+    rows, word = judged(table, label), "viewable" if SOURCES[label].needs_view else "labelled"
     ads = rows & table.is_ad.to_numpy()
     found = {f"{word} slots": rows} if (rows != ads).any() or not ads.any() else {}
     return found | ({f"{word} ads": ads} if ads.any() else {})
@@ -98,11 +99,7 @@ def age_group(age: str) -> str:
     return next((name for limit, name in AGE_GROUPS.items() if years < limit), "48+") if years > 0 else ""
 
 
-def has_fixations(recording: Recording) -> bool:
-    return recording.fixations is not None and len(recording.fixations.t) > 0
-
-
-def _table(recordings: list[Recording], eye: bool) -> pd.DataFrame:
+def _table(recordings: list[Recording], source: LabelSource) -> pd.DataFrame:
     about = pd.DataFrame(
         {
             "recording": r.name,
@@ -114,16 +111,15 @@ def _table(recordings: list[Recording], eye: bool) -> pd.DataFrame:
         }
         for r in recordings
     )
-    parts = [_slot_columns(recording, eye) for recording in recordings]
+    parts = [_slot_columns(recording, source) for recording in recordings]
     at = np.repeat(np.arange(len(recordings)), [len(recording.slots) for recording in recordings])
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     table = about.iloc[at].assign(at=at, **columns)
     return table.dropna(subset="label").astype({"label": int}).reset_index(drop=True)
 
 
-def _slot_columns(recording: Recording, eye: bool) -> dict[str, np.ndarray]:
+def _slot_columns(recording: Recording, source: LabelSource) -> dict[str, np.ndarray]:
     measures, boxed = slot_measures(recording), has_box(recording)
-    tracked = np.where(boxed & eye & has_fixations(recording), 0, np.nan)
     return {
         "number": np.arange(len(boxed)),
         "slot": np.array(recording.slots.names, object),
@@ -132,6 +128,6 @@ def _slot_columns(recording: Recording, eye: bool) -> dict[str, np.ndarray]:
         "viewable": measures.viewable,
         "in_view_s": measures.in_view_s,
         "hover_s": measures.hover_s,
-        "fixation_s": fixation_seconds(recording) + tracked,
-        "label": eye_labels(recording) + tracked if eye else reported_labels(recording),
+        "fixation_s": np.where(source is EYE, fixation_seconds(recording), np.nan),
+        "label": source.labels(recording),
     }

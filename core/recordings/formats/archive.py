@@ -1,4 +1,4 @@
-"""A study archive (format 1): a zip of `heedlab-study.json` and a JSON Lines file for each kind of row.
+"""A study archive (format 2): a zip of `heedlab-study.json` and a JSON Lines file for each kind of row.
 
 Rows name each other by participant and recording, never by a store's ids. Bytes are in base64.
 """
@@ -14,10 +14,13 @@ import numpy as np
 from core.base.errors import HeedlabError
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
+from core.recordings.labels import label_source
+from core.recordings.labels.eye import EYE
+from core.recordings.labels.reported import REPORTED
 from core.recordings.packing import unpack
 from core.recordings.recording import Kind, Recording
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "heedlab-study"
 MAX_ROW_BYTES = 100 * 2**20
 T = TypeVar("T")
@@ -46,7 +49,8 @@ class _Answer(msgspec.Struct):
 class _Label(msgspec.Struct):
     recording: str
     slot: str
-    reported: bool
+    source: str
+    noticed: bool
 
 
 class _Packed(msgspec.Struct):
@@ -68,7 +72,7 @@ def read_manifest(folder: Folder) -> Manifest:
     file = _part(folder, MANIFEST, "json")
     try:
         loose = msgspec.json.decode(file.read(), type=dict[str, Any])
-        if loose.get("format", FORMAT) != FORMAT:
+        if loose.get("format", FORMAT) not in range(1, FORMAT + 1):
             raise HeedlabError(f"{folder.name} was written by a newer Heedlab. Upgrade to import it.")
         return msgspec.convert(loose, Manifest)
     except msgspec.DecodeError as error:
@@ -76,7 +80,32 @@ def read_manifest(folder: Folder) -> Manifest:
 
 
 def read_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T]]:
-    """Each row, after its file and line."""
+    """Each row as today's format has it, after the file and line that it came from."""
+    if read_manifest(folder).format == FORMAT or table not in _FROM_FORMAT_1:
+        yield from _written_rows(folder, table, row)
+        return
+    for place, cells in _FROM_FORMAT_1[table](folder):
+        try:
+            yield place, msgspec.convert(cells, row)
+        except msgspec.ValidationError as error:
+            raise HeedlabError(f"{place}: {error}.") from error
+
+
+def _labels_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Format 1 has only self-reports as labels. The eye tracker's are measured from its recordings."""
+    for place, cells in _written_rows(folder, "labels", dict[str, Any]):
+        yield place, cells | {"source": REPORTED.name, "noticed": cells.get("reported")}
+    for place, row in _written_rows(folder, "packed", _Packed):
+        recording = checked(place, row.body, name=row.recording, participant="")
+        for slot, label in EYE.by_slot(recording).items():
+            yield place, {"recording": row.recording, "slot": slot, "source": EYE.name, "noticed": label}
+
+
+# The tables that format 1 wrote in another way, and what gives their rows as they are written today.
+_FROM_FORMAT_1 = {"labels": _labels_of_format_1}
+
+
+def _written_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T]]:
     expected = read_manifest(folder).rows.get(table, 0)
     if not expected:
         return
@@ -125,9 +154,10 @@ def _recordings(folder: Folder) -> Iterator[Recording]:
     said: defaultdict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
     for _, answer in read_rows(folder, "answers", _Answer):
         said[answer.participant, answer.recording][answer.question] = answer.value
-    reported: defaultdict[str, dict[str, bool]] = defaultdict(dict)
+    given: defaultdict[str, dict[str, dict[str, bool]]] = defaultdict(dict)
     for _, label in read_rows(folder, "labels", _Label):
-        reported[label.recording][label.slot] = label.reported
+        if not label_source(label.source).measure:
+            given[label.recording].setdefault(label.source, {})[label.slot] = label.noticed
     for place, row in read_rows(folder, "packed", _Packed):
         if (head := heads.get(row.recording)) is None:
             raise HeedlabError(f"{place}: the archive has no recording called '{row.recording}'.")
@@ -135,7 +165,7 @@ def _recordings(folder: Folder) -> Iterator[Recording]:
             place,
             row.body,
             **msgspec.structs.asdict(head),
-            reported=reported[head.name],
+            labels=given[head.name],
             answers=said[head.participant, head.name],
             traits=said[head.participant, None],
         )

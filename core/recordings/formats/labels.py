@@ -16,7 +16,7 @@ from core.base.tables import MISSING, Column
 from core.recordings.formats.columns import table_parts
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import File
-from core.recordings.measures import label_of_rating
+from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.recordings.recording import Recording, Slots, is_ad
 
 FILE_STEMS = ("labels", "groundtruth", "slots")  # a table with such a name is used without being asked for
@@ -162,11 +162,13 @@ def describe(recording: Recording, about: About) -> Recording:
         slots = Slots.fixed(boxes)
         if not np.isnan(slots.boxes).any():
             notes = tuple(note for note in notes if not note.startswith(NO_BOX))
+    reported = dict(recording.labels.get(REPORTED.name, {}))
+    reported |= {slot or only: label for slot, label in about.reported.items()}
     return replace(
         recording,
         slots=slots,
         notes=notes,
-        reported={**recording.reported, **{slot or only: label for slot, label in about.reported.items()}},
+        labels={**recording.labels, REPORTED.name: reported} if reported else recording.labels,
         answers={**recording.answers, **about.answers},
         traits={**recording.traits, **about.traits},
         participant=about.fields.get("participant", recording.participant),

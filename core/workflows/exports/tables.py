@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 
 from core.base.chunks import chunks
+from core.recordings.labels import SOURCES
+from core.recordings.labels.reported import REPORTED
+from core.recordings.labels.source import LabelSource
 from core.recordings.recording import Kind
 from core.store.tables import answers_table, participants_table, slots_table
 from core.studies.quality import FLAGS
@@ -49,7 +52,12 @@ def _events(extract: Extract) -> Iterator[pd.DataFrame]:
 def _slots(extract: Extract) -> Iterator[pd.DataFrame]:
     about = extract.recordings[["recording", "model", "excluded"]]
     for number, names in enumerate(chunks(about.recording, 1000)):
-        yield slots_table(extract.store, extract.study, names).merge(about.iloc[number * 1000 :][:1000])
+        slots = slots_table(extract.store, extract.study, names).merge(about.iloc[number * 1000 :][:1000])
+        yield slots.rename(columns={name: source.export_column for name, source in SOURCES.items()})
+
+
+def _label_column(source: LabelSource) -> Columns:
+    return {source.export_column: ("integer", f"Label, {source.adjective}: 1 if {source.rule}, else 0.")}
 
 
 def _fixations(extract: Extract) -> Iterator[pd.DataFrame]:
@@ -147,9 +155,9 @@ SLOTS = Table(
         "hover_s": ("number", "Seconds with the cursor on it."),
         "closest_px": ("number", "The cursor's closest approach in CSS pixels; 0 on it."),
         "clicked": ("integer", "1 if it was clicked, else 0."),
-        "reported": ("integer", "Label: 1 if the participant said that they noticed it, 0 if not."),
+        **_label_column(REPORTED),
         "fixation_s": ("number", "Label: eye-tracked seconds on it, in fixations of 100 ms or more."),
-        "fixated": ("integer", "Label: 1 if fixation_s is 0.5 or more, else 0."),
+        **{name: entry for source in SOURCES.values() for name, entry in _label_column(source).items()},
         **{
             f"box_{side}": ("number", f"Its {side} side where it stood longest, in CSS pixels on the page.")
             for side in ("left", "top", "right", "bottom")

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core.attention.inference.cards import LABELS, Result
+from core.attention.inference.cards import Result
+from core.recordings.labels import SOURCES
 from core.studies.study import Study
 from core.workflows import calibration, library
 from dashboard import context
@@ -17,7 +18,8 @@ def show_agreement() -> None:
     name, card = library.name_for(study), library.model_for(context.store(), study).card
     if st.session_state.get("recalibrated") == name:
         st.success(
-            f"**{plain(name)}** now scores this study, and predicts this label, {LABELS[card.label]}. "
+            f"**{plain(name)}** now scores this study, and predicts this label, "
+            f"{SOURCES[card.label].meaning}. "
             "Its card is under Models."
         )
         show_rescoring(study)
@@ -39,7 +41,8 @@ def show_agreement() -> None:
         )
     if label != card.label:
         st.caption(
-            f"The model predicts another label, {LABELS[card.label]}. Expect a gap until you recalibrate it."
+            f"The model predicts another label, {SOURCES[card.label].meaning}. "
+            "Expect a gap until you recalibrate it."
         )
     if left_out:
         st.caption(f"Left out: {left_out:,} recordings by people on whom the model was fitted or calibrated.")

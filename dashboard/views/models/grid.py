@@ -5,7 +5,6 @@ import time
 import streamlit as st
 
 from core.attention.evaluation.reports import PAPERS_METRICS, best, read_report, tests_table
-from core.attention.inference.cards import Label
 from core.attention.models.families import MODULES, get_family, parse_axes
 from core.attention.training.papers import PAPERS, GridPlan, entries
 from core.attention.training.splits import SPLITS
@@ -48,7 +47,7 @@ def show_grid() -> None:
         show_outcome(ended[started])
 
 
-def _form(study: Study, kinds: list[Label]) -> None:
+def _form(study: Study, kinds: list[str]) -> None:
     paper = st.selectbox("Paper", list(PAPERS)[::-1], format_func=lambda key: PAPERS[key].title)
     families = st.multiselect(
         "Models", list(MODULES), PAPERS[paper].families, format_func=lambda name: get_family(name).title

@@ -1,16 +1,12 @@
 """The chosen study and its labels, which three tabs need before they can do anything."""
 
-from functools import lru_cache
-
 import streamlit as st
 
-from core.attention.inference.cards import LABELS, Label
 from core.attention.models.families import TRAIN_EXTRA, get_family, has_torch
 from core.attention.training.dataset import SLOT_CHOICES
-from core.store.database import Store
-from core.store.tables import slots_table
+from core.recordings.labels import SOURCES
+from core.store.labels import sources_in
 from core.studies.study import Study
-from core.workflows.calibration import label_columns
 from dashboard import context
 from dashboard.views.models.results import VIEWABLE
 from dashboard.widgets import plain, simulated_notice
@@ -18,10 +14,10 @@ from dashboard.widgets import plain, simulated_notice
 SLOT_TITLES = dict(zip(SLOT_CHOICES, ("All slots", "Viewable slots", "Ads", "Viewable ads"), strict=True))
 
 
-def labelled_study() -> tuple[Study, list[Label]]:
+def labelled_study() -> tuple[Study, list[str]]:
     """If the study has no labels, the page says so and stops."""
     study = context.study()
-    kinds = list(_kinds(context.store(), study))
+    kinds = sources_in(context.store(), study)
     if not kinds:
         st.info(
             f"**{plain(study.name)}** has no labels yet. Labels say what was really noticed: participants' "
@@ -33,17 +29,12 @@ def labelled_study() -> tuple[Study, list[Label]]:
     return study, kinds
 
 
-@lru_cache(maxsize=8)
-def _kinds(store: Store, study: Study) -> tuple[Label, ...]:
-    return tuple(label_columns(slots_table(store, study, numbers=["box_left"])))
-
-
-def pick_label(kinds: list[Label], key: str) -> Label:
-    meanings = " ".join(f"{words.capitalize()}." for words in LABELS.values())
+def pick_label(kinds: list[str], key: str) -> str:
+    meanings = " ".join(f"{source.meaning.capitalize()}." for source in SOURCES.values())
     return st.selectbox(
         "Labels",
         kinds,
-        format_func=lambda kind: LABELS[kind].partition(":")[0].capitalize(),
+        format_func=lambda kind: SOURCES[kind].adjective.capitalize(),
         key=key,
         help=meanings,
     )

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from core.recordings.measures import cursor_positions, eye_labels, main_boxes, slot_measures
+from core.recordings.labels.eye import eye_labels
+from core.recordings.measures import cursor_positions, main_boxes, slot_measures
 from core.recordings.recording import Events, Kind, Recording, Slots
 
 TOP_AND_LOW = Slots.fixed({"ad:0": (100, 100, 300, 200), "ad:1": (100, 1100, 300, 1200)})

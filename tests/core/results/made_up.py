@@ -19,7 +19,7 @@ def visit(name, ad="dd_top:0", noticed=True, width=1200, clicks=True, scroll=0, 
     rows += [(3000, Kind.CLICK, left + 300, 200)] * clicks
     rows += [(3990, Kind.SCROLL, 0, scroll), (4000, Kind.END, 0, 0)]
     fields = {"participant": f"who-{name}", "slots": Slots.fixed(boxes), "stimulus": "shoes"}
-    fields["reported"] = {} if noticed is None else {ad: noticed}
+    fields["labels"] = {} if noticed is None else {"reported": {ad: noticed}}
     events = Events.of(*np.array(rows, float).T)
     return Recording(
         f"rec-{name}", events=events, viewport=(width, 800), page=(width, 2000), **fields | about

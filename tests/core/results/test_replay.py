@@ -32,10 +32,10 @@ def test_the_own_answer_stands_beside_the_estimate_or_the_reason_for_none():
     mouse, touch = visit(1), visit(2, noticed=False, pointer="touch")
     scored, unscored = (estimate(shipped_model(), [recording]) for recording in (mouse, touch))
     row = slot_table(mouse, scored).iloc[0]
-    assert (row["Slot"], row["Own answer"], row["Clicked"]) == ("Top display ad 1", "Noticed", "Yes")
+    assert (row["Slot"], row["Self-reported"], row["Clicked"]) == ("Top display ad 1", "Noticed", "Yes")
     assert row["Estimated chance noticed (%)"] == round(scored.p_noticed[0] * 100, 1)
     assert slot_table(touch, unscored)["Why no estimate"].tolist() == ["Made by touch"] * 2
     assert finding(touch, unscored) == [
         "Top display ad 1 has no estimate: made by touch.",
-        "The participant said that they did not notice it.",
+        "Self-report says that it was not noticed.",
     ]

@@ -44,6 +44,6 @@ def test_slots_are_those_of_the_named_recordings_of_one_study(store):
 def test_a_bare_recording_lacks_only_what_people_said(store):
     study = scored(store, "one", 1)
     full, bare = (next(load_recordings(store, study, bare=bare)) for bare in (False, True))
-    assert full.answers and full.traits and not (bare.answers or bare.traits or bare.reported)
+    assert full.answers and full.traits and not (bare.answers or bare.traits or bare.labels)
     assert (bare.participant, bare.condition) == (full.participant, full.condition)
     assert bare.events.x.tolist() == full.events.x.tolist()

@@ -43,7 +43,8 @@ def test_a_job_that_dies_or_fails_says_so_and_keeps_no_model(store):
     job = ended(folder)
     assert "ended without a result" in job.status.step
     jobs.resume_job(store, job)
-    assert ended(folder).status == jobs.Status("failed", 0, "No slot has an eye-tracked label.")
+    why = "These recordings have no labels: no slot has one that is eye-tracked."
+    assert ended(folder).status == jobs.Status("failed", 0, why)
     assert list(library.list_cards(store)) == ["shipped"]
 
 

@@ -84,7 +84,10 @@ def test_recalibration_predicts_the_studys_label_and_then_shows_no_figure_on_it(
     with pytest.raises(HeedlabError, match="fitted or calibrated on these"):
         calibration.recalibrate(store, study)
 
-    turned = [replace(one, reported={"ad:0": not one.reported["ad:0"]}) for one in people(50, seed=1)]
+    turned = [
+        replace(one, labels={"reported": {"ad:0": not one.labels["reported"]["ad:0"]}})
+        for one in people(50, seed=1)
+    ]
     library.choose_model(store, add_study(store, "t", turned), name)
     twice = library.get_model(store, calibration.recalibrate(store, get_study(store, "t")))
     assert estimate(twice, made[1:2]).p_noticed[0] == pytest.approx(0.4, abs=0.02)
@@ -100,7 +103,7 @@ def test_scaling_recovers_known_weights_and_keeps_the_order():
 
 
 def test_a_study_without_labels_says_so(store):
-    study = add_study(store, "s", [replace(one, reported={}) for one in people(2)])
+    study = add_study(store, "s", [replace(one, labels={}) for one in people(2)])
     with pytest.raises(HeedlabError, match="has no labels"):
         calibration.recalibrate(store, study)
 

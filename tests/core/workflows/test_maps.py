@@ -6,7 +6,6 @@ import pytest
 from PIL import Image
 
 from core.recordings.recording import Slots, WordLayout
-from core.results import maps
 from core.results.alignment import align, main_layout
 from core.results.privacy import for_sharing
 from core.store.files import add_file, screenshot_name
@@ -67,7 +66,7 @@ def test_scroll_depth_is_the_share_that_got_there(store):
 
 
 def test_many_recordings_are_sampled_and_it_says_so(store, monkeypatch):
-    monkeypatch.setattr(maps, "SAMPLE", 10)
+    monkeypatch.setattr("core.workflows.maps.SAMPLE", 10)
     assert "random sample of 10 out of 40" in make_map(store, fill(store, two_formats()), "cursor").caption
 
 

@@ -49,7 +49,7 @@ def test_a_visitor_sees_the_shipped_comparison_and_can_change_nothing(store, ope
 
 
 def test_a_study_without_labels_is_told_how_to_get_some(store, open_tab):
-    add_study(store, "s", [replace(one, reported={}) for one in people(2)])
+    add_study(store, "s", [replace(one, labels={}) for one in people(2)])
     assert "has no labels yet" in open_tab("Train").info[0].value
 
 

@@ -10,7 +10,8 @@ from core.attention.models.default.steps import Steps, fixated_share, steps_of
 from core.attention.models.default.tiles import MAP_STEPS, covered, tiles_of
 from core.attention.models.default.variations import polled, scaled, with_other_boxes, without_offsets
 from core.attention.models.family import Example
-from core.recordings.measures import NOTICED_MS, fixation_seconds, main_boxes
+from core.recordings.labels.eye import NOTICED_MS, fixation_seconds
+from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
 from core.recordings.timeline import timeline
 

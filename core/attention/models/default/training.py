@@ -11,7 +11,7 @@ from core.attention.models.default.lessons import Lesson, joined, lessons_of
 from core.attention.models.default.network import FLOOR_S, AdamW, Network, backward, new_network, summed
 from core.attention.models.family import Example, Labelled, Run, Settings
 from core.base.errors import HeedlabError
-from core.recordings.measures import eye_labels
+from core.recordings.labels.eye import eye_labels
 
 AT_ONCE = 4  # recordings in an update
 PARTS = 5  # a member leaves out one of these parts of the participants

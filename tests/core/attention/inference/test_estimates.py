@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.attention.inference import estimates as inference
+from core.attention.inference import estimates
 from core.attention.inference.cards import Calibration, Card, fingerprints
 from core.attention.inference.estimates import (
     batches,
@@ -35,7 +35,7 @@ def path(positions=5, ms=1000, **fields):
 def test_a_row_for_each_slot_with_its_plain_measures():
     frame = estimate(shipped_model(), [path()])
     assert frame.slot.tolist() == ["ad:0", "ad:1", "ad:2"]
-    assert frame.reason.tolist() == ["", inference.NO_BOX, ""]
+    assert frame.reason.tolist() == ["", estimates.NO_BOX, ""]
     assert frame.p_noticed.isna().tolist() == [False, True, False]
     assert frame.iloc[0, 5:].to_dict() == {
         "in_view_s": 1,
@@ -51,10 +51,10 @@ def test_a_row_for_each_slot_with_its_plain_measures():
 @pytest.mark.parametrize(
     ("recording", "reason"),
     [
-        (path(pointer="touch"), inference.TOUCH),
-        (path(ms=999), inference.TOO_SHORT),
-        (path(positions=4), inference.TOO_STILL),
-        (path(positions=0), inference.TOO_SHORT),
+        (path(pointer="touch"), estimates.TOUCH),
+        (path(ms=999), estimates.TOO_SHORT),
+        (path(positions=4), estimates.TOO_STILL),
+        (path(positions=0), estimates.TOO_SHORT),
     ],
 )
 def test_some_recordings_get_a_reason_and_no_number(recording, reason):
@@ -120,9 +120,10 @@ def test_without_a_gpu_auto_is_quiet_and_cuda_is_loud(capfd):
 
 def test_serving_imports_no_training_library():
     script = (
-        "import sys; from core.attention import inference, scoring;"
+        "import sys; import core.workflows.scoring;"
+        "from core.attention.inference import estimates;"
         "from tests.core.attention.models.planted import recordings;"
-        "inference.estimate(inference.shipped_model(), recordings(1));"
+        "estimates.estimate(estimates.shipped_model(), recordings(1));"
         "print(sorted({'torch', 'sklearn', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "[]"

@@ -30,7 +30,7 @@ def recordings(count, seed=0):
                 (1280, 900),
                 (1280, 900),
                 Slots.fixed({"ad:0": AD}),
-                reported={"ad:0": noticed},
+                labels={"reported": {"ad:0": noticed}},
             )
         )
     return made
@@ -38,9 +38,11 @@ def recordings(count, seed=0):
 
 def shuffled(made, seed=0):
     order = np.random.default_rng(seed).permutation(len(made))
-    return [replace(one, reported=made[other].reported) for one, other in zip(made, order, strict=True)]
+    return [replace(one, labels=made[other].labels) for one, other in zip(made, order, strict=True)]
 
 
 def labelled(made):
     examples = [Example(one, np.arange(len(one.slots))) for one in made]
-    return Labelled(examples, np.array([int(one.reported[slot]) for one in made for slot in one.slots.names]))
+    return Labelled(
+        examples, np.array([int(one.labels["reported"][slot]) for one in made for slot in one.slots.names])
+    )

@@ -73,7 +73,16 @@ def test_zeror_learns_the_majority_and_nothing_else(recordings):
 def test_only_the_box_lets_a_recurrent_network_tell_a_pages_slots_apart(recordings):
     slots = Slots.fixed({"ad:0": planted.AD, "ad:1": (50, 420, 650, 880)})
     pages = [
-        replace(one, slots=slots, reported={"ad:0": one.reported["ad:0"], "ad:1": not one.reported["ad:0"]})
+        replace(
+            one,
+            slots=slots,
+            labels={
+                "reported": {
+                    "ad:0": one.labels["reported"]["ad:0"],
+                    "ad:1": not one.labels["reported"]["ad:0"],
+                }
+            },
+        )
         for one in recordings
     ]
     assert roc_auc_score(*held_out("blstm", pages)) == pytest.approx(0.5, abs=0.01)

@@ -107,9 +107,9 @@ def test_breakdowns_by_condition_gender_and_age():
     ("made", "recipe", "message"),
     [
         (people(4, each=5), ZEROR, "Too little data: 12 noticed and 8 unnoticed slots from 4 participants"),
-        ([one for one in people(20) if one.reported["ad:0"]], ZEROR, "One class only"),
-        ([replace(one, reported={}) for one in people(9)], ZEROR, "no labels"),
-        (people(20), Recipe(family="zeror", label="eye"), "No slot has an eye-tracked label"),
+        ([one for one in people(20) if one.labels["reported"]["ad:0"]], ZEROR, "One class only"),
+        ([replace(one, labels={}) for one in people(9)], ZEROR, "no labels"),
+        (people(20), Recipe(family="zeror", label="eye"), "no slot has one that is eye-tracked"),
         (people(20), Recipe(family="zeror", condition="top"), "Conditions: left, right"),
         (people(20), Recipe(family="zeror", split="half"), "not a split"),
         (people(20), Recipe(family="zeror", changes={"epochs": 1}), "no setting 'epochs'"),

@@ -5,7 +5,7 @@ import pytest
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
-from core.recordings.measures import eye_labels
+from core.recordings.labels.eye import eye_labels
 from core.recordings.recording import Kind
 from tests.logs import facts, write_adserp
 

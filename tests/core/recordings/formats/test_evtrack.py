@@ -141,9 +141,13 @@ def test_the_attentive_cursor_layout_gives_conditions_and_demographics(tmp_path)
         "user_id\tage\tgender\tincome\tlog_id\nann\t9\tFemale\tna\t1\n"
     )
     ann, bob = read_recordings(tmp_path)
-    assert (ann.participant, ann.condition, ann.reported) == ("ann", "display-top-right", {"ad:0": False})
+    assert (ann.participant, ann.condition, ann.labels.get("reported", {})) == (
+        "ann",
+        "display-top-right",
+        {"ad:0": False},
+    )
     assert ann.traits == {"age": "66+", "gender": "female"}
-    assert (bob.condition, bob.reported, bob.answers) == ("native", {}, {"attention": "3"})
+    assert (bob.condition, bob.labels.get("reported", {}), bob.answers) == ("native", {}, {"attention": "3"})
 
 
 def test_the_real_attentive_cursor_logs(shared):
@@ -151,12 +155,16 @@ def test_the_real_attentive_cursor_logs(shared):
     assert first.slots.boxes[0, 0] == pytest.approx([128, 100, 744, 286], abs=1)
     assert second.slots.boxes[0, 0] == pytest.approx([129, 107, 744, 340], abs=1)
     assert (first.condition, second.condition) == ("native", "display-top-left")
-    assert (second.traits["age"], second.stimulus, second.reported) == ("30-35", "tablets", {"ad:0": True})
+    assert (second.traits["age"], second.stimulus, second.labels.get("reported", {})) == (
+        "30-35",
+        "tablets",
+        {"ad:0": True},
+    )
 
 
 def test_the_real_yahoo_logs(shared):
     recordings = list(read_recordings(shared / "yahoo-module"))
-    assert Counter(recording.reported["ad:0"] for recording in recordings) == {True: 87, False: 20}
+    assert Counter(recording.labels["reported"]["ad:0"] for recording in recordings) == {True: 87, False: 20}
     boxes = np.array([recording.slots.boxes[0, 0] for recording in recordings if not recording.notes])
     assert 40 < len(boxes) < 60
     assert boxes[:, 0] == pytest.approx(736, abs=2)  # the module's column, in every log that has a box

@@ -20,7 +20,11 @@ def read(folder, text, write=write_logs):
     ],
 )
 def test_labels_are_the_same_however_they_are_written(tmp_path, text):
-    assert [r.reported for r in read(tmp_path, text)] == [{"ad:0": True}, {"ad:0": False}, {}]
+    assert [r.labels.get("reported", {}) for r in read(tmp_path, text)] == [
+        {"ad:0": True},
+        {"ad:0": False},
+        {},
+    ]
 
 
 def test_other_columns_describe_the_recording(tmp_path):
@@ -32,7 +36,7 @@ def test_other_columns_describe_the_recording(tmp_path):
 def test_a_row_a_slot_gives_boxes(tmp_path):
     text = "recording,slot,noticed,left,top,right,bottom\np1-t1,native_ad:0,1,,,,\np1-t1,ad:1,0,1,2,3,4\n"
     (trial,) = read(tmp_path, text, write_adserp)
-    assert trial.reported == {"native_ad:0": True, "ad:1": False}
+    assert trial.labels.get("reported", {}) == {"native_ad:0": True, "ad:1": False}
     assert trial.slots.boxes.tolist() == [[[125, 250, 625, 350], [1, 2, 3, 4]]]
 
 
@@ -58,7 +62,7 @@ def test_a_table_read_in_parts_gives_the_same(tmp_path, monkeypatch):
     rows = "".join(f"00{log},ad:{slot},{slot % 2},0,{slot},9,99\n" for slot in range(6) for log in (1, 2, 3))
     text = f"recording,slot,noticed,left,top,right,bottom\n{rows}"
     whole = read(tmp_path, text)
-    assert [len(recording.reported) for recording in whole] == [6, 6, 6]
+    assert [len(recording.labels.get("reported", {})) for recording in whole] == [6, 6, 6]
     logs, table = tmp_path / "logs", tmp_path / "answers.csv"
     pd.read_csv(table, dtype={"recording": str}).to_parquet(table.with_suffix(".parquet"))
     monkeypatch.setattr(columns, "BATCH_BYTES", 40)

@@ -94,7 +94,7 @@ def test_twice_adds_nothing_and_another_study_is_left_alone(bundle, store):
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("heedlab-study.json", lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer Heedlab"),
+        ("heedlab-study.json", lambda data: data.replace(b'"format": 2', b'"format": 3'), "newer Heedlab"),
         ("slots.jsonl", lambda data: data[:-20], r"slots.jsonl, line \d"),
         ("slots.jsonl", lambda data: data.partition(b"\n")[2], "but was written with"),
         ("labels.jsonl", lambda data: data.replace(b'ing":"', b'ing":"x'), "line 1: .* has no recording"),
@@ -126,7 +126,10 @@ def test_the_first_format_still_imports(store):
     assert tables.slots_table(store, study).query("is_ad").p_noticed.notna().tolist() == [True, True]
     packed = list(load_recordings(store, study))
     assert [len(recording.events) for recording in packed] == [44, 44, 10]
-    assert (packed[0].traits, packed[0].reported) == ({"comment": COMMENT}, {"native_ad:0": True})
+    assert (packed[0].traits, packed[0].labels.get("reported", {})) == (
+        {"comment": COMMENT},
+        {"native_ad:0": True},
+    )
     mark_pending(store, study)  # its raw batches still give the same events
     assert score_pending(store, study) == 3
     assert [r.events.x.tolist() for r in load_recordings(store, study)] == [

@@ -5,7 +5,7 @@ from core.attention.models.default.features import pairs_of
 from core.attention.models.default.steps import MAX_STEPS, fixated_share, steps_of
 from core.attention.models.default.tiles import covered, tiles_of
 from core.attention.models.default.variations import polled, scaled, with_other_boxes
-from core.recordings.measures import fixation_seconds
+from core.recordings.labels.eye import fixation_seconds
 from core.recordings.recording import Kind
 from core.recordings.timeline import timeline
 from tests.core.attention.models.default.visits import tracked_visits, visit, wander

@@ -19,7 +19,7 @@ from core.attention.models.family import Example, Run
 from core.attention.training.dataset import make_dataset
 from core.attention.training.fitting import Candidate, fit_model
 from core.base.errors import HeedlabError
-from core.recordings.measures import eye_labels, fixation_seconds
+from core.recordings.labels.eye import eye_labels, fixation_seconds
 from core.recordings.recording import Slots
 from tests.core.attention.models import planted
 from tests.core.attention.models.default.visits import tracked_visits
@@ -72,7 +72,7 @@ def test_fixations_teach_labels_seconds_and_a_map():
 def test_self_reports_alone_give_probabilities_but_no_seconds_and_no_map():
     model, others = fitted(planted.recordings(80)), planted.recordings(60, seed=1)
     found = estimate(model, others)
-    assert roc_auc_score([one.reported["ad:0"] for one in others], found.p_noticed) > 0.9
+    assert roc_auc_score([one.labels["reported"]["ad:0"] for one in others], found.p_noticed) > 0.9
     assert found.attention_s.isna().all()
     assert not has_gaze_map(model)
     assert gaze_points(model, others[0]).shape == (0, 3)
@@ -85,7 +85,8 @@ def test_shuffled_labels_give_the_base_rate():
 
 def test_fixations_do_not_teach_a_model_of_self_reports():
     made = [
-        replace(one, reported={"organic_result:0": n % 2 == 0}) for n, one in enumerate(tracked_visits(10))
+        replace(one, labels={"reported": {"organic_result:0": n % 2 == 0}})
+        for n, one in enumerate(tracked_visits(10))
     ]
     blind = [replace(one, fixations=None) for one in made]
     assert fitted(made, label="reported", updates=5).onnx == fitted(blind, updates=5).onnx
