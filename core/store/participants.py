@@ -1,4 +1,4 @@
-"""Who takes part in a live study: admitting, finding and erasing them."""
+"""Who takes part in a live study: admitting and finding them."""
 
 import random
 import secrets
@@ -95,18 +95,6 @@ def require_place(store: Store, study: Study) -> None:
     """Raise NoPlaceError if a newcomer would be turned away."""
     with store.read() as connection:
         _require_place(connection, study, _design(store, study))
-
-
-def erase_participant(store: Store, study: Study, name: str) -> bool:
-    """Delete all that is held on one person, known by name or external id. Only a count remains."""
-    named = (participants.c.name == name) | (participants.c.external_id == name)
-    erase = delete(participants).where(participants.c.study_id == study.id, named)
-    with store.write() as connection:
-        touch(connection, study.id)
-        previews = connection.scalars(erase.returning(participants.c.preview)).all()
-        touch(connection, study.id, withdrawn=studies.c.withdrawn + previews.count(False))
-    store.purge()
-    return bool(previews)
 
 
 def put_under_design(store: Store, study: Study) -> None:

@@ -15,7 +15,7 @@ def erase(
     database: Database = None,
 ) -> None:
     """Delete one participant's recordings, answers and identifiers, for good."""
-    from core.store.participants import erase_participant
+    from core.store.erasure import erase_participant
     from core.store.studies import get_study
 
     store = open_store(data, database)

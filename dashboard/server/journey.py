@@ -13,8 +13,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.store import progress
 from core.store.database import Store
+from core.store.erasure import erase_participant
 from core.store.files import read_file
-from core.store.participants import Participant, erase_participant, find_participant
+from core.store.participants import Participant, find_participant
 from core.store.studies import current_design, get_design
 from core.studies.design import THE_AD, Design, Stimulus, Task, TextPage
 from core.studies.flow import Screen, check_answers, failed_checks, screens

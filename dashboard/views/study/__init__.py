@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.store.participants import erase_participant
+from core.store.erasure import erase_participant
 from core.store.studies import find_study
 from core.store.tables import participants_table
 from core.studies.study import Study
