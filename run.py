@@ -1,8 +1,10 @@
-"""Install what is missing into .venv, then start Heedlab or test it. Needs only Python 3.11 or later.
+"""Install what is missing into .venv, then start Heedlab or test it. Needs only Python 3.11 to 3.14.
 
 python run.py [options of `heedlab serve`]
 python run.py test [options of pytest]
 """
+
+from __future__ import annotations  # so that an old Python gets as far as the message on its version
 
 import hashlib
 import os
@@ -15,6 +17,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# ONNX Runtime has no wheel for a newer Python. Keep these in step with pyproject.toml.
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+DISK_GB = {"": 1.3, "[test]": 7.2}  # what an install takes, by its extras
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -33,7 +38,10 @@ def install(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed-{digest}"
     if stamp.exists():
         return
-    print(f"Installing Heedlab into {ENVIRONMENT}. The first time takes a few minutes.", flush=True)
+    print(
+        f"Installing Heedlab into {ENVIRONMENT}. The first time takes a few minutes and {DISK_GB[extras]} GB.",
+        flush=True,
+    )
     if not PYTHON.exists() or call(PYTHON, "-c", "import pip"):
         venv.create(ENVIRONMENT, with_pip=True)
     require(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}")
@@ -52,9 +60,24 @@ def has_browser() -> bool:
     return bool(os.environ.get("HEEDLAB_CHROMIUM") or any(map(shutil.which, BROWSERS)))
 
 
+def wrong_python(arguments: list[str]) -> str:
+    """What to do when this Python is too old or too new, naming a suitable one if the machine has it."""
+    versions = [f"3.{minor}" for minor in range(NEWEST_PYTHON[1], OLDEST_PYTHON[1] - 1, -1)]
+    running = ".".join(map(str, sys.version_info[:2]))
+    problem = f"Heedlab needs Python {versions[-1]} to {versions[0]}, and this is {running}."
+    script = " ".join([sys.argv[0], *arguments])
+    for version in versions:
+        if shutil.which(f"python{version}"):
+            return f"{problem} Run: python{version} {script}"
+    python = f"py -{versions[0]}" if os.name == "nt" else f"python{versions[0]}"
+    return (
+        f"{problem} Install {versions[0]} from https://www.python.org/downloads/ and run: {python} {script}"
+    )
+
+
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before anything is installed)
-        sys.exit("Heedlab needs Python 3.11 or later.")
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        sys.exit(wrong_python(arguments))
     if arguments[:1] != ["test"]:
         install("")
         serve = [str(PYTHON), "-P", "-m", "dashboard.cli", "serve", *arguments]

@@ -12,6 +12,7 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from core.base.errors import HeedlabError
+from core.base.extras import how_to_add
 
 FILE_NAME = "heedlab.sqlite"
 FORMAT = "0002"  # the newest migration
@@ -149,4 +150,4 @@ def _postgresql(database: str) -> Engine:
             hide_parameters=True,
         )
     except ImportError as error:
-        raise HeedlabError('PostgreSQL needs the `postgres` extra: pip install ".[postgres]"') from error
+        raise HeedlabError(f"PostgreSQL needs a driver. {how_to_add('postgres')}") from error

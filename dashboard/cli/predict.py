@@ -34,8 +34,8 @@ def predict(
 
     from core.attention.inference.bulk import Tally, write_estimates
     from core.attention.inference.cluster import workers
-    from core.attention.inference.estimates import read_model, shipped_model
     from core.recordings.formats import read_recordings
+    from core.workflows.predicting import find_model
 
     here = "cpu" if scheduler else device
     if path:
@@ -47,14 +47,7 @@ def predict(
         store = open_store(data, database)
         found = get_study(store, study or "")
         recordings, model = load_recordings(store, found, bare=True), model or found.model
-    if model in ("", "shipped"):
-        chosen = shipped_model(here)
-    elif Path(model).name != model or Path(model).is_dir() or Path(model).suffix:
-        chosen = read_model(Path(model), here)
-    else:
-        from core.workflows.library import get_model
-
-        chosen = get_model(open_store(data, database), model, here)
+    chosen = find_model(model, here, lambda: open_store(data, database))
 
     def show(tally: Tally) -> None:
         if sys.stderr.isatty():

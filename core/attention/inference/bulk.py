@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import BinaryIO
+
+import pandas as pd
 
 from core.attention.inference.estimates import AT_ONCE, Model, estimate
 from core.attention.models.family import Mapper
+from core.base.chunks import chunks
 from core.base.tables import to_csv
 from core.recordings.recording import Recording
 
+DECIMALS = 6
 NO_SLOTS = "There is no slot, and so no row."
 
 
@@ -24,6 +27,11 @@ class Tally:
     notes: Counter[str] = field(default_factory=Counter)  # what the source lacked, and in how many recordings
 
 
+def estimates_table(model: Model, recordings: list[Recording]) -> pd.DataFrame:
+    """The rows that `heedlab predict` gives for these recordings: one for each slot."""
+    return estimate(model, recordings).round(DECIMALS).assign(model=model.version)
+
+
 def write_estimates(
     model: Model,
     recordings: Iterable[Recording],
@@ -32,10 +40,9 @@ def write_estimates(
     watch: Callable[[Tally], None] = lambda tally: None,
 ) -> Tally:
     """A CSV with a row for each slot, in the recordings' order."""
-    stream, total = iter(recordings), Tally()
-    chunks = iter(lambda: list(islice(stream, AT_ONCE)), [])
-    out.write(to_csv(estimate(model, []).assign(model="")))
-    for rows, tally in mapper(partial(_score, model), chunks):
+    total = Tally()
+    out.write(to_csv(estimates_table(model, [])))
+    for rows, tally in mapper(partial(_score, model), chunks(recordings, AT_ONCE)):
         out.write(rows)
         total.recordings += tally.recordings
         total.slots += tally.slots
@@ -47,7 +54,7 @@ def write_estimates(
 
 
 def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, Tally]:
-    frame = estimate(model, recordings).round(6).assign(model=model.version)
+    frame = estimates_table(model, recordings)
     notes = Counter(note for recording in recordings for note in recording.notes)
     notes[NO_SLOTS] = sum(not recording.slots.names for recording in recordings)
     tally = Tally(len(recordings), len(frame), int(frame.p_noticed.isna().sum()), {model.provider}, notes)

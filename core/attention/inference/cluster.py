@@ -11,6 +11,7 @@ from typing import Any
 from core.attention.inference.runtime import check_device
 from core.attention.models.family import Mapper
 from core.base.errors import HeedlabError
+from core.base.extras import how_to_add
 
 CONNECT_S = 10
 WAIT_FOR_WORKERS_S = 120
@@ -27,7 +28,7 @@ def workers(scheduler: str | None, device: str = "auto", ordered: bool = True) -
     try:
         import distributed
     except ImportError as error:
-        raise HeedlabError('--scheduler needs the `cluster` extra: pip install ".[cluster]"') from error
+        raise HeedlabError(f"--scheduler needs Dask. {how_to_add('cluster')}") from error
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_S)
     except (OSError, ValueError) as error:

@@ -11,6 +11,7 @@ import onnxruntime
 
 from core.attention.models.family import Feeds
 from core.base.errors import HeedlabError
+from core.base.extras import install_command
 
 DEVICES = ("auto", "cpu", "cuda")
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -73,7 +74,7 @@ def _on_cuda(onnx: bytes) -> onnxruntime.InferenceSession:
     if session.get_providers()[0] != CUDA:
         raise HeedlabError(
             "ONNX Runtime could not load the CUDA and cuDNN libraries; "
-            '`pip install "onnxruntime-gpu[cuda,cudnn]"` adds them.'
+            f"`{install_command('onnxruntime-gpu[cuda,cudnn]')}` adds them."
         )
     return session
 

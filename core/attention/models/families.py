@@ -8,9 +8,9 @@ from typing import Any
 
 from core.attention.models.family import Family, Settings
 from core.base.errors import HeedlabError
+from core.base.extras import how_to_add
 
 DEFAULT_FAMILY = "heedlab"
-TRAIN_EXTRA = 'Run `pip install ".[train]"` in Heedlab\'s folder to add the `train` extra.'
 
 # A family's name, and its module in core.attention.models, which has `FAMILY` or `FAMILIES`.
 MODULES = {
@@ -42,7 +42,7 @@ def has_torch() -> bool:
 
 def require_trainable(name: str) -> None:
     if get_family(name).needs_torch and not has_torch():
-        raise HeedlabError(f"Training '{name}' needs PyTorch. {TRAIN_EXTRA}")
+        raise HeedlabError(f"Training '{name}' needs PyTorch. {how_to_add('train')}")
 
 
 def settings_for(name: str, preset: str = "", changes: Settings | None = None) -> dict[str, Any]:

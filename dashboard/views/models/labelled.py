@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core.attention.models.families import TRAIN_EXTRA, get_family, has_torch
+from core.attention.models.families import get_family, has_torch
 from core.attention.training.dataset import SLOT_CHOICES
+from core.base.extras import how_to_add
 from core.recordings.labels import SOURCES
 from core.store.labels import sources_in
 from core.studies.study import Study
@@ -55,6 +56,7 @@ def can_train(families: list[str]) -> bool:
     ]
     if lacking:
         st.info(
-            f"{', '.join(lacking)} cannot be trained without PyTorch. {TRAIN_EXTRA} Then restart Heedlab."
+            f"{', '.join(lacking)} cannot be trained without PyTorch. "
+            f"{how_to_add('train')} and then start Heedlab again."
         )
     return not lacking

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -68,7 +69,7 @@ def test_without_torch_the_page_says_how_to_get_it(store, open_tab, monkeypatch)
     add_study(store, "s", people(2))
     monkeypatch.setattr(families, "find_spec", lambda name: None)
     app = open_tab("Compare the papers' models")
-    assert '".[train]"' in app.info[0].value
+    assert f"{sys.executable} -m pip install torch==" in app.info[0].value
     assert button(app, "Start comparing").disabled
 
 

@@ -143,7 +143,7 @@ def test_tuning_on_one_participant_is_refused(recordings):
 def test_encoding_imports_no_training_library():
     script = f"""
 import sys
-from core.attention.families import get_family, settings_for
+from core.attention.models.families import get_family, settings_for
 from tests.core.attention.models import planted
 examples = planted.labelled(planted.recordings(2)).examples
 for name in {list(QUICK)}:
