@@ -38,10 +38,8 @@ def install(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed-{digest}"
     if stamp.exists():
         return
-    print(
-        f"Installing Heedlab into {ENVIRONMENT}. The first time takes a few minutes and {DISK_GB[extras]} GB.",
-        flush=True,
-    )
+    print(f"Installing Heedlab into {ENVIRONMENT}.")
+    print(f"The first time takes a few minutes and {DISK_GB[extras]} GB.", flush=True)
     if not PYTHON.exists() or call(PYTHON, "-c", "import pip"):
         venv.create(ENVIRONMENT, with_pip=True)
     require(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}")

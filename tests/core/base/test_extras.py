@@ -14,8 +14,7 @@ def test_the_command_works_as_typed_from_any_folder(extra, tmp_path):
     done = subprocess.run(f"{command} --no-index", shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert (
-        f"Requirement already satisfied: {re.match('[a-z]+', extras.packages_of(extra)[0])[0]}"
-        in done.stdout
+        f"Requirement already satisfied: {re.match('[a-z]+', extras.packages_of(extra)[0])[0]}" in done.stdout
     )
 
 
