@@ -5,8 +5,10 @@ from core.store.files import add_file
 from core.store.recordings import set_decision
 from core.store.studies import create_study, save_design, set_rules
 from core.store.tables import recordings_table
-from core.studies.design import Design, Listing, Question, Questions, ResultPage, Task
+from core.studies.design import Design, Questions, Task
 from core.studies.quality import Rules
+from core.studies.questions import Question
+from core.studies.stimuli.results import Listing, ResultPage
 from harness.participant import Participant, batch, visit_events
 from harness.server import Server, wait_for
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from core.keywords.lists import listed_terms
 from core.keywords.readings import Readings
-from core.studies.design import TextPage
+from core.studies.stimuli.text import TextPage
 from core.studies.texts import Text
 
 TRAITS = ("habit", "device")  # the ids of the questions before reading

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from core.studies.design import Design, Question, Questions
+from core.studies.design import Design, Questions
+from core.studies.questions import Question
 
 NOT_STATED = "Not stated"
 OTHERS = "All others"

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from core.recordings.recording import Kind, Recording
 from core.simulation.hand import Hand
 from core.simulation.pages import WINDOWS, geometry
-from core.studies.design import Design, TextPage
+from core.studies.design import Design
+from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
 
 READERS = 36

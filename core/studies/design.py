@@ -2,45 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
-
-from core.base.names import Name, SlotName
-
-Wording = Annotated[str, Meta(min_length=1, max_length=50_000)]
-Link = Annotated[str, Meta(pattern=r"^(https?://[^\s]+)?\Z")]
-Origin = Annotated[str, Meta(pattern=r"^https?://[a-z0-9.\-\[\]:]+\Z")]
-Count = Annotated[int, Meta(ge=1)]
-
-THE_AD = "ad"
-
-
-class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
-
-
-class Question(Part, frozen=True, kw_only=True):
-    id: Name
-    text: Wording
-    # `likert` stores the option's number, from 1. `check` is a choice with a right answer.
-    type: Literal["likert", "choice", "number", "text", "check"]
-    options: tuple[Wording, ...] = ()
-    required: bool = True
-    correct: str = ""  # check: the right option
-    minimum: float | None = None  # number: the least value; text: the least number of words
-    maximum: float | None = None  # likewise
-    about: str = ""  # five-point likert after a task: the slot that it labels, or `ad` for the one shown
-
-    def __post_init__(self) -> None:
-        if self.type in ("likert", "choice", "check") and len(self.options) < 2:
-            raise ValueError(f"Question '{self.id}' needs two or more options")
-        if self.type == "check" and self.correct not in self.options:
-            raise ValueError(f"Question '{self.id}' needs one of its options as `correct`")
-        if self.about and (self.type != "likert" or len(self.options) != 5):
-            raise ValueError(f"Question '{self.id}' labels a slot, so it must be a five-point likert")
-        if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
-            raise ValueError(f"Question '{self.id}' has a minimum above its maximum")
+from core.base.names import Name
+from core.studies.parts import Count, Link, Origin, Part, Wording
+from core.studies.questions import Question
+from core.studies.stimuli import Stimulus
+from core.studies.stimuli.variant import Creative, Variant
 
 
 class Instructions(Part, frozen=True, kw_only=True, tag="instructions"):
@@ -67,59 +34,8 @@ class Task(Part, frozen=True, kw_only=True, tag="task"):
 Step = Instructions | Questions | Task
 
 
-class Listing(Part, frozen=True, kw_only=True):
-    """A result or a native ad."""
-
-    title: Wording
-    url: str = ""
-    snippet: str = ""
-
-
-class Product(Part, frozen=True, kw_only=True):
-    """A tile in a display ad."""
-
-    title: Wording
-    price: str = ""
-    shop: str = ""
-    picture: str = ""  # a built-in drawing, or one of the study's files
-
-
-class ResultPage(Part, frozen=True, kw_only=True, tag="results"):
-    """The built-in result page."""
-
-    name: Name
-    query: Wording
-    results: tuple[Listing, ...]
-    ads: tuple[Listing, ...] = ()  # the slots native_ad:0, ...
-    products: tuple[Product, ...] = ()  # the slot dd_top:0 or dd_right:0
-
-
-class SavedPage(Part, frozen=True, kw_only=True, tag="page"):
-    """The researcher's own HTML."""
-
-    name: Name
-    query: str = ""
-    file: str  # one of the study's files
-    slots: dict[SlotName, str] = {}  # a CSS selector for each
-
-
-class TextPage(Part, frozen=True, kw_only=True, tag="text"):
-    """A text to read."""
-
-    name: Name
-    title: Wording
-    body: str
-    is_html: bool = False
-    part: str = ""  # a CSS selector for the part to track; all, if empty
-    language: str = "english"
-
-
-Stimulus = ResultPage | SavedPage | TextPage
-
-
-class Condition(Part, frozen=True, kw_only=True):
+class Condition(Variant, frozen=True, kw_only=True):
     name: Wording
-    show: SlotName | None = None  # the one ad that stays; with None, all do
 
 
 class Screening(Part, frozen=True, kw_only=True):
@@ -149,6 +65,7 @@ class Design(Part, frozen=True, kw_only=True):
     steps: tuple[Step, ...] = ()
     conditions: tuple[Condition, ...] = ()
     stimuli: tuple[Stimulus, ...] = ()
+    creatives: tuple[Creative, ...] = ()
     quota: Count | None = None
     abandon_after_s: Count = 1800  # of silence, after which a participant's place is free again
     screening: Screening = Screening()
@@ -160,6 +77,7 @@ class Design(Part, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         _distinct("stimuli", (stimulus.name for stimulus in self.stimuli))
+        _distinct("creatives", (creative.name for creative in self.creatives))
         _distinct("conditions", (condition.name for condition in self.conditions))
         asked_once = [q for step in self.steps if isinstance(step, Questions) for q in step.questions]
         for questions in (asked_once, *(task.questions for task in self.tasks)):

@@ -12,7 +12,9 @@ from msgspec.structs import FieldInfo
 
 from core.base.errors import HeedlabError
 from core.base.names import Name, SlotName
-from core.studies.design import Count, Design, Link, Origin, Part, Stimulus, Wording
+from core.studies.design import Design
+from core.studies.parts import Count, Link, Origin, Part, Wording
+from core.studies.stimuli import Stimulus
 
 Place = tuple[str | int, ...]
 

@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
 from core.studies import plain_yaml
-from core.studies.design import Design, ResultPage, SavedPage, Stimulus
+from core.studies.design import Design
 from core.studies.design_data import DesignError, data_of, design_from
-from core.studies.stimuli import bundle
+from core.studies.stimuli import Stimulus, bundle
 from core.studies.stimuli.built_in import is_picture_file
+from core.studies.stimuli.results import ResultPage
+from core.studies.stimuli.saved import SavedPage
 
 MAX_DESIGN_BYTES = 50 * 2**20
 MAX_PACKAGE_BYTES = 500 * 2**20

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.studies.design import Design, Instructions, Question, Questions, Screening, Task
+from core.studies.design import Design, Instructions, Questions, Screening, Task
+from core.studies.questions import Question
 
 MAX_ANSWER_LENGTH = 10_000
 

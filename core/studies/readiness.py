@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from core.base.errors import HeedlabError
 from core.recordings.recording import RESULT_KIND, is_ad
-from core.studies.design import THE_AD, Design, Question, Questions, ResultPage, SavedPage, Stimulus, TextPage
-from core.studies.stimuli import ReadFile, ad_slots, possible_ads, render
+from core.studies.design import Design, Questions
+from core.studies.questions import THE_AD, Question
+from core.studies.stimuli import ReadFile, Stimulus, ad_slots, possible_ads, render
 from core.studies.stimuli.built_in import DRAWINGS, is_picture_file
-from core.studies.stimuli.saved import locate, open_page
+from core.studies.stimuli.results import ResultPage
+from core.studies.stimuli.saved import SavedPage, locate, open_page
+from core.studies.stimuli.text import TextPage
 
 
 def problems(design: Design, read_file: ReadFile) -> list[str]:

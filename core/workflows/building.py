@@ -6,11 +6,11 @@ from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.files import add_file, read_file
 from core.store.studies import create_study, current_design, get_study, save_design, set_state
-from core.studies.design import Design, SavedPage
+from core.studies.design import Design
 from core.studies.design_file import Package, gather
 from core.studies.readiness import problems
 from core.studies.stimuli import ReadFile
-from core.studies.stimuli.saved import open_page
+from core.studies.stimuli.saved import SavedPage, open_page
 from core.studies.study import Study
 
 

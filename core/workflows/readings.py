@@ -15,7 +15,7 @@ from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.studies import get_design
 from core.store.tables import answers_table, recordings_table
-from core.studies.design import TextPage
+from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
 from core.studies.texts import prepare_text
 

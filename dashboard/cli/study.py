@@ -47,11 +47,10 @@ def load(
 ) -> None:
     """Make a draft study from a design file, or change a study's design."""
     from core.store.studies import find_study
-    from core.studies.design import SavedPage
     from core.studies.design_file import read_package, short_name
     from core.studies.plain_yaml import dump
     from core.studies.readiness import problems
-    from core.studies.stimuli.saved import open_page
+    from core.studies.stimuli.saved import SavedPage, open_page
     from core.studies.stimuli.slots import suggestions, with_elements
     from core.workflows import building
 

@@ -17,9 +17,11 @@ from core.store.erasure import erase_participant
 from core.store.files import read_file
 from core.store.participants import Participant, find_participant
 from core.store.studies import current_design, get_design
-from core.studies.design import THE_AD, Design, Stimulus, Task, TextPage
+from core.studies.design import Design, Task
 from core.studies.flow import Screen, check_answers, failed_checks, screens
-from core.studies.stimuli import ad_slots, render
+from core.studies.questions import THE_AD
+from core.studies.stimuli import Stimulus, ad_slots, render
+from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
 from dashboard.server.entrance import COOKIE, WITHDRAWN, address, withdrawn_page
 from dashboard.server.web import PAGE_HEADERS, page, set_cookie, templates

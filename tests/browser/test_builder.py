@@ -8,8 +8,8 @@ from sqlalchemy import update
 
 from core.store.schema import participants, recordings
 from core.store.studies import current_design, find_study, get_study
-from core.studies.design import Listing
 from core.studies.design_file import Package, read_package
+from core.studies.stimuli.results import Listing
 from core.workflows import building, templates
 from core.workflows.exports import export_study
 from harness.dashboard import settle

@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from core.store.keys import create_key
 from core.store.studies import create_study, get_study
 from core.store.tables import recordings_table
-from core.studies.design import Design, Task, TextPage
+from core.studies.design import Design, Task
+from core.studies.stimuli.text import TextPage
 from core.workflows.readings import load_texts
 from harness.server import wait_for
 from tests.readers import READING, reading_study

@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 
 from core.recordings.recording import Fixations
 from core.store.files import add_file
-from core.studies.design import Design, Question, Questions, SavedPage
+from core.studies.design import Design, Questions
+from core.studies.questions import Question
+from core.studies.stimuli.saved import SavedPage
 from tests.core.results.made_up import fill, two_formats, visit
 
 # Its ad is drawn 40 px lower than it was recorded, as it might be with other fonts.

@@ -3,27 +3,30 @@
 from collections.abc import Callable
 
 from core.recordings.recording import is_ad
-from core.studies.design import Condition, ResultPage, SavedPage, Stimulus
-from core.studies.stimuli import built_in, saved
+from core.studies.stimuli.results import ResultPage, result_page
+from core.studies.stimuli.saved import SavedPage, saved_page
+from core.studies.stimuli.text import TextPage, text_page
+from core.studies.stimuli.variant import Variant
 
+Stimulus = ResultPage | SavedPage | TextPage
 ReadFile = Callable[[str], bytes | None]
 
 
-def render(stimulus: Stimulus, condition: Condition | None, read_file: ReadFile) -> str:
+def render(stimulus: Stimulus, variant: Variant | None, read_file: ReadFile) -> str:
     """The page that a participant in this condition sees. Each slot's element has `data-heed-slot`."""
-    shown = tuple(ad_slots(stimulus, condition))
+    shown = tuple(ad_slots(stimulus, variant))
     if isinstance(stimulus, ResultPage):
-        return built_in.result_page(stimulus, shown, read_file)
+        return result_page(stimulus, shown, read_file)
     if isinstance(stimulus, SavedPage):
-        return saved.saved_page(stimulus, shown, read_file)
-    return built_in.text_page(stimulus)
+        return saved_page(stimulus, shown, read_file)
+    return text_page(stimulus)
 
 
-def ad_slots(stimulus: Stimulus, condition: Condition | None) -> list[str]:
+def ad_slots(stimulus: Stimulus, variant: Variant | None) -> list[str]:
     """The ad slots that are shown."""
-    slots = possible_ads(stimulus)
-    if condition and condition.show:
-        return [slot for slot in slots if slot == condition.show]
+    slots = [slot for slot in possible_ads(stimulus) if not (variant and variant.removes(slot))]
+    if variant and variant.show:
+        return [slot for slot in slots if slot == variant.show]
     # The built-in page has one display ad, which goes on top unless a condition puts it on the right.
     return [slot for slot in slots if slot != "dd_right:0" or isinstance(stimulus, SavedPage)]
 

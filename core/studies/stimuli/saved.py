@@ -5,11 +5,13 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
+from msgspec import field
 from selectolax.lexbor import SelectolaxError
 
 from core.base.errors import HeedlabError
+from core.base.names import Name, SlotName
 from core.recordings.recording import is_ad
-from core.studies.design import SavedPage
+from core.studies.parts import Part
 from core.studies.stimuli.bundle import unpack
 from core.studies.stimuli.sanitise import SafePage, elements, parse, sanitise
 
@@ -17,6 +19,15 @@ CACHED_CHARACTERS = 150_000_000  # some 150 result pages, the size of the papers
 
 _pages: dict[bytes, SafePage] = {}
 _lock = threading.Lock()
+
+
+class SavedPage(Part, frozen=True, kw_only=True, tag="page"):
+    """The researcher's own HTML."""
+
+    name: Name
+    query: str = ""
+    file: str  # one of the study's files
+    slots: dict[SlotName, str] = field(default_factory=dict)  # a CSS selector for each
 
 
 class Finder:

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from core.base.errors import HeedlabError
 from core.base.tables import Column, read_table
-from core.studies.design import Listing, Product, ResultPage
+from core.studies.stimuli.results import Listing, Product, ResultPage
 
 KINDS = {"result": "results", "ad": "ads", "product": "products"}
 MAX_ROWS = 20_000

@@ -6,9 +6,10 @@ import streamlit as st
 from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
-from core.studies.design import ResultPage, Stimulus
 from core.studies.design_data import data_of
+from core.studies.stimuli import Stimulus
 from core.studies.stimuli.bundle import HTML_SUFFIXES
+from core.studies.stimuli.results import ResultPage
 from core.studies.stimuli.table import read_result_pages, result_table
 from core.workflows import templates
 from dashboard.views.builder.draft import Draft

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from core.studies.design import THE_AD, Question
 from core.studies.design_data import data_of
+from core.studies.questions import THE_AD, Question
 from core.studies.readiness import slot_names
 from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Data, Draft, identity, redraw

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.base.errors import HeedlabError
-from core.studies.design import SavedPage
-from core.studies.stimuli.saved import locate, marked, open_page
+from core.studies.stimuli.saved import SavedPage, locate, marked, open_page
 from core.studies.stimuli.slots import suggestions, with_elements, with_selector
 from dashboard.views.builder import viewer
 from dashboard.views.builder.draft import identity, key_of, redraw

@@ -9,11 +9,12 @@ import streamlit as st
 from core.base.errors import HeedlabError
 from core.keywords.languages import LANGUAGES
 from core.results.words import slot_title
-from core.studies.design import Condition, Stimulus, TextPage
+from core.studies.design import Condition
 from core.studies.design_data import stimulus_from
 from core.studies.design_file import kept_name
-from core.studies.stimuli import possible_ads, render
+from core.studies.stimuli import Stimulus, possible_ads, render
 from core.studies.stimuli.built_in import DRAWINGS, PICTURE_TYPES, is_picture_file
+from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
 from dashboard.views.builder import adding, slots, viewer
 from dashboard.views.builder.draft import Data, Draft, identity, key_of, redraw, without_notes

@@ -9,7 +9,7 @@ import streamlit as st
 from core.keywords.study import StudyText, StudyTexts
 from core.results.privacy import MIN_PEOPLE
 from core.store.studies import current_design, recording_counts
-from core.studies.design import TextPage
+from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
 from core.workflows.readings import for_sharing, load_texts
 from dashboard import context

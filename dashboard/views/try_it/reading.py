@@ -7,9 +7,9 @@ from core.attention.inference.estimates import COLUMNS
 from core.keywords.reading_ranking import rank, readings_of
 from core.recordings.recording import Recording
 from core.results.words import listed
-from core.studies.design import TextPage
 from core.studies.samples import READING, sample_design
 from core.studies.stimuli import render
+from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
 from dashboard import widgets
 from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings

@@ -8,9 +8,9 @@ from core.auctions.schemes import SCHEMES
 from core.auctions.single import charges
 from core.recordings.recording import Recording, is_ad
 from core.results.words import percent, slot_title
-from core.studies.design import ResultPage
 from core.studies.samples import SEARCH, sample_design
 from core.studies.stimuli import render
+from core.studies.stimuli.results import ResultPage
 from dashboard import widgets
 from dashboard.views.recording_display import show_estimates, show_replay
 from dashboard.views.try_it.task import launcher

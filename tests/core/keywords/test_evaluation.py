@@ -7,7 +7,7 @@ from core.keywords.anova import mixed_anova
 from core.keywords.evaluation import correlation, score, summary
 from core.keywords.reading_ranking import readings_of
 from core.keywords.study import StudyText
-from core.studies.design import TextPage
+from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
 from tests.readers import reader
 

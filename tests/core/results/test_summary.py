@@ -7,7 +7,8 @@ from core.recordings.recording import Slots
 from core.results.data import Filters, narrow
 from core.results.summary import scope, summarise
 from core.store.recordings import set_decision
-from core.studies.design import Design, Question, Questions
+from core.studies.design import Design, Questions
+from core.studies.questions import Question
 from core.workflows.results import load_data
 from tests.core.results.made_up import fill, two_formats, visit
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from core.studies.assignment import assign
-from core.studies.design import Condition, Design, Task, TextPage
+from core.studies.design import Condition, Design, Task
+from core.studies.stimuli.text import TextPage
 
 
 def design(conditions, stimuli, count=1):

@@ -3,10 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
-from core.studies.design import Design, Ending, Question, Questions, TextPage
+from core.studies.design import Design, Ending, Questions
 from core.studies.design_file import format_design, package_files, parse_design, read_package, unpack_package
+from core.studies.questions import Question
 from core.studies.stimuli import render
 from core.studies.stimuli.bundle import zipped
+from core.studies.stimuli.text import TextPage
 from core.workflows import templates
 
 HEAD = "title: T\nconsent: C\n"

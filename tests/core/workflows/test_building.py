@@ -3,10 +3,12 @@ from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
 from core.store.studies import get_design, get_study
-from core.studies.design import Condition, Design, Product, Questions, Task, TextPage
+from core.studies.design import Condition, Design, Questions, Task
 from core.studies.design_file import Package
 from core.studies.readiness import problems
 from core.studies.stimuli import render
+from core.studies.stimuli.results import Product
+from core.studies.stimuli.text import TextPage
 from core.workflows import building, templates
 
 PAGE = b"<div id=top><div id=one data-text-ad>First</div></div><div data-text-ad>Second</div>"

@@ -9,7 +9,8 @@ from sqlalchemy import func, select, update
 from core.store import schema
 from core.store.studies import get_study, save_design, set_state
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
-from core.studies.design import Ending, Instructions, Question, Questions, Recruitment
+from core.studies.design import Ending, Instructions, Questions, Recruitment
+from core.studies.questions import Question
 from harness.designs import SAMPLE, open_study
 from harness.participant import DESKTOP, Participant, batch, visit_events
 from harness.server import wait_for

@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
 from core.base.tables import to_csv
-from core.studies.design import Condition, Listing, Product, ResultPage, TextPage
+from core.studies.design import Condition
 from core.studies.stimuli import ad_slots, render
+from core.studies.stimuli.results import Listing, Product, ResultPage
 from core.studies.stimuli.table import read_result_pages, result_table
+from core.studies.stimuli.text import TextPage
 from core.workflows.templates import search_template
 
 

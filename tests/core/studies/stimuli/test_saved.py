@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad, slot_kind
-from core.studies.design import Condition, SavedPage
+from core.studies.design import Condition
 from core.studies.stimuli import render
 from core.studies.stimuli.bundle import zipped
 from core.studies.stimuli.sanitise import parse
-from core.studies.stimuli.saved import Finder, locate, safe_page
+from core.studies.stimuli.saved import Finder, SavedPage, locate, safe_page
 from core.studies.stimuli.slots import with_elements, with_selector
 from core.workflows.templates import saved_stimuli
 
