@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from html import unescape
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from core.base.decoding import decode, other_format
@@ -31,6 +31,32 @@ class Entry(NamedTuple):
             return analyse(self.text, language)
         except HeedlabError as error:
             raise HeedlabError(f"{self.place}: {error}") from error
+
+
+def typed_entry(text: str, place: str, part: str = "") -> Entry:
+    """A text that was typed or pasted. Of HTML, only the prose is kept."""
+    if _HTML.match(text):
+        from core.studies.texts import page_text
+
+        return Entry(None, page_text(text, part), place)
+    if part:
+        raise HeedlabError(f"{place} is not HTML, so it has no part to select.")
+    return Entry(None, text, place)
+
+
+def entries_at(path: Path, part: str = "") -> list[Entry]:
+    """The texts of a file, or of every file in a folder. In a folder, a file's name is its text's id."""
+    if not path.is_dir():
+        with path.open("rb") as opened:
+            return read_entries(opened.read(MAX_FILE_BYTES + 1), str(path), part)
+    files = sorted(file for file in path.rglob("[!.]*") if file.is_file())
+    if not files:
+        raise HeedlabError(f"The folder {path} holds no files.")
+    return [
+        entry._replace(id=file.relative_to(path).as_posix()) if entry.id is None else entry
+        for file in files
+        for entry in entries_at(file, part)
+    ]
 
 
 def read_entries(data: bytes, name: str, part: str = "") -> list[Entry]:
