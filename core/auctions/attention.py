@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
+from scipy import stats
+from scipy.special import betainc, betaincinv
 
 from core.base.errors import HeedlabError
 
 CELLS = 4096  # a continuous distribution is held as the means of this many equally likely ranges
 BETA_LIMITS = (0.001, 1e6)
 EDGE = 1e-6  # a Beta has no likelihood at exactly 0 or 1, so a fit moves those this far in
-NEWTON_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,6 @@ def beta(a: float, b: float) -> Attention:
         raise HeedlabError(
             f"attention beta:A,B needs A and B between {low:g} and {high:,.0f}, not {a:g} and {b:g}."
         )
-    from scipy.special import betainc, betaincinv  # slow to import, and only a Beta needs it
 
     edges = betaincinv(a, b, np.linspace(0, 1, CELLS + 1))
     means = np.diff(betainc(a + 1, b, edges)) * CELLS * a / (a + b)
@@ -81,8 +81,6 @@ def observed(estimates: np.ndarray) -> Attention:
 
 def fit_beta(estimates: np.ndarray) -> tuple[float, float]:
     """A and B of the maximum-likelihood Beta, as in section 6 of the pay-per-attention paper."""
-    from scipy.special import digamma, polygamma  # scipy.stats takes several times as long to import
-
     inside = np.clip(np.asarray(estimates, float), EDGE, 1 - EDGE)
     refusal = HeedlabError(
         f"No Beta fits these estimates ({len(inside):,}): they are too few or too alike. "
@@ -90,15 +88,10 @@ def fit_beta(estimates: np.ndarray) -> tuple[float, float]:
     )
     if len(inside) < 2 or np.ptp(inside) < EDGE:
         raise refusal
-    logs = np.array([np.log(inside).mean(), np.log1p(-inside).mean()])
-    mean = inside.mean()
-    shape = np.array([mean, 1 - mean]) * (mean * (1 - mean) / inside.var() - 1)
-    for _ in range(NEWTON_STEPS):  # from the Beta with the same mean and variance
-        curvature = np.diag(polygamma(1, shape)) - polygamma(1, shape.sum())
-        step = np.linalg.lstsq(curvature, logs - digamma(shape) + digamma(shape.sum()))[0]
-        shape = np.maximum(shape + step, shape / 4)
-        if (np.abs(step) < 1e-7 * shape).all():
-            if BETA_LIMITS[0] <= shape.min() <= shape.max() <= BETA_LIMITS[1]:
-                return float(shape[0]), float(shape[1])
-            break
-    raise refusal
+    try:
+        a, b, _, _ = stats.beta.fit(inside, floc=0, fscale=1)
+    except stats.FitError as error:
+        raise refusal from error
+    if not BETA_LIMITS[0] <= min(a, b) <= max(a, b) <= BETA_LIMITS[1]:
+        raise refusal
+    return float(a), float(b)

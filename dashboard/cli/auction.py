@@ -57,15 +57,17 @@ def auction(
     database: Database = None,
 ) -> None:
     """Compare paying per attention, per click and per impression, or replay a study's bills."""
-    from dataclasses import replace
-
-    from core.auctions.attention import UNIFORM, parse_attention
     from core.auctions.outcome import AUCTIONS, simulate
-    from core.auctions.scenario import Scenario
+    from core.auctions.settings import (
+        STUDY_ATTENTION,
+        AuctionSettings,
+        plain_scenario,
+        replay_scenario,
+        study_scenario,
+    )
     from dashboard.cli import auction_output as output
 
-    from_study = attention in ("fitted", "estimates") or bool(study and not attention)
-    needs: dict[str, object] = {f"--attention {attention}": from_study, "--bids": bids}
+    needs: dict[str, object] = {f"--attention {attention}": attention in STUDY_ATTENTION, "--bids": bids}
     needs |= {"--condition": condition, "--group": group, "--kind": kind}
     if not study and (flag := next((flag for flag, given in needs.items() if given), None)):
         raise HeedlabError(f"{flag} needs --study.")
@@ -73,47 +75,42 @@ def auction(
         raise HeedlabError("--out writes a replay's bills, so it needs --bids.")
     if out and bids and out.exists() and out.samefile(bids):
         raise HeedlabError("--out would overwrite the bids. Name another file.")
-    chosen = parse_attention(attention) if attention and not from_study else UNIFORM
-    shares = _positions(positions, slots)
-    rate = Scenario.ctr if ctr is None else ctr
-    scenario = Scenario(bidders, rate, rho, alpha, chosen, reserve, shares, rule.lower(), noise, bias)
+    settings = AuctionSettings(
+        bidders=bidders,
+        ctr=ctr,
+        rho=rho,
+        alpha=alpha,
+        attention=attention,
+        reserve=reserve,
+        slots=slots,
+        positions=_numbers(positions),
+        rule=rule,
+        noise=noise,
+        bias=bias,
+    )
+    how_many = AUCTIONS if auctions is None else auctions
+    if not study:
+        output.print_outcome(simulate(plain_scenario(settings), how_many, seed), seed, None, as_json)
+        return
 
-    source = None
-    if study:
-        from core.auctions import study as studied
-        from core.store.studies import get_study
-        from core.workflows.auctions import impressions
-        from core.workflows.results import load_data
+    from core.auctions.bids import read_bids
+    from core.auctions.replay import replay
+    from core.store.studies import get_study
+    from core.workflows.auctions import impressions
+    from core.workflows.results import load_data
 
-        store = open_store(data, database)
-        source = get_study(store, study)
-        ads = impressions(load_data(store, source), condition, group, kind)
-        if bids:
-            from core.auctions.bids import read_bids
-            from core.auctions.replay import replay
-
-            scenario = replace(scenario, ctr=ctr or studied.click_rate(ads) or rate)
-            output.print_replay(replay(ads, read_bids(bids, bids.name), scenario, seed), source, out, as_json)
-            return
-        means = studied.slot_attention(ads, len(shares)) if len(shares) > 1 and not positions else None
-        if means is not None:
-            scenario = replace(scenario, positions=studied.study_positions(means))
-        if from_study:
-            found = studied.study_attention(studied.study_estimates(ads, means), attention != "estimates")
-            scenario = replace(scenario, attention=found)
-    outcome = simulate(scenario, AUCTIONS if auctions is None else auctions, seed)
-    output.print_outcome(outcome, seed, source, as_json)
+    store = open_store(data, database)
+    source = get_study(store, study)
+    ads = impressions(load_data(store, source), condition, group, kind)
+    if bids:
+        billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
+        output.print_replay(billed, source, out, as_json)
+    else:
+        output.print_outcome(simulate(study_scenario(settings, ads), how_many, seed), seed, source, as_json)
 
 
-def _positions(text: str, slots: int | None) -> tuple[float, ...]:
-    from core.auctions.scenario import falling_positions
-
-    if not text:
-        return falling_positions(1 if slots is None else slots)
+def _numbers(positions: str) -> list[float]:
     try:
-        shares = tuple(float(part) for part in text.split(","))
+        return [float(part) for part in positions.split(",")] if positions else []
     except ValueError:
-        raise HeedlabError(f"positions must be numbers, such as 1,0.6,0.3; not '{text[:60]}'.") from None
-    if slots not in (None, len(shares)):
-        raise HeedlabError(f"slots is {slots}, but positions lists {len(shares)}.")
-    return shares
+        raise HeedlabError(f"positions must be numbers, such as 1,0.6,0.3; not '{positions[:60]}'.") from None

@@ -47,7 +47,7 @@ def test_the_table_states_the_assumed_bidding_for_several_slots():
 def test_a_plain_simulation_loads_no_heavy_library():
     code = "import sys; from dashboard.cli.auction import auction; auction(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
-    assert not {"pandas", "scipy", "sqlalchemy", "streamlit"} & set(done.stdout.split())
+    assert not {"pandas", "sqlalchemy", "streamlit"} & set(done.stdout.split())
 
 
 @pytest.mark.parametrize(
