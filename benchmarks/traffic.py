@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from core.recordings.recording import Kind
 from core.store.database import Store
-from core.store.progress import start_visit
+from core.store.visits import Visit, start_visit
 from harness.designs import open_study
 from harness.participant import batch
 
@@ -16,7 +16,7 @@ EVENTS = 50
 
 def open_recordings(store: Store, count: int) -> list[str]:
     study = open_study(store)
-    return [start_visit(store, study, "page", "").key for _ in range(count)]
+    return [start_visit(store, study, Visit("page")).key for _ in range(count)]
 
 
 def batch_requests(key: str) -> Callable[[int], bytes]:

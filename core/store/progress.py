@@ -7,16 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, func, select, update
 
 from core.recordings.recording import Labels
 from core.store.bulk import insert_all
 from core.store.database import Store, upsert
 from core.store.labels import add_labels
-from core.store.participants import Participant, counted, join_stimuli, new_name
+from core.store.participants import Participant, counted, join_stimuli
 from core.store.schema import answers, participants, recordings
 from core.store.studies import touch
-from core.studies.study import Study
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,6 @@ def load_page(store: Store, participant: Participant, turn: int) -> PageLoad:
             stimulus=participant.stimuli[turn],
             condition=participant.condition,
         )
-
-
-def start_visit(store: Store, study: Study, stimulus: str, condition: str) -> PageLoad:
-    """A recording of one page view on the researcher's own site. Views are not linked to each other."""
-    name = new_name("v")
-    visitor = {"study_id": study.id, "name": name, "condition": condition}
-    with store.write() as connection:
-        touch(connection, study.id)
-        added = insert(participants).values(**visitor, status="finished", started_at=time.time())
-        row = connection.scalar(added.returning(participants.c.id))
-        return _load(connection, **visitor, participant_id=row, stimulus=stimulus)
 
 
 def advance(store: Store, participant: Participant) -> None:

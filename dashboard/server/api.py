@@ -14,10 +14,10 @@ from core.attention.inference.estimates import estimate, shipped_model
 from core.recordings.posted import read_posted
 from core.store.database import Store
 from core.store.keys import find_key
-from core.store.progress import start_visit
 from core.store.scores import scoring_state
 from core.store.studies import current_design, find_study
 from core.store.tables import slots_table
+from core.store.visits import Visit, start_visit
 from core.studies.study import Study
 from core.workflows.library import model_for
 from dashboard.server.web import json_response, read_body
@@ -38,20 +38,20 @@ SLOT_FIELDS = (
 Label = Annotated[str, msgspec.Meta(pattern=r"^[^\x00-\x1f]{0,200}\Z")]
 
 
-class Visit(msgspec.Struct):
+class Opening(msgspec.Struct):
     stimulus: Label = ""
     condition: Label = ""
 
 
 async def visits(request: Request) -> Response:
     try:
-        visit = msgspec.json.decode(await read_body(request, 4096), type=Visit)
+        visit = msgspec.json.decode(await read_body(request, 4096), type=Opening)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise HTTPException(400, f"The visit is malformed: {error}") from error
     return await run_in_threadpool(_start_visit, request, visit)
 
 
-def _start_visit(request: Request, visit: Visit) -> Response:
+def _start_visit(request: Request, visit: Opening) -> Response:
     store, origin = _store(request), request.headers.get("origin", "")
     study = _study(store, request.path_params["study"])
     design = current_design(store, study)
@@ -60,7 +60,7 @@ def _start_visit(request: Request, visit: Visit) -> Response:
     if study.state != "open":
         raise HTTPException(409, "The study is not open.")
     request.app.state.arrivals.admit(study.id)
-    load = start_visit(store, study, visit.stimulus, visit.condition)
+    load = start_visit(store, study, Visit(visit.stimulus, visit.condition))
     return json_response(
         {"recording": load.recording, "key": load.key}, 201, {"Access-Control-Allow-Origin": origin}
     )

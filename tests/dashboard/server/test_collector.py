@@ -7,8 +7,8 @@ from sqlalchemy import select, update
 
 from core.recordings.batches import MAX_BATCH_BYTES, MAX_RECORDING_BYTES
 from core.store.database import FILE_NAME
-from core.store.progress import start_visit
 from core.store.schema import batches, recordings
+from core.store.visits import Visit, start_visit
 from dashboard.server import collector
 from harness.designs import open_study
 from harness.participant import Participant, batch, visit_events
@@ -90,7 +90,7 @@ def test_a_lost_database_acknowledges_nothing_until_it_is_back(server, person):
 
 def test_overload_is_told_to_retry_and_the_rest_is_stored(store, monkeypatch):
     monkeypatch.setattr(collector, "MAX_WAITING", 5)
-    key = start_visit(store, open_study(store), "page", "").key
+    key = start_visit(store, open_study(store), Visit("page")).key
 
     async def burst():
         transport = httpx.ASGITransport(collector.Collector(store))
