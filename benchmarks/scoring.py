@@ -18,8 +18,9 @@ from benchmarks.representations import ADSERP
 from core.attention.inference.estimates import AT_ONCE, SHIPPED, estimate, predict, shipped_model
 from core.attention.models.families import has_torch
 from core.attention.models.family import Example
-from core.attention.representations.series import LENGTH, POLL_MS
+from core.attention.representations.series import LENGTH
 from core.recordings.formats import read_recordings
+from core.recordings.polling import POLL_MS
 from core.recordings.recording import Events, Kind, Recording
 
 Scorer = Callable[[Sequence[Recording]], Any]

@@ -15,8 +15,8 @@ from core.attention.models.family import Example
 from core.attention.representations.aggregates import AGGREGATES, PAIRWISE_POSITIONS, WINDOWS
 from core.attention.representations.features import NAMES, NEAR_PX
 from core.attention.representations.interactions import INTERACTIONS, interactions
-from core.attention.representations.series import poll
 from core.recordings.measures import main_boxes
+from core.recordings.polling import poll
 from core.recordings.timeline import timeline
 
 

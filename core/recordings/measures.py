@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.recordings.polling import poll
 from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import Timeline, timeline
 
@@ -15,7 +16,7 @@ VIEWABLE_MS = 1000
 class SlotMeasures:
     """One value a slot; NaN where the recording cannot tell, for want of a box or a scroll offset."""
 
-    in_view_s: np.ndarray  # time with half of the slot in a focused viewport
+    in_view_s: np.ndarray  # time with half of the slot in the viewport, while someone was there
     viewable: np.ndarray  # 1 if that lasted for an unbroken second, else 0
     hover_s: np.ndarray
     closest_px: np.ndarray  # the cursor's closest approach; 0 inside the slot
@@ -63,10 +64,10 @@ def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMea
     """Pass `line` if the recording's timeline is already at hand."""
     line = line or timeline(recording)
     boxes = boxes_at(recording, line.layout).swapaxes(0, 1)  # NumPy is fastest along the long, last axis
-    seconds = line.dt * line.focused / 1000
+    seconds = line.dt * line.present / 1000
 
     in_view = share_in_view(boxes, line.scroll, line.viewport) >= VIEWABLE_SHARE
-    in_view &= line.focused & line.scroll_known
+    in_view &= line.present & line.scroll_known
     # A run in view began where the last row out of view ended.
     ends = (line.t + line.dt).astype(np.int32)
     viewable = (ends - np.maximum.accumulate(ends * ~in_view, axis=1)).max(axis=1) >= VIEWABLE_MS
@@ -89,8 +90,5 @@ def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMea
 
 
 def cursor_positions(recording: Recording) -> int:
-    """How many times the pointer moved to a new place."""
-    events = recording.events
-    moves = events.kind == Kind.MOVE.value
-    x, y = events.x[moves], events.y[moves]
-    return int(np.count_nonzero((x[1:] != x[:-1]) | (y[1:] != y[:-1]))) + (len(x) > 0)
+    """How many positions of the cursor the papers would count. A finger on a touch screen is no cursor."""
+    return 0 if recording.pointer == "touch" else len(poll(recording))

@@ -4,7 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.recordings.recording import LAST_POINTER_KIND, Kind, Recording
+from core.recordings.recording import Events, Kind, Recording
+
+# Attention stops accruing this long after the last input. Of the 642 pauses of a second or more in the
+# eye-tracked AdSERP trials, where the person is known to have been at the screen, all but one are shorter.
+IDLE_MS = 15_000
+# The events that only a person causes. HOVER is not one: a page that changes under a still cursor sends it.
+INPUT_KINDS = (Kind.MOVE, Kind.CLICK, Kind.DOWN, Kind.UP, Kind.SCROLL, Kind.SELECT, Kind.FOCUS, Kind.SHOW)
+# A browser reports a scroll a little after the pointer's positions have begun to include it.
+SCROLL_LAG_MS = 500
+
+_IS_INPUT = np.isin(np.arange(256), INPUT_KINDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,19 +23,22 @@ class Timeline:
 
     t: np.ndarray
     dt: np.ndarray
-    cursor: np.ndarray  # [rows, 2] on the page; NaN before it is first seen and while it is off the window
+    # [rows, 2] on the page. NaN before it is first seen, while it is off the window, and on a touch screen.
+    cursor: np.ndarray
     scroll: np.ndarray  # [rows, 2]; an estimate where `scroll_known` is false
     scroll_known: np.ndarray
     viewport: np.ndarray  # [rows, 2]
     focused: np.ndarray  # the tab was in front and had the focus
+    present: np.ndarray  # it was focused, and there was input in the last IDLE_MS. Only these rows count
     layout: np.ndarray  # an index into the recording's slot layouts
 
     def rows_at(self, times: np.ndarray) -> np.ndarray:
+        """The row that holds at each of these times."""
         return np.maximum(np.searchsorted(self.t, times, side="right") - 1, 0)
 
 
 def timeline(recording: Recording) -> Timeline:
-    """The state of the cursor and the viewport over time.
+    """The state of the cursor and the viewport over time, and whether someone was there.
 
     A still cursor keeps its place in the viewport, so it travels down the page as the page scrolls.
     """
@@ -33,31 +46,34 @@ def timeline(recording: Recording) -> Timeline:
     # Row 0 is the state before any event: at the top, in focus, with no cursor.
     t = np.concatenate(([0], events.t))
     kind = np.concatenate(([Kind.RESIZE.value], events.kind))
+    pointing = np.concatenate(([False], events.is_pointer))
     xy = np.empty((len(t), 2), np.float32)
     xy[0], xy[1:, 0], xy[1:, 1] = recording.viewport, events.x, events.y
-    rows = np.arange(len(t))
 
-    def latest(happened: np.ndarray) -> np.ndarray:
-        return np.maximum.accumulate(rows * happened)
-
-    viewport = xy.take(latest(kind == Kind.RESIZE.value), axis=0)
+    viewport = xy.take(_latest(kind == Kind.RESIZE.value), axis=0)
     xy[0] = 0
-    scroll = xy.take(latest(kind == Kind.SCROLL.value), axis=0)
+    scroll = xy.take(_latest(kind == Kind.SCROLL.value), axis=0)
+    if _scrolled_unlogged(t, kind, pointing & (xy[:, 1] > viewport[:, 1])):
+        scroll[_latest(kind == Kind.SCROLL.value) == 0] = np.nan
     known = ~np.isnan(scroll[:, 1])
-    pointing = kind <= LAST_POINTER_KIND.value
     if not known.all():
         _estimate_scroll(scroll, known, pointing, xy[:, 1], viewport[:, 1])
 
-    hidden = latest(kind == Kind.HIDE.value)
-    pointed = latest(pointing)
+    hidden = _latest(kind == Kind.HIDE.value)
+    pointed = _latest(pointing)
     cursor = xy.take(pointed, axis=0) + (scroll - scroll.take(pointed, axis=0))
-    cursor[pointed <= np.maximum(latest(kind == Kind.LEAVE.value), hidden)] = np.nan
-    focused = (latest(kind == Kind.BLUR.value) <= latest(kind == Kind.FOCUS.value)) & (
-        hidden <= latest(kind == Kind.SHOW.value)
-    )
+    cursor[pointed <= np.maximum(_latest(kind == Kind.LEAVE.value), hidden)] = np.nan
+    if recording.pointer == "touch":
+        cursor[:] = np.nan
+    has_focus = _latest(kind == Kind.BLUR.value) <= _latest(kind == Kind.FOCUS.value)
+    focused = has_focus & (hidden <= _latest(kind == Kind.SHOW.value))
+    idle_from = t.take(_latest(np.concatenate(([True], _is_input(events))))) + IDLE_MS
 
+    # Besides the events, a new layout begins a row, and so does the moment at which a pause gets too long.
     changes = recording.slots.t[1:]
-    starts = np.union1d(t, changes[changes < t[-1]]) if len(changes) else t[np.append(t[1:] != t[:-1], True)]
+    goes_idle = (t[:-1] < idle_from[:-1]) & (idle_from[:-1] < t[1:])
+    between = np.concatenate((changes[changes < t[-1]], idle_from[:-1][goes_idle]))
+    starts = np.union1d(t, between) if len(between) else t[np.append(t[1:] != t[:-1], True)]
     last = np.searchsorted(t, starts, side="right") - 1
     return Timeline(
         t=starts,
@@ -67,8 +83,41 @@ def timeline(recording: Recording) -> Timeline:
         scroll_known=known[last],
         viewport=viewport.take(last, axis=0),
         focused=focused[last],
+        present=focused[last] & (starts < idle_from[last]),
         layout=np.searchsorted(changes, starts, side="right"),
     )
+
+
+def _latest(happened: np.ndarray) -> np.ndarray:
+    """For each row, the last row up to it in which something happened, or 0."""
+    return np.maximum.accumulate(np.arange(len(happened)) * happened)
+
+
+def _is_input(events: Events) -> np.ndarray:
+    """Which events show that someone was there. Loggers on a timer repeat positions, and those do not."""
+    is_input = _IS_INPUT.take(events.kind)
+    for kind in (Kind.MOVE, Kind.SCROLL):
+        rows = np.flatnonzero(events.kind == kind.value)
+        x, y = events.x[rows], events.y[rows]
+        is_input[rows[1:]] = (x[1:] != x[:-1]) | (y[1:] != y[:-1])
+    return is_input
+
+
+def _scrolled_unlogged(t: np.ndarray, kind: np.ndarray, below_window: np.ndarray) -> bool:
+    """Whether the pointer went below the first window's worth of the page before any scroll was logged.
+
+    A drag does not count, because the browser follows a held pointer out of the window.
+    """
+    scrolls = t[kind == Kind.SCROLL.value]
+    if len(scrolls):
+        below_window = below_window & (t < scrolls[0] - SCROLL_LAG_MS)
+    if not below_window.any():
+        return False
+    released = (kind == Kind.UP.value) | (kind == Kind.CLICK.value)
+    dragging = _latest(kind == Kind.DOWN.value) > _latest(released)
+    approaching = (kind == Kind.MOVE.value) | (kind == Kind.HOVER.value)
+    pressing = kind == Kind.DOWN.value
+    return bool((below_window & ((approaching & ~dragging) | pressing)).any())
 
 
 def _estimate_scroll(
@@ -76,6 +125,6 @@ def _estimate_scroll(
 ) -> None:
     """Fill in unknown offsets with the least scrolling that keeps the pointer inside the viewport."""
     for row in np.flatnonzero(~known):
-        scroll[row] = scroll[row - 1]
+        scroll[row] = scroll[row - 1] if row else 0
         if pointing[row]:
             scroll[row, 1] = max(0.0, min(max(scroll[row, 1], y[row] - height[row]), y[row]))

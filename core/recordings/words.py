@@ -1,6 +1,6 @@
 """Dwell, passes and selections for each word of a text (He and Takaku, section 3.1).
 
-Time on a word counts while the page has the focus, from when the reader moves the pointer onto the word
+Time on a word counts while someone is at the page, from when the reader moves the pointer onto the word
 until it leaves. It does not count while the pointer travels against the direction of reading.
 """
 
@@ -40,7 +40,7 @@ def word_measures(recording: Recording, count: int) -> WordMeasures:
     if len(changes):
         t = np.union1d(t, changes[changes < t[-1]])
         row = line.rows_at(t)
-    ms = np.diff(t, append=t[-1]) * line.focused[row]
+    ms = np.diff(t, append=t[-1]) * line.present[row]
     cursor = line.cursor[row]
     word, box = _words_under(recording, np.searchsorted(t, changes), cursor)
     word[(word >= count) | _on_toolbar(recording, t)] = -1
@@ -49,7 +49,7 @@ def word_measures(recording: Recording, count: int) -> WordMeasures:
     visit = np.cumsum(began)
     move, forward = _last_moves(recording, line, t)
     # A word that scrolls or reflows under a still pointer was not pointed at.
-    pointed = (word >= 0) & line.focused[row] & (move >= t[began][visit - 1])
+    pointed = (word >= 0) & line.present[row] & (move >= t[began][visit - 1])
     in_window = cursor - line.scroll[row]
     counted = pointed & (forward | _steady(ms, in_window, REST_MS, REST_PX))
     parked = _steady(ms, in_window, PARKED_MS, PARKED_PX)

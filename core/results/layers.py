@@ -35,7 +35,7 @@ _NONE = Points(np.empty(0), np.empty((0, 2)), np.empty(0))
 
 def _cursor(recording: Recording, _: EstimateGaze) -> Points:
     line = timeline(recording)
-    return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.focused)
+    return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.present)
 
 
 def _estimated_gaze(recording: Recording, estimate_gaze: EstimateGaze) -> Points:

@@ -12,6 +12,7 @@ from core.attention.models.family import Example
 from core.attention.representations import features, images, series
 from core.attention.representations.aggregates import AGGREGATES
 from core.recordings.measures import has_box
+from core.recordings.polling import POLL_MS, poll
 from core.recordings.recording import Recording, is_ad
 from core.results.words import slot_title
 from dashboard import widgets
@@ -27,13 +28,13 @@ _EXPLAINED = {
 
 
 def show_gallery(recording: Recording, simulated: bool = False) -> None:
-    path = series.poll(recording)
+    path = poll(recording)
     if not len(path):
         st.info("The cursor never moved in this recording, so there is no path to show a model.")
         return
     st.caption(
         f"These models do not see the page's content, only the cursor's path: here {len(path):,} "
-        f"position{'s' * (len(path) != 1)}, at most one for every {series.POLL_MS} ms. "
+        f"position{'s' * (len(path) != 1)}, at most one for every {POLL_MS} ms. "
         "Each kind reads it in one of three forms."
     )
     slot = _choose_slot(recording)

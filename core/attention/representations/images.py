@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw
 
-from core.attention.representations.series import poll
 from core.base.errors import HeedlabError
 from core.recordings.measures import main_boxes
+from core.recordings.polling import poll
 from core.recordings.recording import Recording
 
 WIDTH, HEIGHT = 1280, 900

@@ -52,7 +52,7 @@ def interactions(recording: Recording, line: Timeline) -> np.ndarray:
     rows = np.flatnonzero(events.kind == Kind.CLICK.value)
     clicked, click_t = inside(rows), events.t[rows]
     hovers, other_hovers, first_hover = entered.sum(axis=0), others.sum(axis=0), first(entry_t, entered)
-    seconds = line.dt * line.focused / 1000
+    seconds = line.dt * line.present / 1000
     hover_s = seconds @ over
     return np.column_stack(
         [

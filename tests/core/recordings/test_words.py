@@ -68,7 +68,7 @@ def test_a_parked_pointer_is_set_aside(tremor):
     parked = (move(1000 * second, 3, dx=38 + tremor * (second % 2)) for second in range(1, 31))
     found = measured(START, move(500, 2), *parked, event(31_000, Kind.END))
     assert (nonzero(found.dwell_s), nonzero(found.passes)) == ({2: 0.5}, {2: 1})
-    assert found.parked_s[3] == pytest.approx(15 if tremor else 30)
+    assert found.parked_s[3] == pytest.approx(15)  # of a still pointer, only the time until it goes idle
 
 
 def test_words_that_come_under_a_still_pointer_are_not_counted():

@@ -15,7 +15,7 @@ def visit(name, ad="dd_top:0", noticed=True, width=1200, clicks=True, scroll=0, 
     """Four seconds on a page whose column is centred. The cursor rests in the middle of the ad."""
     left = (width - 600) / 2
     boxes = {ad: (left, 100, left + 600, 300), "organic_result:0": (left, 400, left + 600, 500)}
-    rows = [(40 * step, Kind.MOVE, left + 290 + step, 200) for step in range(11)]
+    rows = [(160 * step, Kind.MOVE, left + 290 + step, 200) for step in range(11)]
     rows += [(3000, Kind.CLICK, left + 300, 200)] * clicks
     rows += [(3990, Kind.SCROLL, 0, scroll), (4000, Kind.END, 0, 0)]
     fields = {"participant": f"who-{name}", "slots": Slots.fixed(boxes), "stimulus": "shoes"}

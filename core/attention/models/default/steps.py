@@ -43,7 +43,7 @@ def steps_of(recording: Recording, line: Timeline, phase: float = 0.5) -> Steps:
     """Sample the timeline at `phase` of the way through each step."""
     events = recording.events
     clicks = np.flatnonzero(events.kind == Kind.CLICK.value)
-    lasts = np.clip(_end(recording, clicks) - line.t, 0, line.dt) * line.focused
+    lasts = np.clip(_end(recording, clicks) - line.t, 0, line.dt) * line.present
     ends = np.cumsum(lasts)
     total = int(ends[-1])
     count = min(max(round(total / STEP_MS), 1), MAX_STEPS)

@@ -2,14 +2,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.attention.representations.series import poll, series, series_boxes
+from core.attention.representations.series import series, series_boxes
+from core.recordings.polling import poll
 from core.recordings.recording import Kind
 from tests.core.attention.representations.paths import recording_of
 
 
-def test_a_fast_log_keeps_the_last_move_of_each_150_ms():
+def test_a_fast_log_keeps_a_move_every_150_ms():
     path = poll(recording_of([(t, t, 5) for t in range(0, 500, 10)]))
-    assert path.t.tolist() == path.xy[:, 0].tolist() == [140, 290, 440, 490]
+    assert path.t.tolist() == path.xy[:, 0].tolist() == [0, 150, 300, 450]
 
 
 def test_a_log_that_was_polled_loses_nothing_to_its_timers_drift():

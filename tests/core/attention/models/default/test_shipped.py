@@ -93,7 +93,7 @@ def test_an_unknown_scroll_offset_is_inferred_from_the_cursor():
 def test_a_late_closing_click_and_fixations_change_nothing(adserp):
     late = [*BROWSE[:-1], (11_600, *BROWSE[-1][1:])]
     assert chances(visit(late)) == pytest.approx(chances(visit(BROWSE)), abs=1e-5)
-    assert chances(replace(adserp[0], fixations=None)).tolist() == chances(adserp[0]).tolist()
+    assert chances(replace(adserp[1], fixations=None)).tolist() == chances(adserp[1]).tolist()
 
 
 def test_time_out_of_focus_counts_for_nothing():

@@ -43,7 +43,7 @@ def test_two_seconds_of_stillness_before_a_closing_click_are_left_out(click, sec
 
 
 def test_a_days_recording_gets_longer_steps():
-    found = steps(visit([(0, Kind.MOVE, 1, 1), (86_400_000, Kind.MOVE, 2, 2)]))
+    found = steps(visit([(10_000 * n, Kind.MOVE, n % 2, 1) for n in range(8641)]))
     assert (len(found), found.seconds) == (MAX_STEPS, 6)
 
 
