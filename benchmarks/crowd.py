@@ -3,7 +3,6 @@
 import asyncio
 import multiprocessing
 import random
-import shutil
 import tempfile
 import time
 from collections import Counter
@@ -20,6 +19,7 @@ from benchmarks.traffic import batch_requests, connect, open_recordings
 from core.attention.training.recipes import Recipe
 from core.store.schema import batches
 from core.workflows.jobs import Request, cancel_job, read_job, start_job
+from harness.browser import launch_chromium
 from harness.dashboard import drawn
 from harness.server import Server
 
@@ -31,7 +31,7 @@ PAGES = ("Results", "Recordings", "Auctions", "Participants")
 def browse(link: str, ready: Event, stop: Event, views: Synchronized) -> None:
     """A researcher who turns to another page every two seconds."""
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = launch_chromium(playwright).new_page()
         page.goto(link)
         drawn(page)
         ready.set()

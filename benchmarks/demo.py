@@ -1,11 +1,11 @@
 """The demo's memory while ten visitors hold it open, having each tried the search and seen every page."""
 
-import shutil
 import tempfile
 
 import psutil
 from playwright.sync_api import sync_playwright
 
+from harness.browser import launch_chromium
 from harness.dashboard import drawn, try_the_search
 from harness.server import Server
 
@@ -18,7 +18,7 @@ def main() -> None:
         Server(folder, "--demo") as demo,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         process, peak = psutil.Process(demo.process.pid), 0
         for _ in range(VISITORS):
             page = browser.new_page(viewport={"width": 1280, "height": 800})

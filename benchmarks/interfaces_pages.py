@@ -1,6 +1,5 @@
 """The dashboard's part of `benchmarks.interfaces`."""
 
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,6 +11,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from benchmarks.interfaces_studies import Timing, cpu_seconds
 from core.store.studies import get_study, touch
 from dashboard.navigation import VIEWS
+from harness.browser import launch_chromium
 from harness.dashboard import drawn, settle
 from harness.server import Server, wait_for
 
@@ -80,7 +80,7 @@ def time_pages(data: Path) -> Iterator[Timing]:
     Cold is in a new server and browser profile that have shown one other page, which reads no study.
     """
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         for path in VIEWS:
             start = time.perf_counter()
             with Server(data) as server, browser.new_page(viewport={"width": 1280, "height": 900}) as page:

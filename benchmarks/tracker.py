@@ -3,7 +3,6 @@
 import gzip
 import json
 import math
-import shutil
 import tempfile
 import time
 
@@ -11,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from core.recordings.recording import Kind
 from core.studies.scripts import tracker_script
+from harness.browser import launch_chromium
 from harness.server import Server
 from harness.tracking import start_task
 
@@ -19,7 +19,7 @@ SECONDS = 20
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = launch_chromium(playwright).new_page()
         time.sleep(3)  # for the work that a first start does in the background
         start_task(page, f"{server.url}/s/sample-serp")
         requests = []

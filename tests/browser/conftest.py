@@ -1,9 +1,9 @@
-import os
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from harness.browser import launch_chromium
 
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -11,12 +11,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="module")
 def browser():
-    """The Chromium that HEEDLAB_CHROMIUM names or PATH has, else Playwright's own."""
-    found = os.environ.get("HEEDLAB_CHROMIUM") or next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    """A Chromium that pages take for a person's."""
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=found)
+        chromium = launch_chromium(playwright)
         yield chromium
         chromium.close()
 
