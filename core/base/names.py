@@ -6,8 +6,19 @@ from msgspec import Meta
 
 # A name goes into links and file names, so it is short and plain.
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
-# A slot's kind and its number among that kind, such as native_ad:0.
-SLOT_PATTERN = r"[a-z][a-z0-9_]{0,31}:[0-9]{1,4}"
+# A slot's kind and its number among that kind, such as native_ad:0. Where a site refreshes an ad, each later
+# impression is a slot of its own, with its number after a point: the second is native_ad:0.2.
+SLOT_PATTERN = r"[a-z][a-z0-9_]{0,31}:[0-9]{1,4}(?:\.[0-9]{1,3})?"
 
 Name = Annotated[str, Meta(pattern=rf"^{NAME_PATTERN}\Z")]
 SlotName = Annotated[str, Meta(pattern=rf"^{SLOT_PATTERN}\Z")]
+
+
+def slot_place(slot: str) -> str:
+    """The slot that an impression was shown in: `ad:0` for both `ad:0` and `ad:0.2`."""
+    return slot.partition(".")[0]
+
+
+def impression_number(slot: str) -> int:
+    """Which of its slot's impressions this is: 1 for `ad:0`, and 2 for `ad:0.2`."""
+    return int(slot.partition(".")[2] or 1)

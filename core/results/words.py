@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from core.base.names import slot_place
 from core.recordings.recording import RESULT_KIND
 
 KIND_TITLES = {
@@ -18,8 +19,8 @@ def kind_title(kind: str) -> str:
 
 
 def slot_title(slot: str) -> str:
-    """`Native ad 1` for the slot `native_ad:0`."""
-    kind, _, index = slot.partition(":")
+    """`Native ad 1` for the slot `native_ad:0`, and for each later impression in it."""
+    kind, _, index = slot_place(slot).partition(":")
     return f"{kind_title(kind)} {int(index) + 1 if index.isdecimal() else index}".strip()
 
 

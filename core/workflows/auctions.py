@@ -3,6 +3,7 @@
 import pandas as pd
 
 from core.base.errors import HeedlabError
+from core.base.names import impression_number, slot_place
 from core.results.data import Data, Filters, narrow
 
 
@@ -18,7 +19,7 @@ def choices(data: Data) -> dict[str, list[str]]:
 
 
 def impressions(data: Data, condition: str = "", group: str = "", kind: str = "") -> pd.DataFrame:
-    """A row for each ad slot of each recording that is analysed, with or without an estimate."""
+    """A row for each ad impression of each recording that is analysed, with or without an estimate."""
     offered = choices(data)
     if group not in offered["group"]:  # age bands have a dash that keyboards lack
         group = next((name for name in offered["group"] if name.replace("–", "-") == group), group)
@@ -34,4 +35,6 @@ def impressions(data: Data, condition: str = "", group: str = "", kind: str = ""
         among = " among those chosen" if condition or group or kind else ""
         raise HeedlabError(f"'{data.study.name}' has no ad with an attention estimate{among}.")
     columns = ["recording", "participant", "condition", "page", "slot", "kind", "p_noticed", "clicked"]
-    return ads[columns].rename(columns={"page": "stimulus"}).reset_index(drop=True)
+    ads = ads[columns].rename(columns={"page": "stimulus"}).reset_index(drop=True)
+    # A bid for a slot is a bid for every impression in it.
+    return ads.assign(slot=ads.slot.map(slot_place), impression=ads.slot.map(impression_number))
