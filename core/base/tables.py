@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.base.decoding import decode
@@ -208,7 +209,9 @@ def to_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
 
 
 def _cells(column: pd.Series) -> pa.Array:
-    if column.dtype.kind in "biuf":
+    if column.dtype.kind == "b":  # the one spelling that R, pandas and spreadsheets all read as a boolean
+        return pc.if_else(pa.array(column, from_pandas=True), "TRUE", "FALSE")
+    if column.dtype.kind in "iuf":
         return pa.array(column, from_pandas=True)
     codes, distinct = pd.factorize(column if column.dtype == "category" else column.astype("str"))
     text = pd.Series(distinct).astype("str")

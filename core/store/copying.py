@@ -1,6 +1,6 @@
 """Backups, and moving studies from one store to another."""
 
-import tempfile
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,15 @@ from sqlalchemy import ColumnElement, Connection, Table, insert, select, true
 
 from core.base.chunks import CHUNK
 from core.base.errors import HeedlabError
+from core.base.outputs import no_room, writing_folder
 from core.store.bulk import snapshot
-from core.store.database import FILE_NAME, Store
+from core.store.database import FILE_NAME, DatabaseError, Store
 from core.store.schema import keys, metadata, models, settings, studies
 from core.store.studies import set_state
 from core.studies.study import Study
+
+BACKUP = "a backup"
+OWNER_ONLY = 0o600  # the permissions of a file that holds participants' data
 
 
 def back_up(store: Store, folder: Path) -> Path:
@@ -21,19 +25,31 @@ def back_up(store: Store, folder: Path) -> Path:
     file = folder / FILE_NAME
     if file.exists():
         raise HeedlabError(f"{folder} already holds a store. Name a new folder.")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        if store.is_sqlite:
-            with store.read() as connection:
-                connection.exec_driver_sql("VACUUM INTO ?", (str(Path(scratch) / FILE_NAME),))
-        else:
-            with closing(Store(Path(scratch))) as copy, snapshot(store) as old, copy.write() as new:
-                _copy_studies(old, new, true())
-                for table in (models, settings):
-                    _copy_rows(old, new, table, true(), {})
-                _copy_rows(old, new, keys, keys.c.study_id.is_(None), {})
-        (Path(scratch) / FILE_NAME).rename(file)
+    with writing_folder(folder, BACKUP, [FILE_NAME]) as scratch:
+        try:
+            _write_copy(store, scratch)
+        except DatabaseError as error:
+            if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise no_room(folder, BACKUP) from error
+            raise
+        (scratch / FILE_NAME).chmod(OWNER_ONLY)
     return file
+
+
+def _write_copy(store: Store, folder: Path) -> None:
+    if store.is_sqlite:
+        with store.read() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(folder / FILE_NAME),))
+        return
+    with closing(Store(folder)) as copy:
+        with snapshot(store) as old, copy.write() as new:
+            _copy_studies(old, new, true())
+            for table in (models, settings):
+                _copy_rows(old, new, table, true(), {})
+            _copy_rows(old, new, keys, keys.c.study_id.is_(None), {})
+        # Closing would empty SQLite's log into the file too, but would say nothing if the disk were full.
+        with copy.read() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def move_study(source: Store, study: Study, target: Store) -> None:

@@ -29,21 +29,27 @@ class StoreLostError(HeedlabError):
 class Store:
     """The database that holds every study. One instance may be shared between threads."""
 
-    def __init__(self, folder: Path, database: str | None = None) -> None:
-        """Open, create or upgrade the SQLite file in `folder`, or the PostgreSQL `database` if given."""
+    def __init__(self, folder: Path, database: str | None = None, create: bool = True) -> None:
+        """Open or upgrade the SQLite file in `folder`, or the PostgreSQL `database` if given.
+
+        A store that is not there is made, unless `create` is false.
+        """
         self.folder = folder.expanduser().resolve()
         self.database = database
-        try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise HeedlabError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
+        if create:
+            try:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise HeedlabError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
+        elif database is None and not (self.folder / FILE_NAME).is_file():
+            raise _no_store(self.folder)
         self.is_sqlite = database is None
         self.engine = _sqlite(self.folder / FILE_NAME) if database is None else _postgresql(database)
         # SQLite's own lock makes writers poll; this one makes a process's writers queue.
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
         self._file, self._inode = self.folder / FILE_NAME, 0
         try:
-            self._upgrade()
+            self._upgrade(create)
         except DBAPIError as error:
             where = self._file if self.is_sqlite else self.engine.url
             raise HeedlabError(f"Cannot open the store at {where}: {error.orig}") from error
@@ -83,13 +89,13 @@ class Store:
                 return
         raise StoreLostError(f"{self._file} was moved, replaced or deleted. Put it back, or restart.")
 
-    def _upgrade(self) -> None:
+    def _upgrade(self, create: bool) -> None:
         with self.read() as connection:
-            if (
-                inspect(connection).has_table("alembic_version")
-                and connection.scalar(text("SELECT version_num FROM alembic_version")) == FORMAT
-            ):
-                return
+            if inspect(connection).has_table("alembic_version"):
+                if connection.scalar(text("SELECT version_num FROM alembic_version")) == FORMAT:
+                    return
+            elif not create:
+                raise _no_store(self.folder if self.is_sqlite else self.engine.url)
         from alembic import command
         from alembic.config import Config
         from alembic.util import CommandError
@@ -115,6 +121,13 @@ def upsert(connection: Connection, table: Table) -> Any:
     from sqlalchemy.dialects import postgresql
 
     return postgresql.insert(table)
+
+
+def _no_store(place: Path | URL) -> HeedlabError:
+    return HeedlabError(
+        f"There is no Heedlab store at {place}. "
+        "Check its name, or make one with `heedlab serve` or `heedlab import`."
+    )
 
 
 def _sqlite(file: Path) -> Engine:

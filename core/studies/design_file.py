@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
+from core.base.archives import is_zip, unzip, zipped
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
 from core.studies import plain_yaml
@@ -50,7 +51,7 @@ def read_package(path: Path) -> Package:
     if path.stat().st_size > MAX_PACKAGE_BYTES:
         raise HeedlabError(f"{path} is over the limit of {MAX_PACKAGE_BYTES >> 20} MB.")
     data = path.read_bytes()
-    if bundle.is_zip(data):
+    if is_zip(data):
         return unpack_package({path.name: data})
     return _load(str(path), data, lambda name: _from_disk(path.parent / name))
 
@@ -58,8 +59,8 @@ def read_package(path: Path) -> Package:
 def unpack_package(uploads: Mapping[str, bytes]) -> Package:
     """From a design file uploaded with the files that it names, or from a zip of them."""
     files = dict(uploads)
-    if len(files) == 1 and bundle.is_zip(only := next(iter(files.values()))):
-        files = bundle.unzip(only, MAX_PACKAGE_BYTES)
+    if len(files) == 1 and is_zip(only := next(iter(files.values()))):
+        files = unzip(only, "The design", bundle.MAX_FILES, MAX_PACKAGE_BYTES)
     designs = [name for name in files if name.lower().endswith(DESIGN_SUFFIXES)]
     if len(designs) != 1:
         raise HeedlabError(f"One design file, ending in .yaml, is needed, and there are {len(designs)}.")
@@ -105,7 +106,7 @@ def kept_name(name: str, body: bytes) -> str:
     """`pages/shoes-1a2b3c4d5e6f.html`. A changed file gets a new name, so what was shown stays as it was."""
     path = PurePosixPath(name.replace("\\", "/"))
     stem = short_name(re.sub(r"-[0-9a-f]{12}$", "", path.stem))
-    suffix = ".zip" if bundle.is_zip(body) else path.suffix.lower()
+    suffix = ".zip" if is_zip(body) else path.suffix.lower()
     folder = "pictures" if is_picture_file(name) else "pages"
     return f"{folder}/{stem}-{hashlib.sha256(body).hexdigest()[:12]}{suffix}"
 
@@ -135,4 +136,4 @@ def _from_disk(path: Path) -> bytes | None:
         raise HeedlabError(f"{path.name} is over the limit of {bundle.MAX_BYTES >> 20} MB.")
     if len(files) == 1 or path.suffix.lower() not in bundle.HTML_SUFFIXES:
         return path.read_bytes()
-    return bundle.zipped({file.relative_to(path.parent).as_posix(): file.read_bytes() for file in files})
+    return zipped({file.relative_to(path.parent).as_posix(): file.read_bytes() for file in files})

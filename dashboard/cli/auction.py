@@ -73,8 +73,6 @@ def auction(
         raise HeedlabError(f"{flag} needs --study.")
     if out and not bids:
         raise HeedlabError("--out writes a replay's bills, so it needs --bids.")
-    if out and bids and out.exists() and out.samefile(bids):
-        raise HeedlabError("--out would overwrite the bids. Name another file.")
     settings = AuctionSettings(
         bidders=bidders,
         ctr=ctr,
@@ -95,6 +93,8 @@ def auction(
 
     from core.auctions.bids import read_bids
     from core.auctions.replay import replay
+    from core.base.outputs import writing_file
+    from core.base.tables import to_csv
     from core.store.studies import get_study
     from core.workflows.auctions import impressions
     from core.workflows.results import load_data
@@ -104,6 +104,9 @@ def auction(
     ads = impressions(load_data(store, source), condition, group, kind)
     if bids:
         billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
+        if out:
+            with writing_file(out, "a table of bills", [bids]) as file:
+                file.write(to_csv(billed.bills.assign(simulated=True) if source.simulated else billed.bills))
         output.print_replay(billed, source, out, as_json)
     else:
         output.print_outcome(simulate(study_scenario(settings, ads), how_many, seed), seed, source, as_json)

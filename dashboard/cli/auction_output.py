@@ -56,10 +56,6 @@ def print_outcome(outcome: Outcome, seed: int, study: "Study | None", as_json: b
 
 
 def print_replay(result: "Replay", study: "Study", out: Path | None, as_json: bool) -> None:
-    from core.base.tables import to_csv
-
-    if out:
-        out.write_bytes(to_csv(result.bills.assign(simulated=True) if study.simulated else result.bills))
     totals = result.totals.to_dict("records")
     revenue = {name: float(result.totals[f"{name}_bill"].sum()) for name in SCHEMES}
     if as_json:

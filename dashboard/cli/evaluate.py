@@ -30,7 +30,7 @@ def evaluate(
 ) -> None:
     """Compare a model with hover time, time in view and the papers' BLSTM, refitting it in each fold."""
     shared.require_one_source(path, study)
-    from core.attention.evaluation.reports import HEADLINE
+    from core.attention.evaluation.reports import HEADLINE, check_report_folder
     from core.attention.inference.cluster import workers
     from core.attention.training import train as training
 
@@ -45,9 +45,9 @@ def evaluate(
         split=split,
         seed=seed,
     )
-    source = shared.open_source(path, study, data, database)
     if out:
-        out.mkdir(parents=True, exist_ok=True)
+        check_report_folder(out)
+    source = shared.open_source(path, study, data, database)
     with workers(scheduler, device) as mapper, shared.watching() as watch:
         report = training.evaluate(source, recipe, device, mapper, watch)
     shared.print_report(report, HEADLINE, full, out)

@@ -70,6 +70,7 @@ def grid(
         typer.echo("\n".join(f"{entry.recipe.split}: {entry.name}" for entry in models))
         typer.echo(f"{len(models)} models in each condition.")
         return
+    out = out.expanduser()
     source = shared.open_source(path, study, data, database)
     with workers(scheduler, device, ordered=False) as mapper, shared.watching() as watch:
         report = run_grid(source, plan, out, device, mapper, watch)

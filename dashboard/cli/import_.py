@@ -26,7 +26,7 @@ def import_(
     """
     from core.workflows.importing import import_path
 
-    store = open_store(data, database)
+    store = open_store(data, database, create=True)
     with watching() as watch:
         report = import_path(store, path, study, labels, lambda share, step: watch(share, step, {}))
     typer.echo("\n".join(report.sentences()))

@@ -19,7 +19,7 @@ def create(
     """Print a new key. It is not shown again."""
     from core.store.keys import create_key
 
-    print(create_key(open_store(data, database), "api", label))
+    print(create_key(open_store(data, database, create=True), "api", label))
 
 
 @key.command("list")

@@ -1,5 +1,6 @@
 """The `heedlab` command."""
 
+import signal
 import sys
 from importlib import import_module
 
@@ -26,6 +27,7 @@ COMMANDS = {
     "backup": "store:backup",
     "move": "store:move",
 }
+EXIT_BY_SIGNAL = 128  # plus the signal's number, as shells report it
 
 
 def build() -> typer.Typer:
@@ -48,9 +50,18 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    if sys.argv[1:2] != ["serve"]:  # the server has its own way to stop
+        # Told to end, a command clears its unfinished files away, as it does after Ctrl-C.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(EXIT_BY_SIGNAL + number))
     try:
         build()(prog_name="heedlab")
     except HeedlabError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
+    except Exception as error:
+        from core.store.database import DatabaseError
+
+        if not isinstance(error, DatabaseError):
+            raise
+        sys.exit(f"Error: The database failed: {error.orig}.")

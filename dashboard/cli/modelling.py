@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -128,24 +128,6 @@ def watching() -> Iterator["Watch"]:
         yield watch
 
 
-@contextmanager
-def replacing(out: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `out` only once it is whole."""
-    # A link, a pipe or a device is written through, never replaced. A folder fails here, by name.
-    if out.is_symlink() or (out.exists() and not out.is_file()):
-        with out.open("wb") as file:
-            yield file
-        return
-    out.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = out.with_name(out.name + ".part")
-    try:
-        with unfinished.open("wb") as file:
-            yield file
-        unfinished.replace(out)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
 def print_table(frame: "pd.DataFrame") -> None:
     """In Markdown, which reads well as it is and can be pasted."""
     rows = [list(frame.columns), *frame.astype(str).to_numpy().tolist()]
@@ -188,8 +170,7 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
     if out:
         from dashboard.charts.models import plots_page
 
-        write_report(report, out)
-        (out / "plots.html").write_text(plots_page(report), encoding="utf-8")
+        write_report(report, out, plots_page(report))
         typer.echo(f"\nEvery figure, the breakdowns, the tests, and ROC and calibration plots are in {out}.")
 
 

@@ -26,7 +26,7 @@ def list_models(data: Data = None, database: Database = None) -> None:
     """The shipped model and the store's."""
     from core.workflows.library import library_table
 
-    shared.print_table(library_table(open_store(data, database)))
+    shared.print_table(library_table(open_store(data, database, create=not data and not database)))
 
 
 @models.command()
@@ -47,7 +47,7 @@ def show(name: ModelName = "shipped", data: Data = None, database: Database = No
     """A model's card."""
     from core.workflows.library import get_model
 
-    model = get_model(open_store(data, database), name)
+    model = get_model(open_store(data, database, create=not data and not database), name)
     typer.echo(f"{name}, version {model.version}, running on {model.provider}")
     shared.print_card(model.card)
 
@@ -119,7 +119,8 @@ def add(
     from core.attention.models.families import get_family
     from core.workflows.library import add_model, free_name
 
-    store, model = open_store(data, database), read_model(folder)
+    model = read_model(folder)
+    store = open_store(data, database, create=True)
     get_family(model.card.family)
     name = name or free_name(store, model.card.family)
     add_model(store, name, model)
@@ -137,7 +138,7 @@ def save(
     from core.attention.inference.estimates import write_model
     from core.workflows.library import get_model
 
-    write_model(get_model(open_store(data, database), name), out)
+    write_model(get_model(open_store(data, database, create=not data and not database), name), out)
     typer.echo(f"Wrote '{name}' to {out}.")
 
 

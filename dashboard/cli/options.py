@@ -29,9 +29,8 @@ Database = Annotated[
 StudyName = Annotated[str, typer.Option("--study", metavar="NAME", help="The study's name.")]
 
 
-def open_store(data: Path | None, database: str | None) -> "Store":
-    from platformdirs import user_data_path
+def open_store(data: Path | None, database: str | None, create: bool = False) -> "Store":
+    """The store that the options name. The database's libraries load only now, so that `--help` is quick."""
+    from core.store import opening
 
-    from core.store.database import Store
-
-    return Store(data or user_data_path("heedlab", appauthor=False), database)
+    return opening.open_store(data, database, create)

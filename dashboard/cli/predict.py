@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from core.base.errors import HeedlabError
+from core.base.outputs import writing_file
 from dashboard.cli import modelling as shared
 from dashboard.cli.options import Data, Database, open_store
 
@@ -53,7 +54,10 @@ def predict(
         if sys.stderr.isatty():
             typer.echo(f"{tally.recordings:,} recordings\r", nl=False, err=True)
 
-    with workers(scheduler, device) as mapper, shared.replacing(out) as file:
+    with (
+        writing_file(out, "a table of estimates", [path] if path else []) as file,
+        workers(scheduler, device) as mapper,
+    ):
         tally = write_estimates(
             replace(chosen, device=device) if scheduler else chosen, recordings, file, mapper, show
         )

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from core.base.errors import HeedlabError
+from core.base.outputs import writing_file
 from dashboard.cli.options import Data, Database, StudyName, open_store
 
 
@@ -45,5 +46,6 @@ def report(
     results = narrow(results, Filters(tuple(condition or ())))
     if noticed != "estimate" and noticed not in known_measures(results):
         raise HeedlabError(f"'{study}' has no labels for --noticed {noticed}.")
-    out.write_text(document.report(store, results, noticed), "utf-8")
+    with writing_file(out, "a report") as file:
+        file.write(document.report(store, results, noticed).encode())
     typer.echo(f"Wrote {out}")

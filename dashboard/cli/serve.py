@@ -20,4 +20,4 @@ def serve(
     """Serve the dashboard, the participant pages and the collector on one port."""
     from dashboard.server.run import run
 
-    run(None if demo else open_store(data, database), host, port, browser)
+    run(None if demo else open_store(data, database, create=True), host, port, browser)

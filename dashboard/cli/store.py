@@ -16,7 +16,7 @@ def backup(
     """Copy the whole store at one instant, also during a live study."""
     from core.store.copying import back_up
 
-    file = back_up(open_store(data, database), folder)
+    file = back_up(open_store(data, database), folder.expanduser())
     print(f"Wrote {file}. To restore it, run `heedlab serve --data {folder}`.")
 
 
@@ -29,6 +29,6 @@ def move(
     from core.store.copying import move_study
     from core.store.studies import get_study
 
-    source, target = open_store(data, None), open_store(data, to)
+    source, target = open_store(data, None), open_store(data, to, create=True)
     move_study(source, get_study(source, study), target)
     print(f"'{study}' is now in {target.engine.url}. The copy in {source.folder} is closed, and kept.")

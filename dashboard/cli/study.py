@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.base.errors import HeedlabError
+from core.base.outputs import write_files
 from dashboard.cli.options import Data, Database, open_store
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def list_(data: Data = None, database: Database = None) -> None:
     """List the studies, with their state and title."""
     from core.store.studies import current_design, list_studies
 
-    store = open_store(data, database)
+    store = open_store(data, database, create=not data and not database)
     studies = list_studies(store)
     if not studies:
         typer.echo(f"There are no studies in {store.folder}. Add one with `heedlab study load FILE`.")
@@ -55,7 +56,7 @@ def load(
     from core.workflows import building
 
     package = read_package(file)
-    store, name = open_store(data, database), name or short_name(file.stem)
+    store, name = open_store(data, database, create=True), name or short_name(file.stem)
     existing = find_study(store, name)
     if existing is None:
         building.create(store, name, package)
@@ -87,8 +88,8 @@ def write(
     database: Database = None,
 ) -> None:
     """Write a study's design as YAML, with its saved pages and pictures beside it."""
+    from core.base.archives import zipped
     from core.studies.design_file import format_design, package_files
-    from core.studies.stimuli.bundle import zipped
     from core.workflows.building import package_of
 
     package = package_of(*_find(name, data, database))
@@ -96,9 +97,9 @@ def write(
         typer.echo(format_design(package.design).encode(), nl=False)
         return
     files = package_files(package, f"{name}.yaml" if file.suffix == ".zip" else file.name)
-    for path, body in ({file.name: zipped(files)} if file.suffix == ".zip" else files).items():
-        (file.parent / path).parent.mkdir(parents=True, exist_ok=True)
-        (file.parent / path).write_bytes(body)
+    files = {file.name: zipped(files)} if file.suffix == ".zip" else files
+    write_files(file.parent, "a design", files)
+    for path in files:
         typer.echo(f"Wrote {file.parent / path}")
 
 

@@ -41,7 +41,7 @@ def train(
     from dataclasses import replace
 
     from core.attention.inference.cluster import workers
-    from core.attention.inference.estimates import write_model
+    from core.attention.inference.estimates import check_model_folder, write_model
     from core.attention.training import train as training
     from core.workflows import library
 
@@ -57,12 +57,12 @@ def train(
         seed=seed,
     )
     # Where it will go is checked before the wait, not after.
-    store = open_store(data, database) if name or not out else None
+    if out:
+        check_model_folder(out)
+    store = open_store(data, database, create=not study) if name or not out else None
     if store and name:
         library.check_name(store, name)
     source = shared.open_source(path, study, data, database)
-    if out:
-        out.mkdir(parents=True, exist_ok=True)
     with workers(scheduler, device) as mapper, shared.watching() as watch:
         model = training.train(replace(source, credit=credit or source.credit), recipe, device, mapper, watch)
     kept = []

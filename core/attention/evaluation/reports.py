@@ -13,9 +13,11 @@ from core.attention.evaluation.significance import Finding, chi_squared, friedma
 from core.attention.inference.cards import Result, spell_figure
 from core.attention.training.dataset import TRAITS
 from core.attention.training.recipes import Recipe
+from core.base.outputs import require_free, write_files
 from core.base.tables import to_csv
 
-REPORT_FILE = "report.json"
+REPORT_FILE, RESULTS_FILE, TESTS_FILE, PLOTS_FILE = "report.json", "results.csv", "tests.csv", "plots.html"
+_KIND_OF_OUTPUT = "an evaluation"
 MAX_LEVELS = 12  # of a trait: the commonest
 HEADLINE = ("auc", GAIN, "ece", "mean", "spearman")
 PAPERS_METRICS = ("auc", "precision", "recall", "f1", "brier")
@@ -156,11 +158,21 @@ def tests_table(tests: Iterable[Finding]) -> pd.DataFrame:
     return pd.DataFrame(map(astuple, tests), columns=list(Finding.__struct_fields__))
 
 
-def write_report(report: Report, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / REPORT_FILE).write_bytes(msgspec.json.encode(report))
-    (folder / "results.csv").write_bytes(to_csv(results_table([*report.results, *report.breakdowns])))
-    (folder / "tests.csv").write_bytes(to_csv(tests_table(report.tests)))
+def write_report(report: Report, folder: Path, plots: str = "") -> None:
+    """Write the report and its tables, and `plots`, a web page, if it is given."""
+    files = {
+        REPORT_FILE: msgspec.json.encode(report),
+        RESULTS_FILE: to_csv(results_table([*report.results, *report.breakdowns])),
+        TESTS_FILE: to_csv(tests_table(report.tests)),
+    }
+    if plots:
+        files[PLOTS_FILE] = plots.encode()
+    write_files(folder, _KIND_OF_OUTPUT, files, outdated=[] if plots else [PLOTS_FILE])
+
+
+def check_report_folder(folder: Path) -> None:
+    """Raise an error if `write_report` would refuse the folder."""
+    require_free(folder, _KIND_OF_OUTPUT, [REPORT_FILE, RESULTS_FILE, TESTS_FILE, PLOTS_FILE])
 
 
 def read_report(folder: Path) -> Report:

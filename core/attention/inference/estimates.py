@@ -15,6 +15,7 @@ from core.attention.inference.runtime import Graph
 from core.attention.models.families import get_family
 from core.attention.models.family import Example
 from core.base.errors import HeedlabError
+from core.base.outputs import require_free, write_files
 from core.base.paths import ASSETS
 from core.recordings.measures import SlotMeasures, cursor_positions, has_box
 from core.recordings.recording import Recording
@@ -22,6 +23,7 @@ from core.recordings.timeline import Timeline
 
 SHIPPED = ASSETS / "model"
 GRAPH_FILE, CARD_FILE = "model.onnx", "card.json"
+_KIND_OF_OUTPUT = "a model"
 
 MIN_DURATION_MS = 1000
 MIN_POSITIONS = 5
@@ -91,9 +93,12 @@ def read_model(folder: Path, device: str = "auto") -> Model:
 
 
 def write_model(model: Model, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / GRAPH_FILE).write_bytes(model.onnx)
-    (folder / CARD_FILE).write_bytes(encode_card(model.card))
+    write_files(folder, _KIND_OF_OUTPUT, {GRAPH_FILE: model.onnx, CARD_FILE: encode_card(model.card)})
+
+
+def check_model_folder(folder: Path) -> None:
+    """Raise an error if `write_model` would refuse the folder."""
+    require_free(folder, _KIND_OF_OUTPUT, [GRAPH_FILE, CARD_FILE])
 
 
 @cache

@@ -21,7 +21,14 @@ from core.attention.evaluation.out_of_fold import (
     unwatched,
     watched,
 )
-from core.attention.evaluation.reports import Report, best, breakdowns, model_tests, write_report
+from core.attention.evaluation.reports import (
+    Report,
+    best,
+    breakdowns,
+    check_report_folder,
+    model_tests,
+    write_report,
+)
 from core.attention.evaluation.significance import Finding, friedman_wilcoxon
 from core.attention.inference.cards import Result, fingerprints
 from core.attention.models.families import get_family
@@ -62,6 +69,7 @@ def run_grid(
     watch: Watch = unwatched,
 ) -> Report:
     """Make the fits that `folder` lacks, and write the report there. `mapper` may return in any order."""
+    check_report_folder(folder)
     models = entries(plan)
     whole = make_dataset(source.recordings, plan.label, plan.slots)
     datasets = _by_condition(whole, plan)

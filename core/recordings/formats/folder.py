@@ -3,15 +3,13 @@
 import io
 import os
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
+from core.base.archives import Zip, is_zip
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
 from core.base.tables import check_lines
@@ -22,28 +20,19 @@ MAX_FILE_BYTES = 50 * 2**20  # of a file that is read whole
 HEAD_BYTES = 2**14
 BATCH_FILES, BATCH_BYTES = 500, 2**21
 ADSERP_LOGS = "mouse-movement-data"
-_DAMAGED = (
-    zipfile.BadZipFile,
-    zlib.error,
-    LZMAError,
-    OSError,
-    EOFError,
-    NotImplementedError,
-    UnicodeDecodeError,
-)
 
 
 @dataclass(slots=True)
 class File:
     name: str  # its path from the folder, with forward slashes
-    root: str | zipfile.ZipFile
+    root: str | Zip
     # In lower case, for matching:
     parent: str
     suffix: str
     stem: str  # as it is written
 
     @classmethod
-    def at(cls, root: str | zipfile.ZipFile, name: str) -> "File":
+    def at(cls, root: str | Zip, name: str) -> "File":
         parent, _, last = name.replace("\\", "/").rpartition("/")
         stem, _, suffix = last.rpartition(".")
         return cls(name, root, parent.lower(), suffix.lower(), _as_text(stem))
@@ -59,11 +48,8 @@ class File:
             with io.FileIO(f"{self.root}/{self.name}") as raw:
                 yield raw
             return
-        try:
-            with self.root.open(self.name) as member:
-                yield member
-        except _DAMAGED as error:
-            raise HeedlabError(f"{self.name} cannot be read from the zip: {error}.") from error
+        with self.root.open(self.name) as member:
+            yield member
 
     def read(self) -> bytes:
         with self.open() as file:
@@ -76,7 +62,7 @@ class File:
     def size(self) -> int:
         if isinstance(self.root, str):
             return os.stat(f"{self.root}/{self.name}").st_size  # noqa: PTH116 (a Path costs as much as the read)
-        return self.root.getinfo(self.name).file_size
+        return self.root.size(self.name)
 
     def head(self) -> bytes:
         """The file's start, not cut inside a character."""
@@ -118,13 +104,10 @@ def open_folder(path: Path) -> Iterator[Folder]:
         yield Folder(path.name, _walk(str(root)))
     elif not path.is_file():
         raise HeedlabError(f"There is no file or folder at {path}.")
-    elif path.suffix.lower() == ".zip" or File.at(str(path.parent), path.name).head().startswith(b"PK\3\4"):
-        try:
-            archive = zipfile.ZipFile(path)
-        except _DAMAGED as error:
-            raise HeedlabError(f"{path.name} is not a whole zip file. Was it cut short?") from error
-        with archive:
-            yield Folder(path.name, _members(archive, path.name))
+    elif path.suffix.lower() == ".zip" or is_zip(File.at(str(path.parent), path.name).head()):
+        with closing(Zip(path, path.name, MAX_FILES, MAX_UNPACKED_BYTES)) as archive:
+            files = (File.at(archive, name) for name in archive.paths)
+            yield Folder(path.name, [file for file in files if not file.stem.startswith(".")])
     else:
         yield _with_companions(path)
 
@@ -170,21 +153,6 @@ def _walk(root: str) -> list[File]:
                 folders.append(f"{inside}{entry.name}/")
         _check_count(len(files), root)
     return files
-
-
-def _members(archive: zipfile.ZipFile, name: str) -> list[File]:
-    members = archive.infolist()
-    _check_count(len(members), name)
-    # A member never yields more than the size that it declares.
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise HeedlabError(
-            f"{name} unpacks to over {MAX_UNPACKED_BYTES >> 30} GB, the limit for a zip. "
-            "If you trust it, unpack it and import the folder."
-        )
-    if any(member.flag_bits & 1 for member in members):
-        raise HeedlabError(f"{name} has a password. Unpack it and import the folder.")
-    files = (File.at(archive, member.filename) for member in members if not member.is_dir())
-    return [file for file in files if not file.stem.startswith(".") and "__macosx" not in file.parent]
 
 
 def _check_count(count: int, name: str) -> None:

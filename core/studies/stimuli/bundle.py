@@ -1,17 +1,14 @@
 """A page as browsers save it: one HTML file, an MHTML file, or a zip of the HTML and its folder."""
 
 import email
-import io
 import mimetypes
 import re
 import unicodedata
-import zipfile
-import zlib
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote, urljoin
 
+from core.base.archives import is_zip, unzip
 from core.base.decoding import decode, other_format
 from core.base.errors import HeedlabError
 
@@ -48,41 +45,12 @@ def unpack(data: bytes) -> Bundle:
     if len(data) > MAX_BYTES:
         raise HeedlabError(f"The page is over the limit of {MAX_BYTES >> 20} MB.")
     if is_zip(data):
-        return _from_files(unzip(data))
+        return _from_files(unzip(data, "The page", MAX_FILES, MAX_BYTES))
     if re.match(rb"[\w-]+:", data) and re.search(rb"(?im)^content-type:\s*multipart/related", data[:5000]):
         return _from_mhtml(data)
     if other_format(data):
         raise HeedlabError("The file is not a web page. Save the page from the browser as HTML or MHTML.")
     return Bundle(decode(data, is_html=True))
-
-
-def is_zip(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
-
-
-def unzip(data: bytes, limit: int = MAX_BYTES) -> dict[str, bytes]:
-    """A zip's files by path, without the ones that macOS adds."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [m for m in archive.infolist() if not m.is_dir() and "__MACOSX/" not in m.filename]
-            if len(members) > MAX_FILES or sum(member.file_size for member in members) > limit:
-                raise HeedlabError(f"The zip is over the limit of {MAX_FILES:,} files or {limit >> 20} MB.")
-            files = {}
-            for member in members:
-                with archive.open(member) as file:
-                    files[member.filename.replace("\\", "/")] = file.read(member.file_size)
-            return files
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
-        raise HeedlabError(f"The zip cannot be read: {error}.") from error
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip that is the same for the same files."""
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return out.getvalue()
 
 
 def _from_files(files: dict[str, bytes]) -> Bundle:

@@ -1,13 +1,14 @@
 """A study as files for other programs, one line a format."""
 
-import tempfile
 import zipfile
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from core.base.errors import HeedlabError
+from core.base.outputs import writing_file, writing_folder
 from core.store.database import Store
 from core.store.studies import get_study
 from core.studies.study import Study
@@ -22,6 +23,7 @@ class Export:
     about: str
     write: Callable[[Extract, Sink], None]
     suffix: str = ".zip"  # of the one file that holds it all
+    output: str = "an export of tables"  # its kind, for core.base.outputs
     as_folder: bool = False  # it may also be written as a folder
 
 
@@ -43,12 +45,14 @@ EXPORTS = {
         "The cursor's positions in the long format that the R package mousetrap reads.",
         mousetrap.write,
         ".csv",
+        "an export for mousetrap",
     ),
     "archive": Export(
         "Study archive",
         "The whole study in one file, with its design, pages, raw events and estimates. "
         "Import it into any Heedlab to get the study back.",
         archive.write,
+        output="a study archive",
     ),
 }
 
@@ -69,21 +73,30 @@ def export_study(
         raise HeedlabError(f"This export is several tables, so name a folder or a .zip, not the file {out}.")
     if not loose and out.is_dir():
         out /= file_name(study, kind)
-    if not loose and out.exists() and not out.is_file():
-        raise HeedlabError(f"{out} is not an ordinary file, so it cannot be replaced.")
-    for _ in range(2):  # a recording that grows while it is scored waits for the next round
-        score_pending(store, study)
-    extract = Extract(store, get_study(store, study.name), progress)
-    folder = out if loose else out.parent
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".heedlab-", dir=folder) as temporary:
-        scratch = Path(temporary)
-        if loose:
-            export.write(extract, lambda name: (scratch / name).open("wb"))
-        elif export.suffix == ".zip":
+    if loose:
+        with writing_folder(out, export.output, _replaced_tables(out, study, kind)) as scratch:
+            export.write(_extract(store, study, progress), lambda name: (scratch / name).open("wb"))
+            return sorted(out / file.name for file in scratch.iterdir())
+    with writing_file(out, export.output) as file:
+        extract = _extract(store, study, progress)
+        if export.suffix == ".zip":
             packing = zipfile.ZIP_STORED if kind == "parquet" else zipfile.ZIP_DEFLATED
-            with zipfile.ZipFile(scratch / out.name, "w", packing, compresslevel=1) as bundle:
+            with zipfile.ZipFile(file, "w", packing, compresslevel=1) as bundle:
                 export.write(extract, lambda name: bundle.open(name, "w", force_zip64=True))
         else:
-            export.write(extract, lambda _: (scratch / out.name).open("wb"))
-        return [file.replace(folder / file.name) for file in sorted(scratch.iterdir())]
+            export.write(extract, lambda _: nullcontext(file))
+    return [out]
+
+
+def _extract(store: Store, study: Study, progress: Callable[[float], object]) -> Extract:
+    for _ in range(2):  # a recording that grows while it is scored waits for the next round
+        score_pending(store, study)
+    return Extract(store, get_study(store, study.name), progress)
+
+
+def _replaced_tables(folder: Path, study: Study, suffix: str) -> list[str]:
+    """The files that give way to the study's tables. Its own tables in another format may stay."""
+    codebook = folder / tidy.CODEBOOK
+    is_own = not codebook.is_file() or tidy.naming_sentence(study).encode() in codebook.read_bytes()
+    suffixes = [suffix] if is_own else tidy.WRITERS
+    return [tidy.CODEBOOK, *(f"{table}.{one}" for table in tidy.TABLES for one in suffixes)]

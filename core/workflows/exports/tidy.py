@@ -12,6 +12,7 @@ import pyarrow.parquet
 from core.base.tables import to_csv
 from core.store.archive import study_rows
 from core.studies.design import Design, Instructions
+from core.studies.study import Study
 from core.workflows.exports import tables, words
 from core.workflows.exports.extract import Columns, Extract, Sink, Table
 
@@ -25,6 +26,7 @@ TABLES: dict[str, Table] = {
     "fixations": tables.FIXATIONS,
     "words": words.WORDS,
 }
+CODEBOOK = "codebook.csv"
 SIMULATED: Columns = {"simulated": ("boolean", "A program made this row: it says nothing about real people.")}
 ARROW_TYPES = {
     "text": pa.string(),
@@ -51,7 +53,7 @@ def write(suffix: str, extract: Extract, sink: Sink) -> None:
                     file, {**table.columns, **SIMULATED}, () if first is None else chain([first], parts)
                 )
             written[name] = table
-    with sink("codebook.csv") as file:
+    with sink(CODEBOOK) as file:
         file.write(
             to_csv(
                 pd.DataFrame(_codebook(extract, written), columns=["table", "column", "type", "description"])
@@ -92,13 +94,18 @@ def write_parquet(file: IO[bytes], columns: Columns, parts: Iterable[pd.DataFram
 WRITERS: dict[str, Writer] = {"csv": write_csv, "parquet": write_parquet}
 
 
+def naming_sentence(study: Study) -> str:
+    """The words by which a codebook says whose tables are beside it."""
+    return f"The study '{study.name}'."
+
+
 def _codebook(extract: Extract, written: dict[str, Table]) -> Iterator[tuple[str, str, str, str]]:
     study = extract.study
     yield (
         "study",
         "",
         "",
-        f"The study '{study.name}'. {'Simulated data. ' * study.simulated}{study.credit}".strip(),
+        f"{naming_sentence(study)} {'Simulated data. ' * study.simulated}{study.credit}".strip(),
     )
     rules = study.rules
     yield (

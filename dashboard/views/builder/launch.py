@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.store.studies import copy_study, delete_study, set_state
 from core.studies.design import Recruitment
 from core.studies.design_file import format_design, package_files, unpack_package
 from core.studies.stimuli.built_in import is_picture_file
-from core.studies.stimuli.bundle import zipped
 from core.studies.stimuli.results import ResultPage
 from core.studies.stimuli.saved import SavedPage
 from core.studies.study import Study

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.studies.design import Design, Ending, Questions
 from core.studies.design_file import format_design, package_files, parse_design, read_package, unpack_package
 from core.studies.questions import Question
 from core.studies.stimuli import render
-from core.studies.stimuli.bundle import zipped
 from core.studies.stimuli.text import TextPage
 from core.workflows import templates
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad, slot_kind
 from core.studies.design import Condition
 from core.studies.stimuli import render
-from core.studies.stimuli.bundle import zipped
 from core.studies.stimuli.sanitise import parse
 from core.studies.stimuli.saved import Finder, SavedPage, locate, safe_page
 from core.studies.stimuli.slots import with_elements, with_selector
@@ -124,7 +124,7 @@ def test_files_saved_with_a_page_are_put_inside_it():
     [
         (b"", "shows nothing"),
         (b"%PDF-1.7", "not a web page"),
-        (b"PK\x03\x04cut short", "zip cannot be read"),
+        (b"PK\x03\x04cut short", "not a whole zip"),
         (zipped({"a.html": b"<p>a", "b.html": b"<p>b"}), "has 2 pages"),
         (b"<frameset><frame src=a></frameset>", "set of frames"),
         (b"<div>" * 100_000, "nested"),
