@@ -10,6 +10,7 @@ from streamlit.navigation.page import StreamlitPage
 from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
 from dashboard import context
+from dashboard.actions import act_once, drop_actions_on_a_lost_study
 from dashboard.context import Role
 from dashboard.widgets import plain, simulated_notice
 
@@ -62,12 +63,14 @@ def run() -> None:
     st.set_page_config(page_title="Heedlab", page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     st.html(ASSETS / "dashboard.css")
+    act_once()
     role = context.role()
     groups: dict[str, list[StreamlitPage]] = {}
     for path, view in VIEWS.items():
         if role in view.roles:
             groups.setdefault(view.group, []).append(page(path))
     chosen = st.navigation(groups, expanded=True)
+    drop_actions_on_a_lost_study()
     context.study_picker()
     chosen.run()
 
