@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from core.attention.inference.estimates import read_model
 from core.attention.models import families
 from core.base.errors import HeedlabError
+from core.base.outputs import LEDGER
 from core.store.studies import get_study
 from core.store.tables import slots_table
 from dashboard.cli.main import build
@@ -75,7 +76,7 @@ def test_the_grid_names_the_command_that_trains_its_winner(heedlab):
 
 def test_without_torch_the_message_names_the_extra(heedlab, monkeypatch):
     monkeypatch.setattr(families, "find_spec", lambda name: None)
-    with pytest.raises(HeedlabError, match=r"needs PyTorch.*\[train\]"):
+    with pytest.raises(HeedlabError, match=r"needs PyTorch.*train extra"):
         heedlab("train --study s --family gru")
     assert "BLSTM" not in heedlab("evaluate --study s --set updates=2").partition("Published")[0]
     assert "gru: GRU (needs PyTorch)" in heedlab("models families")
@@ -101,4 +102,4 @@ def test_predict_needs_no_store_and_keeps_the_old_file_when_it_fails(tmp_path, m
     with pytest.raises(HeedlabError):
         runner.invoke(build(), ["predict", str(log), "--out", str(out)], catch_exceptions=False)
     assert out.read_bytes() == before
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["link.csv", "logs", "p.csv"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == [LEDGER, "link.csv", "logs", "p.csv"]
