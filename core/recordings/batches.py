@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,19 +11,31 @@ from msgspec import Meta, Struct, field
 
 from core.base.errors import HeedlabError
 from core.base.names import SlotName
-from core.recordings.recording import Events, Kind, Recording, Slots, WordLayout
+from core.recordings.places import MAX_PARTS, MAX_SLOTS, Change, Place, slots_from
+from core.recordings.recording import Events, Kind, Recording, WordLayout
 
 MAX_BATCH_BYTES = 64 * 1024
 MAX_RECORDING_BYTES = 8 * 1024 * 1024
 MAX_STREAMS = 1000
-MAX_SLOTS = 200
-MAX_LAYOUTS = 5000
-MAX_EVENTS_TIMES_SLOTS = 20_000_000  # bounds the memory that measuring one recording takes
 MAX_MS = 2**31 - 1
 
 Time = Annotated[int, Meta(ge=0, le=MAX_MS)]
 Pixels = Annotated[int, Meta(ge=-10_000_000, le=10_000_000)]
-Layout = Annotated[dict[SlotName, tuple[Pixels, Pixels, Pixels, Pixels]], Meta(max_length=MAX_SLOTS)]
+Box = tuple[Pixels, Pixels, Pixels, Pixels]
+Flag = Literal[0, 1]
+
+
+class _SentPlace(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """A `Place`, as the tracker writes it."""
+
+    box: Box
+    pinned: Flag = 0
+    empty: Flag = 0
+    parts: Annotated[list[Box], Meta(max_length=MAX_PARTS)] | None = None
+
+
+Places = Annotated[dict[SlotName, _SentPlace | None], Meta(max_length=MAX_SLOTS)]
+Layout = Annotated[dict[SlotName, Box], Meta(max_length=MAX_SLOTS)]
 
 
 class Batch(Struct, forbid_unknown_fields=True, gc=False):
@@ -35,11 +48,17 @@ class Batch(Struct, forbid_unknown_fields=True, gc=False):
     x: list[Pixels]
     y: list[Pixels]
     targets: list[Annotated[str, Meta(max_length=200)]] = field(name="g", default=[])  # of hovers and clicks
+    # The slots that have changed since the stream last spoke of them; None for one that has left the page.
+    places: list[tuple[Time, Places]] = field(name="v", default=[])
+    # The first tracker sent every slot's box each time instead, and nothing of what could be seen.
     layouts: list[tuple[Time, Layout]] = field(name="l", default=[])
     # Runs of (word, left, top, width, height). Parts with the same time make one layout.
     words: list[tuple[Time, list[Pixels]]] = field(name="w", default=[])
+    # From each time on, whether something hid the word under the pointer.
+    word_covered: list[tuple[Time, Flag]] = field(name="u", default=[])
     page: tuple[Pixels, Pixels] | None = field(name="p", default=None)
     pointer: Literal["mouse", "touch", "pen"] | None = field(name="d", default=None)
+    automated: bool = field(name="a", default=False)  # the browser says that a program drives it
     last: bool = field(name="z", default=False)  # the page is going or gone, so there may be no more
 
     def __post_init__(self) -> None:
@@ -77,12 +96,18 @@ def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") ->
     """One recording from batches in any order. Streams are laid end to end, so no two clocks are compared."""
     streams = _streams(batches)
     columns: list[np.ndarray] = [np.empty((4, 0), np.int64)]
-    layouts: list[tuple[int, Layout]] = []
+    changes: list[Change] = []
+    named: set[str] = set()
+    covered: list[tuple[int, int]] = []
     words: defaultdict[int, list[int]] = defaultdict(list)
     paths: list[str] = []
     start = 0
     for stream in streams:
         end = start
+        own_changes = _slot_changes(stream, start, named)
+        changes += own_changes
+        named = named | {name for _, places in own_changes for name in places}
+        covered.append((start, 0))
         for batch in stream:
             part = np.array([batch.kind, batch.t, batch.x, batch.y], np.int64)
             part[1:] = part[1:].cumsum(axis=1)
@@ -90,7 +115,7 @@ def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") ->
             columns.append(part)
             end = max(end, int(part[1].max(initial=0)))
             paths += batch.targets or [""] * (batch.kind.count(_HOVER) + batch.kind.count(_CLICK))
-            layouts += [(min(start + t, MAX_MS), layout) for t, layout in batch.layouts]
+            covered += [(min(start + t, MAX_MS), flag) for t, flag in batch.word_covered]
             for t, numbers in batch.words:
                 words[min(start + t, MAX_MS)] += numbers
         start = end
@@ -102,7 +127,7 @@ def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") ->
     sizes = np.flatnonzero(kind == Kind.RESIZE.value)
     viewport = (float(max(x[sizes[0]], 1)), float(max(y[sizes[0]], 1))) if len(sizes) else (1.0, 1.0)
     ordered = [batch for stream in streams for batch in stream]
-    slots, notes = _slots(layouts, len(kind))
+    slots, notes = slots_from(changes, len(kind))
     return Recording(
         name=name,
         participant=participant,
@@ -111,6 +136,8 @@ def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") ->
         page=next((batch.page for batch in reversed(ordered) if batch.page), viewport),
         slots=slots,
         words=tuple(word_layout(t, numbers) for t, numbers in sorted(words.items())),
+        word_covered=_spells(covered),
+        automated=any(batch.automated for batch in ordered),
         pointer=next((batch.pointer for batch in reversed(ordered) if batch.pointer), "mouse"),
         notes=notes,
     )
@@ -125,16 +152,27 @@ def _streams(batches: Iterable[Batch]) -> list[list[Batch]]:
     return sorted(streams, key=lambda stream: stream[-1].ends_recording)
 
 
-def _slots(layouts: list[tuple[int, Layout]], events: int) -> tuple[Slots, tuple[str, ...]]:
-    names = tuple(dict.fromkeys(name for _, layout in layouts for name in layout))
-    if len(names) > MAX_SLOTS or len(names) * events > MAX_EVENTS_TIMES_SLOTS:
-        return Slots.fixed({}), (f"{len(names):,} slots over {events:,} events are too many to measure.",)
-    if not names:
-        return Slots.fixed({}), ()
-    kept = sorted(layouts, key=lambda layout: layout[0])[:: len(layouts) // MAX_LAYOUTS + 1]
-    boxes = [[layout.get(name, (np.nan,) * 4) for name in names] for _, layout in kept]
-    notes = () if len(kept) == len(layouts) else (f"{len(kept):,} of {len(layouts):,} layouts are used.",)
-    return Slots(names, np.array([t for t, _ in kept], np.int32), np.array(boxes, np.float32)), notes
+def _slot_changes(stream: list[Batch], start: int, earlier: set[str]) -> list[Change]:
+    """A stream's changes on the recording's clock. Its first one removes the slots of `earlier` streams."""
+    changes: list[Change] = []
+    for batch in stream:
+        for t, layout in batch.layouts:
+            changes.append((t, dict.fromkeys(earlier) | {name: Place(box) for name, box in layout.items()}))
+            earlier = set(layout)
+        for t, sent in batch.places:
+            changes.append((t, dict.fromkeys(earlier) | {name: _place(one) for name, one in sent.items()}))
+            earlier = set()
+    return [(min(start + t, MAX_MS), places) for t, places in changes]
+
+
+def _place(sent: _SentPlace | None) -> Place | None:
+    return Place(sent.box, bool(sent.pinned), bool(sent.empty), sent.parts) if sent else None
+
+
+def _spells(switches: list[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    """From reports of a time and a flag, the start and the end of each spell in which the flag was set."""
+    ordered = [*sorted(switches, key=lambda switch: switch[0]), (MAX_MS, 0)]
+    return tuple((start, end) for (start, flag), (end, _) in pairwise(ordered) if flag and start < end)
 
 
 def word_layout(t: int, numbers: list[int]) -> WordLayout:

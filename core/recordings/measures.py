@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.recordings.exposure import distance_to_slots, visible_share
 from core.recordings.polling import poll
 from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import Timeline, timeline
@@ -16,33 +17,11 @@ VIEWABLE_MS = 1000
 class SlotMeasures:
     """One value a slot; NaN where the recording cannot tell, for want of a box or a scroll offset."""
 
-    in_view_s: np.ndarray  # time with half of the slot in the viewport, while someone was there
+    in_view_s: np.ndarray  # time with half of the slot visible, while someone was there
     viewable: np.ndarray  # 1 if that lasted for an unbroken second, else 0
     hover_s: np.ndarray
-    closest_px: np.ndarray  # the cursor's closest approach; 0 inside the slot
+    closest_px: np.ndarray  # the cursor's closest approach to a visible part of the slot; 0 on it
     clicked: np.ndarray  # 1 or 0
-
-
-def distance_to(boxes: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Distance from points to boxes, 0 inside. The arguments broadcast."""
-    dx = np.maximum(np.maximum(boxes[..., 0] - x, x - boxes[..., 2]), 0)
-    dy = np.maximum(np.maximum(boxes[..., 1] - y, y - boxes[..., 3]), 0)
-    return np.sqrt(dx * dx + dy * dy)
-
-
-def share_in_view(boxes: np.ndarray, scroll: np.ndarray, viewport: np.ndarray) -> np.ndarray:
-    """[slots, rows]: the share of each box's pixels that is inside each row's viewport."""
-    left, top, right, bottom = (boxes[..., side] for side in range(4))
-    near, far = scroll.T.copy(), (scroll + viewport).T.copy()
-    width = np.maximum(np.minimum(right, far[0]) - np.maximum(left, near[0]), 0)
-    height = np.maximum(np.minimum(bottom, far[1]) - np.maximum(top, near[1]), 0)
-    return width * height / np.maximum((right - left) * (bottom - top), 1e-6)
-
-
-def boxes_at(recording: Recording, layouts: np.ndarray) -> np.ndarray:
-    """The slots' boxes in each of these layouts, in a shape that broadcasts as [rows, slots, 4]."""
-    boxes = recording.slots.boxes
-    return boxes if len(boxes) == 1 else boxes[layouts]
 
 
 def has_box(recording: Recording) -> np.ndarray:
@@ -51,33 +30,37 @@ def has_box(recording: Recording) -> np.ndarray:
 
 
 def main_boxes(recording: Recording) -> np.ndarray:
-    """[slots, 4]: where each slot stood for longest, or NaN if it was never shown."""
+    """[slots, 4]: where each slot stood on the page for longest, or NaN if it was never shown.
+
+    A sticky slot has the place that it had before it stuck, and a fixed one its place before any scrolling.
+    """
     slots = recording.slots
     if len(slots.t) == 1:
         return slots.boxes[0]
-    lasted = np.diff(slots.t, append=max(recording.duration, slots.t[-1]))
-    longest = np.where(np.isnan(slots.boxes[..., 0]), -1, lasted[:, None]).argmax(axis=0)
+    lasted = np.diff(slots.t, append=max(recording.duration, slots.t[-1]))[:, None]
+    if slots.sight:
+        lasted = lasted - slots.sight.pinned * (lasted.sum() + 1)  # any other layout comes first
+    longest = np.where(np.isnan(slots.boxes[..., 0]), -np.inf, lasted).argmax(axis=0)
     return slots.boxes[longest, np.arange(len(slots))]
 
 
 def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMeasures:
     """Pass `line` if the recording's timeline is already at hand."""
     line = line or timeline(recording)
-    boxes = boxes_at(recording, line.layout).swapaxes(0, 1)  # NumPy is fastest along the long, last axis
     seconds = line.dt * line.present / 1000
 
-    in_view = share_in_view(boxes, line.scroll, line.viewport) >= VIEWABLE_SHARE
+    in_view = visible_share(recording, line) >= VIEWABLE_SHARE
     in_view &= line.present & line.scroll_known
     # A run in view began where the last row out of view ended.
     ends = (line.t + line.dt).astype(np.int32)
     viewable = (ends - np.maximum.accumulate(ends * ~in_view, axis=1)).max(axis=1) >= VIEWABLE_MS
     unknown = 0.0 if line.scroll_known.all() else np.nan
 
-    distance = distance_to(boxes, *line.cursor.T.copy())
+    distance = distance_to_slots(recording, line, *line.cursor.T.copy())
     events = recording.events
     clicks = events.kind == Kind.CLICK.value
-    under_clicks = boxes_at(recording, line.layout[line.rows_at(events.t[clicks])])
-    clicked = (distance_to(under_clicks, events.x[clicks, None], events.y[clicks, None]) == 0).any(axis=0)
+    rows = line.rows_at(events.t[clicks])
+    clicked = (distance_to_slots(recording, line, events.x[clicks], events.y[clicks], rows) == 0).any(axis=1)
 
     boxless = np.where(has_box(recording), 0.0, np.nan)
     return SlotMeasures(

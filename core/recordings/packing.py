@@ -1,6 +1,7 @@
-"""A recording's events and boxes as bytes: how the store and study archives hold them (format 1).
+"""A recording's events and boxes as bytes: how the store and study archives hold them.
 
 MessagePack, with each column as little-endian bytes. Names, answers and labels are kept beside it.
+Fields with a default were added later, and the bytes of older recordings lack them.
 """
 
 from typing import Any
@@ -8,13 +9,21 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from core.recordings.recording import Events, Fixations, Recording, Slots, WordLayout
+from core.recordings.recording import Events, Fixations, Recording, Sight, Slots, WordLayout
 
 _EVENTS = {"t": "<i4", "kind": "u1", "x": "<f4", "y": "<f4", "target": "<i4"}
 _FIXATIONS = {"t": "<i4", "x": "<f4", "y": "<f4", "duration": "<i4"}
 
 
-class _Packed(msgspec.Struct):
+class _PackedSight(msgspec.Struct):
+    pinned: bytes
+    shape: bytes
+    most_parts: int
+    shapes: bytes
+    served: bytes
+
+
+class _Packed(msgspec.Struct, omit_defaults=True):
     viewport: tuple[float, float]
     page: tuple[float, float]
     pointer: str
@@ -26,6 +35,9 @@ class _Packed(msgspec.Struct):
     words: list[tuple[int, bytes, bytes]]
     fixations: dict[str, bytes] | None
     notes: tuple[str, ...]
+    sight: _PackedSight | None = None
+    word_covered: tuple[tuple[int, int], ...] = ()
+    automated: bool = False
 
 
 _decoder = msgspec.msgpack.Decoder(_Packed)
@@ -45,6 +57,9 @@ def pack(recording: Recording) -> bytes:
             words=[(int(w.t), _bytes(w.word, "<i4"), _bytes(w.boxes, "<f4")) for w in recording.words],
             fixations=_column_bytes(recording.fixations, _FIXATIONS) if recording.fixations else None,
             notes=recording.notes,
+            sight=_pack_sight(recording.slots.sight) if recording.slots.sight else None,
+            word_covered=recording.word_covered,
+            automated=recording.automated,
         )
     )
 
@@ -54,11 +69,12 @@ def unpack(data: bytes, **about: Any) -> Recording:
     packed = _decoder.decode(data)
     layout_t = np.frombuffer(packed.layout_t, "<i4")
     boxes = np.frombuffer(packed.boxes, "<f4").reshape(len(layout_t), len(packed.slots), 4)
+    sight = _unpack_sight(packed.sight, len(layout_t), len(packed.slots)) if packed.sight else None
     return Recording(
         events=Events(**_columns(packed.events, _EVENTS), targets=packed.targets),
         viewport=packed.viewport,
         page=packed.page,
-        slots=Slots(packed.slots, layout_t, boxes),
+        slots=Slots(packed.slots, layout_t, boxes, sight),
         words=tuple(
             WordLayout(t, np.frombuffer(word, "<i4"), np.frombuffer(word_boxes, "<f4").reshape(-1, 4))
             for t, word, word_boxes in packed.words
@@ -66,7 +82,32 @@ def unpack(data: bytes, **about: Any) -> Recording:
         pointer=packed.pointer,
         fixations=Fixations(**_columns(packed.fixations, _FIXATIONS)) if packed.fixations else None,
         notes=packed.notes,
+        word_covered=packed.word_covered,
+        automated=packed.automated,
         **about,
+    )
+
+
+def _pack_sight(sight: Sight) -> _PackedSight:
+    return _PackedSight(
+        pinned=_bytes(sight.pinned, "?"),
+        shape=_bytes(sight.shape, "<i4"),
+        most_parts=sight.shapes.shape[1],
+        shapes=_bytes(sight.shapes, "<f4"),
+        served=_bytes(sight.served, "?"),
+    )
+
+
+def _unpack_sight(packed: _PackedSight, layouts: int, slots: int) -> Sight:
+    shape = np.frombuffer(packed.shape, "<i4").reshape(layouts, slots)
+    shapes = np.frombuffer(packed.shapes, "<f4").reshape(-1, packed.most_parts, 4)
+    if not 0 <= shape.min() <= shape.max() < len(shapes):
+        raise ValueError("a slot has a shape that is not in the table")
+    return Sight(
+        pinned=np.frombuffer(packed.pinned, "?").reshape(layouts, slots),
+        shape=shape,
+        shapes=shapes,
+        served=np.frombuffer(packed.served, "?").reshape(slots),
     )
 
 

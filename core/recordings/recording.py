@@ -91,15 +91,33 @@ class Events:
 
 
 @dataclass(frozen=True, eq=False)
+class Sight:
+    """What the page did to each slot in each layout. Read it through core.recordings.exposure."""
+
+    pinned: np.ndarray  # bool [layouts, slots]: it kept its place in the window, and its box is in the window
+    shape: np.ndarray  # int32 [layouts, slots], an index into `shapes`
+    # float32 [shapes, parts, 4]. A shape is the parts of a slot that the page did not clip, fade or cover:
+    # boxes that do not overlap, as shares of the slot's width and height. Unused parts are NaN.
+    shapes: np.ndarray
+    served: np.ndarray  # bool [slots]: it had something in it at some time
+
+
+@dataclass(frozen=True, eq=False)
 class Slots:
     """Named boxes, and where they were. The first layout also holds before its time."""
 
     names: tuple[str, ...]  # "<kind>:<index>"
     t: np.ndarray  # int32 [layouts], when each layout began
     boxes: np.ndarray  # float32 [layouts, slots, 4]; NaN where a slot was not shown or its box is not known
+    sight: Sight | None = None  # None if every slot scrolled with the page and nothing ever hid any of it
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def served(self) -> np.ndarray:
+        """For each slot, whether it ever had anything in it. One that did not is no impression."""
+        return self.sight.served if self.sight else np.ones(len(self), bool)
 
     @classmethod
     def fixed(cls, boxes: Mapping[str, Iterable[float]]) -> Self:
@@ -138,6 +156,8 @@ class Recording:
     page: tuple[float, float]  # the document's width and height
     slots: Slots = field(default_factory=lambda: Slots.fixed({}))
     words: tuple[WordLayout, ...] = ()
+    word_covered: tuple[tuple[int, int], ...] = ()  # from when to when the word under the pointer was hidden
+    automated: bool = False  # the browser said that a program was driving it
     pointer: str = "mouse"  # or "touch" or "pen"
     stimulus: str = ""
     condition: str = ""

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.recordings.measures import distance_to, main_boxes
+from core.recordings.exposure import distance_to
+from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording, WordLayout
 
 CANDIDATES = 32  # with more anchors than this, only those with the nearest centres are tried

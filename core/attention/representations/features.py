@@ -10,7 +10,8 @@ import numpy as np
 from core.attention.models.family import Example
 from core.attention.representations.aggregates import AGGREGATES, PAIRWISE_POSITIONS, aggregate_each
 from core.attention.representations.interactions import INTERACTIONS, interactions
-from core.recordings.measures import distance_to, main_boxes
+from core.recordings.exposure import distance_to
+from core.recordings.measures import main_boxes
 from core.recordings.polling import poll
 from core.recordings.timeline import timeline
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.recordings.measures import boxes_at, distance_to
+from core.recordings.exposure import distance_to_slots
 from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import Timeline
 
@@ -32,13 +32,13 @@ def interactions(recording: Recording, line: Timeline) -> np.ndarray:
     events, end = recording.events, recording.duration
 
     def inside(rows: np.ndarray) -> np.ndarray:
-        boxes = boxes_at(recording, line.layout[line.rows_at(events.t[rows])])
-        return distance_to(boxes, events.x[rows, None], events.y[rows, None]) == 0
+        when = line.rows_at(events.t[rows])
+        return distance_to_slots(recording, line, events.x[rows], events.y[rows], when).T == 0
 
     def first(times: np.ndarray, happened: np.ndarray) -> np.ndarray:
         return np.where(happened, times[:, None], end).min(axis=0, initial=end)
 
-    over = distance_to(boxes_at(recording, line.layout), line.cursor[:, :1], line.cursor[:, 1:]) == 0
+    over = distance_to_slots(recording, line, line.cursor[:, 0], line.cursor[:, 1]).T == 0
     entered = over.copy()
     entered[1:] &= ~over[:-1]
     entries = np.flatnonzero(entered.any(axis=1))

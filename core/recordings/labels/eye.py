@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from core.recordings.exposure import distance_to_slots
 from core.recordings.labels.source import LabelSource
-from core.recordings.measures import boxes_at, distance_to, has_box
+from core.recordings.measures import has_box
 from core.recordings.recording import Recording
+from core.recordings.timeline import timeline
 
 MIN_FIXATION_MS = 100
 NOTICED_MS = 500
@@ -19,9 +21,9 @@ def fixation_seconds(recording: Recording) -> np.ndarray:
     fixations = recording.fixations
     if fixations is None or not len(fixations.t):
         return np.full(len(recording.slots), np.nan)
-    boxes = boxes_at(recording, np.searchsorted(recording.slots.t[1:], fixations.t, side="right"))
-    inside = distance_to(boxes, fixations.x[:, None], fixations.y[:, None]) == 0
-    seconds = (fixations.duration * (fixations.duration >= MIN_FIXATION_MS)) @ inside / 1000
+    line = timeline(recording)
+    inside = distance_to_slots(recording, line, fixations.x, fixations.y, line.rows_at(fixations.t)) == 0
+    seconds = inside @ (fixations.duration * (fixations.duration >= MIN_FIXATION_MS)) / 1000
     return np.where(has_box(recording), seconds, np.nan)
 
 

@@ -8,14 +8,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
-from core.recordings.batches import MAX_SLOTS, assemble, decode_batch, missing_batches
+from core.recordings.batches import assemble, decode_batch, missing_batches
 from core.recordings.measures import slot_measures
 from core.recordings.packing import pack, unpack
+from core.recordings.places import MAX_SLOTS
 from core.recordings.recording import Kind
 from harness.participant import batch, visit_events
 
 FULL = batch(
-    visit_events(3), g=["#a"], l=[[0, {"ad:0": [0, 0, 9, 9]}]], w=[[0, [0, 1, 2, 3, 4]]], p=[9, 9], z=True
+    visit_events(3),
+    g=["#a"],
+    l=[[0, {"ad:0": [0, 0, 9, 9]}]],
+    v=[[5, {"ad:0": [[0, 0, 9, 9], 1, 0, [[0, 0, 4, 9]]]}]],
+    w=[[0, [0, 1, 2, 3, 4]]],
+    u=[[0, 1]],
+    p=[9, 9],
+    z=True,
 )
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.recordings.exposure import distance_to
 from core.recordings.labels.eye import MIN_FIXATION_MS
-from core.recordings.measures import distance_to
 from core.recordings.recording import Fixations, Kind, Recording
 from core.recordings.timeline import Timeline
 

@@ -1,0 +1,92 @@
+"""How much of each slot could be seen, and where, in each row of a timeline.
+
+Every measure, estimate, map and bill takes what was visible from here. A slot's pixels can be seen if they
+are inside the window and the page neither clips, fades nor covers them. Whether anyone was there to look is
+another question, which the timeline answers.
+
+`rows` always picks rows of the timeline, and may repeat them. Left out, it means all of them.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.recordings.recording import Recording
+from core.recordings.timeline import Timeline
+
+Rows = np.ndarray | slice
+EVERY_ROW = slice(None)
+
+
+def visible_share(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
+    """[slots, rows]: the share of each slot's pixels that could be seen, from 0 to 1."""
+    boxes = page_boxes(recording, line, rows)
+    near, far = line.scroll[rows].T.copy(), (line.scroll[rows] + line.viewport[rows]).T.copy()
+    area: np.ndarray | int = 0
+    for part in _clear_parts(recording, boxes, line.layout[rows]):
+        width = np.minimum(part[..., 2], far[0]) - np.maximum(part[..., 0], near[0])
+        height = np.minimum(part[..., 3], far[1]) - np.maximum(part[..., 1], near[1])
+        area = area + np.fmax(width, 0) * np.fmax(height, 0)
+    return area / np.fmax((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]), 1e-6)
+
+
+def page_boxes(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
+    """[slots, rows, 4]: each slot's whole box on the page, visible or not; NaN while it had none.
+
+    Where no slot ever moved, the second axis has a length of one, which broadcasts.
+    """
+    slots = recording.slots
+    if len(slots.t) == 1 and slots.sight is None:
+        return slots.boxes.swapaxes(0, 1)
+    layouts = line.layout[rows]
+    boxes = slots.boxes.swapaxes(0, 1)[:, layouts]
+    if slots.sight is not None and slots.sight.pinned.any():
+        boxes += slots.sight.pinned.T[:, layouts, None] * np.tile(line.scroll[rows], 2)
+    return boxes
+
+
+def clear_boxes(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
+    """Like `page_boxes`, but drawn round only the parts that the page left clear; NaN where it left none.
+
+    These boxes are not cut to the window.
+    """
+    parts = _clear_parts(recording, page_boxes(recording, line, rows), line.layout[rows])
+    around = next(parts)
+    for part in parts:
+        corners = np.fmin(around[..., :2], part[..., :2]), np.fmax(around[..., 2:], part[..., 2:])
+        around = np.concatenate(corners, axis=-1)
+    return around
+
+
+def distance_to_slots(
+    recording: Recording, line: Timeline, x: np.ndarray, y: np.ndarray, rows: Rows = EVERY_ROW
+) -> np.ndarray:
+    """[slots, rows]: how far each row's point on the page was from the nearest clear part of each slot.
+
+    It is 0 for a point on the slot, and NaN while none of the slot was clear.
+    """
+    parts = _clear_parts(recording, page_boxes(recording, line, rows), line.layout[rows])
+    nearest = distance_to(next(parts), x, y)
+    for part in parts:
+        nearest = np.fmin(nearest, distance_to(part, x, y))
+    return nearest
+
+
+def distance_to(boxes: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Distance from points to boxes, 0 inside. The arguments broadcast."""
+    dx = np.maximum(np.maximum(boxes[..., 0] - x, x - boxes[..., 2]), 0)
+    dy = np.maximum(np.maximum(boxes[..., 1] - y, y - boxes[..., 3]), 0)
+    return np.sqrt(dx * dx + dy * dy)
+
+
+def _clear_parts(recording: Recording, boxes: np.ndarray, layouts: np.ndarray) -> Iterator[np.ndarray]:
+    """The first clear part of each of the boxes, then the second, and so on; NaN for a box with fewer."""
+    sight = recording.slots.sight
+    if sight is None:
+        yield boxes
+        return
+    shape = sight.shape.T[:, layouts]
+    corner = np.tile(boxes[..., :2], 2)
+    size = np.tile(boxes[..., 2:], 2) - corner
+    for part in sight.shapes.swapaxes(0, 1):
+        yield corner + size * part[shape]
