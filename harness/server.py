@@ -1,6 +1,7 @@
 """A real `heedlab serve` in a process of its own."""
 
 import re
+import socket
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,16 @@ def wait_for(condition, seconds=90):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.05)
     return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Server:

@@ -17,6 +17,13 @@ from core.base.extras import how_to_add
 FILE_NAME = "heedlab.sqlite"
 FORMAT = "0002"  # the newest migration
 MIGRATION_LOCK = 0x4845_4544
+SQLITE_PRAGMAS = (
+    "fullfsync=ON",  # on macOS, a plain sync leaves a commit in the drive's cache, where a power cut loses it
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+)
 
 
 DatabaseError = OperationalError  # what any query may raise, for callers that know no SQL
@@ -141,7 +148,7 @@ def _sqlite(file: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: SQLiteConnection, _: object) -> None:
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        for pragma in SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -157,7 +164,9 @@ def _postgresql(database: str) -> Engine:
     try:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": 5},
+            # No prepared statements: behind a pooler such as PgBouncer, each transaction may reach another
+            # connection, which does not have them.
+            connect_args={"connect_timeout": 5, "prepare_threshold": None},
             pool_pre_ping=True,
             pool_size=10,
             hide_parameters=True,

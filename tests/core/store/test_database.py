@@ -17,6 +17,7 @@ def test_the_migrations_give_the_schema(store):
 def test_commits_are_synced(store):
     with store.write() as connection:
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+        assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
 
 
 def test_a_failed_transaction_leaves_nothing(store):

@@ -1,25 +1,29 @@
 """Two server processes on one real PostgreSQL."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 import pandas as pd
 import pytest
 
+from core.store.batches import Arrival, Receipt, add_batches
 from core.store.copying import back_up
 from core.store.database import Store
 from core.store.files import add_file, read_file
 from core.store.recordings import load_recordings
 from core.store.studies import get_study
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.store.visits import Visit, start_visit, visits_so_far
 from core.workflows.scoring import score_pending
 from harness.designs import SAMPLE, open_study
 from harness.participant import Participant, batch, visit_events
 from harness.server import Server, wait_for
 from tests.load import assert_kept_once, sending, wait_for_more
-from tests.postgres import Postgres
+from tests.postgres import PgBouncer, Postgres
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +68,23 @@ def test_killing_one_server_loses_nothing(servers):
         two.kill()
         wait_for_more(acknowledged)
     assert_kept_once(one.store, acknowledged)
+
+
+def test_behind_pgbouncer_every_batch_is_stored_at_the_first_try(postgres, tmp_path):
+    """Each transaction may reach another connection, which knows no statement that an earlier one prepared."""
+    with PgBouncer(postgres) as bouncer, closing(Store(tmp_path, bouncer.url)) as store:
+        study = open_study(store)
+
+        def send(_):
+            key = start_visit(store, study, Visit("page", visitor="one visitor")).key
+            bodies = [json.dumps(batch(visit_events(), number)).encode() for number in range(25)]
+            return [add_batches(store, [Arrival(key, 1, n, False, body)]) for n, body in enumerate(bodies)]
+
+        with ThreadPoolExecutor(6) as pool:
+            assert list(pool.map(send, range(6))) == [[[Receipt.STORED]] * 25] * 6
+        score_pending(store, study)
+        assert len(recordings_table(store, study)) == visits_so_far(store, study)[0] == 6
+        assert len(participants_table(store, study)) == 1
 
 
 def test_a_lost_database_acknowledges_nothing_and_service_resumes(postgres, servers):
