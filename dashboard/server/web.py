@@ -14,6 +14,9 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, Response
 
 from core.base.paths import ASSETS
+from core.store.database import Store
+from core.store.studies import find_study
+from core.studies.study import Study
 
 MAX_FORM_BYTES = 1024 * 1024
 COOKIE_LIFE_S = 90 * 86_400
@@ -68,6 +71,13 @@ def set_cookie(
     secure = visitor.headers.get("x-forwarded-proto") == "https"
     response.set_cookie(name, value, COOKIE_LIFE_S, path=path, secure=secure, httponly=True, samesite="lax")
     return response
+
+
+def study_named(store: Store, name: str) -> Study:
+    """The study that a request to the API names."""
+    if study := find_study(store, name):
+        return study
+    raise HTTPException(404, f"There is no study called '{name}'.")
 
 
 async def read_body(request: Request, limit: int) -> bytes:

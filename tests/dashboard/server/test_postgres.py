@@ -71,7 +71,7 @@ def test_killing_one_server_loses_nothing(servers):
 
 
 def test_behind_pgbouncer_every_batch_is_stored_at_the_first_try(postgres, tmp_path):
-    """Each transaction may reach another connection, which knows no statement that an earlier one prepared."""
+    """Each transaction may reach another connection, which lacks the statements prepared on the last."""
     with PgBouncer(postgres) as bouncer, closing(Store(tmp_path, bouncer.url)) as store:
         study = open_study(store)
 
