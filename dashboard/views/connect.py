@@ -5,10 +5,21 @@ from datetime import UTC, datetime
 import streamlit as st
 
 from core.store.keys import create_key, list_keys, revoke_key
-from core.store.studies import current_design
+from core.store.studies import current_design, find_study
+from core.store.visits import visits_so_far
 from dashboard import context, widgets
 from dashboard.navigation import page
 
+REFRESH_S = 5
+STATES = {"draft": "still a draft", "paused": "paused", "closed": "closed"}
+SNIPPET = """<script src="{base}/tracker.js" data-study="{study}" async></script>
+<script>
+  // Call this on every page: with true once the visitor has agreed, and with false if they withdraw.
+  function setHeedlabConsent(agreed) {{
+    document.documentElement.setAttribute("data-heed-consent", agreed === true);
+  }}
+</script>
+<div data-heed-slot="ad">…</div>"""
 EXAMPLE = """curl {base}/api/v1/score -H "Authorization: Bearer $HEEDLAB_KEY" -d '{{"recordings": [{{
   "id": "visit-1", "viewport": [1366, 768], "slots": {{"ad:0": [180, 150, 780, 260]}},
   "events": [[0, "move", 90, 40], [400, "move", 240, 130], [800, "move", 330, 190],
@@ -30,16 +41,10 @@ def _site() -> None:
         st.page_link(page("build"), label="Build a study", query_params={"new": "1"})
         return
     st.write(
-        "Add this tag to your pages, and mark each ad or other box that you want measured. Nothing is "
-        "recorded until your page says that the visitor has consented."
+        "Add this to your pages, and mark each ad or other box that you want measured. It records nobody "
+        "until your consent banner calls `setHeedlabConsent(true)`."
     )
-    st.code(
-        f'<script src="{context.base_url()}/tracker.js" data-study="{study.name}" async></script>\n'
-        '<div data-heed-slot="ad">…</div>\n'
-        "<script>\n  // Only after consent. Removing the attribute stops the recording.\n"
-        '  document.documentElement.setAttribute("data-heed-consent", "");\n</script>',
-        language="html",
-    )
+    st.code(SNIPPET.format(base=context.base_url(), study=study.name), language="html")
     if design.origins:
         st.markdown("Sites that may record: " + ", ".join(map(widgets.plain, design.origins)))
     else:
@@ -47,6 +52,23 @@ def _site() -> None:
             "No site may record for this study yet. Add your site's address in Build, under Recruiting."
         )
         st.page_link(page("build"), label="Build")
+    st.fragment(_arrivals, run_every=REFRESH_S)(study.name)
+
+
+def _arrivals(name: str) -> None:
+    """Whether page views can arrive, and whether they do. It follows by itself while the tag is tried."""
+    study = find_study(context.store(), name)
+    if study is None:
+        return
+    if study.state != "open":
+        st.warning(f"This study is not open, so the tag records nobody. It is {STATES[study.state]}.")
+        st.page_link(page("build"), label="Open it in Build")
+    views, latest = visits_so_far(context.store(), study)
+    if latest is None:
+        st.info("No page view has arrived yet.")
+    else:
+        arrived = f"{datetime.fromtimestamp(latest, UTC):%d %B %Y at %H:%M:%S} UTC"
+        st.success(f"The last page view arrived on {arrived}. Page views so far: {views:,}.")
 
 
 def _keys() -> None:

@@ -1,9 +1,15 @@
+import json
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.store.batches import Arrival, add_batches
 from core.store.keys import find_key, list_keys
+from core.store.studies import set_state
+from core.store.visits import Visit, start_visit
 from dashboard import context
 from harness.designs import open_study
+from harness.participant import batch, visit_events
 
 
 @pytest.fixture
@@ -30,6 +36,27 @@ def test_the_tag_names_the_study_and_the_sites_that_may_use_it(show, store, orig
     assert f'src="http://127.0.0.1:8000/tracker.js" data-study="{study.name}"' in app.code[0].value
     assert bool(app.warning) != bool(origins)
     assert any("shop" in text.value for text in app.markdown) == bool(origins)
+
+
+@pytest.mark.parametrize("state", ["draft", "paused", "closed"])
+def test_it_says_when_the_study_is_not_open(show, store, state):
+    set_state(store, open_study(store, origins=("https://shop.example",)), state)
+    (warning,) = show().warning
+    assert "not open" in warning.value and state in warning.value
+
+
+def test_it_says_when_the_last_page_view_arrived(show, store, monkeypatch):
+    study = open_study(store)
+    start_visit(store, study, Visit("/never-sent-an-event"))
+    assert show().info[0].value == "No page view has arrived yet."
+    for seconds in (1_800_000_000, 1_800_000_061):
+        with monkeypatch.context() as clock:
+            clock.setattr("time.time", lambda seconds=seconds: seconds)
+            key = start_visit(store, study, Visit("/")).key
+        add_batches(store, [Arrival(key, 1, 0, False, json.dumps(batch(visit_events())).encode())])
+    assert show().success[0].value == (
+        "The last page view arrived on 15 January 2027 at 08:01:01 UTC. Page views so far: 2."
+    )
 
 
 def test_a_key_is_shown_once_and_works_until_it_is_revoked(show, store):
