@@ -1,6 +1,7 @@
 """Turning a user's file into text."""
 
-from bs4.dammit import UnicodeDammit
+import webencodings
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 _NOT_TEXT = {
     b"%PDF": "a PDF",
@@ -19,7 +20,15 @@ def other_format(data: bytes) -> str:
     return next((kind for start, kind in _NOT_TEXT.items() if data.startswith(start)), "")
 
 
-def decode(data: bytes, is_html: bool = False) -> str:
-    """By its byte-order mark, else as UTF-8, else by the charset that a page declares or as Windows-1252."""
-    encodings = ["utf-8"] if is_html else ["utf-8", "windows-1252"]
-    return (data and UnicodeDammit(data, user_encodings=encodings, is_html=is_html).unicode_markup) or ""
+def decode(data: bytes, is_html: bool = False, charset: str = "") -> str:
+    """The text, in the first encoding that fits it. Nothing is guessed.
+
+    The order is: the byte-order mark, the `charset` that came with the file (as in an MHTML part's header),
+    UTF-8, the charset that a page declares, and Windows-1252. Latin-1 ends the list because it fits any
+    bytes, which keeps the library from going on to guess.
+    """
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True) if is_html else None
+    labels = (charset, "utf-8", declared or "", "windows-1252")
+    # Labels mean what they mean to a browser, to which `iso-8859-1` is Windows-1252.
+    encodings = [found.codec_info.name for label in labels if (found := webencodings.lookup(label))]
+    return (data and UnicodeDammit(data, user_encodings=[*encodings, "latin-1"]).unicode_markup) or ""

@@ -3,16 +3,17 @@
 import re
 import warnings
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
-from html import escape, unescape
+from html import escape
 
-import nh3
-from bs4 import BeautifulSoup, NavigableString, UnusualUsageWarning
+from bs4 import BeautifulSoup, NavigableString, Tag, UnusualUsageWarning
 from soupsieve import SelectorSyntaxError
 
 from core.base.errors import HeedlabError
 from core.base.words import WORD, tidy, unbreak
+from core.studies.markup import VOID_TAGS, soup_of
 
 MAX_WORDS = 50_000
 
@@ -26,10 +27,17 @@ _INLINE = {"b", "strong", "i", "em", "u", "s", "mark", "small", "sub", "code", "
 _GAPS = dict.fromkeys(_BLOCKS, "\n\n") | {"br": "\n", "sup": " ", "img": " "}
 _UNSEEN = (
     "title, script, style, template, noscript, iframe, object, svg, canvas, audio, video, select, textarea, "
-    "button, dialog, annotation, [hidden], [style*='display:none' i], [style*='display: none' i]"
+    "button, dialog, annotation, math > *, [hidden], "
+    "[style*='display:none' i], [style*='display: none' i]"
 )
+_AROUND_THE_CONTENT = "nav, aside, footer, body > header"
 _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=\s]+")
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # noncharacters, which mark tracked text on its way through the sanitiser
+# XHTML writes an empty element as <title/>, after which HTML would take all the rest to be the title.
+_SELF_CLOSED = re.compile(r"""<(?!br\b)([a-z][\w:-]*+)((?:\s[^<>]*["'\s]|\s)?)/>""", re.IGNORECASE)
+_NUMBER = re.compile(r"[0-9]+")
+_CELL = {"colspan": _NUMBER, "rowspan": _NUMBER}
+# The only attributes that are kept, by tag, and what each one's value must be.
+_ATTRIBUTES = {"img": {"src": _EMBEDDED_IMAGE}, "td": _CELL, "th": _CELL}
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,8 @@ def prepare_text(body: str, is_html: bool, part: str = "") -> Text:
     """The text for the reading page. `part` is a CSS selector that limits tracking."""
     if part.strip() and not is_html:
         raise HeedlabError("Only an HTML text can be limited to a part. Leave the part empty for plain text.")
-    pieces, plain, starts = _pieces(body, is_html, part)
+    writer = _write_html(tidy(body), part.strip()) if is_html else _write_paragraphs(unbreak(tidy(body)))
+    pieces, plain = writer.pieces, writer.plain
     spans = []
     for match in WORD.finditer(plain):
         spans.append(match.span())
@@ -54,7 +63,7 @@ def prepare_text(body: str, is_html: bool, part: str = "") -> Text:
     if not spans:
         raise HeedlabError(f"The part '{part}' has no words." if part.strip() else "The text has no words.")
     ends = [end for _, end in spans]
-    for place, (start, end) in starts.items():
+    for place, (start, end) in writer.ranges.items():
         marked, done = [], start
         for index in range(bisect_right(ends, start), len(spans)):
             left, right = max(spans[index][0], start), min(spans[index][1], end)
@@ -68,70 +77,115 @@ def prepare_text(body: str, is_html: bool, part: str = "") -> Text:
 
 def page_text(html: str, part: str = "") -> str:
     """The prose of a web page: its `part`, or else its main content without the menus around it."""
-    return _pieces(html, True, part, main_only=not part.strip())[1]
+    return _write_html(tidy(html), part.strip(), main_only=not part.strip()).plain
 
 
-def _pieces(
-    body: str, is_html: bool, part: str, main_only: bool = False
-) -> tuple[list[str], str, dict[int, tuple[int, int]]]:
-    """The safe markup in pieces, the tracked text, and each tracked piece's range in that text."""
-    body = tidy(body)
-    markup = _safe_html(body, part.strip(), main_only) if is_html else _paragraphs(unbreak(body))
-    pieces: list[str] = []
-    plain: list[str] = []
-    ranges, length, gap = {}, 0, ""
-    for piece in re.split(f"({_OPEN}[^{_CLOSE}<]*{_CLOSE}|<[^>]*>)", markup):
-        if piece.startswith(_OPEN) and piece.endswith(_CLOSE):
-            text, gap = unescape(piece[1:-1]), gap if plain else ""
-            plain += gap, text
-            length += len(gap) + len(text)
-            ranges[len(pieces)], gap = (length - len(text), length), ""
-        elif tag := re.match(r"</?(\w+)", piece):
-            gap = max(gap, _GAPS.get(tag[1], ""), key=len)
-        elif piece:  # spaces between elements, or text that is shown but not tracked
-            gap = max(gap, " " if piece.isspace() else "\n\n", key=len)
-        pieces.append(piece.replace(_OPEN, "").replace(_CLOSE, ""))
-    return pieces, "".join(plain), ranges
+@dataclass
+class _Writer:
+    """Collects safe markup in pieces, and beside it the tracked text as plain prose."""
+
+    pieces: list[str] = field(default_factory=list)
+    ranges: dict[int, tuple[int, int]] = field(default_factory=dict)  # in `plain`, by the piece's number
+    _prose: list[str] = field(default_factory=list)
+    _length: int = 0
+    _gap: str = ""  # the widest space that has come since the last tracked text
+
+    @property
+    def plain(self) -> str:
+        return "".join(self._prose)
+
+    def tag(self, name: str, written: str) -> None:
+        self._widen_gap(_GAPS.get(name, ""))
+        self.pieces.append(written)
+
+    def untracked(self, text: str) -> None:
+        self._widen_gap(" " if text.isspace() else "\n\n")
+        self.pieces.append(escape(text, quote=False))
+
+    def tracked(self, text: str) -> None:
+        gap = self._gap if self._prose else ""
+        self._prose += gap, text
+        self._length += len(gap) + len(text)
+        self._gap = ""
+        self.ranges[len(self.pieces)] = (self._length - len(text), self._length)
+        self.pieces.append(escape(text))
+
+    def _widen_gap(self, gap: str) -> None:
+        self._gap = max(self._gap, gap, key=len)
 
 
-def _paragraphs(text: str) -> str:
+def _write_paragraphs(text: str) -> _Writer:
     """Blank lines end paragraphs. In a text with none, so does a line that ends a sentence."""
     blocks = re.split(r"\n\s*\n", text.strip())
     if len(blocks) == 1:
         blocks = re.split(r"(?<=[.!?])[ \t]*\n", blocks[0])
-    return "".join(f"<p>{_OPEN}{escape(block.strip())}{_CLOSE}</p>" for block in blocks)
+    writer = _Writer()
+    for block in blocks:
+        writer.tag("p", "<p>")
+        writer.tracked(block.strip())
+        writer.tag("p", "</p>")
+    return writer
 
 
-def _safe_html(html: str, part: str, main_only: bool) -> str:
+def _write_html(html: str, part: str, main_only: bool = False) -> _Writer:
+    """Write the text again with only the tags and attributes that are known to be harmless."""
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        soup = BeautifulSoup(html, "lxml")
-    for unseen in soup.select(_UNSEEN + (", nav, aside, footer, body > header" if main_only else "")):
-        unseen.extract()
-    try:
-        roots = soup.select(part) if part else [(main_only and soup.find("main")) or soup]
-    except (SelectorSyntaxError, NotImplementedError) as error:
-        raise HeedlabError(f"'{part}' is not a CSS selector. Try one such as #abstract.") from error
+        soup = soup_of(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
+    _remove(soup.select(f"{_UNSEEN}, {_AROUND_THE_CONTENT}" if main_only else _UNSEEN))
+    roots = _matches(soup, part) if part else {id((main_only and soup.find("main")) or soup)}
     if not roots:
         raise HeedlabError(f"The part '{part}' matches nothing in the text.")
-    strings = {id(node): node for root in roots for node in root.descendants if type(node) is NavigableString}
-    marked = {
-        key: _OPEN + re.sub(r"[ \t\n\f]+", " ", tidy(str(node))) + _CLOSE
-        for key, node in strings.items()
-        if str(node).strip()
-    }
-    for parent in {id(node.parent): node.parent for node in strings.values() if node.parent}.values():
-        children = list(parent.contents)
+
+    writer = _Writer()
+    roots_open = 0
+    for node, is_end in _in_order(soup):
+        if isinstance(node, Tag):
+            if id(node) in roots:
+                roots_open += -1 if is_end else 1
+            if node.name in _INLINE or node.name in _GAPS:
+                writer.tag(node.name, _end_tag(node) if is_end else _start_tag(node))
+        elif roots_open and node.strip() and type(node) is NavigableString:  # not a ruby's reading aid
+            writer.tracked(re.sub(r"[ \t\n\f]+", " ", tidy(str(node))))
+        else:
+            writer.untracked(str(node))
+    return writer
+
+
+def _remove(tags: list[Tag]) -> None:
+    """Take tags out of their tree. `extract` would search each one's siblings, which can be many."""
+    unwanted = {id(tag) for tag in tags}
+    for parent in {id(tag.parent): tag.parent for tag in tags if tag.parent}.values():
+        kept = [child for child in parent.contents if id(child) not in unwanted]
         parent.clear()
-        parent.extend(marked.get(id(child), child) for child in children)
-    return nh3.clean(
-        str(soup),
-        tags=_INLINE | set(_GAPS),
-        attributes={"img": {"src"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}},
-        attribute_filter=_harmless,
-        url_schemes={"data"},
-        link_rel=None,
-    )
+        parent.extend(kept)
 
 
-def _harmless(tag: str, attribute: str, value: str) -> str | None:
-    return value if (_EMBEDDED_IMAGE.fullmatch(value) if attribute == "src" else value.isdigit()) else None
+def _in_order(soup: BeautifulSoup) -> Iterator[tuple[Tag | NavigableString, bool]]:
+    """Each node in the document's order. A tag comes again, with True, after what it holds."""
+    todo: list[tuple[Tag | NavigableString, bool]] = [(soup, False)]
+    while todo:
+        node, is_end = todo.pop()
+        yield node, is_end
+        if isinstance(node, Tag) and not is_end:
+            todo.append((node, True))
+            for child in reversed(node.contents):
+                if isinstance(child, Tag | NavigableString):
+                    todo.append((child, False))
+
+
+def _matches(soup: BeautifulSoup, selector: str) -> set[int]:
+    try:
+        return {id(tag) for tag in soup.select(selector)}
+    except (SelectorSyntaxError, NotImplementedError) as error:
+        raise HeedlabError(f"'{selector}' is not a CSS selector. Try one such as #abstract.") from error
+
+
+def _start_tag(tag: Tag) -> str:
+    allowed = _ATTRIBUTES.get(tag.name, {})
+    kept = [name for name, pattern in allowed.items() if pattern.fullmatch(str(tag.get(name, "")))]
+    attributes = "".join(f' {name}="{tag[name]}"' for name in kept)
+    return f"<{tag.name}{attributes}>"
+
+
+def _end_tag(tag: Tag) -> str:
+    return "" if tag.name in VOID_TAGS else f"</{tag.name}>"

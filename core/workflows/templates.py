@@ -12,10 +12,10 @@ from core.base.paths import ASSETS
 from core.keywords.languages import detect_language
 from core.studies.design import Condition, Design, Questions
 from core.studies.design_file import Package, kept_name, parse_design, short_name
+from core.studies.markup import parse
 from core.studies.samples import READING, SEARCH, sample_design
 from core.studies.stimuli import possible_ads
 from core.studies.stimuli.bundle import HTML_SUFFIXES
-from core.studies.stimuli.sanitise import parse
 from core.studies.stimuli.saved import SavedPage, safe_page
 from core.studies.stimuli.slots import saved_query, suggestions, with_elements
 from core.studies.stimuli.text import TextPage

@@ -23,6 +23,7 @@ class Resource:
     address: str
     media_type: str
     body: bytes
+    charset: str = ""  # as an MHTML part's header gives it
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def _from_mhtml(data: bytes) -> Bundle:
         if isinstance(body := part.get_payload(decode=True), bytes):
             address = "".join(str(part.get("Content-Location", "")).split())
             address = address or "cid:" + str(part.get("Content-ID", "")).strip("<> ")
-            resources.append(Resource(address, part.get_content_type(), body))
+            resources.append(Resource(address, part.get_content_type(), body, part.get_content_charset("")))
     page = next((resource for resource in resources if resource.media_type == "text/html"), None)
     if page is None:
         raise HeedlabError("The MHTML file holds no page.")
@@ -81,7 +82,7 @@ def _from_mhtml(data: bytes) -> Bundle:
 
 def _bundle(page: Resource, resources: list[Resource]) -> Bundle:
     return Bundle(
-        decode(page.body, is_html=True),
+        decode(page.body, is_html=True, charset=page.charset),
         page.address,
         {_key(r.address): r for r in resources if r is not page},
     )

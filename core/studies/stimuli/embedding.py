@@ -42,7 +42,7 @@ class Embedder:
     def sheet(self, link: str, base: str, depth: int = 0) -> str:
         if depth < MAX_IMPORT_DEPTH and (found := self._find(link, base)):
             its_base = base if found.address.startswith("cid:") else found.address
-            return self.css(decode(found.body), its_base, depth + 1)
+            return self.css(decode(found.body, charset=found.charset), its_base, depth + 1)
         self.removed["style sheets from elsewhere"] += 1
         return ""
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from html import escape
 from itertools import accumulate
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from core.base.errors import HeedlabError
+from core.studies.markup import VOID_TAGS, parse, walk
 from core.studies.stimuli.bundle import Bundle
 from core.studies.stimuli.embedding import NOTHING, Embedder
 
 MAX_TAGS = 200_000
-MAX_DEPTH = 2_000
 
 # Left out with all that they hold, and what the researcher is told of each.
 _DROPPED = {
@@ -26,12 +26,8 @@ _DROPPED = {
     **dict.fromkeys(("noscript", "noembed", "noframes", "template", "base", "param", "track", "source"), ""),
 }
 _FRAMES = {"iframe", "frame", "object", "embed", "applet", "portal", "fencedframe"}
+_REWRITTEN = {*_DROPPED, *_FRAMES, "style", "link", "meta"}  # `_element` gives these their content
 _RENAMED = {"xmp": "pre", "plaintext": "pre", "listing": "pre"}
-_VOID = {"area", "br", "col", "hr", "img", "input", "link", "meta", "wbr"}
-_CLOSE_THEMSELVES = _VOID | {
-    *("p", "li", "dd", "dt", "td", "th", "tr", "option", "source", "param"),
-    *("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "stop", "use"),
-}
 _PICTURES = {"src", "poster", "background"}
 _LINKS = {"href", "xlink:href"}
 _PAINTS = {
@@ -88,16 +84,13 @@ class SafePage:
         return f"Removed from the page: {', '.join(counts)}." if counts else "Nothing had to be removed."
 
 
-def parse(html: str) -> LexborHTMLParser:
-    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
-
-
 def elements(tree: LexborHTMLParser) -> list[LexborNode]:
     return tree.css("*")
 
 
 def sanitise(bundle: Bundle) -> SafePage:
-    _check_size(bundle.html)
+    if len(re.findall(r"</?[A-Za-z]", bundle.html)) > MAX_TAGS:
+        raise HeedlabError(f"The page is over the limit of {MAX_TAGS:,} tags.")
     tree = parse(bundle.html)
     if tree.root is None or tree.body is None or tree.body.tag != "body":
         raise HeedlabError("The page is a set of frames. Save the frame that participants should see.")
@@ -107,25 +100,23 @@ def sanitise(bundle: Bundle) -> SafePage:
     doctype = re.search(r"<!doctype[^<>]*>", bundle.html[:10_000], re.IGNORECASE)
     pieces = [doctype[0] if doctype else ""]
     places: dict[int, list[int]] = {}
-    todo: list[LexborNode | tuple[int, str]] = [tree.root]
+    open_tags: list[str] = []
     in_body = False
-    while todo:
-        node = todo.pop()
-        if isinstance(node, tuple):
-            pieces.append(node[1])
-            places.get(node[0], []).append(len(pieces))
-        elif node.is_text_node:
+    for step, node in walk(tree.root, enters=lambda node: (node.tag or "").lower() not in _REWRITTEN):
+        if step == "text":
             pieces.append(escape(node.text_content or "", quote=False))
-        elif node.is_element_node:
+        elif step == "end":
+            tag = open_tags.pop()
+            pieces.append("" if tag in VOID_TAGS else f"</{tag}>")
+            places.get(numbers[node.mem_id], []).append(len(pieces))
+        else:
             tag, attributes, content = _element(node, embedder)
             if in_body and tag not in ("template", "style"):
                 places[numbers[node.mem_id]] = [len(pieces), len(pieces) + 1]
             in_body = in_body or tag == "body"
             written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
             pieces += f"<{tag}", f"{written}>{_opening(node, tag) if content is None else content}"
-            todo.append((numbers[node.mem_id], "" if tag in _VOID else f"</{tag}>"))
-            if content is None:
-                todo += reversed(list(node.iter(include_text=True)))
+            open_tags.append(tag)
     if not places:
         raise HeedlabError(
             "The file shows nothing without scripts, or is not HTML. Save the page once it has loaded."
@@ -133,16 +124,6 @@ def sanitise(bundle: Bundle) -> SafePage:
     offsets = list(accumulate(map(len, pieces), initial=0))
     spans = {number: Span(*(offsets[index] for index in place)) for number, place in places.items()}
     return SafePage("".join(pieces), bundle.html, spans, embedder.removed)
-
-
-def _check_size(html: str) -> None:
-    """Parsing takes time with the square of the depth, so that is estimated first."""
-    depth = 0
-    for count, tag in enumerate(re.finditer(r"<(/?)([A-Za-z][\w-]*)", html)):
-        if tag[2].lower() not in _CLOSE_THEMSELVES:
-            depth = max(0, depth + (-1 if tag[1] else 1))
-        if count > MAX_TAGS or depth > MAX_DEPTH:
-            raise HeedlabError(f"The page is over the limit of {MAX_TAGS:,} tags, nested {MAX_DEPTH:,} deep.")
 
 
 def _opening(node: LexborNode, tag: str) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
@@ -11,9 +12,10 @@ from selectolax.lexbor import SelectolaxError
 from core.base.errors import HeedlabError
 from core.base.names import Name, SlotName
 from core.recordings.recording import is_ad
+from core.studies.markup import parse
 from core.studies.parts import Part
 from core.studies.stimuli.bundle import unpack
-from core.studies.stimuli.sanitise import SafePage, elements, parse, sanitise
+from core.studies.stimuli.sanitise import SafePage, elements, sanitise
 
 CACHED_CHARACTERS = 150_000_000  # some 150 result pages, the size of the papers' study
 
@@ -37,6 +39,7 @@ class Finder:
         self.page = page
         self.tree = parse(page.source)
         self.elements = elements(self.tree)
+        self.uses_of_id = Counter(node.id for node in self.elements)
         self._numbers = {node.mem_id: number for number, node in enumerate(self.elements)}
 
     def matches(self, selector: str) -> list[int]:

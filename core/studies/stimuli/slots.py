@@ -74,7 +74,7 @@ def _selector(finder: Finder, number: int) -> str:
     node = finder.elements[number]
     path: list[str] = []
     while node.tag != "body" and node.parent:
-        if re.fullmatch(r"[A-Za-z][\w-]*", node.id or "") and len(finder.tree.css(f"#{node.id}")) == 1:
+        if re.fullmatch(r"[A-Za-z][\w-]*", node.id or "") and finder.uses_of_id[node.id] == 1:
             return " > ".join([f"#{node.id}", *path])
         siblings = [sibling.mem_id for sibling in node.parent.iter() if sibling.is_element_node]
         tag = node.tag if re.fullmatch(r"[a-z][a-z0-9-]*", node.tag or "") else "*"

@@ -19,3 +19,13 @@ def test_a_page_is_read_in_the_charset_that_it_declares(charset, word):
 def test_an_empty_file_is_read_without_a_warning(caplog):
     assert decode(b"") == ""
     assert not caplog.records
+
+
+@pytest.mark.parametrize("declaration", ["", "<meta charset=iso-8859-1>", "<meta charset=nonsense>"])
+def test_a_windows_page_is_never_taken_for_another_charset(declaration):
+    page = f"{declaration}<p>A naïve “café” for 5 €"
+    assert decode(page.encode("windows-1252"), is_html=True) == page
+
+
+def test_a_byte_that_windows_1252_lacks_starts_no_guess():
+    assert decode(b"na\xefve \x81 caf\xe9") == "naïve \x81 café"

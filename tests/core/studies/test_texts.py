@@ -70,6 +70,33 @@ def test_a_web_page_gives_its_main_content():
     assert page_text(page) == "Heading\n\nBody"
 
 
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("<title/><script src='a.js' />One <iframe /> two<br/>three", "One two three"),
+        ("One <math><mi>x</mi><mo>+</mo></math> two", "One two"),
+        ("a<ruby>b<rt>c</rt></ruby>d", "ab d"),
+        ("<table>One<tr><td>two</table>three", "One two three"),
+        ("key<!-- note -->word <span hidden>no</span>end", "keyword end"),
+    ],
+)
+def test_words_keep_the_numbers_that_stored_readings_refer_to(body, words):
+    assert prepare_text(body, True).words == tuple(words.split())
+
+
+@pytest.mark.parametrize(
+    "html", ["<div>a " * 20_000, "<div></b>a " * 20_000, "<div>a " * 2_100], ids=range(3)
+)
+def test_html_that_is_nested_past_the_limit_is_refused(html):
+    with pytest.raises(HeedlabError, match="2,000 elements nested"):
+        page_text(html)
+
+
+def test_deep_html_below_the_limit_and_tags_left_open_are_read_whole():
+    assert len(page_text("<div>a " * 1_900).split()) == 1_900
+    assert len(page_text("<p><font>a " * 3_000).split()) == 3_000
+
+
 PIECES = [
     "<b>",
     "</b>",

@@ -11,8 +11,8 @@ from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad, slot_kind
 from core.studies.design import Condition
+from core.studies.markup import parse
 from core.studies.stimuli import render
-from core.studies.stimuli.sanitise import parse
 from core.studies.stimuli.saved import Finder, SavedPage, locate, safe_page
 from core.studies.stimuli.slots import with_elements, with_selector
 from core.workflows.templates import saved_stimuli
@@ -148,3 +148,10 @@ def test_the_suggested_ads_are_those_that_adserp_lists(shared):
             {kind: len(boxes) for kind, boxes in listed.items()}
         )
         assert page.query.startswith("buy ")
+
+
+@pytest.mark.parametrize(("charset", "word"), [("windows-1251", "Купить"), ("iso-2022-jp", "検索")])
+def test_an_mhtml_part_is_read_in_the_charset_of_its_header(charset, word):
+    message = EmailMessage()
+    message.add_related(f"<meta charset=windows-1252><p>{word}", subtype="html", charset=charset)
+    assert f"<p>{word}" in safe_page(bytes(message)).html
