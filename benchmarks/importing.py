@@ -17,7 +17,7 @@ from core.base.paths import ROOT
 from core.store.database import Store
 from core.store.studies import get_study
 from core.workflows.exports import EXPORTS, export_study
-from core.workflows.importing import store_path
+from core.workflows.importing import import_path
 from core.workflows.scoring import score_pending
 
 SHARED = ROOT.parent / "shared" / "data"
@@ -81,7 +81,10 @@ def main() -> None:
             folder = scratch / name
             copy(SHARED / source, folder, count)
             rounds = [
-                (seconds(loop, folder), seconds(store_path, store, folder, f"{name}-{number}"))
+                (
+                    seconds(loop, folder),
+                    seconds(partial(import_path, score=False), store, folder, f"{name}-{number}"),
+                )
                 for number in range(ROUNDS)
             ]
             theirs, ours = map(min, zip(*rounds, strict=True))

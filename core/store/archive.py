@@ -2,21 +2,19 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, Any
 
 import msgspec
-from sqlalchemy import JSON, Column, ColumnDefault, Connection, Select, Table, insert, select, update
+from sqlalchemy import JSON, Column, ColumnDefault, Connection, Select, Table, insert, select
 from sqlalchemy.exc import DataError, IntegrityError
 
-from core.base.chunks import chunks
 from core.base.errors import HeedlabError
 from core.store import schema
 from core.store.bulk import insert_all, snapshot
 from core.store.database import Store
 from core.store.schema import designs, participants, recordings
-from core.store.studies import create_study, delete_study, touch
+from core.store.staging import Staging
 from core.studies.study import Study
 
 # Each after those that it refers to.
@@ -84,43 +82,21 @@ def fingerprint(row: Row) -> int:
     return len(data) << 32 | zlib.crc32(data)
 
 
-def restore_rows(store: Store, study: Study, rows_of: Callable[[str], Iterable[tuple[str, Row]]]) -> None:
-    """Fill an empty study. `rows_of` gives a table's rows, each after its place in the archive.
-
-    Transactions are short, so that other studies go on. If this raises, delete the study.
-    """
+def restore_rows(hidden: Staging, rows_of: Callable[[str], Iterable[tuple[str, Row]]]) -> None:
+    """Fill a hidden study. `rows_of` gives a table's rows, each after its place in the archive."""
     ids: dict[str, dict[Any, int]] = {reference: {} for reference in REFERENCES.values()}
-    unscored = []
     for name, table in TABLES.items():
         for batch in _batches(rows_of(name)):
             rows = [_resolved(place, row, ids) for place, row in batch]
             if "study_id" in table.c:
-                rows = [row | {"study_id": study.id} for row in rows]
-            if table is recordings:  # nothing may be scored until its batches are in
-                unscored += [row["name"] for row in rows if row["pending"]]
-                rows = [row | {"pending": False} for row in rows]
+                rows = [row | {"study_id": hidden.study.id} for row in rows]
             try:
-                with store.write() as connection:
+                with hidden.write() as connection:
                     _insert(connection, table, rows, ids.get(name.removesuffix("s")))
             except (IntegrityError, DataError) as error:
                 raise HeedlabError(
                     f"{batch[0][0]} or below: a row is repeated or damaged ({error.orig})."
                 ) from error
-    with store.write() as connection:
-        touch(connection, study.id)
-        for chunk in chunks(ids["recording"][name] for name in unscored):
-            connection.execute(update(recordings).where(recordings.c.id.in_(chunk)).values(pending=True))
-
-
-@contextmanager
-def provisional_study(store: Store, name: str, **columns: Any) -> Iterator[Study]:
-    """A new study that is gone again if the block fails."""
-    study = create_study(store, name, **columns)
-    try:
-        yield study
-    except BaseException:
-        delete_study(store, study)
-        raise
 
 
 def _kept(table: Table) -> list[Column[Any]]:

@@ -16,15 +16,18 @@ from core.studies.design import Design
 from core.studies.quality import Rules
 from core.studies.study import State, Study
 
+HIDDEN_PREFIX = "."  # begins the name of a study in which an import is being built; see core.store.staging
+_VISIBLE = ~studies.c.name.startswith(HIDDEN_PREFIX)
+
 
 def list_studies(store: Store) -> list[Study]:
     with store.read() as connection:
-        return _studies(connection, _QUERY.order_by(studies.c.id))
+        return _studies(connection, _QUERY.where(_VISIBLE).order_by(studies.c.id))
 
 
 def find_study(store: Store, name: str) -> Study | None:
     with store.read() as connection:
-        return next(iter(_studies(connection, _QUERY.where(studies.c.name == name))), None)
+        return next(iter(_studies(connection, _QUERY.where(_VISIBLE, studies.c.name == name))), None)
 
 
 def get_study(store: Store, name: str) -> Study:
@@ -34,9 +37,14 @@ def get_study(store: Store, name: str) -> Study:
     raise HeedlabError(f"There is no study called '{name}' in {store.folder}. Studies there: {names}.")
 
 
+def hidden_study(store: Store, name: str) -> Study:
+    with store.read() as connection:
+        return _studies(connection, _QUERY.where(studies.c.name == name))[0]
+
+
 def busiest_study(store: Store) -> str:
     """The name of the study with most scored recordings, a real one before a simulated one."""
-    scored = select(studies.c.name).join(recordings).where(recordings.c.model.is_not(None))
+    scored = select(studies.c.name).join(recordings).where(_VISIBLE, recordings.c.model.is_not(None))
     ranked = scored.group_by(studies.c.id).order_by(studies.c.simulated, func.count().desc(), studies.c.id)
     with store.read() as connection:
         return connection.scalar(ranked) or ""
@@ -46,17 +54,21 @@ def recording_counts(store: Store) -> dict[str, int]:
     """How many scored recordings each study has, by name, for those with any. Previews are left out."""
     joined = studies.join(participants).join(recordings, recordings.c.participant_id == participants.c.id)
     scored = select(studies.c.name, func.count()).select_from(joined)
-    scored = scored.where(recordings.c.model.is_not(None), ~participants.c.preview)
+    scored = scored.where(_VISIBLE, recordings.c.model.is_not(None), ~participants.c.preview)
     with store.read() as connection:
         return {row[0]: row[1] for row in connection.execute(scored.group_by(studies.c.name))}
 
 
-def create_study(store: Store, name: str, design: Design | None = None, **columns: Any) -> Study:
-    """A draft if it has a design; else a closed study, to import into. `columns` are those of `studies`."""
+def check_study_name(name: str) -> None:
     if not re.fullmatch(NAME_PATTERN, name):
         raise HeedlabError(
             f"'{name}' cannot name a study: it goes into a link, so use up to 64 letters, digits, - and _."
         )
+
+
+def create_study(store: Store, name: str, design: Design | None = None, **columns: Any) -> Study:
+    """A draft if it has a design; else a closed study, to import into. `columns` are those of `studies`."""
+    check_study_name(name)
     with store.write() as connection:
         if connection.scalar(select(studies.c.id).where(studies.c.name == name)):
             raise HeedlabError(f"There is already a study called '{name}'.")

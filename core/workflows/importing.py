@@ -1,25 +1,34 @@
-"""Importing a path into a study: all of it, or nothing."""
+"""Importing a path into a study: all of it, scored, or nothing."""
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import archive, read_contents
-from core.recordings.formats.contents import NO_BOX, Contents, some
-from core.recordings.formats.folder import MAX_FILE_BYTES, open_folder
+from core.recordings.formats import ARCHIVE, archive, holds_only_labels, read_contents, relabel
+from core.recordings.formats.contents import Contents, counted, some
+from core.recordings.formats.folder import MAX_FILE_BYTES, Folder, open_folder
 from core.recordings.recording import Recording
-from core.store.adding import add_recordings
-from core.store.archive import provisional_study
+from core.store.adding import Addition, Spool, spooled
 from core.store.database import Store
-from core.store.files import add_file, list_files, screenshot_name
-from core.store.studies import find_study, get_study, touch
+from core.store.files import list_files, screenshot_name
+from core.store.recordings import load_recordings
+from core.store.staging import RacedError, Staging, staging
+from core.store.studies import check_study_name, find_study
+from core.studies.study import Study
 from core.workflows.exports.archive import restore
 from core.workflows.scoring import score_pending
 
-Progress = Callable[[float, str], object]  # the share that is done, and the step
+# It is given the share that is done, and the step. It may raise an error to stop the import.
+Progress = Callable[[float, str], object]
+Score = Callable[[Staging], object]
 READING_SHARE = 0.3
+ATTEMPTS = 5  # an import starts over if another one changes the same study or recordings first
+PROGRESS_EVERY = 200  # recordings
+T = TypeVar("T")
 
 
 @dataclass
@@ -29,118 +38,139 @@ class ImportReport:
     added: int = 0
     already_there: int = 0
     completed: list[str] = field(default_factory=list)  # already there, and now with more labels or details
-    skipped: list[str] = field(default_factory=list)
-    without_box: dict[str, list[str]] = field(default_factory=dict)  # by the reason
     screenshots: int = 0
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # what was skipped, assumed or left out
 
     def sentences(self) -> list[str]:
         """The outcome, then whatever the researcher should know."""
-        lines = [f"Added {_count(self.added, 'recording')} to '{self.study}' from {self.format}."]
+        if not self.format:
+            gained = counted(len(self.completed), "recording")
+            return [f"Added labels or details to {gained} of '{self.study}'.", *self.remarks]
+        lines = [f"Added {counted(self.added, 'recording')} to '{self.study}' from {self.format}."]
         if self.already_there:
-            lines.append(f"Already there: {_count(self.already_there, 'recording')}.")
+            lines.append(f"Already there: {counted(self.already_there, 'recording')}.")
         if self.completed:
             lines.append(f"Of those, {len(self.completed):,} gained labels or details.")
         if self.screenshots:
-            lines.append(f"Stored {_count(self.screenshots, 'screenshot')}.")
-        if self.skipped:
-            lines.append(f"Skipped {_count(len(self.skipped), 'log')} with no events: {some(self.skipped)}.")
-        for reason, names in self.without_box.items():
-            lines.append(
-                f"No box, and so no estimate, for {_count(len(names), 'recording')} ({some(names)}): {reason}"
-            )
+            lines.append(f"Stored {counted(self.screenshots, 'screenshot')}.")
         return lines + self.remarks
 
 
 def import_path(
-    store: Store, path: Path, name: str, labels: Path | None = None, progress: Progress = lambda *_: None
+    store: Store,
+    path: Path,
+    name: str,
+    labels: Path | None = None,
+    progress: Progress = lambda *_: None,
+    score: bool = True,
 ) -> ImportReport:
-    """Import into the study `name`, which is made if need be, and score what was added."""
-    report = store_path(store, path, name, labels, lambda share, step: progress(share * READING_SHARE, step))
-    score_pending(
-        store,
-        get_study(store, name),
-        lambda share: progress(READING_SHARE + share * (1 - READING_SHARE), "Estimating attention"),
-    )
-    return report
+    """Import into the study `name`, which is made if need be. Nobody sees any of it before all is scored.
 
+    If `path` is a table of labels, they are added to the recordings that the study has.
+    """
 
-def store_path(
-    store: Store, path: Path, name: str, labels: Path | None = None, progress: Progress = lambda *_: None
-) -> ImportReport:
-    """Import without scoring."""
+    def score_hidden(hidden: Staging) -> None:
+        if score:
+            score_pending(store, hidden.study, lambda _: hidden.keep_alive())
+
+    check_study_name(name)
     progress(0, "Reading")
     with open_folder(path) as folder:
-        whole_study = archive.matches(folder)
-        if whole_study and labels:
+        if not archive.matches(folder):
+            report = _import_recordings(store, folder, name, labels, progress, score_hidden)
+        elif labels:
             raise HeedlabError("A study archive brings its own labels. Import it without a table of them.")
-        contents = read_contents(folder, labels)
-        report = ImportReport(name, contents.format)
-        if not whole_study:
-            _add(store, contents, report, progress)
         else:
-            report.added, report.already_there, report.remarks = restore(
-                store, folder, name, lambda share: progress(share, "Reading")
+            work = partial(
+                restore, store, folder, name, lambda share: progress(share, "Reading"), score_hidden
             )
+            added, already_there, remarks = _with_attempts(work)
+            report = ImportReport(name, ARCHIVE, added, already_there, remarks=remarks)
     return report
 
 
-def _add(store: Store, contents: Contents, report: ImportReport, progress: Progress) -> None:
+def _with_attempts(work: Callable[[], T]) -> T:
+    for _ in range(ATTEMPTS - 1):
+        with suppress(RacedError):
+            return work()
+    return work()
+
+
+def _import_recordings(
+    store: Store, folder: Folder, name: str, labels: Path | None, progress: Progress, score: Score
+) -> ImportReport:
+    target = find_study(store, name)
+    if labels or not holds_only_labels(folder):
+        contents = read_contents(folder, labels, lambda: progress(0, "Reading"))
+    elif target:
+        contents = relabel(load_recordings(store, target), folder)
+    else:
+        raise HeedlabError(
+            f"{folder.name} holds only labels, and there is no study called '{name}' to add them to."
+        )
+    _check_target(target, contents)
     for file in contents.screenshots.values():
         if not file.head().startswith(b"\x89PNG") or file.size() > MAX_FILE_BYTES:
             raise HeedlabError(f"{file.name} is not a PNG image of at most {MAX_FILE_BYTES >> 20} MB.")
-    found = find_study(store, report.study)
-    if found and found.design_id is not None:
+    with spooled(store, _watched(contents, progress)) as spool:
+        if not spool.count:
+            raise HeedlabError(f"There are no events to import in {some(contents.skipped) or 'these files'}.")
+        return _with_attempts(partial(_add, store, name, spool, contents, progress, score))
+
+
+def _watched(contents: Contents, progress: Progress) -> Iterator[Recording]:
+    for number, recording in enumerate(contents.recordings, 1):
+        if number % PROGRESS_EVERY == 0:
+            progress(READING_SHARE * min(number / max(contents.count, 1), 1), "Reading")
+        yield recording
+
+
+def _check_target(target: Study | None, contents: Contents) -> None:
+    if target is None or not contents.format:
+        return
+    if target.design_id is not None:
         raise HeedlabError(
-            f"'{found.name}' collects its own participants, and imported ones would upset its balance. "
+            f"'{target.name}' collects its own participants, and imported ones would upset its balance. "
             "Import into a study with another name."
         )
-    with nullcontext(found) if found else provisional_study(store, report.study) as study:
-        source = _watched(contents, report, progress, into_real=found is not None and not found.simulated)
-        report.added, report.already_there = add_recordings(store, study, source, report.completed)
-        stored = set(list_files(store, study))
-        for number, (recording, file) in enumerate(contents.screenshots.items()):
+    if contents.simulated and not target.simulated:
+        raise HeedlabError(f"These recordings are simulated and '{target.name}' is not. Name another study.")
+
+
+def _add(
+    store: Store, name: str, spool: Spool, contents: Contents, progress: Progress, score: Score
+) -> ImportReport:
+    target = find_study(store, name)
+    _check_target(target, contents)
+    with staging(store, target.model if target else "") as hidden:
+        addition = Addition(hidden, name, target, contents.decisions)
+        # Scoring between the parts leaves the database free for most of the time.
+        for number, part in enumerate(spool, 1):
+            addition.add(part)
+            score(hidden)
+            progress(READING_SHARE + (1 - READING_SHARE) * number / len(spool.sizes), "Estimating attention")
+        if addition.added and not contents.format:  # labels must not bring back what was erased meanwhile
+            raise HeedlabError(
+                f"Recordings of '{name}' were deleted meanwhile, so no label was added. Try again."
+            )
+        stored = set(list_files(store, target)) if target else set()
+        for recording, file in contents.screenshots.items():
             if screenshot_name(recording) not in stored and recording not in contents.skipped:
-                progress(0.9 + 0.1 * number / len(contents.screenshots), "Storing screenshots")
-                add_file(store, study, screenshot_name(recording), file.read())
-                report.screenshots += 1
-        credit = (
-            study.credit if contents.credit in study.credit else f"{study.credit} {contents.credit}".strip()
-        )
-        if (credit, contents.simulated or study.simulated) != (study.credit, study.simulated):
-            with store.write() as connection:
-                touch(connection, study.id, credit=credit, simulated=contents.simulated or study.simulated)
-
-
-def _watched(
-    contents: Contents, report: ImportReport, progress: Progress, into_real: bool
-) -> Iterator[Recording]:
-    """The recordings, noted in the report as they pass. An error at the end still comes before any write."""
-    count = 0
-    notes: dict[str, list[str]] = {}
-    for count, recording in enumerate(contents.recordings, 1):
-        for note in recording.notes:
-            notes.setdefault(note, []).append(recording.name)
-        if count % 200 == 0:
-            progress(0.9 * min(count / max(contents.count, 1), 1), "Reading")
-        yield recording
-    if not count:
-        raise HeedlabError(f"There are no events to import in {some(contents.skipped) or 'these files'}.")
-    if contents.simulated and into_real:
-        raise HeedlabError(f"These recordings are simulated and '{report.study}' is not. Name another study.")
-    report.skipped = contents.skipped
-    for note, names in notes.items():
-        if note.startswith(NO_BOX):
-            report.without_box[note.removeprefix(NO_BOX).strip()] = names
+                progress(1, "Storing screenshots")
+                addition.add_file(screenshot_name(recording), file.read())
+        if target is None:
+            addition.publish(credit=contents.credit, simulated=contents.simulated)
+        elif contents.credit in target.credit:
+            addition.publish()
         else:
-            report.remarks.append(f"In {_count(len(names), 'recording')} ({some(names)}): {note}")
-    report.remarks += contents.remarks
-    if others := contents.other_events:
-        kinds = some([kind for kind, _ in others.most_common()])
-        report.remarks.append(
-            f"Left out {_count(others.total(), 'row')} of events that no measure uses: {kinds}."
-        )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+            addition.publish(credit=f"{target.credit} {contents.credit}".strip())
+    already_there = spool.count - addition.added
+    return ImportReport(
+        name,
+        contents.format,
+        addition.added,
+        already_there,
+        addition.completed,
+        addition.files,
+        contents.sentences(),
+    )

@@ -1,11 +1,50 @@
 """Estimating attention for files or for a study, without keeping anything in the store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from core.attention.inference.estimates import Model, read_model, shipped_model
+import pandas as pd
+
+from core.attention.inference.bulk import estimates_table
+from core.attention.inference.estimates import AT_ONCE, Model, read_model, shipped_model
+from core.base.chunks import chunks
+from core.base.errors import HeedlabError
+from core.recordings.formats import open_contents
+from core.recordings.formats.contents import Contents
 from core.store.database import Store
+from core.store.recordings import load_recordings
+from core.studies.study import Study
 from core.workflows.library import SHIPPED_NAME, get_model
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    table: pd.DataFrame  # a row for each slot
+    remarks: list[str]  # what was skipped, assumed or left out
+
+
+def predict_path(model: Model, path: Path, labels: Path | None = None) -> Prediction:
+    """Estimates for a file, folder or zip. The table of `labels` may give the slots' boxes."""
+    with open_contents(path, labels) as contents:
+        tables = [estimates_table(model, part) for part in chunks(contents.recordings, AT_ONCE)]
+    if not tables:
+        raise no_recordings(path.name, contents)
+    return Prediction(pd.concat(tables, ignore_index=True), contents.sentences())
+
+
+@contextmanager
+def study_contents(store: Store, study: Study) -> Iterator[Contents]:
+    """A study's recordings, as `open_contents` gives those of a path."""
+    contents = Contents(credit=study.credit, simulated=study.simulated)
+    contents.recordings = contents.noted(load_recordings(store, study, bare=True))
+    yield contents
+
+
+def no_recordings(name: str, contents: Contents) -> HeedlabError:
+    """The error for a source in which nothing could be scored, with what is known of the cause."""
+    return HeedlabError(" ".join([f"{name} holds no recordings.", *contents.sentences()]))
 
 
 def find_model(wanted: str, device: str, open_store: Callable[[], Store]) -> Model:

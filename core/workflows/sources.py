@@ -4,8 +4,7 @@ from pathlib import Path
 from shlex import quote
 
 from core.attention.training.source import Source
-from core.recordings.formats import read_contents
-from core.recordings.formats.folder import open_folder
+from core.recordings.formats import open_contents
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.tables import recordings_table
@@ -13,12 +12,12 @@ from core.studies.study import Study
 
 
 def path_source(path: Path) -> Source:
-    with open_folder(path) as folder:
-        found = read_contents(folder)
-        recordings = list(found.recordings)
+    """The recordings in a file, folder or zip, less those that it marks as excluded."""
+    with open_contents(path) as found:
+        recordings = [one for one in found.recordings if found.decisions.get(one.name) != "exclude"]
     name = path.resolve().name
     argument = quote(name if path.is_absolute() else path.as_posix())
-    return Source(name, recordings, argument, found.credit, found.simulated)
+    return Source(name, recordings, argument, found.credit, found.simulated, found.sentences())
 
 
 def study_source(store: Store, study: Study) -> Source:

@@ -74,7 +74,10 @@ def open_source(path: Path | None, study: str | None, data: Path | None, databas
     from core.workflows.sources import path_source, study_source
 
     if path:
-        return path_source(path)
+        source = path_source(path)
+        for remark in source.remarks:
+            typer.echo(remark, err=True)
+        return source
     from core.store.studies import get_study
     from core.workflows.scoring import score_pending
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from core.base.errors import HeedlabError
 from core.base.outputs import writing_file
 from dashboard.cli import modelling as shared
 from dashboard.cli.options import Data, Database, open_store
@@ -24,6 +23,10 @@ def predict(
             "Default: the study's model, or the shipped one.",
         ),
     ] = "",
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A table with the slots' boxes. Default: a labels.csv in PATH."),
+    ] = None,
     device: shared.Device = "auto",
     scheduler: shared.Scheduler = None,
     data: Data = None,
@@ -35,39 +38,40 @@ def predict(
 
     from core.attention.inference.bulk import Tally, write_estimates
     from core.attention.inference.cluster import workers
-    from core.recordings.formats import read_recordings
-    from core.workflows.predicting import find_model
+    from core.recordings.formats import open_contents
+    from core.workflows.predicting import find_model, no_recordings, study_contents
 
     here = "cpu" if scheduler else device
     if path:
-        recordings = read_recordings(path)
+        source = open_contents(path, labels)
     else:
-        from core.store.recordings import load_recordings
         from core.store.studies import get_study
 
         store = open_store(data, database)
         found = get_study(store, study or "")
-        recordings, model = load_recordings(store, found, bare=True), model or found.model
+        source, model = study_contents(store, found), model or found.model
     chosen = find_model(model, here, lambda: open_store(data, database))
 
     def show(tally: Tally) -> None:
         if sys.stderr.isatty():
             typer.echo(f"{tally.recordings:,} recordings\r", nl=False, err=True)
 
+    inputs = [given for given in (path, labels) if given]
     with (
-        writing_file(out, "a table of estimates", [path] if path else []) as file,
+        writing_file(out, "a table of estimates", inputs) as file,
+        source as contents,
         workers(scheduler, device) as mapper,
     ):
         tally = write_estimates(
-            replace(chosen, device=device) if scheduler else chosen, recordings, file, mapper, show
+            replace(chosen, device=device) if scheduler else chosen, contents.recordings, file, mapper, show
         )
         if not tally.recordings:
-            raise HeedlabError(f"{path or study} holds no recordings.")
+            raise no_recordings(str(path or study), contents)
     typer.echo(
         f"Wrote {tally.slots:,} slots of {tally.recordings:,} recordings to {out}, "
         f"by model {chosen.version} on {' and '.join(sorted(tally.providers))}."
     )
     if tally.unscored:
         typer.echo(f"{tally.unscored:,} slots have no estimate; the column `reason` says why.")
-    for note, count in tally.notes.most_common(10):
-        typer.echo(f"In {count:,} of the recordings: {note}")
+    for sentence in contents.sentences():
+        typer.echo(sentence)

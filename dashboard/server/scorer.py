@@ -1,9 +1,10 @@
-"""Scores recordings in the background as they finish."""
+"""Scores recordings in the background as they finish, and clears away imports that were killed."""
 
 import logging
 import threading
 
 from core.store.database import Store
+from core.store.staging import discard_abandoned
 from core.store.studies import list_studies
 from core.workflows.scoring import score_pending
 
@@ -21,6 +22,7 @@ def keep_scoring(store: Store, stop: threading.Event) -> None:
 
     while not stop.wait(INTERVAL_S):
         try:
+            discard_abandoned(store)
             studies = list_studies(store)
         except Exception as error:
             report(error)

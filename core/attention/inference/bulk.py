@@ -1,6 +1,5 @@
 """Estimates for any number of recordings, written as they come."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +14,6 @@ from core.base.tables import to_csv
 from core.recordings.recording import Recording
 
 DECIMALS = 6
-NO_SLOTS = "There is no slot, and so no row."
 
 
 @dataclass
@@ -24,7 +22,6 @@ class Tally:
     slots: int = 0
     unscored: int = 0
     providers: set[str] = field(default_factory=set)  # that the model really ran on
-    notes: Counter[str] = field(default_factory=Counter)  # what the source lacked, and in how many recordings
 
 
 def estimates_table(model: Model, recordings: list[Recording]) -> pd.DataFrame:
@@ -48,14 +45,11 @@ def write_estimates(
         total.slots += tally.slots
         total.unscored += tally.unscored
         total.providers |= tally.providers
-        total.notes += tally.notes
         watch(total)
     return total
 
 
 def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, Tally]:
     frame = estimates_table(model, recordings)
-    notes = Counter(note for recording in recordings for note in recording.notes)
-    notes[NO_SLOTS] = sum(not recording.slots.names for recording in recordings)
-    tally = Tally(len(recordings), len(frame), int(frame.p_noticed.isna().sum()), {model.provider}, notes)
+    tally = Tally(len(recordings), len(frame), int(frame.p_noticed.isna().sum()), {model.provider})
     return to_csv(frame, header=False), tally

@@ -1,5 +1,6 @@
 """Labelled recordings, with the name and credit of where they came from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.attention.training.dataset import Dataset
@@ -13,6 +14,7 @@ class Source:
     argument: str  # how a command names it, on any machine
     credit: str = ""
     simulated: bool = False
+    remarks: Sequence[str] = ()  # what was skipped or assumed when it was read
 
     def describe(self, dataset: Dataset) -> str:
         table = dataset.table

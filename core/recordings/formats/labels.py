@@ -62,6 +62,15 @@ def is_label_table(file: File) -> bool:
     return file.stem.lower() in (*FILE_STEMS, "participants")
 
 
+def has_label_header(file: File) -> bool:
+    """Whether the table names recordings, and has a column for something that a table of labels says."""
+    try:
+        first = next(table_parts(file, COLUMNS))
+    except HeedlabError:
+        return False
+    return any(name in first for name in (*TRAITS, *(column.name for column in COLUMNS[1:])))
+
+
 def given_cells(table: pd.DataFrame) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each row's line, and its cells that are not empty, NaN or `na`."""
     names = list(table.columns)
@@ -178,19 +187,22 @@ def describe(recording: Recording, about: About) -> Recording:
 
 
 def labelled(
-    recordings: Iterable[Recording], labels: dict[str, bytes], name: str, contents: Contents
+    recordings: Iterable[Recording], file: File, contents: Contents, keep_others: bool = True
 ) -> Iterator[Recording]:
     """The recordings with their labels. A row may name a log with its suffix, or without leading zeros."""
+    labels, name = read_labels(file), file.name
     loosely = {_loose(key): key for key in labels}
     unused = dict.fromkeys(labels)
     unlabelled = []
     for recording in recordings:
         key = recording.name if recording.name in labels else loosely.get(_loose(recording.name))
-        if key is None:
-            unlabelled.append(recording.name)
-        else:
+        if key is not None:
             unused.pop(key, None)
-        yield recording if key is None else describe(recording, _decoded(labels[key]))
+            yield describe(recording, _decoded(labels[key]))
+            continue
+        unlabelled.append(recording.name)
+        if keep_others:
+            yield recording
     skipped = set(map(_loose, contents.skipped))
     if unlabelled and len(unused) == len(labels) > len(skipped):
         raise HeedlabError(

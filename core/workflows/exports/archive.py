@@ -14,6 +14,7 @@ from core.recordings.formats.folder import Folder
 from core.store import archive as rows
 from core.store.bulk import snapshot
 from core.store.database import Store
+from core.store.staging import Staging, staging
 from core.store.studies import find_study
 from core.studies.design import Design
 from core.studies.quality import FLAGS, Rules
@@ -57,7 +58,11 @@ def write(extract: Extract, sink: Sink) -> None:
 
 
 def restore(
-    store: Store, folder: Folder, name: str, progress: Callable[[float], object]
+    store: Store,
+    folder: Folder,
+    name: str,
+    progress: Callable[[float], object],
+    score: Callable[[Staging], object],
 ) -> tuple[int, int, list[str]]:
     """Make the study `name`. Returns how many recordings were added, how many were there, and remarks."""
     manifest = archive.read_manifest(folder)
@@ -93,8 +98,11 @@ def restore(
             "so the shipped one will score anything new."
         )
         about.model = ""
-    with rows.provisional_study(store, **msgspec.to_builtins(about) | {"name": name}) as study:
-        rows.restore_rows(store, study, rows_of)
+    with staging(store, about.model) as hidden:
+        rows.restore_rows(hidden, rows_of)
+        score(hidden)
+        progress(1)
+        hidden.publish_as(**msgspec.to_builtins(about) | {"name": name})
     return size, 0, remarks
 
 

@@ -10,7 +10,7 @@ from core.store.recordings import load_recordings, set_decision
 from core.store.studies import create_study, get_study, list_studies
 from core.store.tables import participants_table, recordings_table, slots_table
 from core.studies.design import Design
-from core.workflows.importing import import_path, store_path
+from core.workflows.importing import import_path
 from tests.logs import HEADER, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
 
 
@@ -122,7 +122,34 @@ def test_memory_does_not_grow_with_the_events(store, tmp_path, monkeypatch):
         for number in range(count):
             write_log(tmp_path / "logs", str(number), text)
         tracemalloc.start()
-        store_path(store, tmp_path / "logs", f"s{count}")
+        import_path(store, tmp_path / "logs", f"s{count}", score=False)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]
+
+
+def test_labels_alone_are_added_to_a_study(store, logs, tmp_path):
+    write_log(logs, "still", evtrack_text([(5, 5)]))
+    import_path(store, logs, "s")
+    study = get_study(store, "s")
+    set_decision(store, study, ["001", "still"], "exclude")
+    labels = tmp_path / "said.csv"
+    labels.write_text("log,participant,noticed,left,top,right,bottom\n1,ann,1,,,,\nstill,ann,0,0,0,50,50\n")
+    assert import_path(store, labels, "s").sentences() == [
+        "Added labels or details to 2 recordings of 's'.",
+        "said.csv has no row for 002, 003.",
+    ]
+    assert sorted(stored(store)) == facts(read_recordings(logs, labels))
+    slots = slots_table(store, study).set_index("recording")
+    assert (slots.reported["001"], slots.reported["still"], slots.box_right["still"]) == (1, 0, 50)
+    assert sorted(recordings_table(store, study).query("excluded").recording) == ["001", "still"]
+    assert import_path(store, logs, "s").completed == []
+    with pytest.raises(HeedlabError, match="no study called 'typo'"):
+        import_path(store, labels, "typo")
+
+
+def test_another_box_stops_the_import(store, logs, tmp_path):
+    import_path(store, logs, "s")
+    (tmp_path / "boxes.csv").write_text("log,left,top,right,bottom\n001,0,0,50,50\n")
+    with pytest.raises(HeedlabError, match="'001' with other boxes"):
+        import_path(store, tmp_path / "boxes.csv", "s")

@@ -93,7 +93,7 @@ def test_predict_needs_no_store_and_keeps_the_old_file_when_it_fails(tmp_path, m
     runner = CliRunner()
     printed = runner.invoke(build(), ["predict", str(log), "--out", str(link)], catch_exceptions=False).stdout
     assert "ExecutionProvider" in printed
-    assert "In 1 of the recordings: The window's size is not given" in printed
+    assert "In 1 recording (one): The window's size is not given" in printed
     assert link.is_symlink()
     frame, before = pd.read_csv(out), out.read_bytes()
     assert frame.slot.tolist() == ["ad:0"]
