@@ -1,8 +1,10 @@
 // Holds each batch, in memory and in local storage, until the server says that it has committed it.
 const PREFIX = "heedlab:";
-const held = new Map(); // id -> [url, body]
+const held = new Map(); // id -> [url, body, onAnswer]
 const flying = new Set();
 const waiting = [];
+// Browsers under a program's control, and crawlers that run scripts, say so.
+const automated = navigator.webdriver || /Headless|Lighthouse|bot\/|spider|crawler|\+http/i.test(navigator.userAgent);
 let pause = 0, retry, leaving, opened;
 
 // Storage may be blocked or full.
@@ -41,7 +43,7 @@ function resume() {
   pump();
 }
 
-async function send(id, [url, body]) {
+async function send(id, [url, body, onAnswer]) {
   flying.add(id);
   let answer;
   try {
@@ -58,6 +60,7 @@ async function send(id, [url, body]) {
     pause = 0;
     held.delete(id);
     storage((store) => store.removeItem(id));
+    onAnswer?.(answer);
     if (answer.ended || answer.refused) dispatchEvent(new CustomEvent("heedlab:closed", { detail: { url, ...answer } }));
     pump();
   } else if (!retry) {
@@ -74,8 +77,11 @@ function pump() {
   if (!held.size) waiting.splice(0).forEach((done) => done());
 }
 
-function post(url, batch) {
-  const id = PREFIX + [url, batch.s, batch.n], item = [url, JSON.stringify(batch)];
+// With `about`, the batch travels inside that description of its page view.
+function post(url, batch, onAnswer, about) {
+  if (automated) batch.a = true;
+  const id = PREFIX + [url, batch.s, batch.n];
+  const item = [url, JSON.stringify(about ? { ...about, batch } : batch), onAnswer];
   if (!opened) adopt();
   held.set(id, item);
   storage((store) => (store[id] = JSON.stringify(item)));

@@ -5,7 +5,7 @@ from core.base.paths import ASSETS
 
 def tracker_script() -> str:
     """Defines `window.heedlab`."""
-    return "(() => {\n" + _read("tracker", "layout", "recorder", "outbox", "site") + "})();\n"
+    return "(() => {\n" + _read("tracker", "layout", "recorder", "outbox", "refresh", "site") + "})();\n"
 
 
 def task_script() -> str:

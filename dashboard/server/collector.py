@@ -19,6 +19,7 @@ from core.store.database import Store
 PREFIX = "/c/"
 MAX_WAITING = 4000
 MAX_GROUP = 500
+RECORDING_FULL = f"A recording is limited to {MAX_RECORDING_BYTES:,} bytes."
 
 Reply = tuple[dict[str, object], dict[str, object]]
 
@@ -37,9 +38,7 @@ REPLIES = {
     Receipt.STORED: _reply(204),
     Receipt.ENDED: _reply(205),
     Receipt.UNKNOWN: _reply(404, refused=True, gone=True, error="No recording has this key."),
-    Receipt.FULL: _reply(
-        413, refused=True, error=f"A recording is limited to {MAX_RECORDING_BYTES:,} bytes."
-    ),
+    Receipt.FULL: _reply(413, refused=True, error=RECORDING_FULL),
 }
 TOO_LARGE = _reply(413, refused=True, error=f"A batch is limited to {MAX_BATCH_BYTES:,} bytes.")
 WRONG_METHOD = _reply(405, error="Batches are sent with POST.")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from harness.browser import launch_chromium
+from harness.site import Site
 
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -52,3 +53,10 @@ def researcher(new_page, server):
     page = new_page()
     page.request.get(f"{server.url}/?token={server.token}")
     return page
+
+
+@pytest.fixture
+def site(server):
+    """A researcher's own site. `site.publish(html)` gives a study that records there, and an address."""
+    with Site(server) as running:
+        yield running

@@ -1,9 +1,5 @@
 """Positions, screening and the task's rules, in Chromium."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
@@ -15,6 +11,7 @@ from core.store.tables import participants_table, recordings_table, slots_table
 from core.studies.design import Ending
 from harness.designs import SAMPLE, open_study
 from harness.server import wait_for
+from harness.site import consent
 from harness.tracking import answer_and_finish, end_task, moves, start_task, stored_recording, sweep, swept
 
 RESULT = '[data-heed-slot="organic_result:1"]'
@@ -136,31 +133,8 @@ def test_an_ad_blocker_is_screened_out(page, server, hidden):
     assert participants_table(server.store, study).reason.tolist() == ["ad_blocker"]
 
 
-@pytest.fixture
-def site(server, tmp_path):
-    """Publishes a page with the tracker's tag on another site, and gives its study and its address."""
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
-        origin = f"http://localhost:{host.server_port}"
-
-        def publish(body):
-            study = open_study(server.store, origins=(origin,))
-            tag = f'<script src="{server.url}/tracker.js" data-study="{study.name}" async></script>'
-            (tmp_path / "news.html").write_text(f"<!doctype html>{tag}{body}")
-            return study, f"{origin}/news.html"
-
-        yield publish
-        host.shutdown()
-
-
-def consent(page):
-    with page.expect_response("**/c/*"):
-        page.evaluate("document.documentElement.setAttribute('data-heed-consent', '')")
-
-
 def test_a_site_with_a_frame_and_attributes_of_its_own(page, server, site):
-    study, address = site("""
+    study, address = site.publish("""
       <div data-heed-slot="ad"><iframe srcdoc="Ad" width="600" height="100"></iframe></div>
       <p data-heed-slot="ad:0">Ad <img data-w="50%" width="9" height="9"></p>""")
     page.goto(address)
@@ -177,7 +151,7 @@ def test_a_site_with_a_frame_and_attributes_of_its_own(page, server, site):
 
 def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, server, site):
     tile = '<div style="float:left;width:100px;height:50px"></div>'
-    study, address = site(f"""<body style="margin:0">
+    study, address = site.publish(f"""<body style="margin:0">
       <div data-heed-slot="ad:0"><div>{tile}{tile}</div></div>
       <div data-heed-slot="ad:1" style="display:contents">{tile}</div>
       <div data-heed-slot="ad:2" style="height:0;overflow:hidden">{tile}</div>
@@ -191,7 +165,7 @@ def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, serve
 
 
 def test_one_tag_on_another_site_records_only_after_consent(page, server, site):
-    study, address = site("""
+    study, address = site.publish("""
       <div data-heed-slot="ad" style="height:400px">Ad</div>
       <p data-heed-slot style="margin-top:3000px">Ad""")
     page.goto(f"{address}?email=private")

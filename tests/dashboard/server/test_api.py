@@ -1,9 +1,17 @@
+import re
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx
 import pytest
 
 from core.attention.inference.estimates import shipped_model
 from core.recordings.recording import Kind
 from core.store.keys import create_key, find_key, revoke_key
+from core.store.recordings import load_recordings
+from core.store.studies import set_state
+from core.store.tables import participants_table
+from core.studies.visitors import UNLINKED_NAME
 from harness.designs import open_study
 from harness.participant import batch, visit_events
 from harness.server import wait_for
@@ -67,17 +75,65 @@ def test_no_events_and_no_slots_are_answered(api):
     assert [slot["p_noticed"] for slot in empty["slots"]] == [None, None] and slotless["slots"] == []
 
 
-def test_a_listed_site_records_and_is_scored_like_a_posted_recording(server, api):
-    study = open_study(server.store, origins=(SITE,))
-    visits = f"{server.url}/api/v1/studies/{study.name}/visits"
-    assert httpx.post(visits, json={}, headers={"Origin": "http://localhost:2"}).status_code == 403
-    visit = httpx.post(visits, json={"stimulus": "/news"}, headers={"Origin": SITE}).json()
+def open_visit(server, study, body, key=None, origin=SITE, **about):
+    """Send a batch as the tracker does until the server knows its page view."""
+    address = f"{server.url}/api/v1/studies/{study.name}/visits/{key or secrets.token_hex(16)}"
+    return httpx.post(address, json={"batch": body, **about}, headers={"Origin": origin})
+
+
+def final(api, study, visit):
     address = f"/studies/{study.name}/recordings/{visit['recording']}"
-    assert not api.get(address).json()["final"]
-    assert visit_events()[-1][0] == Kind.END
-    whole = batch(visit_events(), l=[[0, SLOTS]], p=POSTED["page"], z=True)
-    httpx.post(f"{server.url}/c/{visit['key']}", json=whole).raise_for_status()
     wait_for(lambda: api.get(address).json()["final"])
-    kept, posted = api.get(address).json(), score(api, POSTED).json()
+    return api.get(address).json()
+
+
+def test_a_listed_site_records_and_is_scored_like_a_posted_recording(server, api):
+    study, key = open_study(server.store, origins=(SITE,)), secrets.token_hex(16)
+    first = batch(visit_events()[:2], l=[[0, SLOTS]], p=POSTED["page"])
+    visit = open_visit(server, study, first, key, stimulus="/news").json()
+    assert not api.get(f"/studies/{study.name}/recordings/{visit['recording']}").json()["final"]
+    assert visit_events()[-1][0] == Kind.END
+    httpx.post(f"{server.url}/c/{key}", json=batch(visit_events()[2:], 1, z=True)).raise_for_status()
+    kept, posted = final(api, study, visit), score(api, POSTED).json()
     assert kept["model"] == posted["model"]
     assert kept["slots"] == [pytest.approx(slot) for slot in posted["recordings"][0]["slots"]]
+
+
+def test_a_page_view_that_is_refused_leaves_nobody_behind(server):
+    study, good = open_study(server.store, origins=(SITE,)), batch(visit_events())
+    refusals = [
+        open_visit(server, study, good, origin="http://localhost:2"),
+        open_visit(server, study, {"s": 1}),
+        open_visit(server, study, good, key="guessable"),
+        open_visit(server, study, good, visitor="someone@shop.example"),
+        open_visit(server, study, good, stimulus="x" * 201),
+    ]
+    set_state(server.store, study, "paused")
+    refusals.append(open_visit(server, study, good))
+    assert [reply.status_code for reply in refusals] == [403, 400, 400, 400, 400, 409]
+    assert all(reply.json()["refused"] for reply in refusals)
+    assert participants_table(server.store, study).empty
+
+
+def test_batches_in_any_order_and_sent_twice_make_one_page_view(server, api):
+    study, key = open_study(server.store, origins=(SITE,)), secrets.token_hex(16)
+    events = visit_events()
+    bodies = [batch([event], n, z=event is events[-1]) for n, event in enumerate(events)]
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(lambda body: open_visit(server, study, body, key), bodies[:0:-1] * 2))
+    set_state(server.store, study, "closed")  # a view that has begun may still end
+    visit = open_visit(server, study, bodies[0], key).json()
+    assert all(reply.json() == visit for reply in replies)
+    final(api, study, visit)
+    assert [len(recording.events) for recording in load_recordings(server.store, study)] == [len(events)]
+
+
+def test_a_visitor_is_one_participant_whose_secret_is_not_kept(server):
+    study, secret = open_study(server.store, origins=(SITE,)), secrets.token_hex(16)
+    names = [
+        open_visit(server, study, batch(visit_events()), visitor=visitor).json()["participant"]
+        for visitor in [secret] * 5 + ["", ""]
+    ]
+    assert [bool(re.fullmatch(UNLINKED_NAME, name)) for name in names] == [False] * 5 + [True] * 2
+    assert participants_table(server.store, study).participant.tolist() == names[-3:]
+    assert not any(secret.encode() in file.read_bytes() for file in server.data.glob("heedlab.sqlite*"))

@@ -74,5 +74,5 @@ def test_the_public_addresses(server):
     assert httpx.get(f"{server.url}/healthz").status_code == 200
     assert "script-src 'self'" in httpx.get(f"{server.url}/s/sample-serp").headers["content-security-policy"]
     tracker = httpx.get(f"{server.url}/tracker.js").content
-    assert len(gzip.compress(tracker)) <= 6000
+    assert len(gzip.compress(tracker)) <= 8000
     assert not any(name in tracker for name in (b"keydown", b"keyup", b"keypress", b'"input"'))
