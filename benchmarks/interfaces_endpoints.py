@@ -29,6 +29,9 @@ def time_endpoints(data: Path) -> Iterator[Timing]:
         one, hundred = (msgspec.json.encode({"recordings": [*map(_posted, some[:n])]}) for n in (1, 100))
         stimulus = Participant(server.url, "search").consent().to_stimulus().response.url
 
+        wording = Participant(server.url, "search").page.select_one("[name=wording]")["value"]
+        agreement = DESKTOP | {"consent": "agree", "wording": wording}
+
         def arrive(form: dict[str, object] | None = None) -> httpx.Response:
             http.cookies.clear()
             return http.request("POST" if form else "GET", "/s/search", data=form)
@@ -36,7 +39,7 @@ def time_endpoints(data: Path) -> Iterator[Timing]:
         requests: dict[str, Callable[[], httpx.Response]] = {
             "`GET /healthz`": lambda: http.get("/healthz"),
             "Consent page": arrive,
-            "Admission": lambda: arrive(DESKTOP | {"consent": "agree", "token": secrets.token_urlsafe(24)}),
+            "Admission": lambda: arrive(agreement | {"token": secrets.token_urlsafe(24)}),
             "Stimulus page": lambda: http.get(stimulus),
             "`POST /api/v1/score`, 1 recording": lambda: http.post("/api/v1/score", content=one),
             "`POST /api/v1/score`, 100 recordings": lambda: http.post("/api/v1/score", content=hundred),

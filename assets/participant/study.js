@@ -23,26 +23,106 @@ function setFields(form, fields) {
   }
 }
 
+// The second half of a double click on Start would land on the stimulus, and end the task as a choice.
+const START_PRESS = "heedlab-start-press";
+const DOUBLE_CLICK_MS = 1000;
+const DOUBLE_CLICK_PX = 8;
+
+function notePress(event) {
+  try {
+    sessionStorage.setItem(START_PRESS, JSON.stringify([event.screenX, event.screenY]));
+  } catch {
+    // Storage is blocked, which leaves the browser's own count of clicks to go by.
+  }
+}
+
+function notedPress() {
+  try {
+    return JSON.parse(sessionStorage.getItem(START_PRESS)) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+// Call this before the tracker listens, so that it never hears of such a press.
+function ignoreSecondPress() {
+  const [x, y] = notedPress();
+  const until = performance.now() + DOUBLE_CLICK_MS;
+  let hasPressedHere = false, isLeftOver = true; // a button that is already down was pressed on the last page
+  const filter = (event) => {
+    if (event.type == "pointerdown") {
+      const isSamePlace = Math.hypot(event.screenX - x, event.screenY - y) <= DOUBLE_CLICK_PX;
+      isLeftOver = isSamePlace && event.timeStamp < until;
+    } else if (event.type == "mousedown") {
+      isLeftOver ||= event.detail > 1 && !hasPressedHere;
+      hasPressedHere ||= !isLeftOver;
+    }
+    const isByKeyOrScript = event.type == "click" && !event.detail;
+    if (!isLeftOver || isByKeyOrScript) return;
+    event.stopImmediatePropagation();
+    if (event.type != "pointerdown") event.preventDefault();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) addEventListener(type, filter, true);
+}
+
+const elementsOf = (slot) => [...document.querySelectorAll(`[data-heed-slot="${slot}"]`)];
+const BLOCKER_DELAY_MS = 700; // blockers hide things a moment after the page has loaded
+
+// Calls onBlocked if a blocker hides one of these ads. An ad that the page itself hides is no such case.
+function watchBlocker(names, onBlocked) {
+  const ownSheets = [...document.styleSheets].filter((sheet) => !sheet.disabled);
+  const withAncestors = (element) => (element ? [element, ...withAncestors(element.parentElement)] : []);
+  const hides = (style) => style.display == "none" || ["hidden", "collapse"].includes(style.visibility);
+  const hidesByMarkup = (element) => hides(element.style) || element.matches("[hidden], [popover], dialog:not([open])");
+  const ads = names.map((name) => {
+    const elements = elementsOf(name);
+    return { elements, chain: elements.flatMap(withAncestors) };
+  });
+  const hiddenByMarkup = ads.filter((ad) => ad.chain.some(hidesByMarkup));
+  setTimeout(() => {
+    const unseen = ads.filter((ad) => !ad.elements.some(heedlab.isShown));
+    if (!unseen.length) return;
+    // What stays hidden without the page's own styles is hidden by something else. Nothing is drawn meanwhile.
+    for (const sheet of ownSheets) sheet.disabled = true;
+    const isGone = (element) => !element.isConnected || hides(getComputedStyle(element));
+    const isBlocked = unseen.some((ad) => !hiddenByMarkup.includes(ad) && ad.chain.some(isGone));
+    for (const sheet of ownSheets) sheet.disabled = false;
+    if (isBlocked) onBlocked();
+  }, BLOCKER_DELAY_MS);
+}
+
+// The set of those slots that have had a box at some time, which grows as the task goes on.
+function watchShown(names) {
+  const shown = new Set();
+  for (const name of names) {
+    const elements = elementsOf(name);
+    const look = () => elements.some(heedlab.isShown) && shown.add(name);
+    const observer = new ResizeObserver(look);
+    for (const element of elements) observer.observe(element);
+    look();
+  }
+  return shown;
+}
+
 function runStimulus() {
+  ignoreSecondPress();
+  const everShown = watchShown(settings.ads);
   const url = "/c/" + settings.key;
   const end = runTask({
     stream: settings.stream,
     secondsLeft: settings.seconds_left,
     emit: (batch) => heedlab.post(url, batch),
     onEnd(outcome) {
+      const hidden = settings.ads.filter((name) => !everShown.has(name)).join(" ");
       document.documentElement.innerHTML = `<head><title>Saving</title></head><body><form method="post"></form>
         <p id="status" role="status" style="margin:30vh 0;text-align:center;font:17px system-ui">Saving…</p></body>`;
-      setFields(document.forms[0], { screen: settings.screen, ...outcome });
+      setFields(document.forms[0], { screen: settings.screen, hidden, ...outcome });
       submit(document.forms[0], true);
     },
   });
   // The task ended in another tab, or the participant withdrew there.
   addEventListener("heedlab:closed", ({ detail }) => detail.url == url && (detail.ended || detail.gone) && end());
-  // Ad blockers hide things a moment after the page has loaded.
-  setTimeout(() => {
-    const shown = (name) => [...document.querySelectorAll(`[data-heed-slot="${name}"]`)].some(heedlab.isShown);
-    if (!settings.ads.every(shown)) end({ ads_hidden: 1 });
-  }, 700);
+  if (settings.no_blockers) watchBlocker(settings.ads, () => end({ ads_hidden: 1 }));
 }
 
 // Tells of anything that would screen this device out while there is still time to put it right.
@@ -73,6 +153,7 @@ if (settings.key) {
 } else {
   const device = settings.screening && watchDevice(settings.screening);
   if (!device) heedlab.drain();
+  addEventListener("pointerdown", notePress, true);
   addEventListener("submit", (event) => {
     event.preventDefault();
     const form = event.target, button = event.submitter;

@@ -21,13 +21,13 @@ def measure(page: Page) -> dict[str, dict]:
     layouts = {}
     for design in map(sample_design, SAMPLES):
         for stimulus in design.stimuli:
-            for condition in design.conditions or [None]:
+            for cell in design.cells.values():
                 for width, height in WINDOWS:
                     page.set_viewport_size({"width": width, "height": height})
-                    page.set_content(render(stimulus, condition, lambda name: None))
+                    page.set_content(render(stimulus, cell.variant, lambda name: None))
                     page.add_script_tag(content=tracker_script())
                     sent = page.evaluate("{ const all = []; heedlab.record(1, (b) => all.push(b))(); all }")
-                    key = layout_key(stimulus.name, condition.name if condition else "", width)
+                    key = layout_key(stimulus.name, cell.name, width)
                     layouts[key] = {
                         "page": next(batch["p"] for batch in sent if "p" in batch),
                         "slots": next(batch["l"][0][1] for batch in sent if "l" in batch),

@@ -24,6 +24,7 @@ TABLES = {
         designs,
         schema.files,
         participants,
+        schema.turns,
         recordings,
         schema.answers,
         schema.labels,

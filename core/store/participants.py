@@ -7,21 +7,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
-from core.base.errors import HeedlabError
+from core.store.bulk import insert_all
 from core.store.database import Store
-from core.store.schema import participants, recordings, studies
-from core.store.studies import get_design, touch
-from core.studies.assignment import Place, assign
+from core.store.places import NoPlaceError, holders_to_replace, taken_places
+from core.store.schema import participants, studies, turns
+from core.store.studies import current_design, touch
+from core.studies.assignment import Place, Turn, assign, preview_place
 from core.studies.design import Design
 from core.studies.study import Study
 
 PREVIEW_LIFE_S = 86_400
-
-
-class NoPlaceError(HeedlabError):
-    """The study takes nobody new. The message is for the participant."""
 
 
 @dataclass(frozen=True)
@@ -31,17 +28,17 @@ class Participant:
     name: str
     token: str
     external_id: str | None
+    parameters: Mapping[str, str]
     design_id: int
-    condition: str
-    stimuli: tuple[str, ...]
     status: str
     reason: str
     screen: int
     preview: bool
+    turns: tuple[Turn, ...]
 
 
 def find_participant(store: Store, study: Study, **by: str) -> Participant | None:
-    """By `token` or by `external_id`."""
+    """Find someone by `token` or by `external_id`."""
     with store.read() as connection:
         return _find(connection, study, by)
 
@@ -61,40 +58,32 @@ def admit(
         known = external_id and _find(connection, study, {"external_id": external_id})
         if known := known or _find(connection, study, {"token": token}):
             return known
-        taken = _require_place(connection, study, design)
-        return _insert(
-            connection,
-            study,
-            token,
-            Place("", ()) if screened_out else assign(design, taken, random.Random()),
-            external_id=external_id,
-            parameters=dict(parameters or {}),
-            status="screened_out" if screened_out else "active",
-            reason=screened_out,
-        )
+        replaced = holders_to_replace(connection, study, design, has_id=bool(external_id))
+        about = {"external_id": external_id, "parameters": dict(parameters or {})}
+        if screened_out:
+            return _insert(
+                connection, study, token, None, status="screened_out", reason=screened_out, **about
+            )
+        place = assign(design, taken_places(connection, study, design, replaced), random.Random())
+        return _insert(connection, study, token, place, status="active", **about)
 
 
 def admit_preview(store: Store, study: Study, token: str, condition: str, stimulus: str) -> Participant:
-    """Someone who never counts, in the given condition and starting with the given stimulus, if any."""
-    design = _design(store, study)
-    others = [(Place(other.name, ()), 1) for other in design.conditions if other.name != condition]
-    seen = [(Place(condition, (other.name,)), 1) for other in design.stimuli if other.name != stimulus]
-    wanted = assign(design, others, random.Random()).condition
-    stimuli = assign(design, seen, random.Random()).stimuli
+    """Admit someone who never counts, starting in the given condition and on the given page, if any."""
+    place = preview_place(_design(store, study), condition, stimulus)
     with store.write() as connection:
         stale = participants.c.started_at < time.time() - PREVIEW_LIFE_S
         connection.execute(
             delete(participants).where(participants.c.study_id == study.id, participants.c.preview, stale)
         )
-        return _find(connection, study, {"token": token}) or _insert(
-            connection, study, token, Place(wanted, stimuli), status="active", preview=True
-        )
+        known = _find(connection, study, {"token": token})
+        return known or _insert(connection, study, token, place, status="active", preview=True)
 
 
-def require_place(store: Store, study: Study) -> None:
-    """Raise NoPlaceError if a newcomer would be turned away."""
-    with store.read() as connection:
-        _require_place(connection, study, _design(store, study))
+def count_decline(store: Store, study: Study) -> None:
+    """Count someone who did not consent. Nothing else is kept of them."""
+    with store.write() as connection:
+        touch(connection, study.id, declined=studies.c.declined + 1)
 
 
 def put_under_design(store: Store, study: Study) -> None:
@@ -106,81 +95,56 @@ def put_under_design(store: Store, study: Study) -> None:
         )
 
 
-def is_silent(since: float) -> ColumnElement[bool]:
-    """An active participant who has turned no page and sent no event since then."""
-    theirs = recordings.alias()
-    heard = exists().where(theirs.c.participant_id == participants.c.id, theirs.c.touched_at >= since)
-    return (participants.c.status == "active") & (participants.c.seen_at < since) & ~heard
-
-
-def counted(study_id: int, status: str) -> ColumnElement[bool]:
-    """Those of this status who hold a place: not previews, imported people or a site's visitors."""
-    placed = (participants.c.preview == False) & (participants.c.stimuli != "")  # noqa: E712 (uses the index)
-    return (participants.c.study_id == study_id) & (participants.c.status == status) & placed
-
-
 def new_name(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(5)}"
 
 
-def join_stimuli(stimuli: tuple[str, ...]) -> str:
-    """As the `stimuli` column holds them: with `?` for one that is yet to be chosen."""
-    return ",".join(name or "?" for name in stimuli)
-
-
-def _split_stimuli(joined: str) -> tuple[str, ...]:
-    return tuple(name.strip("?") for name in joined.split(",")) if joined else ()
-
-
 def _design(store: Store, study: Study) -> Design:
-    if study.design_id is None:
-        raise NoPlaceError("This study is closed.")
-    return get_design(store, study.design_id)
+    design = current_design(store, study)
+    if design is None:
+        raise NoPlaceError("closed")
+    return design
 
 
-def _require_place(connection: Connection, study: Study, design: Design) -> list[tuple[Place, int]]:
-    state = connection.scalar(select(studies.c.state).where(studies.c.id == study.id))
-    if state != "open":
-        waiting = state in ("draft", "paused")
-        raise NoPlaceError("This study is not open at the moment." if waiting else "This study is closed.")
-    cell = participants.c.condition, participants.c.stimuli
-    active = counted(study.id, "active") & ~is_silent(time.time() - design.abandon_after_s)
-    taken = [
-        (Place(condition, _split_stimuli(stimuli)), count)
-        for who in (counted(study.id, "finished"), active)
-        for condition, stimuli, count in connection.execute(
-            select(*cell, func.count()).where(who).group_by(*cell)
-        )
-    ]
-    if design.quota and sum(count for _, count in taken) >= design.quota:
-        raise NoPlaceError("Every place in this study is taken at the moment. One may come free later.")
-    return taken
-
-
-def _insert(connection: Connection, study: Study, token: str, place: Place, **columns: Any) -> Participant:
+def _insert(
+    connection: Connection, study: Study, token: str, place: Place | None, **columns: Any
+) -> Participant:
     now = time.time()
-    row = insert(participants).values(
+    if place:
+        columns |= {"condition": place.group, "sequence": place.sequence}
+    added = insert(participants).values(
         study_id=study.id,
         name=new_name("p"),
         token=token,
         design_id=study.design_id,
-        condition=place.condition,
-        stimuli=join_stimuli(place.stimuli),
         started_at=now,
         seen_at=now,
         **columns,
     )
-    return _participant(connection.execute(row.returning(*_COLUMNS)).mappings().one())
+    row = connection.execute(added.returning(*_COLUMNS)).mappings().one()
+    planned = place.turns if place else ()
+    turn_rows = [
+        vars(turn) | {"participant_id": row["id"], "number": number, "hidden": ""}
+        for number, turn in enumerate(planned)
+    ]
+    insert_all(connection, turns, turn_rows)
+    return Participant(**row, turns=planned)
 
 
 def _find(connection: Connection, study: Study, by: Mapping[str, str]) -> Participant | None:
-    query = select(*_COLUMNS).filter_by(study_id=study.id, **by).where(participants.c.token.is_not(None))
-    row = connection.execute(query).mappings().first()
-    return _participant(row) if row else None
+    """One query reads a participant with their turns, so both are of the same moment."""
+    query = select(*_COLUMNS, *turns.c["stimulus", "condition", "levels", "practice", "hidden"])
+    query = query.outerjoin_from(participants, turns).order_by(turns.c.number)
+    query = query.where(participants.c.study_id == study.id, participants.c.token.is_not(None))
+    rows = connection.execute(query.where(*(participants.c[key] == value for key, value in by.items()))).all()
+    if not rows:
+        return None
+    planned = tuple(
+        Turn(row.stimulus, row.condition, row.levels, row.practice, tuple(row.hidden.split()))
+        for row in rows
+        if row.stimulus is not None
+    )
+    return Participant(**{column.name: rows[0]._mapping[column] for column in _COLUMNS}, turns=planned)
 
 
-def _participant(row: Mapping[Any, Any]) -> Participant:
-    return Participant(**{**row, "stimuli": _split_stimuli(row["stimuli"])})
-
-
-_COLUMNS = [participants.c[name] for name in Participant.__dataclass_fields__]
+_COLUMNS = [participants.c[name] for name in Participant.__dataclass_fields__ if name != "turns"]

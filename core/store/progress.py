@@ -2,19 +2,20 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, Update, select, update
 
 from core.recordings.recording import Labels
 from core.store.bulk import insert_all
 from core.store.database import Store, upsert
 from core.store.labels import add_labels
-from core.store.participants import Participant, counted, join_stimuli
-from core.store.schema import answers, participants, recordings
+from core.store.participants import Participant
+from core.store.places import count_finished
+from core.store.schema import answers, participants, recordings, turns
 from core.store.studies import touch
 
 
@@ -31,14 +32,19 @@ class PageLoad:
 
 def load_page(store: Store, participant: Participant, turn: int) -> PageLoad:
     """Open the recording of this turn's stimulus, or a further stream of it after a reload."""
+    its = participant.turns[turn]
+    trials_so_far = sum(not each.practice for each in participant.turns[: turn + 1])
     with store.write() as connection:
         return _load(
             connection,
             study_id=participant.study_id,
             participant_id=participant.id,
             name=_recording_name(participant, turn),
-            stimulus=participant.stimuli[turn],
-            condition=participant.condition,
+            stimulus=its.stimulus,
+            condition=its.condition,
+            levels=its.levels,
+            practice=its.practice,
+            trial=None if its.practice else trials_so_far,
         )
 
 
@@ -48,15 +54,20 @@ def advance(store: Store, participant: Participant) -> None:
 
 
 def choose(store: Store, participant: Participant, turn: int, stimulus: str) -> None:
-    stimuli = (*participant.stimuli[:turn], stimulus, *participant.stimuli[turn + 1 :])
-    with _leaving(store, participant, stimuli=join_stimuli(stimuli)):
-        pass
+    with _leaving(store, participant) as connection:
+        if connection:
+            connection.execute(_change_turn(participant, turn).values(stimulus=stimulus))
 
 
-def end_task(store: Store, participant: Participant, turn: int, screened_out: str = "") -> None:
+def end_task(
+    store: Store, participant: Participant, turn: int, screened_out: str = "", hidden: Sequence[str] = ()
+) -> None:
+    """End the turn's recording. `hidden` has the ads that the page's own styles hid."""
     ending = {"status": "screened_out", "reason": screened_out} if screened_out else {}
     with _leaving(store, participant, **ending) as connection:
         if connection:
+            if hidden:
+                connection.execute(_change_turn(participant, turn).values(hidden=" ".join(hidden)))
             unended = update(recordings).where(*_of_turn(participant, turn), ~recordings.c.ended)
             connection.execute(unended.values(ended=True, pending=True))
 
@@ -85,10 +96,10 @@ def answer(
 def finish(store: Store, participant: Participant, quota: int | None) -> None:
     """Mark them finished, and close the study if they fill its quota."""
     with _leaving(store, participant, status="finished", finished_at=time.time()) as connection:
-        if connection and quota and not participant.preview:
-            done = select(func.count()).where(counted(participant.study_id, "finished"))
-            if connection.execute(done).scalar_one() >= quota:
-                touch(connection, participant.study_id, state="closed")
+        if not connection or not quota or participant.preview:
+            return
+        if count_finished(connection, participant.study_id) >= quota:
+            touch(connection, participant.study_id, state="closed")
 
 
 @contextmanager
@@ -100,6 +111,10 @@ def _leaving(store: Store, participant: Participant, **columns: Any) -> Iterator
         move = update(participants).where(still_there)
         moved = connection.execute(move.values(screen=participant.screen + 1, seen_at=time.time(), **columns))
         yield connection if moved.rowcount else None
+
+
+def _change_turn(participant: Participant, turn: int) -> Update:
+    return update(turns).where(turns.c.participant_id == participant.id, turns.c.number == turn)
 
 
 def _recording_name(participant: Participant, turn: int) -> str:

@@ -43,6 +43,7 @@ studies = Table(
     _column("model", Text, ""),  # a name in `models`; empty for the shipped one
     _column("rules", JSON, {}),  # core.studies.quality.Rules
     _column("withdrawn", Integer, 0),  # all that remains of those who withdrew or were erased
+    _column("declined", Integer, 0),  # all that is kept of those who did not consent
     _column("revision", Integer, 0),  # rises with every change, so caches key on it
     _column("created_at", Double),
     sqlite_autoincrement=True,
@@ -76,8 +77,8 @@ participants = Table(
     Column("external_id", Text),  # such as Prolific's
     _column("parameters", JSON, {}),  # the link's other parameters
     _belongs_to("designs", "design_id", nullable=True, index=True),
-    _column("condition", Text, ""),
-    _column("stimuli", Text, ""),  # assigned names, comma-separated; ? where one is yet to be chosen
+    _column("condition", Text, ""),  # their levels of the factors that vary between participants
+    Column("sequence", Integer),  # their row of the Latin squares; none if they were given no place
     _column("status", Text),  # active, finished or screened_out
     _column("reason", Text, ""),  # why screened out
     _column("screen", Integer, 0),  # how far they are
@@ -88,8 +89,22 @@ participants = Table(
     Column("finished_at", Double),
     UniqueConstraint("study_id", "name"),
     UniqueConstraint("study_id", "external_id"),
-    Index("ix_participants_places", "study_id", "status", "preview", "condition", "stimuli"),
+    Index("ix_participants_places", "study_id", "status", "preview", "condition", "sequence"),
     sqlite_autoincrement=True,
+)
+
+# What a participant was assigned: a row for each page that they will see, practice too.
+turns = Table(
+    "turns",
+    metadata,
+    _belongs_to("participants", "participant_id", primary_key=True),
+    _column("number", Integer, primary_key=True),  # from 0
+    _column("stimulus", Text),  # empty while they are yet to choose
+    _column("condition", Text, ""),  # the name of its cell
+    _column("levels", JSON, {}),  # by factor
+    _column("practice", Boolean, False),
+    _column("hidden", Text, ""),  # the ads that the page's own styles hid, with spaces between
+    sqlite_with_rowid=False,
 )
 
 recordings = Table(
@@ -101,6 +116,9 @@ recordings = Table(
     _column("name", Text),
     _column("stimulus", Text, ""),
     _column("condition", Text, ""),
+    _column("levels", JSON, {}),  # by factor
+    Column("trial", Integer),  # from 1 for each participant; none for practice, imports and a site's visits
+    _column("practice", Boolean, False),  # then it is never scored, and so is in no table
     _column("decision", Text, ""),  # the researcher's: keep, exclude, or empty to follow the rules
     # While it is collected:
     Column("key", Text, unique=True),  # the secret that lets a tracker write to it; never exported

@@ -44,6 +44,7 @@ def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
         recordings.c.touched_at.is_(None) | (silence >= idle_s) | (recordings.c.ended & (silence >= SETTLE_S))
     )
     query = select(recordings.c.id).join(participants).where(recordings.c.study_id == study.id)
+    query = query.where(~recordings.c.practice)
     with store.read() as connection:
         found = query.where(
             recordings.c.pending, ~participants.c.preview, due if idle_s else recordings.c.pending

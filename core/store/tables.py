@@ -10,15 +10,28 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from sqlalchemy import Boolean, Connection, Double, Integer, Select, Text, case, cast, select
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Connection,
+    Double,
+    Integer,
+    Select,
+    Text,
+    case,
+    cast,
+    func,
+    select,
+)
 
 from core.recordings.labels import SOURCES
 from core.recordings.recording import is_ad, slot_kind
 from core.store.bulk import snapshot
 from core.store.database import Store
-from core.store.participants import is_silent
-from core.store.schema import SLOT_NUMBERS, answers, labels, participants, recordings, slots
+from core.store.places import is_silent
+from core.store.schema import SLOT_NUMBERS, answers, labels, participants, recordings, slots, turns
 from core.store.studies import current_design
+from core.studies.factors import CONDITION, FACTOR_PREFIX
 from core.studies.quality import flag
 from core.studies.study import Study
 
@@ -36,7 +49,9 @@ def participants_table(store: Store, study: Study) -> pd.DataFrame:
         _PARTICIPANT,
         participants.c.external_id,
         case((silent, "abandoned"), else_=participants.c.status).label("status"),
-        *participants.c["reason", "condition", "stimuli", "failed_checks", "started_at", "finished_at"],
+        *participants.c["reason", "condition"],
+        _assigned_pages().label("stimuli"),
+        *participants.c["sequence", "failed_checks", "started_at", "finished_at"],
         cast(participants.c.parameters, Text).label("parameters"),
     )
     frame = _frame(store, study, query.order_by(participants.c.id))
@@ -45,17 +60,18 @@ def participants_table(store: Store, study: Study) -> pd.DataFrame:
 
 
 def recordings_table(store: Store, study: Study) -> pd.DataFrame:
-    """A row a scored recording, with a column for each quality flag and `excluded`."""
+    """A row a scored recording, with a column for each factor and each quality flag, and `excluded`."""
     query = select(
         _RECORDING,
         _PARTICIPANT,
         *participants.c["status", "failed_checks", "design_id"],
         *recordings.c["stimulus", "condition", "started_at", "pointer", "viewport_width", "viewport_height"],
         *recordings.c["duration_s", "positions", "focus_share", "scroll_depth_px", "missing_batches"],
-        *recordings.c["model", "familiar", "notes", "decision"],
+        *recordings.c["model", "familiar", "notes", "decision", "trial"],
+        cast(recordings.c.levels, Text).label("levels"),
     ).join_from(recordings, participants)
     scored = query.where(recordings.c.model.is_not(None)).order_by(recordings.c.id)
-    return flag(_frame(store, study, scored), study.rules)
+    return flag(_with_factors(_frame(store, study, scored)), study.rules)
 
 
 def slots_table(
@@ -93,6 +109,23 @@ def answers_table(store: Store, study: Study) -> pd.DataFrame:
         answers.join(participants).outerjoin(recordings, answers.c.recording_id == recordings.c.id)
     )
     return _frame(store, study, query.order_by(answers.c.id))
+
+
+def _assigned_pages() -> ColumnElement[str]:
+    """A participant's pages in order, with commas between, and ? for one that is yet to be chosen."""
+    page = case((turns.c.stimulus == "", "?"), else_=turns.c.stimulus).label("page")
+    theirs = select(page).where(turns.c.participant_id == participants.c.id).order_by(turns.c.number)
+    joined = select(func.aggregate_strings(theirs.correlate(participants).subquery().c.page, ","))
+    return func.coalesce(joined.scalar_subquery(), "")
+
+
+def _with_factors(frame: pd.DataFrame) -> pd.DataFrame:
+    """Turn `levels` into a column for each factor. A plain list of conditions has its column already."""
+    codes, distinct = pd.factorize(frame.pop("levels"))
+    cells = pd.DataFrame([msgspec.json.decode(text) for text in distinct], dtype="str").fillna("")
+    if list(cells.columns) == [CONDITION]:
+        return frame
+    return frame.assign(**{f"{FACTOR_PREFIX}{name}": cells[name].array.take(codes) for name in cells.columns})
 
 
 def _frame(store: Store, study: Study, query: Select[Any]) -> pd.DataFrame:

@@ -1,38 +1,137 @@
-"""Giving each newcomer the emptiest place."""
+"""Giving each newcomer the emptiest place: a group, and a page and a cell for each of their turns."""
 
 import random
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count, islice
 
-from core.studies.design import Design
+from core.base.errors import HeedlabError
+from core.studies.counterbalancing import cell_order, page_order
+from core.studies.design import Design, Task
+from core.studies.factors import Cell
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One page of a task, as one participant meets it."""
+
+    stimulus: str  # empty while the participant is yet to choose
+    condition: str = ""  # the name of its cell
+    levels: Mapping[str, str] = field(default_factory=dict)  # by factor
+    practice: bool = False
+    hidden: tuple[str, ...] = ()  # the ads that the page's own styles hid from this participant
 
 
 @dataclass(frozen=True)
 class Place:
-    condition: str
-    stimuli: tuple[str, ...]  # one for each turn; "" where the participant is yet to choose
+    """What one participant will see."""
+
+    group: str  # their levels of the factors that vary between participants
+    sequence: int  # their row of the Latin squares; 0 if nothing varies within participants
+    turns: tuple[Turn, ...]
 
 
-def assign(design: Design, taken: Iterable[tuple[Place, int]], rng: random.Random) -> Place:
-    """The condition with fewest people, then the stimuli least seen in it, then least seen in all.
+@dataclass
+class Taken:
+    """How many of the finished and the active participants hold each place."""
 
-    `taken` counts the finished and the active in each place. Ties fall at random, as does the order.
-    """
+    sequences: Counter[tuple[str, int]] = field(default_factory=Counter)  # by group and sequence
+    pages: Counter[tuple[str, str]] = field(default_factory=Counter)  # by group and stimulus
+
+    def add(self, place: Place) -> None:
+        self.sequences[place.group, place.sequence] += 1
+        self.pages.update((place.group, turn.stimulus) for turn in place.turns)
+
+
+def assign(design: Design, taken: Taken, rng: random.Random) -> Place:
+    """A place in the group with fewest people. Ties fall at random."""
     people: Counter[str] = Counter()
-    cells: Counter[tuple[str, str]] = Counter()
-    seen: Counter[str] = Counter()
-    for place, count in taken:
-        people[place.condition] += count
-        for stimulus in place.stimuli:
-            cells[place.condition, stimulus] += count
-            seen[stimulus] += count
+    for (group, _), holders in taken.sequences.items():
+        people[group] += holders
+    return place_in(design, min(design.groups, key=lambda name: (people[name], rng.random())), taken, rng)
 
-    names = [condition.name for condition in design.conditions] or [""]
-    condition = min(names, key=lambda name: (people[name], rng.random()))
-    stimuli: list[str] = []
+
+def place_in(design: Design, group: str, taken: Taken, rng: random.Random) -> Place:
+    """The emptiest place in this group.
+
+    With factors within participants, it is a free sequence of the earliest round that has one, so a
+    dropout's sequence is the next to be given out. Without them, it is the pages that were seen least.
+    """
+    if not design.is_counterbalanced:
+        return _least_seen(design, group, taken, rng)
+    size = len(design.groups[group])
+    rounds = (range(first, first + size) for first in count(0, size))
+    free = ([sequence for sequence in one if not taken.sequences[group, sequence]] for one in rounds)
+    return sequence_place(design, group, rng.choice(next(filter(None, free))))
+
+
+def sequence_place(design: Design, group: str, sequence: int) -> Place:
+    """The place that the Latin squares give to this sequence."""
+    cells = design.groups[group]
+    turns: list[Turn] = []
+    for task, order in cell_orders(design, len(cells), sequence):
+        pools = [design.pool(task, cell) for cell in cells]
+        if not all(pools):
+            raise _too_few_pages(cells[pools.index(())])
+        for number, place in zip(order, page_order(pools, order, sequence), strict=True):
+            # Another task may have taken the page. Then the next one in the pool stands in.
+            pool = pools[number]
+            turns += _turns(task, cells[number], _unseen([*pool[place:], *pool[:place]], turns), 1)
+    return Place(group, sequence, tuple(turns))
+
+
+def cell_orders(design: Design, cells: int, sequence: int) -> Iterator[tuple[Task, list[int]]]:
+    """Each task, with the numbers of its trials' cells. The order runs on from one task to the next."""
+    trials = iter(cell_order(cells, design.trials, sequence))
     for task in design.tasks:
-        free = [name for name in design.pool(task) if name not in stimuli]
-        rarest = sorted(free, key=lambda name: (cells[condition, name], seen[name], rng.random()))
-        stimuli += [""] * task.count if task.choose else rng.sample(rarest[: task.count], task.count)
-    return Place(condition, tuple(stimuli))
+        if task.practice:
+            yield task, cell_order(cells, task.count, sequence)[::-1]
+        else:
+            yield task, list(islice(trials, task.count))
+
+
+def preview_place(design: Design, condition: str, stimulus: str) -> Place:
+    """A place whose first trial is in this condition and on this page, as far as the design allows."""
+    cell = design.cells.get(condition) or random.choice(list(design.cells.values()))
+    turns = list(place_in(design, cell.group, Taken(), random.Random()).turns)
+    tasks = [task for task in design.tasks for _ in range(task.count)]
+    assigned = [number for number, task in enumerate(tasks) if not task.choose]
+    fitting = [number for number in assigned if stimulus in design.pool(tasks[number], cell)]
+    for number in (fitting or [n for n in assigned if not tasks[n].practice])[:1]:
+        pages = [stimulus] if fitting else list(design.pool(tasks[number], cell))
+        turns[number : number + 1] = _turns(tasks[number], cell, pages, 1)
+    return Place(cell.group, 0, tuple(turns))
+
+
+def _least_seen(design: Design, group: str, taken: Taken, rng: random.Random) -> Place:
+    """The pages least seen in the group, and among those the least seen in all, in a random order."""
+    (cell,) = design.groups[group]
+    seen: Counter[str] = Counter()
+    for (_, stimulus), times in taken.pages.items():
+        seen[stimulus] += times
+    turns: list[Turn] = []
+    for task in design.tasks:
+        pages = _unseen(list(design.pool(task, cell)), turns)
+        pages.sort(key=lambda name: (taken.pages[group, name], seen[name], rng.random()))
+        rarest = pages[: task.count]
+        rng.shuffle(rarest)
+        turns += _turns(task, cell, rarest, task.count)
+    return Place(group, 0, tuple(turns))
+
+
+def _unseen(pages: list[str], turns: list[Turn]) -> list[str]:
+    seen = {turn.stimulus for turn in turns}
+    return [name for name in pages if name not in seen]
+
+
+def _turns(task: Task, cell: Cell, pages: list[str], wanted: int) -> list[Turn]:
+    """Turns of the task in this cell, on the first of the pages."""
+    if len(pages) < wanted:
+        raise _too_few_pages(cell)
+    names = [""] * wanted if task.choose else pages[:wanted]
+    return [Turn(name, cell.name, cell.level_names, task.practice) for name in names]
+
+
+def _too_few_pages(cell: Cell) -> HeedlabError:
+    return HeedlabError(f"The condition '{cell.name}' has too few pages: nobody sees a page twice.")

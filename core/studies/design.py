@@ -1,10 +1,11 @@
 """A study's design: what participants are shown and asked. Every text in it is plain text."""
 
 from collections import Counter
-from collections.abc import Iterable
+from functools import cached_property
 
 from core.base.names import Name
-from core.studies.parts import Count, Link, Origin, Part, Wording
+from core.studies.factors import CONDITION, Cell, Factor, Level, cross
+from core.studies.parts import Count, Link, Origin, Part, Wording, require_distinct
 from core.studies.questions import Question
 from core.studies.stimuli import Stimulus
 from core.studies.stimuli.variant import Creative, Variant
@@ -27,6 +28,7 @@ class Task(Part, frozen=True, kw_only=True, tag="task"):
     stimuli: tuple[Name, ...] = ()  # those to draw from; all, if empty
     count: Count = 1
     choose: bool = False  # the participant picks the stimulus
+    practice: bool = False  # nothing of it is analysed or exported
     time_limit_s: Count | None = None
     questions: tuple[Question, ...] = ()
 
@@ -51,6 +53,7 @@ class Recruitment(Part, frozen=True, kw_only=True):
     participant: Name = "PROLIFIC_PID"
     others: tuple[Name, ...] = ("STUDY_ID", "SESSION_ID")
     required: bool = False  # refuse a link that names no participant
+    replaces: bool = True  # the platform keeps count, and sends a replacement for someone who gives up
 
 
 class Ending(Part, frozen=True, kw_only=True):
@@ -59,11 +62,14 @@ class Ending(Part, frozen=True, kw_only=True):
     redirect: Link = ""
 
 
-class Design(Part, frozen=True, kw_only=True):
+class Design(Part, frozen=True, kw_only=True, dict=True):
+    """A whole study. `conditions` is short for one factor between participants, called `condition`."""
+
     title: Wording
     consent: Wording
     steps: tuple[Step, ...] = ()
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[Level, ...] = ()
+    factors: tuple[Factor, ...] = ()
     stimuli: tuple[Stimulus, ...] = ()
     creatives: tuple[Creative, ...] = ()
     quota: Count | None = None
@@ -73,22 +79,102 @@ class Design(Part, frozen=True, kw_only=True):
     finished: Ending = Ending()
     declined: Ending = Ending()
     screened_out: Ending = Ending()
+    withdrawn: Ending = Ending()
+    full: Ending = Ending()
+    paused: Ending = Ending()
+    closed: Ending = Ending()
     origins: tuple[Origin, ...] = ()  # the researcher's own sites that may record into the study
 
     def __post_init__(self) -> None:
-        _distinct("stimuli", (stimulus.name for stimulus in self.stimuli))
-        _distinct("creatives", (creative.name for creative in self.creatives))
-        _distinct("conditions", (condition.name for condition in self.conditions))
+        require_distinct("stimuli", (stimulus.name for stimulus in self.stimuli))
+        require_distinct("creatives", (creative.name for creative in self.creatives))
+        cross(self.all_factors, self.creatives)
+        self._check_questions()
+        self._check_pages()
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [step for step in self.steps if isinstance(step, Task)]
+
+    @property
+    def trials(self) -> int:
+        """How many pages each participant sees, apart from practice."""
+        return sum(task.count for task in self.tasks if not task.practice)
+
+    @property
+    def all_factors(self) -> tuple[Factor, ...]:
+        plain = (Factor(name=CONDITION, levels=self.conditions),) if self.conditions else ()
+        return (*plain, *self.factors)
+
+    @cached_property
+    def cells(self) -> dict[str, Cell]:
+        """Every combination of the factors' levels, by name."""
+        return {cell.name: cell for cell in cross(self.all_factors, self.creatives)}
+
+    @cached_property
+    def groups(self) -> dict[str, list[Cell]]:
+        """The cells that the participants of each group meet, by the group's name."""
+        groups: dict[str, list[Cell]] = {}
+        for cell in self.cells.values():
+            groups.setdefault(cell.group, []).append(cell)
+        return groups
+
+    @property
+    def is_counterbalanced(self) -> bool:
+        """Whether each participant meets more than one cell."""
+        return len(self.cells) > len(self.groups)
+
+    def pool(self, task: Task, cell: Cell | None = None) -> tuple[str, ...]:
+        """The pages that a task draws from: all of them, or those that this cell's levels allow.
+
+        A factor narrows only tasks of which it names a page, and never practice.
+        """
+        pages = task.stimuli
+        if not pages:
+            for_practice = {name for other in self.tasks if other.practice for name in other.stimuli}
+            pages = tuple(stimulus.name for stimulus in self.stimuli if stimulus.name not in for_practice)
+        if cell is None or task.practice:
+            return pages
+        of_task = set(pages)
+        for factor in self.all_factors:
+            chosen = cell.levels[factor.name].stimuli
+            if chosen and any(of_task.intersection(level.stimuli) for level in factor.levels):
+                allowed = set(pages)
+                pages = tuple(name for name in chosen if name in allowed)
+        return pages
+
+    def stimulus(self, name: str) -> Stimulus:
+        return next(stimulus for stimulus in self.stimuli if stimulus.name == name)
+
+    def variant(self, condition: str) -> Variant | None:
+        """What the cell of this name does to a page, if the design has such a cell."""
+        return self.cells[condition].variant if condition in self.cells else None
+
+    def all_variants(self) -> list[Variant]:
+        return [cell.variant for cell in self.cells.values()]
+
+    def _check_questions(self) -> None:
         asked_once = [q for step in self.steps if isinstance(step, Questions) for q in step.questions]
         for questions in (asked_once, *(task.questions for task in self.tasks)):
-            _distinct("questions", (question.id for question in questions))
+            require_distinct("questions", (question.id for question in questions))
         for task in self.tasks:
             about = Counter(question.about for question in task.questions if question.about)
             if twice := [slot for slot, times in about.items() if times > 1]:
                 raise ValueError(f"Two questions of a task are about '{twice[0]}', which takes one label")
         if labelling := [question.id for question in asked_once if question.about]:
             raise ValueError(f"Question '{labelling[0]}' labels a slot, so it must belong to a task")
+
+    def _check_pages(self) -> None:
         names = {stimulus.name for stimulus in self.stimuli}
+        for level in (level for factor in self.all_factors for level in factor.levels):
+            require_distinct(f"pages of '{level.name}'", level.stimuli)
+            if unknown := sorted(set(level.stimuli) - names):
+                raise ValueError(
+                    f"'{level.name}' names the stimulus '{unknown[0]}', which the study does not have"
+                )
+        for number, task in enumerate(self.tasks):
+            if task.practice and not task.stimuli:
+                raise ValueError(f"Task {number + 1} is practice, so it must name the pages to draw from")
         for number, task in enumerate(self.tasks):
             pool = set(self.pool(task))
             if unknown := sorted(pool - names):
@@ -103,21 +189,3 @@ class Design(Part, frozen=True, kw_only=True):
                     f"Task {number + 1} needs {needed} stimuli to draw from and has {len(pool)}: "
                     "nobody sees a stimulus twice"
                 )
-
-    @property
-    def tasks(self) -> list[Task]:
-        return [step for step in self.steps if isinstance(step, Task)]
-
-    def pool(self, task: Task) -> tuple[str, ...]:
-        return task.stimuli or tuple(stimulus.name for stimulus in self.stimuli)
-
-    def stimulus(self, name: str) -> Stimulus:
-        return next(stimulus for stimulus in self.stimuli if stimulus.name == name)
-
-    def condition(self, name: str) -> Condition | None:
-        return next((condition for condition in self.conditions if condition.name == name), None)
-
-
-def _distinct(what: str, names: Iterable[str]) -> None:
-    if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise ValueError(f"Two {what} are called '{repeated[0]}'")

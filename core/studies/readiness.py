@@ -38,7 +38,8 @@ def _of_stimulus(design: Design, stimulus: Stimulus, read_file: ReadFile) -> Ite
     if isinstance(stimulus, TextPage):
         render(stimulus, None, read_file)
         return
-    for condition in design.conditions:
+    levels = [level for factor in design.all_factors for level in factor.levels]
+    for condition in levels:
         if condition.show and condition.show not in possible_ads(stimulus):
             yield (
                 f"The condition '{condition.name}' shows {condition.show}, but '{stimulus.name}' has no such "
@@ -47,7 +48,7 @@ def _of_stimulus(design: Design, stimulus: Stimulus, read_file: ReadFile) -> Ite
     if isinstance(stimulus, SavedPage):
         page = open_page(stimulus, read_file)
         ads = {slot: page.spans[n] for slot, n in locate(page, stimulus.slots).items() if is_ad(slot)}
-        for shown in (condition.show for condition in design.conditions if condition.show in ads):
+        for shown in (condition.show for condition in levels if condition.show in ads):
             for other in (other for other in ads if other != shown and ads[other].holds(ads[shown])):
                 yield f"On '{stimulus.name}', {shown} is inside the ad {other}, and would be removed with it."
         return
@@ -65,7 +66,7 @@ def _of_label(design: Design, question: Question, stimulus: Stimulus) -> Iterato
     if question.about != THE_AD:
         if question.about not in slot_names(stimulus):
             yield f"The question '{question.id}' is about {question.about}, which '{stimulus.name}' lacks."
-    elif not design.conditions or not all(condition.show for condition in design.conditions):
+    elif not all(variant.show for variant in design.all_variants()):
         count = len(ad_slots(stimulus, None))
         if count != 1:
             yield (

@@ -21,3 +21,4 @@ class Study:
     revision: int
     created_at: float
     design_id: int | None  # the newest; none for imported data
+    declined: int = 0

@@ -17,9 +17,7 @@ def stimulus_html(store: Store, study: Study, design_id: int | None, stimulus: s
     if design is None or all(known.name != stimulus for known in design.stimuli):
         return ""
     try:
-        return render(
-            design.stimulus(stimulus), design.condition(condition), partial(read_file, store, study)
-        )
+        return render(design.stimulus(stimulus), design.variant(condition), partial(read_file, store, study))
     except HeedlabError:
         return ""
 

@@ -10,8 +10,9 @@ from core.base.decoding import decode, other_format
 from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
 from core.keywords.languages import detect_language
-from core.studies.design import Condition, Design, Questions
+from core.studies.design import Design, Questions
 from core.studies.design_file import Package, kept_name, parse_design, short_name
+from core.studies.factors import Level
 from core.studies.markup import parse
 from core.studies.samples import READING, SEARCH, sample_design
 from core.studies.stimuli import possible_ads
@@ -44,7 +45,7 @@ def saved_pages_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
     files = {page.file: body for page, (_, body) in zip(pages, uploads, strict=True)}
     template = search_template()
     conditions = tuple(c for c in template.conditions if all(c.show in possible_ads(page) for page in pages))
-    fallback = (Condition(name="one-ad", show="ad:0"),)
+    fallback = (Level(name="one-ad", show="ad:0"),)
     return Package(replace(template, stimuli=tuple(pages), conditions=conditions or fallback), files)
 
 

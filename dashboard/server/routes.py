@@ -12,14 +12,14 @@ from starlette.routing import Route
 
 from core.base.errors import HeedlabError
 from core.store.database import DatabaseError, StoreLostError
-from core.store.participants import NoPlaceError
 from core.store.studies import find_study
 from core.studies.scripts import study_script, tracker_script
 from core.studies.study import Study
+from core.studies.wording import NO_SUCH_STUDY
+from core.workflows.taking_part.replies import RefusedError
 from dashboard.server import api
 from dashboard.server.access import Access
-from dashboard.server.entrance import enter
-from dashboard.server.journey import take_part, withdraw
+from dashboard.server.participant import declined, enter, take_part, withdraw
 from dashboard.server.web import ArrivalLimit, json_response, message, read_form, script_endpoint
 
 PREFIXES = ("/s/", "/api/", "/tracker.js", "/healthz")
@@ -33,6 +33,7 @@ def public_app(access: Access | None) -> Starlette:
         routes += [
             Route("/s/study.js", script_endpoint(study_script())),
             Route("/s/{study}", _study_page(enter), methods=["GET", "POST"]),
+            Route("/s/{study}/declined", _study_page(declined)),
             Route("/s/{study}/{token}", _study_page(take_part), methods=["GET", "POST"]),
             Route("/s/{study}/{token}/withdraw", _study_page(withdraw), methods=["GET", "POST"]),
             *api.ROUTES,
@@ -54,7 +55,7 @@ def _study_page(handler: StudyPage) -> Callable[[Request], Awaitable[Response]]:
     def respond(request: Request, form: Mapping[str, str] | None) -> Response:
         study = find_study(request.app.state.access.store, request.path_params["study"])
         if study is None:
-            raise HTTPException(404, "There is no study at this address. Please check the link.")
+            raise HTTPException(404, NO_SUCH_STUDY)
         return handler(request, study, form)
 
     async def endpoint(request: Request) -> Response:
@@ -68,7 +69,7 @@ def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, cause = error.status_code, error.detail
     elif isinstance(error, HeedlabError) and not isinstance(error, StoreLostError):
-        status, cause = 409 if isinstance(error, NoPlaceError) else 400, str(error)
+        status, cause = error.status if isinstance(error, RefusedError) else 400, str(error)
     else:
         logging.getLogger(__name__).error("The store failed: %s", error)
         status, cause = 503, "The server cannot reach its store just now. Please try again in a moment."

@@ -101,8 +101,45 @@ def _labels_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
             yield place, {"recording": row.recording, "slot": slot, "source": EYE.name, "noticed": label}
 
 
+class _PlacedParticipant(msgspec.Struct):
+    """Format 1 has one condition for each participant, and their pages as one text with commas."""
+
+    name: str
+    condition: str = ""
+    stimuli: str = ""
+
+
+def _participants_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    for place, cells in _written_rows(folder, "participants", dict[str, Any]):
+        yield place, cells | {"sequence": 0 if cells.get("stimuli") else None}
+
+
+def _turns_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    for place, row in _written_rows(folder, "participants", _PlacedParticipant):
+        levels = {"condition": row.condition} if row.condition else {}
+        for number, stimulus in enumerate(row.stimuli.split(",") if row.stimuli else ()):
+            page = stimulus.strip("?")  # which stood for a page that was yet to be chosen
+            turn = {"number": number, "stimulus": page, "condition": row.condition, "levels": levels}
+            yield place, {"participant": row.name, **turn}
+
+
+def _recordings_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A recording that was made in a turn is named after its participant and the turn's number, from 1."""
+    of_turn = {
+        f"{turn['participant']}-{turn['number'] + 1}": {"trial": turn["number"] + 1, "levels": turn["levels"]}
+        for _, turn in _turns_of_format_1(folder)
+    }
+    for place, cells in _written_rows(folder, "recordings", dict[str, Any]):
+        yield place, cells | of_turn.get(str(cells.get("name")), {})
+
+
 # The tables that format 1 wrote in another way, and what gives their rows as they are written today.
-_FROM_FORMAT_1 = {"labels": _labels_of_format_1}
+_FROM_FORMAT_1 = {
+    "participants": _participants_of_format_1,
+    "turns": _turns_of_format_1,
+    "recordings": _recordings_of_format_1,
+    "labels": _labels_of_format_1,
+}
 
 
 def _written_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T]]:

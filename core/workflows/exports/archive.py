@@ -34,6 +34,7 @@ class _ArchivedStudy(msgspec.Struct):
     model: str = ""
     rules: Rules = Rules()
     withdrawn: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
+    declined: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
 
     def __post_init__(self) -> None:
         if unknown := set(self.rules.exclude) - set(FLAGS):

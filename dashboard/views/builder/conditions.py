@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from core.recordings.recording import slot_kind
-from core.studies.design import Condition
 from core.studies.design_data import data_of
+from core.studies.factors import Level
 from core.studies.stimuli import possible_ads
 from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Draft, identity
@@ -34,6 +34,6 @@ def show(draft: Draft) -> None:
     def add() -> None:
         name = free_name("condition", [condition["name"] for condition in conditions])
         unused = (slot for slot in slots if all(slot != condition["show"] for condition in conditions))
-        conditions.append(data_of(Condition(name=name, show=next(unused, None)), defaults=True))
+        conditions.append(data_of(Level(name=name, show=next(unused, None)), defaults=True))
 
     Fields(draft, draft.data).button("Add a condition", "add", add)

@@ -3,8 +3,9 @@ from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
 from core.store.studies import get_design, get_study
-from core.studies.design import Condition, Design, Questions, Task
+from core.studies.design import Design, Questions, Task
 from core.studies.design_file import Package
+from core.studies.factors import Level
 from core.studies.readiness import problems
 from core.studies.stimuli import render
 from core.studies.stimuli.results import Product
@@ -59,7 +60,7 @@ def test_other_things_that_keep_a_study_from_running():
     for design, message in [
         (replace(search, steps=()), "no task"),
         (replace(search, steps=(*search.steps, Questions(questions=()))), "Step 3 has no questions"),
-        (replace(search, conditions=(Condition(name="all"),)), "would show 2"),
+        (replace(search, conditions=(Level(name="all"),)), "would show 2"),
         (replace(search, stimuli=(pictured,)), "the picture 'boat'"),
         (Design(title="T", consent="C", steps=(Task(text="Read"),), stimuli=(text,)), "matches nothing"),
     ]:

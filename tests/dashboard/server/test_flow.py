@@ -74,7 +74,7 @@ def test_a_person_takes_part_once_and_resumes_anywhere(server):
     assert Participant(server.url, study.name, worker="{{%PROLIFIC_PID%}}").response.status_code == 400
     tabs = [Participant(server.url, study.name, worker="w1") for _ in range(2)]
     first, second = (tab.consent() for tab in tabs)
-    assert first.response.url == second.response.url
+    assert first.page.h1 == second.page.h1
     first.to_stimulus()
     elsewhere = Participant(server.url, study.name, worker="w1")
     assert elsewhere.settings["key"] == first.settings["key"] and elsewhere.settings["stream"] == 2

@@ -18,6 +18,7 @@ from core.store.recordings import load_recordings
 from core.store.studies import get_study
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
 from core.store.visits import Visit, start_visit, visits_so_far
+from core.studies.design import Recruitment
 from core.workflows.scoring import score_pending
 from harness.designs import SAMPLE, open_study
 from harness.participant import Participant, batch, visit_events
@@ -43,7 +44,7 @@ def servers(postgres, tmp_path_factory):
 
 def test_assignment_is_balanced_and_nobody_takes_part_twice(servers):
     store = servers[0].store
-    study = open_study(store, quota=12, stimuli=SAMPLE.stimuli[:2])
+    study = open_study(store, quota=12, stimuli=SAMPLE.stimuli[:2], recruitment=Recruitment(replaces=False))
     tabs = [
         Participant(server.url, study.name, PROLIFIC_PID=f"p{n}") for n in range(15) for server in servers
     ]

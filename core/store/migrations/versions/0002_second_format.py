@@ -14,6 +14,8 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _give_labels_their_source()
+    _give_turns_their_rows()
+    op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
 
 
 def _give_labels_their_source() -> None:
@@ -43,3 +45,54 @@ def _give_labels_their_source() -> None:
         if not msgspec.msgpack.decode(body)["fixations"]["t"]:
             unlabel = sa.text("DELETE FROM labels WHERE recording_id = :id AND source = 'eye'")
             connection.execute(unlabel, {"id": recording_id})
+
+
+def _give_turns_their_rows() -> None:
+    """Format 1 kept one condition for each participant, and their pages as one text with commas."""
+    turns = op.create_table(
+        "turns",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("stimulus", sa.Text(), nullable=False),
+        sa.Column("condition", sa.Text(), nullable=False),
+        sa.Column("levels", sa.JSON(), nullable=False),
+        sa.Column("practice", sa.Boolean(), nullable=False),
+        sa.Column("hidden", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["participant_id"], ["participants.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("participant_id", "number"),
+        sqlite_with_rowid=False,
+    )
+    op.add_column("participants", sa.Column("sequence", sa.Integer()))
+    op.add_column("recordings", sa.Column("levels", sa.JSON(), nullable=False, server_default="{}"))
+    op.add_column("recordings", sa.Column("trial", sa.Integer()))
+    op.add_column(
+        "recordings", sa.Column("practice", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+
+    connection = op.get_bind()
+    placed = sa.text("SELECT id, condition, stimuli FROM participants WHERE stimuli != ''")
+    rows = [
+        {
+            "participant_id": participant_id,
+            "number": number,
+            "stimulus": stimulus.strip("?"),  # which stood for a page that was yet to be chosen
+            "condition": condition,
+            "levels": {"condition": condition} if condition else {},
+            "practice": False,
+            "hidden": "",
+        }
+        for participant_id, condition, stimuli in connection.execute(placed).all()
+        for number, stimulus in enumerate(stimuli.split(","))
+    ]
+    op.bulk_insert(turns, rows)
+    op.execute(
+        "UPDATE recordings SET trial = turns.number + 1, levels = turns.levels "
+        "FROM turns JOIN participants ON participants.id = turns.participant_id "
+        "WHERE recordings.participant_id = participants.id "
+        "AND recordings.name = participants.name || '-' || CAST(turns.number + 1 AS TEXT)"
+    )
+    op.execute("UPDATE participants SET sequence = 0 WHERE stimuli != ''")
+    op.drop_index("ix_participants_places", "participants")
+    op.execute("ALTER TABLE participants DROP COLUMN stimuli")
+    places = ["study_id", "status", "preview", "condition", "sequence"]
+    op.create_index("ix_participants_places", "participants", places)

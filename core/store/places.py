@@ -1,0 +1,90 @@
+"""Which of a live study's places are held, and whether a newcomer can have one."""
+
+import time
+
+from sqlalchemy import ColumnElement, Connection, exists, func, select
+
+from core.base.errors import HeedlabError
+from core.store.database import Store
+from core.store.schema import participants, recordings, studies, turns
+from core.studies.assignment import Taken
+from core.studies.design import Design
+from core.studies.study import Study
+
+
+class NoPlaceError(HeedlabError):
+    """The study takes nobody new."""
+
+    def __init__(self, way: str) -> None:
+        super().__init__(f"The study is {way}.")
+        self.way = way  # full, paused or closed
+
+
+def require_place(store: Store, study: Study, design: Design, has_id: bool) -> None:
+    """Raise NoPlaceError if a newcomer would be turned away. `has_id` says that a platform sent them."""
+    with store.read() as connection:
+        holders_to_replace(connection, study, design, has_id)
+
+
+def holders_to_replace(connection: Connection, study: Study, design: Design, has_id: bool) -> list[int]:
+    """The participants whose places count as free for this newcomer. Raises NoPlaceError if none can be.
+
+    A platform that keeps count sends one person too many only when another has given up, and does not say
+    who. So those who have been silent for longest are taken to have gone.
+    """
+    state = connection.scalar(select(studies.c.state).where(studies.c.id == study.id))
+    if state != "open":
+        raise NoPlaceError("paused" if state in ("draft", "paused") else "closed")
+    if not design.quota:
+        return []
+    places_left = design.quota - count_finished(connection, study.id)
+    last_event = select(func.max(recordings.c.touched_at)).where(
+        recordings.c.participant_id == participants.c.id
+    )
+    query = select(participants.c.id, participants.c.seen_at, last_event.scalar_subquery())
+    active = connection.execute(query.where(_active(study, design))).all()
+    if len(active) < places_left:
+        return []
+    if places_left <= 0 or not (has_id and design.recruitment.replaces):
+        raise NoPlaceError("full")
+    last_heard = {row: max(turned_page, sent_event or 0) for row, turned_page, sent_event in active}
+    return sorted(last_heard, key=last_heard.__getitem__)[: len(active) - places_left + 1]
+
+
+def taken_places(connection: Connection, study: Study, design: Design, replaced: list[int]) -> Taken:
+    """What the finished and the active participants hold, apart from those who are being replaced."""
+    taken, group = Taken(), participants.c.condition
+    for who in (_counted(study.id, "finished"), _active(study, design) & participants.c.id.not_in(replaced)):
+        by_sequence = select(group, participants.c.sequence, func.count()).where(who)
+        for name, sequence, people in connection.execute(
+            by_sequence.group_by(group, participants.c.sequence)
+        ):
+            taken.sequences[name, sequence] += people
+        if not design.is_counterbalanced:
+            by_page = select(group, turns.c.stimulus, func.count()).join_from(participants, turns).where(who)
+            for name, stimulus, times in connection.execute(by_page.group_by(group, turns.c.stimulus)):
+                taken.pages[name, stimulus] += times
+    return taken
+
+
+def count_finished(connection: Connection, study_id: int) -> int:
+    """How many have finished and count towards the quota."""
+    return connection.execute(select(func.count()).where(_counted(study_id, "finished"))).scalar_one()
+
+
+def is_silent(since: float) -> ColumnElement[bool]:
+    """An active participant who has turned no page and sent no event since then."""
+    theirs = recordings.alias()
+    heard = exists().where(theirs.c.participant_id == participants.c.id, theirs.c.touched_at >= since)
+    return (participants.c.status == "active") & (participants.c.seen_at < since) & ~heard
+
+
+def _active(study: Study, design: Design) -> ColumnElement[bool]:
+    return _counted(study.id, "active") & ~is_silent(time.time() - design.abandon_after_s)
+
+
+def _counted(study_id: int, status: str) -> ColumnElement[bool]:
+    """Those of this status who hold a place: not previews, imported people or a site's visitors."""
+    is_real = participants.c.preview == False  # noqa: E712 (only a comparison uses the index)
+    is_placed = participants.c.sequence.is_not(None)
+    return (participants.c.study_id == study_id) & (participants.c.status == status) & is_real & is_placed

@@ -1,0 +1,229 @@
+"""A participant's way from consent to the ending: showing their screen, and taking what they did on it."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from core.recordings.labels.reported import REPORTED, label_of_rating
+from core.recordings.recording import Labels
+from core.store import progress
+from core.store.database import Store
+from core.store.erasure import erase_participant
+from core.store.files import read_file
+from core.store.participants import Participant, find_participant
+from core.store.studies import current_design, get_design
+from core.studies import wording
+from core.studies.design import Design, Task
+from core.studies.flow import Screen, check_answers, failed_checks, screens
+from core.studies.questions import THE_AD
+from core.studies.stimuli import Stimulus, ad_slots, render
+from core.studies.stimuli.text import TextPage
+from core.studies.stimuli.variant import Variant
+from core.studies.study import Study
+from core.workflows.taking_part.replies import Page, RefusedError, Reload, Reply, StimulusPage, ending_page
+
+Form = Mapping[str, str]
+ANSWER_PREFIX = "q-"  # before a question's id, in the name of its field
+
+
+@dataclass(frozen=True)
+class Journey:
+    store: Store
+    study: Study
+    participant: Participant
+    design: Design  # the one under which they began
+    is_proven: bool  # they came with their secret token, and not just with their platform ID
+
+    def respond(self, form: Form | None, is_researcher: bool = False) -> Reply:
+        """Show the participant's screen or, given its form, take that and move on."""
+        is_active = self.participant.status == "active"
+        if form is None:
+            return self._show() if is_active else self._ending(is_researcher)
+        # A form from an earlier screen, as from a second tab, changes nothing.
+        if is_active and form.get("screen") == str(self.participant.screen):
+            return self._submit(form)
+        return Reload()
+
+    def ask_to_withdraw(self) -> Page:
+        return Page("withdraw", {"title": self.design.title, "back": self._address})
+
+    def withdraw(self) -> Page:
+        erase_participant(self.store, self.study, self.participant.name)
+        return ending_page(self._newest_design, "withdrawn", preview=self.participant.preview)
+
+    def shown(self, turn: int) -> tuple[Stimulus, Variant | None]:
+        """The page of one of the participant's turns, and the changes that its cell makes to it."""
+        its = self.participant.turns[turn]
+        return self.design.stimulus(its.stimulus), self.design.variant(its.condition)
+
+    @cached_property
+    def _screens(self) -> list[Screen]:
+        return screens(self.design)
+
+    @property
+    def _screen(self) -> Screen:
+        return self._screens[self.participant.screen]
+
+    @property
+    def _newest_design(self) -> Design:
+        """The endings and the quota are read from this one, so that a correction reaches everyone."""
+        return current_design(self.store, self.study) or self.design
+
+    @property
+    def _address(self) -> str:
+        return address(self.study, self.participant)
+
+    def _show(self) -> Reply:
+        match self._screen:
+            case Screen(kind="stimulus", task=Task() as task, turn=int(turn)):
+                return self._stimulus_page(task, turn)
+            case Screen(kind="briefing", task=Task() as task, turn=int(turn)):
+                return self._briefing(task, turn)
+            case Screen(kind="choice", task=Task() as task, turn=int(turn)):
+                return self._form(wording.CHOOSE, choices=self._choices(task, turn))
+            case Screen(kind="saving"):
+                return self._form(wording.SAVING, text=wording.SAVING_TEXT, saving=True)
+        return self._questions({}, {})
+
+    def _submit(self, form: Form) -> Reply:
+        match self._screen:
+            case Screen(kind="stimulus", turn=int(turn)):
+                self._end_task(turn, form)
+            case Screen(kind="choice", task=Task() as task, turn=int(turn)):
+                if form.get("stimulus") in self._choices(task, turn):
+                    progress.choose(self.store, self.participant, turn, form["stimulus"])
+            case Screen(kind="questions"):
+                return self._answer(form)
+            case Screen(kind="saving"):
+                progress.finish(self.store, self.participant, self._newest_design.quota)
+            case _:
+                progress.advance(self.store, self.participant)
+        return Reload()
+
+    def _briefing(self, task: Task, turn: int) -> Page:
+        title = _title(self.shown(turn)[0])
+        notes = [wording.PRACTICE_NOTE] if task.practice else []
+        if task.time_limit_s:
+            notes.append(wording.time_limit(task.time_limit_s))
+        return self._form(
+            wording.PRACTICE if task.practice else wording.TASK,
+            text=task.text.replace("{query}", title).replace("{title}", title),
+            note=" ".join(notes),
+            button=wording.START,
+        )
+
+    def _stimulus_page(self, task: Task, turn: int) -> Reply:
+        load = progress.load_page(self.store, self.participant, turn)
+        seconds_left = task.time_limit_s - (time.time() - load.started_at) if task.time_limit_s else None
+        if load.ended or (seconds_left is not None and seconds_left <= 0):
+            progress.end_task(self.store, self.participant, turn)
+            return Reload()
+        stimulus, variant = self.shown(turn)
+        settings = {
+            "key": load.key,
+            "stream": load.stream,
+            "screen": self.participant.screen,
+            "seconds_left": seconds_left,
+            "ads": ad_slots(stimulus, variant),
+            "no_blockers": self.design.screening.ads_visible and not self.participant.preview,
+        }
+        return StimulusPage(render(stimulus, variant, partial(read_file, self.store, self.study)), settings)
+
+    def _end_task(self, turn: int, form: Form) -> None:
+        is_blocked = "ads_hidden" in form and self.design.screening.ads_visible
+        reason = "ad_blocker" if is_blocked and not self.participant.preview else ""
+        hidden = [slot for slot in ad_slots(*self.shown(turn)) if slot in form.get("hidden", "").split()]
+        progress.end_task(self.store, self.participant, turn, reason, hidden)
+
+    def _choices(self, task: Task, turn: int) -> dict[str, str]:
+        """The titles of the pages that may be chosen, by name."""
+        turns = self.participant.turns
+        pool = self.design.pool(task, self.design.cells.get(turns[turn].condition))
+        seen = {each.stimulus for each in turns}
+        return {name: _title(self.design.stimulus(name)) for name in pool if name not in seen}
+
+    def _questions(self, given: Mapping[str, str], problems: Mapping[str, str]) -> Page:
+        screen = self._screen
+        headings = {0: wording.INSTRUCTIONS, 1: wording.ONE_QUESTION}
+        return self._form(
+            screen.title or headings.get(len(screen.questions), wording.SEVERAL_QUESTIONS),
+            status=422 if problems else 200,
+            text=screen.text,
+            questions=screen.questions,
+            given=given,
+            problems=problems,
+        )
+
+    def _answer(self, form: Form) -> Reply:
+        screen = self._screen
+        given = {
+            name.removeprefix(ANSWER_PREFIX): value
+            for name, value in form.items()
+            if name.startswith(ANSWER_PREFIX)
+        }
+        answers, problems = check_answers(screen.questions, given)
+        if problems:
+            return self._questions(given, problems)
+        if screen.task and screen.task.practice:
+            progress.advance(self.store, self.participant)
+        else:
+            failed = failed_checks(screen.questions, answers)
+            progress.answer(self.store, self.participant, screen.turn, answers, self._labels(answers), failed)
+        return Reload()
+
+    def _labels(self, answers: Mapping[str, str]) -> Labels:
+        """What the answers say was noticed. One about "the ad" counts only where exactly one was shown."""
+        screen = self._screen
+        if screen.turn is None:
+            return {}
+        labels = {}
+        for question in screen.questions:
+            if question.about and question.id in answers:
+                slots = ad_slots(*self.shown(screen.turn)) if question.about == THE_AD else [question.about]
+                seen = [slot for slot in slots if slot not in self.participant.turns[screen.turn].hidden]
+                label = label_of_rating(int(answers[question.id]))
+                if len(seen) == 1 and label is not None:
+                    labels[seen[0]] = label
+        return {REPORTED.name: labels}
+
+    def _ending(self, is_researcher: bool) -> Page:
+        participant, values = self.participant, self._frame()
+        if participant.status == "finished" and is_researcher:
+            values["own"] = {"study": self.study.name, "participant": participant.name}
+        if participant.status == "screened_out" and self.is_proven:
+            values["text"] = wording.SCREENED_OUT[participant.reason]
+        return ending_page(self._newest_design, participant.status, **values)
+
+    def _form(self, heading: str, status: int = 200, **values: Any) -> Page:
+        number = self.participant.screen
+        usual = {"heading": heading, "button": wording.CONTINUE, "screen": number}
+        return Page(
+            "screen", self._frame() | usual | {"progress": (number + 1) / len(self._screens)} | values, status
+        )
+
+    def _frame(self) -> dict[str, Any]:
+        """The values of what stands around every screen."""
+        way_out = {"withdraw": f"{self._address}/withdraw"} if self.is_proven else {"elsewhere": True}
+        return {"title": self.design.title, "preview": self.participant.preview, **way_out}
+
+
+def address(study: Study, participant: Participant) -> str:
+    """One address shows whichever screen is next, so neither Back nor a bookmark finds an earlier one."""
+    return f"/s/{study.name}/{participant.token}"
+
+
+def find_journey(store: Store, study: Study, token: str) -> Journey:
+    participant = find_participant(store, study, token=token) if token.isprintable() else None
+    if participant is None:
+        raise RefusedError(404, wording.NO_SUCH_PARTICIPANT)
+    return journey_of(store, study, participant, is_proven=True)
+
+
+def journey_of(store: Store, study: Study, participant: Participant, is_proven: bool) -> Journey:
+    return Journey(store, study, participant, get_design(store, participant.design_id), is_proven)
+
+
+def _title(stimulus: Stimulus) -> str:
+    return stimulus.title if isinstance(stimulus, TextPage) else stimulus.query or stimulus.name
