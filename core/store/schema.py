@@ -139,6 +139,7 @@ recordings = Table(
     Column("focus_share", Double),
     Column("scroll_depth_px", Double),  # the lowest point of the page that came into view
     _column("missing_batches", Integer, 0),
+    _column("invalid", Text, ""),  # the quality flag that shows that no person made it, if any does
     _column("notes", Text, ""),
     UniqueConstraint("study_id", "name"),
     Index("ix_recordings_pending", "pending", "study_id"),

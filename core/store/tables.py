@@ -31,6 +31,7 @@ from core.store.database import Store
 from core.store.places import is_silent
 from core.store.schema import SLOT_NUMBERS, answers, labels, participants, recordings, slots, turns
 from core.store.studies import current_design
+from core.store.visits import IS_EMPTY_VISIT
 from core.studies.factors import CONDITION, FACTOR_PREFIX
 from core.studies.quality import flag
 from core.studies.study import Study
@@ -54,23 +55,28 @@ def participants_table(store: Store, study: Study) -> pd.DataFrame:
         *participants.c["sequence", "failed_checks", "started_at", "finished_at"],
         cast(participants.c.parameters, Text).label("parameters"),
     )
-    frame = _frame(store, study, query.order_by(participants.c.id))
+    frame = _frame(store, study, query.where(~IS_EMPTY_VISIT).order_by(participants.c.id))
     given = [msgspec.json.decode(text) for text in frame.parameters.tolist()]
     return frame.assign(parameters=np.array(given, object))
 
 
-def recordings_table(store: Store, study: Study) -> pd.DataFrame:
-    """A row a scored recording, with a column for each factor and each quality flag, and `excluded`."""
+def recordings_table(store: Store, study: Study, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """A row a scored recording, with a column for each factor and each quality flag, and `excluded`.
+
+    With `names`, it has only those few recordings.
+    """
     query = select(
         _RECORDING,
         _PARTICIPANT,
         *participants.c["status", "failed_checks", "design_id"],
         *recordings.c["stimulus", "condition", "started_at", "pointer", "viewport_width", "viewport_height"],
         *recordings.c["duration_s", "positions", "focus_share", "scroll_depth_px", "missing_batches"],
-        *recordings.c["model", "familiar", "notes", "decision", "trial"],
+        *recordings.c["model", "familiar", "notes", "decision", "trial", "invalid"],
         cast(recordings.c.levels, Text).label("levels"),
     ).join_from(recordings, participants)
     scored = query.where(recordings.c.model.is_not(None)).order_by(recordings.c.id)
+    if names is not None:
+        scored = scored.where(recordings.c.study_id == study.id, recordings.c.name.in_(names))
     return flag(_with_factors(_frame(store, study, scored)), study.rules)
 
 

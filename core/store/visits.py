@@ -4,13 +4,20 @@ import secrets
 import time
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import exists, func, insert, select
 
 from core.store.database import Store, upsert
 from core.store.schema import participants, recordings
 from core.store.studies import touch
 from core.studies.study import Study
-from core.studies.visitors import VIEW_PREFIX, participant_name, view_name
+from core.studies.visitors import VIEW_PREFIX, VISITOR_PREFIX, participant_name, view_name
+
+_theirs = recordings.alias("theirs")
+_has_events = (_theirs.c.size > 0) | (_theirs.c.streams == 0)  # sent, or imported
+# A visitor whose page views have sent no event yet. They are not counted until one does.
+IS_EMPTY_VISIT = (
+    participants.c.name.startswith(VIEW_PREFIX) | participants.c.name.startswith(VISITOR_PREFIX)
+) & ~exists().where(_theirs.c.participant_id == participants.c.id, _has_events)
 
 
 @dataclass(frozen=True)

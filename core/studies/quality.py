@@ -14,14 +14,18 @@ FLAGS = {
     "too_fast": "Too fast",
     "out_of_focus": "Mostly out of focus",
     "missing_batch": "Events are missing",
+    "automated": "Automated browser",
+    "impossible_input": "Impossible input",
 }
+# The flags of a recording that no person made, which core.recordings.invalid raises.
+INVALID = ("automated", "impossible_input")
 
 
 class Rules(Struct, frozen=True):
     min_positions: int = 5
     min_duration_s: float = 2.0
     min_focus_share: float = 0.5
-    exclude: tuple[str, ...] = ("unfinished", "failed_check")  # the flags that exclude a recording
+    exclude: tuple[str, ...] = ("unfinished", "failed_check", *INVALID)  # the flags that exclude a recording
 
 
 def describe(rules: Rules) -> dict[str, str]:
@@ -33,6 +37,8 @@ def describe(rules: Rules) -> dict[str, str]:
         "too_fast": f"Under {rules.min_duration_s:g} seconds on the page",
         "out_of_focus": f"In focus for under {rules.min_focus_share:.0%} of the time",
         "missing_batch": "A batch of events never arrived",
+        "automated": "The browser says that a program controls it",
+        "impossible_input": "The cursor moves, or the clicks come, faster than a hand can",
     }
 
 
@@ -45,6 +51,7 @@ def flag(recordings: "pd.DataFrame", rules: Rules) -> "pd.DataFrame":
         too_fast=recordings.duration_s < rules.min_duration_s,
         out_of_focus=recordings.focus_share < rules.min_focus_share,
         missing_batch=recordings.missing_batches > 0,
+        **{name: recordings.invalid == name for name in INVALID},
     )
     by_rule = flagged[list(rules.exclude)].any(axis=1)
     return flagged.assign(excluded=(flagged.decision == "exclude") | (by_rule & (flagged.decision != "keep")))

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.attention.inference.estimates import Model, estimate
 from core.base.chunks import chunks
+from core.recordings.invalid import invalid_flag
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.measures import cursor_positions, main_boxes
 from core.recordings.recording import Recording
@@ -82,5 +83,6 @@ def _summary(model: Model, recording: Recording, line: Timeline) -> dict[str, An
         "scroll_depth_px": float((line.scroll + line.viewport)[:, 1].max())
         if line.scroll_known.all()
         else None,
+        "invalid": invalid_flag(recording),
         "notes": " ".join(recording.notes),
     }

@@ -9,12 +9,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import shipped_model
+from core.attention.inference.invalid import estimate_valid, withhold
 from core.recordings.posted import read_posted
 from core.store.database import Store
 from core.store.keys import find_key
 from core.store.scores import scoring_state
-from core.store.tables import slots_table
+from core.store.tables import recordings_table, slots_table
+from core.studies.quality import INVALID
 from core.workflows.library import model_for
 from dashboard.server.visits import open_visit
 from dashboard.server.web import json_response, read_body, study_named
@@ -42,8 +44,12 @@ def _score(request: Request, body: bytes) -> Response:
     store, name = _store(request), request.query_params.get("study")
     model = model_for(store, study_named(store, name)) if name else shipped_model()
     recordings = read_posted(body)
-    slots = iter(_slots(estimate(model, recordings)))
-    scored = [{"id": r.name, "slots": [next(slots) for _ in r.slots.names]} for r in recordings]
+    frame, flags = estimate_valid(model, recordings)
+    slots = iter(_slots(frame))
+    scored = [
+        {"id": recording.name, "invalid": flag or None, "slots": [next(slots) for _ in recording.slots.names]}
+        for recording, flag in zip(recordings, flags, strict=True)
+    ]
     return json_response({"model": model.version, "recordings": scored})
 
 
@@ -55,10 +61,14 @@ def stored(request: Request) -> Response:
     if state is None:
         raise HTTPException(404, f"The study has no recording called '{name}'.")
     version, final = state
-    slots = _slots(slots_table(store, study, [name]))
-    return json_response(
-        {"id": name, "model": version, "final": final, "simulated": study.simulated, "slots": slots}
-    )
+    slots = slots_table(store, study, [name])
+    flag, excluded = "", False
+    for row in recordings_table(store, study, [name]).to_dict("records"):  # there is none until it is scored
+        flag, excluded = row["invalid"], row["excluded"]
+    if excluded and flag in INVALID:
+        slots = withhold(slots, [flag] * len(slots))
+    about = {"id": name, "model": version, "final": final, "simulated": study.simulated}
+    return json_response(about | {"invalid": flag or None, "excluded": excluded, "slots": _slots(slots)})
 
 
 def _slots(frame: pd.DataFrame) -> list[dict[str, Any]]:

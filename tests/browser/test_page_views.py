@@ -1,14 +1,16 @@
 """Page views on a researcher's own site: consent, visitors, routes and a bad connection."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from core.recordings.recording import Kind
 from core.store.studies import set_state
-from core.store.tables import participants_table
+from core.store.tables import participants_table, recordings_table
 from core.studies.visitors import UNLINKED_NAME
 from dashboard.views.connect import SNIPPET
+from harness.browser import AS_A_PERSON, launch_chromium
 from harness.server import wait_for
 from harness.site import GIVE_CONSENT, consent, open_with_still_clock, page_views
 
@@ -149,3 +151,19 @@ def test_each_route_is_a_page_view(page, server, site, browser_script):
         ("/shop", 6000),
     ]
     assert len({view.participant for view in views}) == 1
+
+
+@pytest.mark.parametrize("options", [AS_A_PERSON[:1], AS_A_PERSON[1:]])
+def test_an_automated_browser_is_left_out(browser, server, site, options):
+    """Either of its two signs is enough."""
+    study, address = site.publish(PAGE)
+    with launch_chromium(SimpleNamespace(chromium=browser.browser_type), options) as automated:
+        for page in (browser.new_page(), automated.new_page()):
+            page.goto(address)
+            consent(page)
+            page.evaluate("document.documentElement.removeAttribute('data-heed-consent')")
+            page.wait_for_function("localStorage.length == 0")
+            page.close()
+    page_views(server, study, 2)
+    table = recordings_table(server.store, study)
+    assert table.automated.tolist() == table.excluded.tolist() == [False, True]

@@ -7,7 +7,8 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from core.attention.inference.estimates import AT_ONCE, Model, estimate
+from core.attention.inference.estimates import AT_ONCE, Model
+from core.attention.inference.invalid import estimate_valid
 from core.attention.models.family import Mapper
 from core.base.chunks import chunks
 from core.base.tables import to_csv
@@ -26,7 +27,8 @@ class Tally:
 
 def estimates_table(model: Model, recordings: list[Recording]) -> pd.DataFrame:
     """The rows that `heedlab predict` gives for these recordings: one for each slot."""
-    return estimate(model, recordings).round(DECIMALS).assign(model=model.version)
+    slots, _ = estimate_valid(model, recordings)
+    return slots.round(DECIMALS).assign(model=model.version)
 
 
 def write_estimates(

@@ -14,6 +14,7 @@ import numpy as np
 from core.base.errors import HeedlabError
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
+from core.recordings.invalid import invalid_flag
 from core.recordings.labels import label_source
 from core.recordings.labels.eye import EYE
 from core.recordings.labels.reported import REPORTED
@@ -129,8 +130,13 @@ def _recordings_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any
         f"{turn['participant']}-{turn['number'] + 1}": {"trial": turn["number"] + 1, "levels": turn["levels"]}
         for _, turn in _turns_of_format_1(folder)
     }
+    invalid = {
+        row.recording: invalid_flag(checked(place, row.body, name=row.recording, participant=""))
+        for place, row in _written_rows(folder, "packed", _Packed)
+    }
     for place, cells in _written_rows(folder, "recordings", dict[str, Any]):
-        yield place, cells | of_turn.get(str(cells.get("name")), {})
+        name = str(cells.get("name"))
+        yield place, cells | of_turn.get(name, {}) | {"invalid": invalid.get(name, "")}
 
 
 # The tables that format 1 wrote in another way, and what gives their rows as they are written today.

@@ -17,7 +17,7 @@ from core.store.database import Store
 from core.store.staging import Staging, staging
 from core.store.studies import find_study
 from core.studies.design import Design
-from core.studies.quality import FLAGS, Rules
+from core.studies.quality import FLAGS, INVALID, Rules
 from core.studies.study import State, Study
 from core.workflows.exports.extract import Extract, Sink
 from core.workflows.library import list_cards
@@ -71,6 +71,9 @@ def restore(
         about = msgspec.convert(manifest.study, _ArchivedStudy)
     except msgspec.ValidationError as error:
         raise HeedlabError(f"{archive.MANIFEST}.json is damaged: {error}.") from error
+    if manifest.format == 1:  # it had no flags for automation, so its rules cannot have named them
+        excluding = tuple(dict.fromkeys(about.rules.exclude + INVALID))
+        about.rules = msgspec.structs.replace(about.rules, exclude=excluding)
     total, done = max(sum(manifest.rows.values()), 1), count()
 
     def rows_of(table: str) -> Iterator[tuple[str, rows.Row]]:

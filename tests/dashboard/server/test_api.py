@@ -8,9 +8,10 @@ import pytest
 from core.attention.inference.estimates import shipped_model
 from core.recordings.recording import Kind
 from core.store.keys import create_key, find_key, revoke_key
-from core.store.recordings import load_recordings
+from core.store.recordings import load_recordings, set_decision
 from core.store.studies import set_state
 from core.store.tables import participants_table
+from core.store.visits import Visit, start_visit
 from core.studies.visitors import UNLINKED_NAME
 from harness.designs import open_study
 from harness.participant import batch, visit_events
@@ -137,3 +138,33 @@ def test_a_visitor_is_one_participant_whose_secret_is_not_kept(server):
     assert [bool(re.fullmatch(UNLINKED_NAME, name)) for name in names] == [False] * 5 + [True] * 2
     assert participants_table(server.store, study).participant.tolist() == names[-3:]
     assert not any(secret.encode() in file.read_bytes() for file in server.data.glob("heedlab.sqlite*"))
+
+
+def test_a_bot_is_marked_and_has_no_estimate_to_bill_unless_the_researcher_keeps_it(server, api):
+    jumps = [(Kind.MOVE, 16 * step, 200 + 1000 * (step % 2), 200) for step in range(200)]
+    events = [(Kind.RESIZE, 0, 1366, 768), *jumps, (Kind.END, 3200, 0, 0)]
+    teleporting = POSTED | {"events": [[t, kind.name.lower(), x, y] for kind, t, x, y in events]}
+    posted = score(api, teleporting, POSTED).json()["recordings"]
+    assert [recording["invalid"] for recording in posted] == ["impossible_input", None]
+    assert [recording["slots"][0]["reason"] for recording in posted] == ["impossible input", ""]
+    assert [recording["slots"][0]["p_noticed"] is None for recording in posted] == [True, False]
+
+    study, whole = open_study(server.store, origins=(SITE,)), {"l": [[0, SLOTS]], "z": True}
+    bodies = batch(events, **whole), batch(visit_events(), a=True, **whole), batch(visit_events(), **whole)
+    visits = [open_visit(server, study, body).json() for body in bodies]
+    kept = [final(api, study, visit) for visit in visits]
+    assert [(one["invalid"], one["excluded"], one["slots"][0]["p_noticed"] is None) for one in kept] == [
+        ("impossible_input", True, True),
+        ("automated", True, True),
+        (None, False, False),
+    ]
+    set_decision(server.store, study, [visits[1]["recording"]], "keep")
+    assert final(api, study, visits[1])["slots"] == kept[2]["slots"]
+
+
+def test_a_visitor_is_not_counted_until_an_event_of_theirs_is_stored(server):
+    study = open_study(server.store, origins=(SITE,))
+    visit = start_visit(server.store, study, Visit("/"))
+    assert participants_table(server.store, study).empty
+    httpx.post(f"{server.url}/c/{visit.key}", json=batch(visit_events())).raise_for_status()
+    assert participants_table(server.store, study).participant.tolist() == [visit.participant]

@@ -8,6 +8,10 @@ import msgspec
 import sqlalchemy as sa
 from alembic import op
 
+from core.base.chunks import chunks
+from core.recordings.invalid import invalid_flag
+from core.recordings.packing import unpack
+
 revision = "0002"
 down_revision = "0001"
 
@@ -15,6 +19,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _give_labels_their_source()
     _give_turns_their_rows()
+    _leave_out_what_no_person_made()
     op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
 
 
@@ -96,3 +101,22 @@ def _give_turns_their_rows() -> None:
     op.execute("ALTER TABLE participants DROP COLUMN stimuli")
     places = ["study_id", "status", "preview", "condition", "sequence"]
     op.create_index("ix_participants_places", "participants", places)
+
+
+def _leave_out_what_no_person_made() -> None:
+    """Format 1 had no flag for automation. Each study's own list of flags that exclude gains the two."""
+    op.add_column("recordings", sa.Column("invalid", sa.Text(), nullable=False, server_default=""))
+    connection = op.get_bind()
+    studies = sa.table("studies", sa.column("id"), sa.column("rules", sa.JSON()))
+    for study_id, rules in connection.execute(sa.select(studies)).all():
+        if "exclude" in rules:
+            widened = rules | {"exclude": [*rules["exclude"], "automated", "impossible_input"]}
+            connection.execute(studies.update().where(studies.c.id == study_id).values(rules=widened))
+
+    packed = sa.table("packed", sa.column("recording_id"), sa.column("body"))
+    mark = sa.text("UPDATE recordings SET invalid = :flag WHERE id = :id")
+    for ids in chunks(connection.scalars(sa.select(packed.c.recording_id)).all(), 100):
+        bodies = sa.select(packed).where(packed.c.recording_id.in_(ids))
+        for recording_id, body in connection.execute(bodies).all():
+            if flag := invalid_flag(unpack(body, name="", participant="")):
+                connection.execute(mark, {"flag": flag, "id": recording_id})

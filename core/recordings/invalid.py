@@ -1,0 +1,67 @@
+"""Recordings that no person made: those of an automated browser, and input that no hand can give.
+
+Each limit is far beyond what people do, because a recording that passes one is left out of results and
+bills. A program that moves at a person's pace is not found here.
+"""
+
+import numpy as np
+
+from core.recordings.recording import Kind, Recording
+
+# Shaking the mouse from one side of a large screen to the other, four times a second, gives about 15.
+MAX_MEAN_SPEED_PX_PER_MS = 20
+MIN_JUDGED_PATH_PX = 15_000  # a shorter path may be a flick, or a few jumps of a pen or a remote desktop
+PAUSE_MS = 1000  # a longer wait between two moves counts as this much movement
+
+BURST_MS = 400
+MAX_CLICKS_IN_BURST = 40  # a key that is held on a button clicks it about 30 times a second
+MAX_HOPS_IN_BURST = 10  # a hop is a click far from the one before it
+HOP_PX = 100
+
+
+def invalid_flag(recording: Recording) -> str:
+    """The quality flag that shows that no person made this recording, or "" if there is none."""
+    if recording.automated:
+        return "automated"
+    too_fast = mean_speed(recording) > MAX_MEAN_SPEED_PX_PER_MS or _clicks_too_fast(recording)
+    return "impossible_input" if too_fast else ""
+
+
+def mean_speed(recording: Recording) -> float:
+    """The cursor's speed over all its movement, in pixels a millisecond; 0 if it moved too little to tell.
+
+    A mean over the whole recording forgives a glitch. Drags are left out, because two fingers on a screen
+    look like one pointer that jumps between them, and so are steps across a scroll, which moves the page.
+    """
+    events = recording.events
+    moves = np.flatnonzero(events.kind == Kind.MOVE.value)
+    steps_px = np.hypot(np.diff(events.x[moves]), np.diff(events.y[moves]))
+    # A longer step than the window allows is scrolling that the log does not show.
+    steps_px = np.minimum(steps_px, np.hypot(*recording.viewport))
+    if recording.pointer == "touch" or steps_px.sum() < MIN_JUDGED_PATH_PX:
+        return 0.0
+
+    def latest(kind: Kind) -> np.ndarray:
+        """For each move, the number of the last event of this kind before it, or 0."""
+        return np.maximum.accumulate(np.arange(1, len(events) + 1) * (events.kind == kind.value))[moves]
+
+    dragging = latest(Kind.DOWN) > np.maximum(latest(Kind.UP), latest(Kind.CLICK))
+    judged = ~dragging[1:] & (np.diff(latest(Kind.SCROLL)) == 0)
+    path_px = steps_px[judged].sum()
+    moving_ms = np.minimum(np.diff(events.t[moves]), PAUSE_MS)[judged].sum()
+    return float(path_px / max(moving_ms, 1)) if path_px >= MIN_JUDGED_PATH_PX else 0.0
+
+
+def _clicks_too_fast(recording: Recording) -> bool:
+    events = recording.events
+    clicks = events.kind == Kind.CLICK.value
+    if np.count_nonzero(clicks) <= MAX_HOPS_IN_BURST:
+        return False
+    times = events.t[clicks]
+    hops = np.hypot(np.diff(events.x[clicks]), np.diff(events.y[clicks])) >= HOP_PX
+    return _has_burst(times, MAX_CLICKS_IN_BURST) or _has_burst(times[1:][hops], MAX_HOPS_IN_BURST)
+
+
+def _has_burst(times: np.ndarray, most: int) -> bool:
+    """Whether more than `most` of these sorted times fall within one burst."""
+    return bool((times[most:] - times[:-most] <= BURST_MS).any())
