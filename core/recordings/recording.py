@@ -36,7 +36,7 @@ Labels = Mapping[str, Mapping[str, bool]]
 
 LAST_POINTER_KIND = Kind.UP
 
-AD_KINDS = frozenset({"ad", "native_ad", "dd_top", "dd_right"})
+AD_KINDS = frozenset({"ad", "native_ad", "dd_top", "dd_right", "banner_ad", "in_text_ad", "sticky_ad"})
 RESULT_KIND = "organic_result"
 
 

@@ -10,6 +10,9 @@ KIND_TITLES = {
     "native_ad": "Native ad",
     "dd_top": "Top display ad",
     "dd_right": "Right display ad",
+    "in_text_ad": "In-text ad",
+    "answer": "Generated answer",
+    "picture": "Whole picture",
     RESULT_KIND: "Result",
 }
 

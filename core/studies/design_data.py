@@ -65,7 +65,9 @@ def data_of(value: Any, defaults: bool = False) -> Any:
         return [data_of(item, defaults) for item in value]
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return dict(value) if isinstance(value, dict) else value
+    if isinstance(value, dict):
+        return {name: data_of(item, defaults) for name, item in value.items()}
+    return value
 
 
 def _read(data: Any, kind: Any, place: Place) -> Any:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from core.base.archives import is_zip, unzip, zipped
 from core.base.decoding import decode
@@ -14,10 +15,9 @@ from core.base.errors import HeedlabError
 from core.studies import plain_yaml
 from core.studies.design import Design
 from core.studies.design_data import DesignError, data_of, design_from
-from core.studies.stimuli import Stimulus, bundle
-from core.studies.stimuli.built_in import is_picture_file
-from core.studies.stimuli.results import ResultPage
-from core.studies.stimuli.saved import SavedPage
+from core.studies.parts import Part
+from core.studies.stimuli import bundle
+from core.studies.stimuli.pictures import PICTURE_TYPES, is_picture_file
 
 MAX_DESIGN_BYTES = 50 * 2**20
 MAX_PACKAGE_BYTES = 500 * 2**20
@@ -79,27 +79,42 @@ def gather(design: Design, fetch: Callable[[str], bytes | None]) -> Package:
     """The design with the files that it names, each under the name that a study keeps it by."""
     files: dict[str, bytes] = {}
 
-    def keep(name: str, stimulus: Stimulus) -> str:
+    def keep(name: str) -> str:
         if not name.lower().endswith(bundle.PAGE_SUFFIXES) and not is_picture_file(name):
-            raise HeedlabError(f"The file '{name}' of '{stimulus.name}' must end in .html, .mhtml or .zip.")
+            raise HeedlabError(
+                f"The file '{name}' must be a page (.html, .mhtml, .zip) or a picture "
+                f"({', '.join(PICTURE_TYPES)})."
+            )
         body = fetch(name.replace("\\", "/"))
         if body is None:
-            raise HeedlabError(f"The file '{name}' of '{stimulus.name}' is not there with the design.")
+            raise HeedlabError(f"The file '{name}' is not there with the design.")
         files[kept := kept_name(name, body)] = body
         return kept
 
-    def with_files(stimulus: Stimulus) -> Stimulus:
-        if isinstance(stimulus, SavedPage):
-            return replace(stimulus, file=keep(stimulus.file, stimulus))
-        if isinstance(stimulus, ResultPage):
-            products = tuple(
-                replace(p, picture=keep(p.picture, stimulus)) if is_picture_file(p.picture) else p
-                for p in stimulus.products
-            )
-            return replace(stimulus, products=products)
-        return stimulus
+    return Package(_with_files(design, keep), files)
 
-    return Package(replace(design, stimuli=tuple(map(with_files, design.stimuli))), files)
+
+def file_names(design: Design) -> list[str]:
+    """The files that the design names."""
+    names: list[str] = []
+
+    def note(name: str) -> str:
+        names.append(name)
+        return name
+
+    _with_files(design, note)
+    return list(dict.fromkeys(names))
+
+
+def _with_files(value: Any, rename: Callable[[str], str], setting: str = "") -> Any:
+    """Any part of a design, with each file renamed. A `picture` is a file unless it is a built-in drawing."""
+    if isinstance(value, Part):
+        return replace(value, **{name: _with_files(own, rename, name) for name, own in asdict(value).items()})
+    if isinstance(value, tuple):
+        return tuple(_with_files(item, rename, setting) for item in value)
+    if setting in ("file", "pictures") or (setting == "picture" and is_picture_file(value)):
+        return rename(value)
+    return value
 
 
 def kept_name(name: str, body: bytes) -> str:

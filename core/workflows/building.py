@@ -10,12 +10,13 @@ from core.studies.design import Design
 from core.studies.design_file import Package, gather
 from core.studies.readiness import problems
 from core.studies.stimuli import ReadFile
-from core.studies.stimuli.saved import SavedPage, open_page
+from core.studies.stimuli.pictures import check_picture, is_picture_file
+from core.studies.stimuli.saved import safe_page
 from core.studies.study import Study
 
 
 def create(store: Store, name: str, package: Package) -> Study:
-    _require_readable_pages(package)
+    _require_readable_files(package)
     study = create_study(store, name, package.design)
     _add_files(store, study, package)
     return study
@@ -25,7 +26,7 @@ def revise(store: Store, study: Study, package: Package) -> None:
     """Change the design for those who begin from now on. An open study must stay able to run."""
     study = get_study(store, study.name)
     design_of(store, study)
-    _require_readable_pages(package)
+    _require_readable_files(package)
     if study.state == "open":
         _require_ready(
             package.design,
@@ -61,13 +62,15 @@ def _add_files(store: Store, study: Study, package: Package) -> None:
         add_file(store, study, name, body)
 
 
-def _require_readable_pages(package: Package) -> None:
-    for page in package.design.stimuli:
-        if isinstance(page, SavedPage) and page.file in package.files:
-            try:
-                open_page(page, package.files.get)
-            except HeedlabError as error:
-                raise HeedlabError(f"'{page.name}': {error}") from error
+def _require_readable_files(package: Package) -> None:
+    for name, body in package.files.items():
+        if is_picture_file(name):
+            check_picture(name, body)
+            continue
+        try:
+            safe_page(body)
+        except HeedlabError as error:
+            raise HeedlabError(f"{name}: {error}") from error
 
 
 def _require_ready(design: Design, read: ReadFile, refusal: str) -> None:

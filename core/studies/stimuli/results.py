@@ -2,14 +2,19 @@
 
 import re
 import zlib
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup, escape
 
-from core.base.names import Name
+from core.recordings.recording import RESULT_KIND
 from core.studies.parts import Part, Wording
-from core.studies.stimuli.built_in import TEMPLATES, picture
+from core.studies.stimuli.built_in import from_template, paragraphs_of, picture_problems
+from core.studies.stimuli.page import Page
+from core.studies.stimuli.pictures import ReadFile
+from core.studies.stimuli.variant import Variant
+
+TOP, RIGHT = "dd_top:0", "dd_right:0"  # the two places of the display ad
+ANSWER, CAROUSEL = "answer:0", "carousel:0"
 
 
 class Listing(Part, frozen=True, kw_only=True):
@@ -21,7 +26,7 @@ class Listing(Part, frozen=True, kw_only=True):
 
 
 class Product(Part, frozen=True, kw_only=True):
-    """A tile in a display ad."""
+    """A tile in a display ad or in the carousel."""
 
     title: Wording
     price: str = ""
@@ -29,29 +34,61 @@ class Product(Part, frozen=True, kw_only=True):
     picture: str = ""  # a built-in drawing, or one of the study's files
 
 
-class ResultPage(Part, frozen=True, kw_only=True, tag="results"):
-    """The built-in result page."""
+class ResultPage(Page, frozen=True, kw_only=True, tag="results"):
+    """The results of a made-up search engine."""
 
-    name: Name
     query: Wording
     results: tuple[Listing, ...]
     ads: tuple[Listing, ...] = ()  # the slots native_ad:0, ...
     products: tuple[Product, ...] = ()  # the slot dd_top:0 or dd_right:0
+    answer: str = ""  # the slot answer:0, a generated answer that expands
+    carousel: tuple[Product, ...] = ()  # the slot carousel:0, which scrolls sideways
 
+    @property
+    def label(self) -> str:
+        return self.query
 
-def result_page(page: ResultPage, shown: tuple[str, ...], read_file: Callable[[str], bytes | None]) -> str:
-    terms = "|".join(re.escape(word.removesuffix("s")) for word in re.findall(r"\w{3,}", page.query))
-    query_words = re.compile(rf"\b((?:{terms})s?)\b" if terms else r"(?!)", re.IGNORECASE)
+    def slot_names(self) -> list[str]:
+        slots = [f"native_ad:{index}" for index in range(len(self.ads))]
+        if self.products:
+            slots += TOP, RIGHT
+        if self.answer.strip():
+            slots.append(ANSWER)
+        if self.carousel:
+            slots.append(CAROUSEL)
+        return slots + [f"{RESULT_KIND}:{index}" for index in range(len(self.results))]
 
-    def bold_query(snippet: str) -> Markup:
-        pieces = enumerate(query_words.split(snippet))
-        return Markup().join(Markup("<b>%s</b>") % piece if n % 2 else escape(piece) for n, piece in pieces)
+    def slots_to_fill(self) -> list[str]:
+        return list(dict.fromkeys([TOP, RIGHT, *self.slot_names()]))
 
-    seed = zlib.crc32(page.query.encode())
-    return TEMPLATES.get_template("results.html").render(
-        page=page,
-        shown=shown,
-        picture=partial(picture, read_file),
-        bold_query=bold_query,
-        found=f"About {(seed % 900 + 100) * 10_000:,} results (0.{seed % 50 + 30} seconds)",
-    )
+    def shown_slots(self, variant: Variant) -> list[str]:
+        """The products stand on top, unless the variant shows them on the right."""
+        own = [slot for slot in self.slot_names() if slot != RIGHT or variant.show == RIGHT]
+        filled = [slot for slot in (TOP, RIGHT) if slot in variant.creatives and slot not in own]
+        return [slot for slot in own + filled if not variant.removes(slot)]
+
+    def html(self, variant: Variant, read_file: ReadFile) -> str:
+        terms = "|".join(re.escape(word.removesuffix("s")) for word in re.findall(r"\w{3,}", self.query))
+        query_words = re.compile(rf"\b((?:{terms})s?)\b" if terms else r"(?!)", re.IGNORECASE)
+
+        def bold_query(snippet: str) -> Markup:
+            pieces = enumerate(query_words.split(snippet))  # the odd ones are the query's words
+            return Markup().join(Markup("<b>%s</b>") % text if n % 2 else escape(text) for n, text in pieces)
+
+        seed = zlib.crc32(self.query.encode())  # for made-up figures that are the same on every visit
+        return from_template(
+            "results.html",
+            self,
+            variant,
+            read_file,
+            bold_query=bold_query,
+            answer=paragraphs_of(self.answer),
+            found=f"{(seed % 900 + 100) * 10_000:,}",
+            seconds=f"0.{seed % 50 + 30}",
+        )
+
+    def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:
+        yield from super().problems(variants, read_file)
+        if not self.results:
+            yield f"'{self.name}' has no results."
+        yield from picture_problems(self, (tile.picture for tile in self.products + self.carousel), read_file)

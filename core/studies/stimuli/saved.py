@@ -1,35 +1,70 @@
-"""The researcher's own HTML, with its slots marked and the ads that are not shown cut out."""
+"""The researcher's own HTML, with its slots marked cut out or filled."""
 
 import hashlib
+import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from markupsafe import Markup
 from msgspec import field
 from selectolax.lexbor import SelectolaxError
 
 from core.base.errors import HeedlabError
-from core.base.names import Name, SlotName
-from core.recordings.recording import is_ad
-from core.studies.markup import parse
-from core.studies.parts import Part
+from core.base.names import SlotName
+from core.studies.markup import VOID_TAGS, parse
+from core.studies.stimuli.built_in import creative_html
 from core.studies.stimuli.bundle import unpack
-from core.studies.stimuli.sanitise import SafePage, elements, sanitise
+from core.studies.stimuli.page import MAX_SLOTS, Page
+from core.studies.stimuli.pictures import ReadFile, file_of, picture_url
+from core.studies.stimuli.sanitise import SafePage, Span, elements, sanitise
+from core.studies.stimuli.variant import Creative, Variant
 
+Edit = tuple[int, int, str]  # the start and end of a stretch of the safe HTML, and what takes its place
+
+_HOLD_NO_PICTURE = {*VOID_TAGS, "canvas", "svg", "video"}  # a frame has become a canvas
 CACHED_CHARACTERS = 150_000_000  # some 150 result pages, the size of the papers' study
 
 _pages: dict[bytes, SafePage] = {}
 _lock = threading.Lock()
 
 
-class SavedPage(Part, frozen=True, kw_only=True, tag="page"):
-    """The researcher's own HTML."""
+class SavedPage(Page, frozen=True, kw_only=True, tag="page"):
+    """A page that the researcher saved from a browser."""
 
-    name: Name
     query: str = ""
     file: str  # one of the study's files
     slots: dict[SlotName, str] = field(default_factory=dict)  # a CSS selector for each
+
+    @property
+    def label(self) -> str:
+        return self.query or self.name
+
+    def slot_names(self) -> list[str]:
+        return list(self.slots)
+
+    def html(self, variant: Variant, read_file: ReadFile) -> str:
+        safe = open_page(self, read_file)
+        creatives = self.shown_creatives(variant)
+        edits = []
+        for slot, number in locate(safe, self.slots).items():
+            span = safe.spans[number]
+            if variant.removes(slot):
+                edits.append((span.start, span.end, ""))
+            elif slot in creatives:
+                edits.append(_filling(safe, span, slot, creatives[slot], read_file))
+            else:
+                edits.append((span.attributes, span.attributes, f' data-heed-slot="{slot}"'))
+        return _edited(safe, edits)
+
+    def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:
+        yield from super().problems(variants, read_file)
+        if len(self.slots) <= MAX_SLOTS:
+            safe = open_page(self, read_file)
+            spans = {slot: safe.spans[number] for slot, number in locate(safe, self.slots).items()}
+            for variant in variants:
+                yield from self._ads_lost(variant, lambda outer, inner: spans[outer].holds(spans[inner]))
 
 
 class Finder:
@@ -53,18 +88,8 @@ class Finder:
         return sorted(found & self.page.spans.keys())
 
 
-def saved_page(page: SavedPage, shown: tuple[str, ...], read_file: Callable[[str], bytes | None]) -> str:
-    safe = open_page(page, read_file)
-    slots = locate(safe, page.slots)
-    marks = {number: f'data-heed-slot="{slot}"' for slot, number in slots.items()}
-    return marked(safe, marks, [n for slot, n in slots.items() if is_ad(slot) and slot not in shown])
-
-
-def open_page(page: SavedPage, read_file: Callable[[str], bytes | None]) -> SafePage:
-    data = read_file(page.file)
-    if data is None:
-        raise HeedlabError(f"The study does not have the file '{page.file}'.")
-    return safe_page(data)
+def open_page(page: SavedPage, read_file: ReadFile) -> SafePage:
+    return safe_page(file_of(page.file, read_file))
 
 
 def safe_page(data: bytes) -> SafePage:
@@ -85,10 +110,29 @@ def locate(page: SafePage, slots: Mapping[str, str]) -> dict[str, int]:
     return _locate(page, tuple(slots.items()))
 
 
-def marked(page: SafePage, marks: Mapping[int, str], cut: Iterable[int] = ()) -> str:
-    """The page with an attribute added to some elements, and others cut out."""
-    edits = [(page.spans[n].attributes, page.spans[n].attributes, f" {mark}") for n, mark in marks.items()]
-    edits += [(page.spans[n].start, page.spans[n].end, "") for n in cut]
+def marked(page: SafePage, marks: Mapping[int, str]) -> str:
+    """The page with an attribute added to some elements."""
+    places = {page.spans[number].attributes: mark for number, mark in marks.items()}
+    return _edited(page, [(place, place, f" {mark}") for place, mark in places.items()])
+
+
+def _filling(page: SafePage, span: Span, slot: str, creative: Creative, read_file: ReadFile) -> Edit:
+    """The edit that puts a creative in an element, which stays to give it its place on the page."""
+    tag = page.html[span.start + 1 : span.attributes]
+    content_start = page.html.index(">", span.attributes) + 1
+    if tag not in _HOLD_NO_PICTURE:
+        return content_start, span.end - len(f"</{tag}>"), str(creative_html(slot, creative, read_file))
+    # The creative takes the element's attributes, and so its size. Of two alike, a browser heeds the first.
+    own = Markup('<img data-heed-slot="{}" alt="{}" src="{}"').format(
+        slot, creative.description, picture_url(creative.file, read_file)
+    )
+    kept = page.html[span.attributes : content_start - 1]
+    style = re.search(r' style="([^"]*)"', kept)
+    return span.start, span.end, f'{own} style="{style[1] if style else ""};object-fit:contain"{kept}>'
+
+
+def _edited(page: SafePage, edits: list[Edit]) -> str:
+    """The page after the edits. One that lies inside another is left out."""
     pieces: list[str] = []
     done = 0
     for start, end, text in sorted(edits):

@@ -7,10 +7,9 @@ from itertools import count
 
 from core.base.errors import HeedlabError
 from core.recordings.recording import RESULT_KIND
+from core.studies.stimuli.page import MAX_SLOTS
 from core.studies.stimuli.sanitise import SafePage
 from core.studies.stimuli.saved import Finder
-
-MAX_SLOTS = 200
 
 # Google's blocks. Those of the pages in AdSERP come first; the others are from earlier and later layouts.
 GOOGLE_BLOCKS = {
@@ -44,7 +43,7 @@ def with_elements(page: SafePage, slots: Mapping[str, str], kinds: Mapping[int, 
         )
     slots = dict(slots)
     for number, kind in new.items():
-        slots[_free_name(kind, slots)] = _selector(finder, number)
+        slots[free_slot(kind, slots)] = _selector(finder, number)
     return slots
 
 
@@ -56,7 +55,7 @@ def with_selector(page: SafePage, slots: Mapping[str, str], selector: str, kind:
     added = with_elements(page, slots, dict.fromkeys(found, kind))
     if len(added) == len(slots):
         raise HeedlabError(f"What '{selector}' matches is a slot already.")
-    return {**slots, _free_name(kind, slots): selector} if len(found) == 1 else added
+    return {**slots, free_slot(kind, slots): selector} if len(found) == 1 else added
 
 
 def saved_query(page: SafePage) -> str:
@@ -65,7 +64,8 @@ def saved_query(page: SafePage) -> str:
     return (box.attributes.get("value") or box.text()).strip() if box else ""
 
 
-def _free_name(kind: str, taken: Iterable[str]) -> str:
+def free_slot(kind: str, taken: Iterable[str]) -> str:
+    """The first name of that kind that is not taken."""
     return next(name for index in count() if (name := f"{kind}:{index}") not in taken)
 
 

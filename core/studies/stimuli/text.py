@@ -1,24 +1,40 @@
 """A text to read, on a plain page."""
 
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
 from markupsafe import Markup
 
-from core.base.names import Name
-from core.studies.parts import Part, Wording
-from core.studies.stimuli.built_in import TEMPLATES
-from core.studies.texts import prepare_text
+from core.studies.parts import Wording
+from core.studies.stimuli.built_in import from_template
+from core.studies.stimuli.page import Page
+from core.studies.stimuli.pictures import ReadFile
+from core.studies.stimuli.variant import Variant
+from core.studies.texts import Text, prepare_text
 
 
-class TextPage(Part, frozen=True, kw_only=True, tag="text"):
-    """A text to read."""
+class TextPage(Page, frozen=True, kw_only=True, tag="text"):
+    """A text in which the pointer is followed word by word."""
 
-    name: Name
+    takes_ads: ClassVar[bool] = False
+
     title: Wording
     body: str
     is_html: bool = False
     part: str = ""  # a CSS selector for the part to track; all, if empty
     language: str = "english"
 
+    @property
+    def label(self) -> str:
+        return self.title
 
-def text_page(page: TextPage) -> str:
-    text = Markup(prepare_text(page.body, page.is_html, page.part).html)
-    return TEMPLATES.get_template("text.html").render(page=page, text=text)
+    def prepared(self) -> Text:
+        """The text made safe, with its tracked words numbered."""
+        return prepare_text(self.body, self.is_html, self.part)
+
+    def html(self, variant: Variant, read_file: ReadFile) -> str:
+        return from_template("text.html", self, variant, read_file, text=Markup(self.prepared().html))
+
+    def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:
+        self.prepared()  # which raises if the text has no words to track
+        return super().problems(variants, read_file)

@@ -19,7 +19,6 @@ from core.studies.design import Design, Task
 from core.studies.flow import Screen, check_answers, failed_checks, screens
 from core.studies.questions import THE_AD
 from core.studies.stimuli import Stimulus, ad_slots, render
-from core.studies.stimuli.text import TextPage
 from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
 from core.workflows.taking_part.replies import Page, RefusedError, Reload, Reply, StimulusPage, ending_page
@@ -103,7 +102,7 @@ class Journey:
         return Reload()
 
     def _briefing(self, task: Task, turn: int) -> Page:
-        title = _title(self.shown(turn)[0])
+        title = self.shown(turn)[0].label
         notes = [wording.PRACTICE_NOTE] if task.practice else []
         if task.time_limit_s:
             notes.append(wording.time_limit(task.time_limit_s))
@@ -142,7 +141,7 @@ class Journey:
         turns = self.participant.turns
         pool = self.design.pool(task, self.design.cells.get(turns[turn].condition))
         seen = {each.stimulus for each in turns}
-        return {name: _title(self.design.stimulus(name)) for name in pool if name not in seen}
+        return {name: self.design.stimulus(name).label for name in pool if name not in seen}
 
     def _questions(self, given: Mapping[str, str], problems: Mapping[str, str]) -> Page:
         screen = self._screen
@@ -223,7 +222,3 @@ def find_journey(store: Store, study: Study, token: str) -> Journey:
 
 def journey_of(store: Store, study: Study, participant: Participant, is_proven: bool) -> Journey:
     return Journey(store, study, participant, get_design(store, participant.design_id), is_proven)
-
-
-def _title(stimulus: Stimulus) -> str:
-    return stimulus.title if isinstance(stimulus, TextPage) else stimulus.query or stimulus.name

@@ -10,10 +10,7 @@ from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.store.studies import copy_study, delete_study, set_state
 from core.studies.design import Recruitment
-from core.studies.design_file import format_design, package_files, unpack_package
-from core.studies.stimuli.built_in import is_picture_file
-from core.studies.stimuli.results import ResultPage
-from core.studies.stimuli.saved import SavedPage
+from core.studies.design_file import file_names, format_design, package_files, unpack_package
 from core.studies.study import Study
 from core.workflows import building
 from dashboard import context
@@ -123,11 +120,7 @@ def _preview(draft: Draft) -> None:
 def _design_file(draft: Draft) -> None:
     store, study = context.store(), draft.study
     name = f"{study.name}.yaml"
-    has_files = any(
-        isinstance(page, SavedPage)
-        or (isinstance(page, ResultPage) and any(is_picture_file(p.picture) for p in page.products))
-        for page in draft.design.stimuli
-    )
+    has_files = bool(file_names(draft.design))
 
     def contents() -> bytes:
         package = building.package_of(store, study)

@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.studies.design_data import data_of
 from core.studies.questions import THE_AD, Question
-from core.studies.readiness import slot_names
 from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Data, Draft, identity, redraw
 from dashboard.views.builder.fields import Fields
@@ -54,7 +53,7 @@ def _question(fields: Fields, step: Data) -> None:
     if question["type"] == "check":
         fields.choice("correct", "The right option", {option: option for option in question["options"]})
     if question["type"] == "likert" and step["type"] == "task":
-        slots = dict.fromkeys(slot for page in fields.draft.design.stimuli for slot in slot_names(page))
+        slots = dict.fromkeys(slot for page in fields.draft.design.stimuli for slot in page.slots_to_fill())
         fields.choice(
             "about",
             "The answer says whether they noticed",

@@ -13,7 +13,8 @@ from core.studies.design import Condition
 from core.studies.design_data import stimulus_from
 from core.studies.design_file import kept_name
 from core.studies.stimuli import Stimulus, possible_ads, render
-from core.studies.stimuli.built_in import DRAWINGS, PICTURE_TYPES, is_picture_file
+from core.studies.stimuli.built_in import DRAWINGS
+from core.studies.stimuli.pictures import PICTURE_TYPES, is_picture_file
 from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
 from dashboard.views.builder import adding, slots, viewer

@@ -118,5 +118,5 @@ def test_a_missing_file_is_named_and_other_kinds_are_not_read(tmp_path):
     with pytest.raises(HeedlabError, match=r"My shop\.html.*not there"):
         unpack_package({"a.yaml": SAVED.encode()})
     (tmp_path / "a.yaml").write_text(SAVED.replace("My shop.html", "a.yaml"))
-    with pytest.raises(HeedlabError, match=r"must end in \.html"):
+    with pytest.raises(HeedlabError, match=r"must be a page \(\.html"):
         read_package(tmp_path / "a.yaml")
