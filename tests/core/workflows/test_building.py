@@ -42,7 +42,7 @@ def test_the_search_template_hides_its_purpose_and_asks_the_demographics():
         ({"native_ad:0": "div"}, "matches 3 elements"),
         ({"native_ad:0": "div["}, "not a CSS selector"),
         ({"native_ad:0": "#one", "ad:0": "#top > div"}, "the same element"),
-        ({"native_ad:0": "#one", "ad:0": "#top"}, "inside the ad ad:0"),
+        ({"native_ad:0": "#one", "ad:0": "#top"}, "inside ad:0"),
         ({"ad:0": "#one"}, "shows native_ad:0, but 'shop' has no such ad"),
     ],
 )

@@ -20,7 +20,7 @@ def test_each_condition_of_the_sample_shows_its_one_ad_and_ten_results():
     design = search_template()
     results = [f"organic_result:{index}" for index in range(10)]
     for stimulus in design.stimuli:
-        for condition in design.conditions:
+        for condition in design.all_variants():
             slots = [slot["data-heed-slot"] for slot in shown(stimulus, condition).select("[data-heed-slot]")]
             assert sorted(slots) == [condition.show, *results]
             assert ad_slots(stimulus, condition) == [condition.show]
