@@ -27,7 +27,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 
 def test_an_imported_bot_is_counted_but_neither_analysed_nor_billed(store, tmp_path):
-    places = [(100 + 1200 * (step % 2), 200) for step in range(200)]
+    places = [(100 + 700 * (step % 3), 200) for step in range(200)]
     rows = [
         f"0 {START + 16 * n} {x} {y} mousemove / {{}} {distances(x, y)}" for n, (x, y) in enumerate(places)
     ]
