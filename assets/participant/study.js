@@ -136,8 +136,10 @@ function watchDevice(rules) {
   });
   const warn = () => {
     const now = device();
-    document.getElementById("warn-pointer").hidden = !rules.mouse || pointer == "mouse";
-    document.getElementById("warn-window").hidden = now.width >= rules.min_width && now.height >= rules.min_height;
+    const isAdmittedPhone = rules.phones && pointer != "mouse";
+    const isLargeEnough = now.width >= rules.min_width && now.height >= rules.min_height;
+    document.getElementById("warn-pointer").hidden = isAdmittedPhone || !rules.mouse || pointer == "mouse";
+    document.getElementById("warn-window").hidden = isAdmittedPhone || isLargeEnough;
     document.getElementById("warn-blocker").hidden = !rules.ads_visible || !now.ads_hidden;
   };
   // What is pressed with tells the truth, whatever the browser calls itself.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from core.studies.design import Design, Questions
 from core.studies.questions import Question
+from core.studies.recognition import OUTCOMES
 
 NOT_STATED = "Not stated"
 OTHERS = "All others"
@@ -22,14 +23,14 @@ def group_traits(answers: pd.DataFrame, people: pd.Series, designs: Sequence[Des
     """
     asked = [q for d in designs for step in d.steps if isinstance(step, Questions) for q in step.questions]
     questions = {question.id: question for question in asked}
-    never = {question.id for question in asked if question.type in ("text", "check")}
+    never = {question.id for question in asked if question.type in ("text", "check", "several")}
     about_people = answers[answers.recording.isna() & answers.participant.isin(people)]
     index = pd.Index(people.unique(), name="participant")
     columns = {}
     for name, given in about_people.groupby("question", sort=False):
         values = given.drop_duplicates("participant", keep="last").set_index("participant").value.str.strip()
         values = values[~values.str.lower().isin(["", "na", "nan"])]
-        if name in never or values.empty:
+        if name in never or values.empty or values.isin(OUTCOMES.values()).all():
             continue
         groups = _groups(str(name), values, questions.get(str(name)))
         if groups is not None:

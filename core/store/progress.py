@@ -75,22 +75,23 @@ def end_task(
 def answer(
     store: Store,
     participant: Participant,
-    turn: int | None,
-    given: Mapping[str, str],
-    labels: Labels,
+    given: Mapping[int | None, Mapping[str, str]],
+    labels: Mapping[int, Labels],
     failed_checks: int,
 ) -> None:
-    """Keep a screen's answers: about this turn's recording or, with no turn, about the participant."""
+    """Keep a screen's answers and labels, by the turn that they are about. None is the participant."""
     with _leaving(
         store, participant, failed_checks=participants.c.failed_checks + failed_checks
     ) as connection:
-        if connection:
+        if not connection:
+            return
+        for turn, values in given.items():
             about = None
             if turn is not None:
                 about = connection.scalar(select(recordings.c.id).where(*_of_turn(participant, turn)))
+                add_labels(connection, {about: labels.get(turn, {})} if about else {})
             whose = {"participant_id": participant.id, "recording_id": about}
-            insert_all(connection, answers, [whose | {"question": q, "value": v} for q, v in given.items()])
-            add_labels(connection, {about: labels} if about else {})
+            insert_all(connection, answers, [whose | {"question": q, "value": v} for q, v in values.items()])
 
 
 def finish(store: Store, participant: Participant, quota: int | None) -> None:

@@ -45,6 +45,7 @@ class Screening(Part, frozen=True, kw_only=True):
     min_width: int = 1000
     min_height: int = 500
     ads_visible: bool = True
+    phones: bool = False  # admit phones and tablets, whatever `mouse` and the least sizes say
 
 
 class Recruitment(Part, frozen=True, kw_only=True):
@@ -161,6 +162,12 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
             about = Counter(question.about for question in task.questions if question.about)
             if twice := [slot for slot, times in about.items() if times > 1]:
                 raise ValueError(f"Two questions of a task are about '{twice[0]}', which takes one label")
+        if misplaced := [q.id for task in self.tasks for q in task.questions if q.type == "recognition"]:
+            raise ValueError(
+                f"Question '{misplaced[0]}' tests recognition, so it needs a step after the task"
+            )
+        if sum(question.type == "recognition" for question in asked_once) > 1:
+            raise ValueError("A study tests recognition once, because asking shows people the foils")
         if labelling := [question.id for question in asked_once if question.about]:
             raise ValueError(f"Question '{labelling[0]}' labels a slot, so it must belong to a task")
 

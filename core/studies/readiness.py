@@ -6,6 +6,7 @@ from core.base.errors import HeedlabError
 from core.studies.design import Design, Questions, Task
 from core.studies.factors import Cell
 from core.studies.questions import THE_AD, Question
+from core.studies.recognition import recognition_problems
 from core.studies.stimuli import Page, ReadFile, ad_slots, possible_ads
 
 
@@ -28,6 +29,7 @@ def problems(design: Design, read_file: ReadFile) -> list[str]:
                 found += _of_cell(cell, stimulus)
             for question in (question for question in task.questions if question.about):
                 found += _of_label(question, stimulus, cells)
+    found += recognition_problems(design)
     return list(dict.fromkeys(found))
 
 

@@ -44,6 +44,23 @@ SAVING_TEXT = "Please keep this page open for a moment."
 START = "Start"
 CONTINUE = "Continue"
 
+ANSWER_NEEDED = "Please answer this question."
+NUMBER_NEEDED = "Please enter a number."
+OPTION_NEEDED = "Please pick one of the options."
+EVERY_PICTURE = "Please answer for every picture."
+TOO_LONG = "Please use at most {limit} characters."
+# By the question's type.
+TOO_FEW = {
+    "number": "Please enter at least {limit}.",
+    "text": "Please enter at least {limit} words.",
+    "several": "Please choose at least {limit}.",
+}
+TOO_MANY = {
+    "number": "Please enter at most {limit}.",
+    "text": "Please enter at most {limit} words.",
+    "several": "Please choose at most {limit}.",
+}
+
 
 def time_limit(seconds: int) -> str:
     if seconds == 1:

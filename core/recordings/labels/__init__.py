@@ -6,11 +6,12 @@ offer it.
 
 from core.base.errors import HeedlabError
 from core.recordings.labels.eye import EYE
+from core.recordings.labels.recognised import RECOGNISED
 from core.recordings.labels.reported import REPORTED
 from core.recordings.labels.source import LabelSource
 
 # Where a study has several, the first is the one that is used unless the researcher names another.
-SOURCES: dict[str, LabelSource] = {source.name: source for source in (EYE, REPORTED)}
+SOURCES: dict[str, LabelSource] = {source.name: source for source in (EYE, REPORTED, RECOGNISED)}
 
 
 def label_source(name: str) -> LabelSource:

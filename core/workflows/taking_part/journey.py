@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from core.recordings.labels.reported import REPORTED, label_of_rating
-from core.recordings.recording import Labels
 from core.store import progress
 from core.store.database import Store
 from core.store.erasure import erase_participant
@@ -16,11 +14,11 @@ from core.store.participants import Participant, find_participant
 from core.store.studies import current_design, get_design
 from core.studies import wording
 from core.studies.design import Design, Task
-from core.studies.flow import Screen, check_answers, failed_checks, screens
-from core.studies.questions import THE_AD
+from core.studies.flow import Screen, screens
 from core.studies.stimuli import Stimulus, ad_slots, render
 from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
+from core.workflows.taking_part.answering import Answering
 from core.workflows.taking_part.replies import Page, RefusedError, Reload, Reply, StimulusPage, ending_page
 
 Form = Mapping[str, str]
@@ -64,6 +62,11 @@ class Journey:
     @property
     def _screen(self) -> Screen:
         return self._screens[self.participant.screen]
+
+    @cached_property
+    def _answering(self) -> Answering:
+        turns_done = sum(screen.kind == "stimulus" for screen in self._screens[: self.participant.screen])
+        return Answering(self.store, self.study, self.participant, self.design, self._screen, turns_done)
 
     @property
     def _newest_design(self) -> Design:
@@ -150,42 +153,19 @@ class Journey:
             screen.title or headings.get(len(screen.questions), wording.SEVERAL_QUESTIONS),
             status=422 if problems else 200,
             text=screen.text,
-            questions=screen.questions,
             given=given,
             problems=problems,
+            **self._answering.template_values(),
         )
 
     def _answer(self, form: Form) -> Reply:
-        screen = self._screen
         given = {
             name.removeprefix(ANSWER_PREFIX): value
             for name, value in form.items()
             if name.startswith(ANSWER_PREFIX)
         }
-        answers, problems = check_answers(screen.questions, given)
-        if problems:
-            return self._questions(given, problems)
-        if screen.task and screen.task.practice:
-            progress.advance(self.store, self.participant)
-        else:
-            failed = failed_checks(screen.questions, answers)
-            progress.answer(self.store, self.participant, screen.turn, answers, self._labels(answers), failed)
-        return Reload()
-
-    def _labels(self, answers: Mapping[str, str]) -> Labels:
-        """What the answers say was noticed. One about "the ad" counts only where exactly one was shown."""
-        screen = self._screen
-        if screen.turn is None:
-            return {}
-        labels = {}
-        for question in screen.questions:
-            if question.about and question.id in answers:
-                slots = ad_slots(*self.shown(screen.turn)) if question.about == THE_AD else [question.about]
-                seen = [slot for slot in slots if slot not in self.participant.turns[screen.turn].hidden]
-                label = label_of_rating(int(answers[question.id]))
-                if len(seen) == 1 and label is not None:
-                    labels[seen[0]] = label
-        return {REPORTED.name: labels}
+        problems = self._answering.take(given)
+        return self._questions(given, problems) if problems else Reload()
 
     def _ending(self, is_researcher: bool) -> Page:
         participant, values = self.participant, self._frame()
