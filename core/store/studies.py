@@ -11,9 +11,11 @@ from sqlalchemy import Connection, Select, delete, func, insert, literal, select
 from core.base.errors import HeedlabError
 from core.base.names import NAME_PATTERN
 from core.store.database import Store
+from core.store.renaming import designs_in_use, rename_rows
 from core.store.schema import designs, files, participants, recordings, studies
 from core.studies.design import Design
 from core.studies.quality import Rules
+from core.studies.renaming import Renaming, renaming
 from core.studies.study import State, Study
 
 HIDDEN_PREFIX = "."  # begins the name of a study in which an import is being built; see core.store.staging
@@ -118,12 +120,35 @@ def touch(connection: Connection, study_id: int, **columns: Any) -> None:
 
 
 def save_design(store: Store, study: Study, design: Design) -> None:
-    """Make this the design for new participants. Those who have begun keep theirs."""
+    """Make this the design for new participants. Those who have begun keep theirs.
+
+    If it renames a page, a factor or a level, everything that was collected takes the new name too.
+    """
     body = _encode(design)
-    if design != current_design(store, get_study(store, study.name)):
-        with store.write() as connection:
-            touch(connection, study.id)
-            connection.execute(insert(designs).values(study_id=study.id, body=body))
+    before = current_design(store, get_study(store, study.name))
+    if design == before:
+        return
+    names = renaming(before, design) if before else None
+    with store.write() as connection:
+        touch(connection, study.id)
+        if names:
+            for design_id in designs_in_use(connection, study.id):
+                _rename(connection, study, design_id, names)
+        _add_design(connection, study, body)
+
+
+def _rename(connection: Connection, study: Study, design_id: int, names: Renaming) -> None:
+    """Move those who began under a design to a renamed copy. Servers cache designs, so none is changed."""
+    old = _read_design(connection, design_id)
+    new = names.of_design(old)
+    rename_rows(connection, design_id, old, new, names)
+    theirs = update(participants).where(participants.c.design_id == design_id)
+    connection.execute(theirs.values(design_id=_add_design(connection, study, _encode(new))))
+
+
+def _add_design(connection: Connection, study: Study, body: str) -> int:
+    added = insert(designs).values(study_id=study.id, body=body).returning(designs.c.id)
+    return connection.execute(added).scalar_one()
 
 
 def current_design(store: Store, study: Study) -> Design | None:
@@ -133,7 +158,11 @@ def current_design(store: Store, study: Study) -> Design | None:
 @lru_cache(maxsize=64)
 def get_design(store: Store, design_id: int) -> Design:
     with store.read() as connection:
-        body = connection.execute(select(designs.c.body).where(designs.c.id == design_id)).scalar_one()
+        return _read_design(connection, design_id)
+
+
+def _read_design(connection: Connection, design_id: int) -> Design:
+    body = connection.execute(select(designs.c.body).where(designs.c.id == design_id)).scalar_one()
     return msgspec.json.decode(body, type=Design)
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from core.store.database import Store
     from core.studies.study import Study
 
-study = typer.Typer(help="List, load, write, open, pause, close, copy and delete studies.")
+study = typer.Typer(help="List, load, write, plan, open, pause, close, copy and delete studies.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The study's name.")]
 
@@ -103,13 +103,82 @@ def write(
         typer.echo(f"Wrote {file.parent / path}")
 
 
+@study.command()
+def plan(name: Name, data: Data = None, database: Database = None) -> None:
+    """Print who will see what, as CSV with a row for each participant."""
+    from core.base.tables import to_csv
+    from core.studies.plan import describe, plan_problems, plan_table, planned_places
+    from core.workflows.building import design_of
+
+    design = design_of(*_find(name, data, database))
+    if problem := next(plan_problems(design), ""):
+        raise HeedlabError(problem)
+    typer.echo(to_csv(plan_table(planned_places(design))), nl=False)
+    typer.echo(describe(design), err=True)
+
+
+@study.command()
+def size(
+    name: Name,
+    difference: Annotated[float, typer.Option(min=1, max=90, help="The gap to find, in percentage points.")],
+    power: Annotated[float, typer.Option(min=50, max=99, help="The chance of finding it, in percent.")] = 80,
+    rate: Annotated[float, typer.Option(min=1, max=99, help="The mean share noticed, in percent.")] = 50,
+    person: Annotated[
+        float, typer.Option(min=0, max=95, help="The variance that is due to the person, in percent.")
+    ] = 20,
+    pilot: Annotated[
+        str, typer.Option(metavar="NAME", help="A study whose results replace --rate and --person.")
+    ] = "",
+    measure: Annotated[str, typer.Option(metavar="NAME", help="The pilot's measure.")] = "estimate",
+    data: Data = None,
+    database: Database = None,
+) -> None:
+    """Say how many people it takes to find a difference between two levels of each factor."""
+    from core.store.studies import get_study
+    from core.studies.sample_size import Assumptions, describe, sample_size
+    from core.workflows.building import design_of
+    from core.workflows.planning import pilot_assumptions
+
+    store, found = _find(name, data, database)
+    design = design_of(store, found)
+    factors = [factor for factor in design.all_factors if len(factor.levels) > 1]
+    if not factors:
+        raise HeedlabError(f"Nothing varies in '{name}', so there is no difference to find.")
+    if pilot and get_study(store, pilot).simulated:
+        typer.echo(f"The pilot '{pilot}' is simulated, and says nothing about real people.")
+    for factor in factors:
+        assumed = Assumptions(rate=rate / 100, person_share=person / 100)
+        if pilot:
+            assumed = pilot_assumptions(store, get_study(store, pilot), factor.name, measure)
+        needed = sample_size(design, factor, difference / 100, assumed, power / 100)
+        typer.echo(f"{factor.name}: {needed.people:,} participants. {describe(needed, assumed)}")
+
+
+@study.command()
+def pay(
+    name: Name,
+    ids: Annotated[bool, typer.Option("--ids", help="Only the IDs to approve, with commas between.")] = False,
+    data: Data = None,
+    database: Database = None,
+) -> None:
+    """Print whom to pay, as CSV with platform IDs, failed checks and flags."""
+    from core.base.tables import to_csv
+    from core.workflows.payments import ids_to_approve, payment_table
+
+    table = payment_table(*_find(name, data, database))
+    typer.echo(",".join(ids_to_approve(table)) if ids else to_csv(table), nl=ids)
+
+
 @study.command("open")
 def open_(name: Name, data: Data = None, database: Database = None) -> None:
     """Check that a study can run, and let participants in."""
-    from core.workflows.building import open_study
+    from core.studies.links import link_query
+    from core.workflows.building import design_of, open_study
 
-    open_study(*_find(name, data, database))
-    typer.echo(f"'{name}' is open, at /s/{name} while `heedlab serve` runs.")
+    found = _find(name, data, database)
+    open_study(*found)
+    query = link_query(design_of(*found).recruitment)
+    typer.echo(f"'{name}' is open while `heedlab serve` runs, at /s/{name}?{query}")
 
 
 @study.command()

@@ -97,7 +97,7 @@ def build_from_a_saved_page(builder):
 
     builder.section("Conditions")
     for count in (2, 3):
-        builder.press("Add a condition")
+        builder.press("Add a level")
         expect(page.get_by_role("combobox", name="Shows")).to_have_count(count)
     builder.section("Recruiting")
     builder.type("Quota", "30")
@@ -153,7 +153,7 @@ def test_a_study_built_from_a_saved_page_fills_its_quota_evenly(researcher, serv
             person.step()
         else:
             person.finish()
-    assert "Every place" in Participant(server.url, "hats", PROLIFIC_PID="early").text
+    assert "Every place" in Participant(server.url, "hats").text  # nobody sent this one
     with server.store.write() as connection:  # an hour passes
         connection.execute(update(participants).values(seen_at=participants.c.seen_at - 3600))
         connection.execute(update(recordings).values(touched_at=recordings.c.touched_at - 3600))

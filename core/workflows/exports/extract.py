@@ -13,6 +13,7 @@ from core.recordings.recording import Recording
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.tables import recordings_table
+from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
 
 PART_EVENTS = 200_000
@@ -26,7 +27,10 @@ WHOSE: Columns = {
 }
 SHOWN: Columns = {
     "stimulus": ("text", "The page that was shown."),
-    "condition": ("text", "The condition that it was shown in."),
+    "condition": ("text", "The condition that it was shown in: a level of each factor, with / between."),
+}
+TRIAL: Columns = {
+    "trial": ("integer", "Its place among the participant's trials, from 1. Practice is in no table.")
 }
 EXCLUDED: Columns = {
     "excluded": ("boolean", "The recording is left out of analyses, by a quality rule or by the researcher.")
@@ -47,6 +51,21 @@ class Extract:
     @cached_property
     def _by_name(self) -> pd.DataFrame:
         return self.recordings.set_index("recording", drop=False)
+
+    @cached_property
+    def trial_columns(self) -> Columns:
+        """The trial's number, and a column for each factor."""
+        factors: Columns = {
+            name: ("text", f"The trial's level of the factor '{name.removeprefix(FACTOR_PREFIX)}'.")
+            for name in self.recordings.columns
+            if name.startswith(FACTOR_PREFIX)
+        }
+        return {**TRIAL, **factors}
+
+    def with_trials(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows with the `trial_columns` of the recording that each names, if it names one."""
+        trials = self._by_name[list(self.trial_columns)].reindex(rows.recording)
+        return rows.assign(**{name: trials[name].array for name in self.trial_columns})
 
     def parts(self) -> Iterator[list[Recording]]:
         """Every recording, excluded ones too, as many at a time as memory holds with ease."""
@@ -77,3 +96,4 @@ class Table:
     columns: Columns
     parts: Callable[[Extract], Iterable[pd.DataFrame]]  # its rows, in frames with at least those columns
     optional: bool = False  # left out where it has no rows
+    by_trial: bool = True  # if its rows name a recording, it gains the trial's number and levels

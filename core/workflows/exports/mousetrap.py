@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.workflows.exports.extract import EXCLUDED, SHOWN, WHOSE, Extract, Sink, Table
-from core.workflows.exports.tidy import SIMULATED, typed_parts, write_csv
+from core.workflows.exports.tidy import columns_of, typed_parts, write_csv
 
 
 def _positions(extract: Extract) -> Iterator[pd.DataFrame]:
@@ -40,4 +40,4 @@ POSITIONS = Table(
 
 def write(extract: Extract, sink: Sink) -> None:
     with sink("mousetrap.csv") as file:
-        write_csv(file, {**POSITIONS.columns, **SIMULATED}, typed_parts(extract, POSITIONS))
+        write_csv(file, columns_of(extract, POSITIONS), typed_parts(extract, POSITIONS))

@@ -78,12 +78,13 @@ PARTICIPANTS = Table(
         "external_id": ("text", "The identifier in their link, such as Prolific's."),
         **_STATUS,
         "reason": ("text", "Why they were screened out."),
-        "condition": ("text", "The condition that they were assigned."),
+        "condition": ("text", "Their levels of the factors that vary between participants."),
         "stimuli": ("text", "The stimuli that they were assigned, with commas between."),
         **_CHECKS,
         "started_at": ("time", "When they consented, in UTC."),
         "finished_at": ("time", "When they finished, in UTC."),
         "parameters": ("text", "The other parameters of their link, as JSON."),
+        "sequence": ("integer", "Their row of the Latin squares, from 0; 0 if nothing varies within people."),
     },
     _participants,
 )
@@ -137,6 +138,7 @@ EVENTS = Table(
         **EXCLUDED,
     },
     _events,
+    by_trial=False,
 )
 SLOTS = Table(
     "One slot (an ad or a result) in one recording. A measure is empty where the recording cannot tell.",
@@ -178,4 +180,5 @@ FIXATIONS = Table(
     },
     _fixations,
     optional=True,
+    by_trial=False,
 )

@@ -49,9 +49,8 @@ def write(suffix: str, extract: Extract, sink: Sink) -> None:
         first = next(parts, None)
         if first is not None or not table.optional:
             with sink(f"{name}.{suffix}") as file:
-                WRITERS[suffix](
-                    file, {**table.columns, **SIMULATED}, () if first is None else chain([first], parts)
-                )
+                rows = () if first is None else chain([first], parts)
+                WRITERS[suffix](file, columns_of(extract, table), rows)
             written[name] = table
     with sink(CODEBOOK) as file:
         file.write(
@@ -61,11 +60,19 @@ def write(suffix: str, extract: Extract, sink: Sink) -> None:
         )
 
 
+def columns_of(extract: Extract, table: Table) -> Columns:
+    """The table's own columns, then `simulated`, then those of its trials, which depend on the design."""
+    of_trials = extract.trial_columns if table.by_trial and "recording" in table.columns else {}
+    return {**table.columns, **SIMULATED, **of_trials}
+
+
 def typed_parts(extract: Extract, table: Table) -> Iterator[pd.DataFrame]:
-    """The table's parts that have rows, with just its columns and `simulated`."""
+    """The table's parts that have rows, with just the columns that `columns_of` gives."""
+    columns = columns_of(extract, table)
     for part in filter(len, table.parts(extract)):
-        frame = part[list(table.columns)].assign(simulated=extract.study.simulated)
-        for name, (kind, _) in table.columns.items():
+        whole = extract.with_trials(part) if "trial" in columns else part
+        frame = whole.assign(simulated=extract.study.simulated)[list(columns)]
+        for name, (kind, _) in columns.items():
             if kind == "integer" and frame[name].dtype.kind != "i":
                 frame[name] = frame[name].astype("Int64")
             elif kind == "time":
@@ -120,7 +127,7 @@ def _codebook(extract: Extract, written: dict[str, Table]) -> Iterator[tuple[str
     )
     for name, table in written.items():
         yield name, "", "", f"A row: {table.about}"
-        yield from ((name, column, *entry) for column, entry in {**table.columns, **SIMULATED}.items())
+        yield from ((name, column, *entry) for column, entry in columns_of(extract, table).items())
     with extract.store.read() as connection:
         designs = [
             msgspec.json.decode(row["body"], type=Design) for row in study_rows(connection, study, "designs")

@@ -12,10 +12,12 @@ from core.store.studies import get_study
 from core.studies.design import Design
 from core.studies.design_data import data_of, design_from
 from core.studies.design_file import Package
+from core.studies.factors import CONDITION
 from core.studies.readiness import problems
 from core.studies.study import Study
 from core.workflows import building
 from dashboard import context
+from dashboard.views.builder.references import follow_names
 
 Data = dict[str, Any]  # a part of the design, as `data_of` gives it, and notes whose names begin with _
 
@@ -24,7 +26,7 @@ class Draft:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.design = building.design_of(context.store(), study)  # as last saved
-        self.data: Data = data_of(self.design, defaults=True)
+        self.data: Data = _editable(self.design)
         self.files: dict[str, bytes] = {}  # not stored yet
         self.unsaved = ""  # why the last change could not be saved
         self.earlier: deque[Design] = deque(maxlen=20)  # to go back to
@@ -50,8 +52,9 @@ class Draft:
         except HeedlabError as error:
             st.session_state["builder_error"] = str(error)
             return
+        follow_names(self.data)
         try:
-            design = design_from(without_notes(self.data))
+            design = _design_of(self.data)
             building.revise(store, self.study, Package(design, self.files))
         except HeedlabError as error:
             self.unsaved = str(error)
@@ -67,10 +70,26 @@ class Draft:
 
         def go_back() -> None:
             design = before.pop() if before and not self.unsaved else self.design
-            self.data, self.files = data_of(design, defaults=True), {}
+            self.data, self.files = _editable(design), {}
 
         self.change(go_back)
         self.earlier = deque(before, self.earlier.maxlen)
+
+
+def _editable(design: Design) -> Data:
+    """The design as the builder holds it, where a plain list of conditions is a factor like any other."""
+    data = data_of(design, defaults=True)
+    data |= {"conditions": [], "factors": data_of(design.all_factors, defaults=True)}
+    follow_names(data)
+    return data
+
+
+def _design_of(draft: Data) -> Design:
+    data = without_notes(draft)
+    factors = data["factors"]
+    if len(factors) == 1 and factors[0]["name"] == CONDITION and not factors[0]["within"]:
+        data["conditions"] = factors.pop()["levels"]
+    return design_from(data)
 
 
 def draft_of(study: Study) -> Draft:

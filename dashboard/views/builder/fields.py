@@ -53,10 +53,10 @@ class Fields:
         st.selectbox(label, list(titles), index, titles.__getitem__, **bound)
 
     def several(self, name: str, label: str, choices: Sequence[str], **options: Any) -> None:
-        chosen = self.part[name]
-        st.multiselect(
-            label, list(dict.fromkeys([*choices, *chosen])), chosen, **self._bound(name, list, options)
-        )
+        """Any of the choices. The widget follows the part, whose list may change when a page is renamed."""
+        chosen, bound = self.part[name], self._bound(name, list, options)
+        st.session_state[bound["key"]] = chosen
+        st.multiselect(label, list(dict.fromkeys([*choices, *chosen])), **bound)
 
     def table(
         self, name: str, rows: Rows, columns: Mapping[str, Any], keep: Callable[[Rows], object]

@@ -9,11 +9,11 @@ import streamlit as st
 from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.store.studies import copy_study, delete_study, set_state
-from core.studies.design import Recruitment
 from core.studies.design_file import file_names, format_design, package_files, unpack_package
 from core.studies.study import Study
 from core.workflows import building
 from dashboard import context
+from dashboard.links import posted_link
 from dashboard.views.builder.draft import Draft, discard
 from dashboard.views.builder.new import design_uploader
 from dashboard.widgets import plain
@@ -86,15 +86,13 @@ def _is_showcase(study: Study) -> bool:
 
 
 def _link(draft: Draft) -> None:
-    design, link = draft.design, context.study_link(draft.study)
+    design, link = draft.design, posted_link(draft.study)
     st.subheader("The link to post", anchor=False)
-    names = (design.recruitment.participant, *design.recruitment.others)
-    prolific = zip(names, (Recruitment().participant, *Recruitment().others), strict=False)
-    st.caption("On Prolific, paste this as the study's URL. Prolific fills in the parts in braces.")
-    st.code(f"{link}?{'&'.join(f'{name}={{{{%{own}%}}}}' for name, own in prolific)}", None, wrap_lines=True)
-    if not design.recruitment.required:
-        st.caption("Anywhere else:")
-        st.code(link, None)
+    elsewhere = "put each person's ID in its place" if design.recruitment.required else "it works as it is"
+    st.caption(
+        f"On Prolific, paste this as the study's URL, and the braces are filled in. Elsewhere, {elsewhere}."
+    )
+    st.code(link, None, wrap_lines=True)
     if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
         st.caption(
             ":material/info: This address works only on this computer. For other people, put a tunnel or "
@@ -108,11 +106,10 @@ def _preview(draft: Draft) -> None:
     design = draft.design
     st.subheader("Try it", anchor=False)
     st.caption("A preview runs the whole study as a participant sees it, and never counts.")
-    used = list(dict.fromkeys(name for task in design.tasks for name in design.pool(task)))
+    tasks = sorted(design.tasks, key=lambda task: task.practice)
+    used = list(dict.fromkeys(name for task in tasks for name in design.pool(task)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        condition = st.selectbox(
-            "Condition", [c.name for c in design.conditions], width=240, placeholder="None"
-        )
+        condition = st.selectbox("Condition", list(filter(None, design.cells)), width=240, placeholder="None")
         stimulus = st.selectbox("Page", used, width=240, placeholder="None")
         st.link_button("Preview this", context.preview_link(draft.study, condition or "", stimulus or ""))
 

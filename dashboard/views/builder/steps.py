@@ -9,12 +9,14 @@ from core.studies.design import Instructions, Questions, Step, Task
 from core.studies.design_data import data_of
 from core.workflows.templates import demographics
 from dashboard.views.builder import questions
-from dashboard.views.builder.draft import Draft
+from dashboard.views.builder.draft import Data, Draft
 from dashboard.views.builder.fields import Fields, choose, pick
+from dashboard.views.builder.references import known_names
 
 NEW_STEPS: dict[str, Callable[[], Step]] = {
     "Instructions": lambda: Instructions(text=""),
     "A task": lambda: Task(text=""),
+    "A practice task": lambda: Task(text="", practice=True),
     "Questions": lambda: Questions(questions=()),
     "The papers' demographics": demographics,
 }
@@ -24,12 +26,15 @@ def show(draft: Draft) -> None:
     steps = draft.data["steps"]
 
     def add(make: Callable[[], Step]) -> None:
-        steps.append(data_of(make(), defaults=True))
-        choose("Step", steps[-1], draft.data)
+        """A step goes last, but practice goes before the first task."""
+        step = data_of(make(), defaults=True)
+        tasks = [number for number, other in enumerate(steps) if other["type"] == "task"]
+        steps.insert(tasks[0] if tasks and step.get("practice") else len(steps), step)
+        choose("Step", step, draft.data)
 
     listing, editor = st.columns([1, 3], gap="large")
     with listing:
-        titles = [f"{n}. {step.get('title') or step['type'].capitalize()}" for n, step in enumerate(steps, 1)]
+        titles = [f"{n}. {_title(step)}" for n, step in enumerate(steps, 1)]
         step = pick("Step", [draft.data, *steps], ["Consent", *titles], draft.data)
         st.caption("Add a step")
         with st.container(gap=None):
@@ -52,16 +57,21 @@ def show(draft: Draft) -> None:
             questions.show(draft, step)
 
 
+def _title(step: Data) -> str:
+    return "Practice" if step.get("practice") else step.get("title") or step["type"].capitalize()
+
+
 def _task(fields: Fields) -> None:
     fields.paragraphs(
         "text",
         "Briefing",
         help="Shown before each page. `{query}` stands for its query, and `{title}` for a text's title.",
     )
-    names = [stimulus["name"] for stimulus in fields.draft.data["stimuli"]]
-    fields.several("stimuli", "Pages to draw from", names, placeholder="All pages")
+    names = known_names(fields.draft.data["stimuli"])
+    fields.several("stimuli", "Pages to draw from", names, placeholder="All pages that are not for practice")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         fields.whole("count", "Pages for each participant", width=200)
         fields.whole("time_limit_s", "Time limit (seconds)", placeholder="None", width=200)
         fields.tick("choose", "Participants choose", help="Otherwise pages are assigned, each equally often.")
+        fields.tick("practice", "Practice", help="Nothing of a practice task is analysed or exported.")
     st.markdown("**Questions after each page**")

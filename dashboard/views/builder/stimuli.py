@@ -43,9 +43,7 @@ def show(draft: Draft) -> None:
             return
         fields = Fields(draft, page)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            fields.text(
-                "name", "Name in the data", width=200, then=lambda old: _refer(draft, old, page["name"])
-            )
+            fields.text("name", "Name in the data", width=200)
             if page["type"] == "text":
                 fields.text("title", "Title")
             else:
@@ -62,13 +60,6 @@ def _remove(draft: Draft, page: Data) -> None:
         if step.get("stimuli") == [page["name"]]:
             raise HeedlabError(f"The task in step {number} draws only from this page. Give it another first.")
     draft.data["stimuli"].remove(page)
-    _refer(draft, page["name"])
-
-
-def _refer(draft: Draft, old: str, *new: str) -> None:
-    """Make the tasks follow a page's new name, or its removal."""
-    for task in (step for step in draft.data["steps"] if step["type"] == "task"):
-        task["stimuli"] = [now for name in task["stimuli"] for now in (new if name == old else (name,))]
 
 
 def _result_page(fields: Fields) -> None:

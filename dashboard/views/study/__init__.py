@@ -8,6 +8,7 @@ from core.store.tables import participants_table
 from core.studies.study import Study
 from dashboard import context, widgets
 from dashboard.context import Role
+from dashboard.links import posted_link
 from dashboard.views.study.arrivals import show_arrivals
 from dashboard.views.study.quality import show_quality
 
@@ -19,7 +20,7 @@ def show() -> None:
     widgets.heading("Participants", "Who has taken part, and which recordings count in the results.")
     if study.design_id and not study.simulated:
         st.markdown(f"This study is **{study.state}**. Its link for participants:")
-        st.code(context.study_link(study), language=None)
+        st.code(posted_link(study), language=None, wrap_lines=True)
     live = study.design_id is not None and not study.simulated
     counts = st.container()  # filled last, so that someone just erased is not among them
     if context.role() is Role.RESEARCHER:

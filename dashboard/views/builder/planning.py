@@ -1,0 +1,91 @@
+"""Before anyone takes part: who will see what, and how many people it takes."""
+
+import streamlit as st
+
+from core.base.errors import HeedlabError
+from core.results.section import MEASURES
+from core.results.words import count
+from core.store.studies import get_study, recording_counts
+from core.studies import plan
+from core.studies.design import Design
+from core.studies.sample_size import Assumptions, describe, sample_size
+from core.workflows.planning import pilot_assumptions
+from dashboard import context, widgets
+from dashboard.views.builder.draft import Draft, redraw
+from dashboard.views.builder.fields import Fields
+from dashboard.widgets import plain
+
+NO_PILOT = "My own assumptions"
+
+
+def show(draft: Draft) -> None:
+    if not draft.design.tasks:
+        return
+    st.subheader("The plan", anchor=False)
+    if problems := list(dict.fromkeys(plan.plan_problems(draft.design))):
+        st.warning(f"{plain(problems[0])} Tasks are set under **Steps**.")
+        return
+    _plan(draft.design)
+    if any(len(factor.levels) > 1 for factor in draft.design.all_factors):
+        sizing = st.expander("How many people do I need?", key="sample-size", on_change="rerun")
+        if sizing.open:
+            with sizing:
+                _sample_size(draft)
+
+
+def _plan(design: Design) -> None:
+    places = plan.planned_places(design)
+    st.caption(plan.describe(design))
+    by_person, by_page = st.tabs(["Who sees what", "Pages in each condition"])
+    with by_person:
+        widgets.table(plan.plan_table(places), "plan")
+    with by_page:
+        st.dataframe(plan.balance_table(places))
+        st.caption(f"How often each page is shown in each condition, to {count(len(places), 'participant')}.")
+
+
+def _sample_size(draft: Draft) -> None:
+    factors = {factor.name: factor for factor in draft.design.all_factors if len(factor.levels) > 1}
+    with st.container(horizontal=True):
+        name = st.selectbox("Between two levels of", list(factors), width=200)
+        points = st.number_input("Difference to find (points)", 1, 90, 10, width=200)
+        power = st.number_input("Chance of finding it (%)", 50, 99, 80, 5, width=200)
+        pilot = st.selectbox("Based on", [NO_PILOT, *recording_counts(context.store())], width=240)
+    try:
+        assumed = _own_assumptions() if pilot == NO_PILOT else _from_pilot(pilot, name)
+        size = sample_size(draft.design, factors[name], points / 100, assumed, power / 100)
+    except HeedlabError as error:
+        st.warning(plain(str(error)))
+        return
+
+    def set_quota() -> None:
+        draft.data["quota"] = size.people
+        redraw(draft.data)
+
+    st.markdown(f"**{size.people:,} participants** must finish and be kept.")
+    st.caption(describe(size, assumed))
+    Fields(draft, draft.data).button("Make that the quota", "check", set_quota)
+
+
+def _own_assumptions() -> Assumptions:
+    usual = Assumptions()
+    with st.container(horizontal=True):
+        rate = st.number_input("Noticed, on average (%)", 1, 99, round(usual.rate * 100), 5, width=200)
+        share = st.number_input(
+            "Due to the person (%)",
+            0,
+            95,
+            round(usual.person_share * 100),
+            5,
+            width=200,
+            help="How much of the variation from trial to trial comes from who the participant is. "
+            "The more it is, the less a further page adds.",
+        )
+    return Assumptions(rate=rate / 100, person_share=share / 100)
+
+
+def _from_pilot(name: str, factor: str) -> Assumptions:
+    pilot = get_study(context.store(), name)
+    measure = st.selectbox("Measure", list(MEASURES), format_func=lambda key: MEASURES[key].title, width=200)
+    widgets.simulated_notice(pilot)
+    return pilot_assumptions(context.store(), pilot, factor, measure)
