@@ -12,7 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from core.simulation.pages import WINDOWS, layout_key
 from core.studies.samples import SAMPLES, sample_design
-from core.studies.scripts import tracker_script
+from core.studies.scripts import task_script
 from core.studies.stimuli import render
 
 
@@ -25,12 +25,13 @@ def measure(page: Page) -> dict[str, dict]:
                 for width, height in WINDOWS:
                     page.set_viewport_size({"width": width, "height": height})
                     page.set_content(render(stimulus, cell.variant, lambda name: None))
-                    page.add_script_tag(content=tracker_script())
+                    page.add_script_tag(content=task_script())
                     sent = page.evaluate("{ const all = []; heedlab.record(1, (b) => all.push(b))(); all }")
                     key = layout_key(stimulus.name, cell.name, width)
+                    places = next((batch["v"][0][1] for batch in sent if "v" in batch), {})
                     layouts[key] = {
                         "page": next(batch["p"] for batch in sent if "p" in batch),
-                        "slots": next(batch["l"][0][1] for batch in sent if "l" in batch),
+                        "slots": {name: place[0] for name, place in places.items()},
                         "words": [n for batch in sent for _, numbers in batch.get("w", []) for n in numbers],
                     }
     return layouts

@@ -1,6 +1,11 @@
 // Turns what happens on the page into numbered batches. It never listens to the keyboard.
 const [MOVE, CLICK, HOVER, DOWN, UP, SCROLL, RESIZE, FOCUS, BLUR, SHOW, HIDE, LEAVE, SELECT, END] = Array(14).keys();
-const round = Math.round;
+const LOOK_MS = 200; // how often the page is looked at
+const BATCH_MS = 2000;
+const BATCH_EVENTS = 250, BATCH_LAYOUT_CHARACTERS = 20000; // a batch with more is sent at once
+// Parts that follow more than the slots add a function here. It is called as a recording begins, and returns
+// a list of what it follows: each has a box(), and a look(settled) that is called at every look at the page.
+const watchers = [];
 
 function pathOf(element) {
   const steps = [];
@@ -13,15 +18,16 @@ function pathOf(element) {
   return steps.join("/").slice(0, 200) || "html";
 }
 
-// Calls emit(batch) every two seconds and whenever the page may go. Returns the function that ends the recording.
-function record(stream, emit) {
+// Calls emit(batch) every two seconds and whenever the page may go. `nameImpression(element, name)` gives the name
+// that a slot is recorded under. Returns the function that ends the recording, with a last look unless told not to.
+function record(stream, emit, nameImpression = (element, name) => name) {
   const start = performance.now();
   const listeners = new AbortController();
   const on = (target, type, handler) =>
     target.addEventListener(type, handler, { capture: true, passive: true, signal: listeners.signal });
   const pointers = { mouse: 0, touch: 0, pen: 0 };
-  let events = [], extras = {}, number = 0, time = 0, credit = 3, movedAt = 0;
-  let scroll, size, pointer, hovered, shown, selected, focused;
+  let events = [], extras = {}, number = 0, time = 0, credit = 3, movedAt = 0, inputAt = 0, layoutCharacters = 0;
+  let scroll, size, pointer, hovered, shown, focused, page;
 
   const now = (stamp = performance.now()) => (time = Math.max(time, round(stamp - start)));
 
@@ -39,28 +45,46 @@ function record(stream, emit) {
     }
     events = [];
     extras = {};
+    layoutCharacters = 0;
     number++;
     emit(batch);
   }
 
   function add(kind, x = 0, y = 0, stamp, path) {
-    if (events.length >= 250) flush();
+    if (events.length >= BATCH_EVENTS) flush();
     events.push([kind, now(stamp), round(x), round(y), path]);
+    if (kind != HOVER) inputAt = time;
   }
+
+  function report(field, value) {
+    (extras[field] ??= []).push(value);
+    layoutCharacters += JSON.stringify(value).length;
+    if (layoutCharacters > BATCH_LAYOUT_CHARACTERS) flush();
+  }
+  const covers = watchCovers();
+  const slots = watchSlots(covers, (changes) => report("v", [time, changes]), nameImpression, listeners.signal);
 
   // A pointer's place on the page already includes scrolling that has had no event yet, so that goes first.
   function noteView(stamp) {
-    if (size != (size = innerWidth + "," + innerHeight)) add(RESIZE, innerWidth, innerHeight, stamp);
-    if (scroll != (scroll = round(scrollX) + "," + round(scrollY))) add(SCROLL, scrollX, scrollY, stamp);
+    const [left, top, right, bottom] = viewBox(), width = right - left, height = bottom - top;
+    standings.clear();
+    if (size != (size = width + "," + height)) add(RESIZE, width, height, stamp);
+    if (scroll != (scroll = left + "," + top)) add(SCROLL, left, top, stamp), slots.follow();
   }
 
+  // A finger is no cursor: only its presses are kept, and it is gone as soon as it has made one.
   function point(kind, event, path) {
-    if (!event.isTrusted) return;
+    const type = event.pointerType, isTouch = type == "touch";
+    if (!event.isTrusted || (isTouch && (kind == MOVE || kind == HOVER))) return;
     noteView(event.timeStamp);
-    add(kind, event.pageX, event.pageY, event.timeStamp, path);
-    if (event.pointerType in pointers) {
-      const count = ++pointers[event.pointerType];
-      if (!pointer || count > pointers[pointer]) extras.d = pointer = event.pointerType;
+    // A frame keeps the pointer's moves to itself, so the pointer stays where it came in: just inside.
+    const [left, top, right, bottom] = event.target.localName == "iframe" ? ownBox(event.target) : EVERYWHERE;
+    const x = min(max(event.pageX, left + 1), right - 1), y = min(max(event.pageY, top + 1), bottom - 1);
+    add(kind, x, y, event.timeStamp, path);
+    if (isTouch) add(LEAVE, 0, 0, event.timeStamp);
+    if (type in pointers) {
+      const count = ++pointers[type];
+      if (!pointer || count > pointers[pointer]) extras.d = pointer = type;
     }
   }
 
@@ -80,19 +104,18 @@ function record(stream, emit) {
     if (!event.relatedTarget) (hovered = null), add(LEAVE);
   });
   on(window, "pointerdown", (event) => point(DOWN, event));
-  on(window, "pointerup", (event) => {
-    point(UP, event);
-    const words = selectedWords();
-    if (selected != (selected = words + "") && words) add(SELECT, ...words);
-  });
+  on(window, "pointerup", (event) => point(UP, event));
   on(window, "click", (event) => {
     watch();
     if (event.detail || !event.isTrusted) return point(CLICK, event, pathOf(event.target));
     // From the keyboard a click has no position, so it takes the middle of its element.
-    const [left, top, right, bottom] = onPage(event.target.getBoundingClientRect());
+    const [left, top, right, bottom] = ownBox(event.target);
     add(CLICK, (left + right) / 2, (top + bottom) / 2, event.timeStamp, pathOf(event.target));
   });
   on(window, "scroll", () => noteView());
+  on(visualViewport, "scroll", () => noteView());
+  // Scrolling a pane inside the page moves no window, but shows that someone is there.
+  on(window, "wheel", (event) => focused && event.timeStamp - start - inputAt > BATCH_MS && add(FOCUS));
 
   function focus(has) {
     if (focused !== (focused = has)) add(has ? FOCUS : BLUR);
@@ -112,26 +135,28 @@ function record(stream, emit) {
   on(window, "pageshow", () => show(!document.hidden));
   on(window, "pagehide", () => show(false));
 
-  const layout = watchLayout(now, (field, value) => {
-    if (field == "w") flush(), flush({ w: [value] });
-    else if (field == "p") extras.p = value;
-    else if ((extras.l ??= []).push(value) > 2) flush();
-  });
+  const others = watchers.flatMap((watcher) => watcher({ on, now, add, report, covers }));
   function watch(settled) {
-    noteView();
-    layout(settled === true);
+    noteView(now() + start);
+    slots.look(others.map((other) => other.box()));
+    for (const other of others) other.look(settled === true);
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    if (page != (page = scrollWidth + "," + scrollHeight)) extras.p = [scrollWidth, scrollHeight];
     if (shown && inFrame()) focus(document.hasFocus());
   }
   on(window, "resize", watch);
   watch(true);
   show(!document.hidden);
-  const timers = [setInterval(() => shown && watch(), 200), setInterval(() => shown ? flush() : events.length && flush({ z: true }), 2000)];
+  const timers = [
+    setInterval(() => shown && watch(), LOOK_MS),
+    setInterval(() => (shown ? flush() : events.length && flush({ z: true })), BATCH_MS),
+  ];
 
-  return () => {
+  return (look = true) => {
     if (listeners.signal.aborted) return;
     listeners.abort();
     timers.forEach(clearInterval);
-    watch(true);
+    if (look) watch(true);
     add(END);
     flush({ z: true });
   };

@@ -30,7 +30,7 @@ function sender(server, { study, stimulus, condition }, page, onRefused) {
 // before the page: if a slot goes before `settledAt`, it was the last page's, and the view begins again.
 function pageView(server, settings, restart, settledAt, routed) {
   const page = pageName(), early = [];
-  const carried = routed ? all("[data-heed-slot]").filter(isShown).map((slot) => [slot, marksOf(slot)]) : [];
+  const carried = routed ? slotElements().filter(isShown).map((slot) => [slot, marksOf(slot)]) : [];
   let send, dropped;
   function emit(batch) {
     early.push(batch);

@@ -1,5 +1,6 @@
 """Positions, screening and the task's rules, in Chromium."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
@@ -150,7 +151,7 @@ def test_a_site_with_a_frame_and_attributes_of_its_own(page, server, site):
 
 
 def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, server, site):
-    tile = '<div style="float:left;width:100px;height:50px"></div>'
+    tile = '<div style="float:left;width:100px;height:50px;background:teal"></div>'
     study, address = site.publish(f"""<body style="margin:0">
       <div data-heed-slot="ad:0"><div>{tile}{tile}</div></div>
       <div data-heed-slot="ad:1" style="display:contents">{tile}</div>
@@ -160,8 +161,9 @@ def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, serve
     consent(page)
     wait_for(lambda: len(stored_recording(server.store, study).slots))
     slots = stored_recording(server.store, study).slots
-    assert slots.names == ("ad:0", "ad:1")
-    assert slots.boxes[0].tolist() == [[0, 0, 200, 50], [200, 0, 300, 50]]
+    assert slots.names == ("ad:0", "ad:1", "ad:3")
+    assert slots.boxes[0, :2].tolist() == [[0, 0, 200, 50], [200, 0, 300, 50]]
+    assert np.isnan(slots.sight.shapes[slots.sight.shape[0, 2]]).all()
 
 
 def test_one_tag_on_another_site_records_only_after_consent(page, server, site):

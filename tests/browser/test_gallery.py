@@ -1,0 +1,81 @@
+"""The tracker against the screen, on small pages whose answer is plain to the eye.
+
+Each page in gallery/ has a striped ad, and states in a <meta> how much of it can be seen. The truth comes
+from two screenshots with the stripes' colours swapped: a pixel of the ad is seen if it changes by half or
+more of the way from black to white. A page that defines `act()` is changed by it during the recording.
+"""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from core.recordings.exposure import distance_to_slots, visible_share
+from core.recordings.timeline import timeline
+from harness.recording_page import end_recording, serving, start_recording
+
+GALLERY = Path(__file__).with_name("gallery")
+PAGES = sorted(page.stem for page in GALLERY.glob("*.html"))
+SHAPED = {"clip-path-circle", "layer-round", "layer-rotated"}  # the tracker tests these on a grid of points
+SWAP_COLOURS = "document.documentElement.style.cssText += '--ink: #fff; --paper: #000'"
+AD_AREA = {"transform-scaled": 600 * 400, "zoom": 600 * 400}
+POINT_STEP_PX = 7
+
+
+@pytest.fixture(scope="module")
+def open_page(browser):
+    """Opens a page of the gallery, with time standing still. Its frames come from another site."""
+    with serving(GALLERY) as port, serving(GALLERY) as other_port:
+        context = browser.new_context(viewport={"width": 800, "height": 600})
+        page = context.new_page()
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+
+        def open_(name):
+            page.goto(f"http://127.0.0.1:{port}/{name}.html?elsewhere=http://localhost:{other_port}")
+            return page
+
+        yield open_
+        context.close()
+
+
+def seen_pixels(page):
+    """[height, width]: which of the window's pixels show the ad."""
+
+    def screenshot():
+        return np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("L"), float)
+
+    before = screenshot()
+    for frame in page.frames:
+        frame.evaluate(SWAP_COLOURS)
+    return np.abs(screenshot() - before) >= 255 / 2
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_tracker_agrees_with_the_screen(open_page, name):
+    page = open_page(name)
+    start_recording(page)
+    changes = page.evaluate("typeof act == 'function' && (act(), true)")
+    pixels = seen_pixels(page)
+    page.clock.run_for(1200)
+    recording = end_recording(page)
+
+    line = timeline(recording)
+    ad = recording.slots.names.index("ad:0")
+    stated = page.get_attribute("meta[name=seen]", "content")
+    truth = pixels.sum() / AD_AREA.get(name, 300 * 200)
+    assert recording.slots.served[ad] == (stated != "not served")
+    assert truth == pytest.approx(0 if stated == "not served" else float(stated), abs=0.011)
+
+    # A page that does not change must be right from the first look on.
+    shares = visible_share(recording, line)[ad]
+    tolerance = 0.05 if name in SHAPED else 0.005
+    assert shares[-1 if changes else 0 :] == pytest.approx(truth, abs=tolerance)
+
+    # The same places are seen, and not only as many.
+    y, x = (axis.ravel() for axis in np.mgrid[3:600:POINT_STEP_PX, 3:800:POINT_STEP_PX])
+    left, top = line.scroll[-1] + 0.5
+    on_ad = distance_to_slots(recording, line, x + left, y + top, np.full(len(x), -1))[ad] == 0
+    assert (on_ad != pixels[y, x]).sum() * POINT_STEP_PX**2 <= 300 * 200 * tolerance * 2
