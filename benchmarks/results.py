@@ -13,7 +13,6 @@ from core.base.intervals import differences, rates
 from core.recordings.recording import Events, Kind, Recording, Slots
 from core.results.data import Data
 from core.results.maps import pictures
-from core.results.privacy import for_sharing
 from core.results.summary import summarise
 from core.store.adding import add_recordings
 from core.store.database import Store
@@ -22,6 +21,7 @@ from core.store.studies import create_study
 from core.workflows.maps import make_map
 from core.workflows.results import load_data
 from core.workflows.scoring import score_pending
+from core.workflows.sharing.snapshots import preview
 from dashboard.report.document import report
 
 SIZES = (30, 3000)
@@ -92,7 +92,7 @@ def compare(store: Store, size: int) -> None:
     for job, work in {
         "read the study": lambda: load_data(store, study),
         "every section": lambda: summarise(data),
-        "every section, for a share link": lambda: summarise(for_sharing(data)),
+        "a snapshot for share links": lambda: preview(store, study),
         "report with all maps": lambda: report(store, data),
     }.items():
         print(f"| {job} | {size:,} | {seconds(work, 1) * 1000:,.0f} | | | |")

@@ -3,21 +3,15 @@
 `navigation.run` applies both before any page is drawn, so a page has nothing to remember.
 """
 
-import secrets
-from functools import cache
-
 import streamlit as st
 
-from core.base.paths import ASSETS
 from dashboard import context
-from dashboard.widgets import plain
+from dashboard.widgets import plain, run_script
 
 
 def act_once() -> None:
     """Load the script that keeps a double click, or a second press while waiting, from being sent."""
-    this_run = secrets.token_hex(4)  # the browser runs the script again only if its element has changed
-    marker = f'<span id="acts-once" title="{this_run}"></span>'
-    st.html(f"{marker}<script>{_script()}</script>", unsafe_allow_javascript=True)
+    run_script("once.js")
 
 
 def drop_actions_on_a_lost_study() -> None:
@@ -32,8 +26,3 @@ def drop_actions_on_a_lost_study() -> None:
     st.session_state["study_on_screen"] = context.chosen_study()
     if name := st.session_state.pop("lost_study", None):
         st.toast(f"The study “{plain(name)}” that was on this page has been deleted.", duration="long")
-
-
-@cache
-def _script() -> str:
-    return (ASSETS / "once.js").read_text("utf-8")

@@ -39,14 +39,32 @@ def store() -> Store:
 def role() -> Role:
     if _access is None:
         return Role.VISITOR
-    return Role.RESEARCHER if _access.is_researcher(st.context.cookies) else Role.STAKEHOLDER
+    if _access.is_researcher(st.context.cookies) and previewed_study() is None:
+        return Role.RESEARCHER
+    return Role.STAKEHOLDER
+
+
+def previewed_study() -> str | None:
+    """The study that the researcher is looking at, in this tab, as a stakeholder would see it."""
+    return st.session_state.get("previewed_study")
+
+
+def start_preview_if_asked() -> None:
+    """The address that `share_preview_link` gives turns a researcher's tab into a stakeholder's."""
+    if st.query_params.get("as") == "stakeholder" and role() is Role.RESEARCHER:
+        st.session_state["previewed_study"] = study().name
+
+
+def end_preview() -> None:
+    st.query_params.pop("as", None)
+    st.session_state.pop("previewed_study", None)
 
 
 def studies() -> list[Study]:
     """Those that this person may see."""
     every = list_studies(store())
     if _access and role() is Role.STAKEHOLDER:
-        shared = _access.shared_study(st.context.cookies)
+        shared = previewed_study() or _access.shared_study(st.context.cookies)
         return [study for study in every if study.name == shared]
     return every
 
@@ -101,6 +119,10 @@ def study_link(study: Study) -> str:
 def preview_link(study: Study, condition: str = "", stimulus: str = "") -> str:
     """Runs the whole flow and never counts. It works only in a browser that holds the dashboard's token."""
     return f"{study_link(study)}?{urlencode({'preview': 1, 'condition': condition, 'stimulus': stimulus})}"
+
+
+def share_preview_link(study: Study) -> str:
+    return f"{base_url()}/results?{urlencode({'study': study.name, 'as': 'stakeholder'})}"
 
 
 def recordings_table(study: Study) -> pd.DataFrame:

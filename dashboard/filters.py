@@ -7,12 +7,13 @@ from typing import Literal
 import streamlit as st
 
 from core.results.data import Data, Filters, narrow
-from core.results.privacy import for_sharing
 from core.results.summary import scope
 from core.results.traits import trait_title
 from core.store.database import Store
+from core.store.snapshots import read_snapshot
 from core.studies.study import Study
 from core.workflows.results import load_data
+from core.workflows.sharing.snapshots import Shared, preview, publish
 from dashboard import context
 from dashboard.widgets import plain
 
@@ -27,6 +28,7 @@ class Selection:
     study: Study
     shared: bool
     filters: Filters = field(default_factory=Filters)
+    previewed: bool = False  # shared, but looked at by the researcher, so nothing counts as published
 
     @property
     def data(self) -> Data:
@@ -35,7 +37,7 @@ class Selection:
 
 def unfiltered(study: Study) -> Selection:
     shared = context.role() is context.Role.STAKEHOLDER
-    return Selection(context.store(), study, shared)
+    return Selection(context.store(), study, shared, previewed=context.previewed_study() is not None)
 
 
 def filter_menu(study: Study) -> Selection:
@@ -44,6 +46,10 @@ def filter_menu(study: Study) -> Selection:
     with st.spinner("Reading the study…"):
         data = everything.data
     choices = {"condition": ("Condition", data.conditions), "stimulus": ("Page", data.pages)}
+    if not data.may_filter("condition"):
+        del choices["condition"]
+    if not data.may_filter("page"):
+        del choices["stimulus"]
     if not data.shared:
         for trait, groups in data.traits.items():
             choices[f"{TRAIT_PREFIX}{trait}"] = (trait_title(str(trait)), list(groups.cat.categories))
@@ -98,6 +104,18 @@ def _keep(study: Study, chosen: dict[str, list[str]]) -> None:
 
 @lru_cache(maxsize=4)
 def _load(selection: Selection) -> Data:
+    if selection.previewed:
+        return shared_preview(selection.store, selection.study).data
     if selection.shared:
-        return for_sharing(_load(replace(selection, shared=False)))
+        return publish(selection.store, selection.study).data
     return load_data(selection.store, selection.study)
+
+
+def shared_preview(store: Store, study: Study) -> Shared:
+    """What a share link would show now, kept until the study changes or something is published."""
+    return _preview(store, study, read_snapshot(store, study))
+
+
+@lru_cache(maxsize=2)
+def _preview(store: Store, study: Study, published: bytes | None) -> Shared:
+    return preview(store, study)

@@ -12,7 +12,7 @@ from core.base.paths import ASSETS
 from dashboard import context
 from dashboard.actions import act_once, drop_actions_on_a_lost_study
 from dashboard.context import Role
-from dashboard.widgets import plain, simulated_notice
+from dashboard.widgets import plain, run_script, simulated_notice
 
 EVERYONE = frozenset(Role)
 NOT_SHARED = EVERYONE - {Role.STAKEHOLDER}
@@ -64,6 +64,7 @@ def run() -> None:
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     st.html(ASSETS / "dashboard.css")
     act_once()
+    context.start_preview_if_asked()
     role = context.role()
     groups: dict[str, list[StreamlitPage]] = {}
     for path, view in VIEWS.items():
@@ -72,7 +73,17 @@ def run() -> None:
     chosen = st.navigation(groups, expanded=True)
     drop_actions_on_a_lost_study()
     context.study_picker()
+    if context.previewed_study():
+        _preview_notice()
+    elif role is Role.STAKEHOLDER:
+        run_script("revoked.js")
     chosen.run()
+
+
+def _preview_notice() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info("This is exactly what a share link to this study shows now.", icon=":material/visibility:")
+        st.button("Back to your own view", on_click=context.end_preview)
 
 
 def _show(view: View) -> None:

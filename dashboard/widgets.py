@@ -1,6 +1,7 @@
 """Pieces that every page uses."""
 
 import re
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.base.paths import ASSETS
 from core.base.tables import to_csv
 from core.studies.study import Study
 
@@ -18,6 +20,13 @@ def plain(text: str) -> str:
     # An invisible joiner also breaks up addresses and :codes:, which are expanded after unescaping.
     text = re.sub(r"(?<=:)(?=\S)|(?<=@)|(?<=www)(?=\.)", "\u2060", " ".join(text.split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def run_script(name: str) -> None:
+    """Run one of the scripts in assets/ in the browser, each time that the page is drawn."""
+    this_run = secrets.token_hex(4)  # the browser runs a script again only if its element has changed
+    marker = f'<span class="heed-script" title="{this_run}"></span>'
+    st.html(f"{marker}<script>{(ASSETS / name).read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 
 
 def heading(title: str, lead: str = "") -> DeltaGenerator:

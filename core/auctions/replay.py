@@ -22,16 +22,11 @@ class Replay:
     bills: pd.DataFrame  # a row an impression, with each scheme's advertiser, price and bill
     totals: pd.DataFrame  # a row an advertiser, with each scheme's impressions and bill
     notes: list[str]
+    has_ties: bool  # equal best bids shared some slot's impressions by lot
 
 
-def replay(
-    ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int = 0, shared: bool = False
-) -> Replay:
-    """`ads` is from `impressions` and `bids` from `read_bids`. The scenario gives ctr, reserve and bias.
-
-    For a share link (`shared`), one lot settles all ties between the same bids on the same slot: otherwise
-    many equal bidders would each win one person's impression.
-    """
+def replay(ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int = 0) -> Replay:
+    """`ads` is from `impressions` and `bids` from `read_bids`. The scenario gives ctr, reserve and bias."""
     check_range("seed", seed, 0, 2**64)
     known = ads.p_noticed.notna().to_numpy()
     # A market is the impressions that no bid tells apart.
@@ -43,20 +38,20 @@ def replay(
     at = offers.market.to_numpy()
     attention = np.where(offers.attention.isna(), typical[at], offers.attention)
     lots = np.random.default_rng(seed).random(len(ads))
-    lots = lots[market] if shared else lots
     estimates = estimate_attention(ads.p_noticed.fillna(0).to_numpy(), scenario.bias)
     seen = Impression(estimates, ads.clicked.fillna(0).to_numpy())
     names = pd.Index(bids.advertiser.unique())
     advertiser = names.get_indexer(offers.advertiser)
 
     bills: dict[str, Any] = {}
-    totals = {}
+    totals, has_ties = {}, False
     for name, scheme in SCHEMES.items():
         derived = scheme.bid(offers.bid.to_numpy(), attention, scenario.ctr)
         own = offers[OWN_BIDS[name]].to_numpy()
         scores = scheme.score(np.where(np.isnan(own), derived, own), attention)
         floor = scheme.floor(scenario.reserve, typical, scenario.ctr)
-        winner, to_beat = _second_price(at, scores, floor, market, lots)
+        winner, to_beat, tied = _second_price(at, scores, floor, market, lots)
+        has_ties |= tied
         sold = known & (winner >= 0)
         price = scheme.price(to_beat, attention[winner]) * sold
         bill = price * scheme.units(seen)
@@ -69,7 +64,10 @@ def replay(
     rivals = np.bincount(at, minlength=len(markets))[market]
     notes = _notes(ads, rivals[known], bids.index.difference(offers.line.tolist()).tolist(), scenario)
     return Replay(
-        ads.drop(columns="kind").assign(**bills), pd.DataFrame({"advertiser": names} | totals), notes
+        ads.drop(columns="kind").assign(**bills),
+        pd.DataFrame({"advertiser": names} | totals),
+        notes,
+        has_ties,
     )
 
 
@@ -106,8 +104,8 @@ def _offers(markets: pd.DataFrame, bids: pd.DataFrame) -> pd.DataFrame:
 
 def _second_price(
     at: np.ndarray, scores: np.ndarray, floor: np.ndarray, market: np.ndarray, lots: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each impression, the winning offer (-1 for none) and the score that it had to beat."""
+) -> tuple[np.ndarray, np.ndarray, bool]:
+    """Each impression's winning offer (-1 for none), the score that it beat, and whether any bids tied."""
     order = np.lexsort((-scores, at))
     ranked = np.append(scores[order], [0, 0])
     offers = np.bincount(at, minlength=len(floor))
@@ -116,7 +114,7 @@ def _second_price(
     tied = np.bincount(at, scores >= best[at] * (1 - TINY), len(floor))
     winner = order.take(first[market] + (lots * tied[market]).astype(int), mode="clip")
     sold = (offers > 0) & (best >= floor * (1 - TINY))
-    return np.where(sold[market], winner, -1), np.maximum(second, floor)[market]
+    return np.where(sold[market], winner, -1), np.maximum(second, floor)[market], bool((tied[sold] > 1).any())
 
 
 def _notes(ads: pd.DataFrame, rivals: np.ndarray, unused: list[int], scenario: Scenario) -> list[str]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.base.intervals import differences, rates
 from core.results.data import Data
-from core.results.privacy import MIN_PEOPLE, shareable_traits
+from core.results.privacy import MIN_PEOPLE
 from core.results.section import (
     MOST_BARS,
     Measure,
@@ -28,6 +28,7 @@ INTERVALS = (
     "The thin line under each bar is a 95% interval: the range in which the figure would probably fall with "
     "many more participants like these. A person who saw many pages still counts as one person."
 )
+EVERY_SLOT_TABLE = "Every slot"
 HEADINGS = {"format": "Format", "condition": "Condition", "title": "Slot"}
 NAMES: dict[str, Callable[[str], str]] = {
     "format": lambda title: f"the {title.lower()}",
@@ -36,17 +37,24 @@ NAMES: dict[str, Callable[[str], str]] = {
 }
 
 
+def compared_by(data: Data, measure: Measure) -> str:
+    """The column that the answer compares: formats if there are several, else conditions, else slots."""
+    rows = focus(data)[0]
+    known = rows[measure.column].notna()
+    return next((column for column in HEADINGS if rows[column][known].nunique() > 1), "format")
+
+
 def answer(data: Data, measure: Measure) -> Section:
-    """Formats are compared if there are several; failing that, conditions, and then slots."""
     rows, noun = focus(data)
     rows = rows[rows[measure.column].notna()]
-    by = next((column for column in HEADINGS if rows[column].nunique() > 1), "format")
+    by = compared_by(data, measure)
     bars, pairs = _compare(rows, by, measure)
     tables = {f"By {HEADINGS[by].lower()}": rate_table(bars, HEADINGS[by], measure, noun)}
     if len(pairs):
         tables["Differences"] = pair_table(pairs)
     if by != "title" or data.slots.title.nunique() > len(bars):
-        tables["Every slot"] = rate_table(rates(data.slots, "title", measure.column), "Slot", measure, "slot")
+        every_slot = rates(data.slots, "title", measure.column)
+        tables[EVERY_SLOT_TABLE] = rate_table(every_slot, "Slot", measure, "slot")
     chart = rate_chart(f"By {HEADINGS[by].lower()}", bars, measure, noun)
     sentences = _leader(bars, pairs, measure, NAMES[by])
     sentences = [sentence[0].upper() + sentence[1:] for sentence in sentences]
@@ -89,21 +97,12 @@ def conditions(data: Data, measure: Measure) -> Section | None:
 
 
 def breakdowns(data: Data, measure: Measure) -> Section | None:
-    """A stakeholder gets these for the whole study only: two filtered views could be subtracted."""
+    """The rate for each group of each trait."""
     rows, noun = focus(data)
-    rows = rows.loc[
-        rows[measure.column].notna(), ["participant", "condition", "page", "kind", "slot", measure.column]
-    ]
+    rows = rows.loc[rows[measure.column].notna(), ["participant", measure.column]]
     if data.traits.columns.empty or rows.empty:
         return None
-    traits, notes = data.traits, []
-    if data.shared:
-        traits = traits[[]] if data.filters else shareable_traits(traits, rows)
-        notes = [
-            "A share link shows these groups for the whole study only. Clear the filters to see them."
-            if data.filters
-            else f"Groups of under {MIN_PEOPLE} people are pooled with others or left out."
-        ]
+    traits = data.traits
     person = traits.index.get_indexer(pd.Index(rows.participant))
     charts, tables, found, testable = [], [], [], False
     for name, groups in traits.items():
@@ -115,21 +114,20 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
         testable |= bool(len(pairs) and pairs.people.max() >= MIN_PEOPLE)
         if len(pairs) and is_clear(best := pairs.sort_values("p").iloc[0]):
             found.append(f"{title}: {_pair(best)}")
-    if charts:
-        titles = listed([chart.title.lower() for chart in charts])
-        level = ["No group stands out clearly.", f"Compared: {titles}."]
-        found = found or (level if testable else ["The groups are too small to compare yet."])
-    table = pd.concat(tables, ignore_index=True).set_index("Trait").reset_index() if tables else None
+    titles = listed([chart.title.lower() for chart in charts])
+    level = [f"No group stands out clearly by {titles}."]
+    found = found or (level if testable else ["The groups are too small to compare yet."])
+    table = pd.concat(tables, ignore_index=True).set_index("Trait").reset_index()
     return Section(
         "breakdowns",
         f"Who noticed the {noun}s",
         f"Groups come from participants' own answers about themselves. {INTERVALS} People were not "
         "assigned to these groups, and with many traits one may stand out by chance, so treat a difference "
         "as a lead.",
-        found + notes,
+        found,
         charts,
-        {} if table is None else {"By group": table},
-        small_sample(pd.concat([chart.bars for chart in charts], ignore_index=True)) if charts else "",
+        {"By group": table},
+        small_sample(pd.concat([chart.bars for chart in charts], ignore_index=True)),
     )
 
 

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from core.results.data import Data
-from core.results.privacy import MIN_PEOPLE
 from core.results.section import MOST_BARS, Section, in_percent
 from core.results.words import count, listed, percent
 from core.studies.quality import FLAGS
@@ -16,7 +15,7 @@ STATUSES = {
 }
 
 
-def completion(data: Data) -> Section:
+def completion(data: Data, by_condition: bool = True) -> Section:
     """Counts for the whole study, whatever the filters."""
     people, scored = data.participants, data.scored
     sizes = people.status.value_counts().reindex(list(STATUSES), fill_value=0)
@@ -37,13 +36,11 @@ def completion(data: Data) -> Section:
         excluded = int(scored.excluded.sum())
         verb = "is" if excluded < 2 else "are"
         sentences.append(f"Of {count(len(scored), 'recording')}, {excluded or 'none'} {verb} excluded.")
-    if data.shared and not data.filters and len(data.recordings) < (~scored.excluded).sum():
-        sentences.append(f"Conditions with under {MIN_PEOPLE} participants are left out of this share link.")
 
     outcomes = pd.DataFrame({"Outcome": STATUSES.values(), "Participants": sizes.to_numpy()})
     outcomes["Share (%)"] = in_percent(outcomes.Participants / max(len(people), 1))
     assigned = people[people.condition != ""]
-    if not data.shared and 1 < assigned.condition.nunique() <= MOST_BARS:
+    if by_condition and 1 < assigned.condition.nunique() <= MOST_BARS:
         for name, statuses in assigned.groupby("condition").status:
             outcomes[f"In “{name}”"] = statuses.value_counts().reindex(sizes.index, fill_value=0).to_numpy()
     flagged = {title: scored[flag] for flag, title in FLAGS.items()}

@@ -1,10 +1,12 @@
 """The rows that a study's results are computed from, and filters on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import pandas as pd
 
+from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES
+from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance
 from core.results.words import kind_title, slot_title
 from core.studies.study import Study
 
@@ -21,7 +23,12 @@ class Filters:
     traits: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.conditions or self.pages or self.traits)
+        return bool(self.columns)
+
+    @property
+    def columns(self) -> list[str]:
+        """What is filtered by, in the singular, such as `condition`."""
+        return [field.name.removesuffix("s") for field in fields(self) if getattr(self, field.name)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +40,18 @@ class Data:
     slots: pd.DataFrame  # theirs, with `format` and `title` in words
     traits: pd.DataFrame  # by participant
     filters: Filters = Filters()
-    shared: bool = False  # for a stakeholder: see core.results.privacy
+    clearance: Clearance | None = None  # for a stakeholder: which figures of these rows may be shown
+
+    @property
+    def shared(self) -> bool:
+        return self.clearance is not None
+
+    def may_show(self, quantity: str, *columns: str) -> bool:
+        """Whether a quantity may be shown under the filters, for each value of these columns."""
+        return self.clearance is None or self.clearance.allows(quantity, [*columns, *self.filters.columns])
+
+    def may_filter(self, *columns: str) -> bool:
+        return self.may_show(RECORDINGS, *columns)
 
     @property
     def people(self) -> int:
@@ -61,11 +79,14 @@ def titled(slots: pd.DataFrame) -> pd.DataFrame:
 
 
 def narrow(data: Data, filters: Filters) -> Data:
-    """Only what passes the filters. A stakeholder's data cannot be filtered by traits."""
-    if data.shared:
-        filters = replace(filters, traits=())
+    """Only what passes the filters. Shared data refuses those that its snapshot does not allow."""
     if not filters:
         return data
+    if not data.may_filter(*filters.columns):
+        raise HeedlabError(
+            f"Shared results cannot be filtered by {' and '.join(filters.columns)}, "
+            f"because that could tell about fewer than {MIN_PEOPLE} people."
+        )
     recordings, slots = (rows[passes(rows, data.traits, filters)] for rows in (data.recordings, data.slots))
     return replace(data, recordings=recordings, slots=slots, filters=filters)
 

@@ -84,23 +84,29 @@ def funnel(data: Data, measure: Measure | None) -> Section:
     )
 
 
-def beside_labels(data: Data) -> Section | None:
-    """The estimate beside self-reports and the eye tracker, over the slots that have such labels.
+def compared_with_labels(data: Data) -> pd.Series:
+    """For each slot that the results are about, whether its estimate is set beside labels.
 
-    People whom the model has seen are left out. For a stakeholder that could isolate a few, so all are.
+    It is if the model has not seen the person, and the same slot in the same condition has some label.
     """
+    rows = focus(data)[0]
+    unseen = ~_is_familiar(data, rows)
+    labelled = rows[list(SOURCES)].notna().any(axis=1) & unseen
+    return unseen & labelled.groupby([rows.condition, rows.slot]).transform("any")
+
+
+def _is_familiar(data: Data, rows: pd.DataFrame) -> pd.Series:
+    return rows.participant.isin(data.scored.participant[data.scored.familiar == 1])
+
+
+def beside_labels(data: Data) -> Section | None:
+    """The estimate beside self-reports and the eye tracker, over the slots that have such labels."""
     rows, noun = focus(data)
-    familiar = rows.participant.isin(data.scored.participant[data.scored.familiar == 1])
-    if data.shared and familiar.any():
-        return None
-    rows = rows[~familiar]
+    familiar = _is_familiar(data, rows)
+    rows = rows[compared_with_labels(data)].assign(every=ALL)
     estimate, *labels = MEASURES.values()
     labels = [label for label in labels if rows[label.column].notna().any()]
     if not labels or rows.p_noticed.isna().all():
-        return None
-    labelled = rows[[label.column for label in labels]].notna().any(axis=1)
-    rows = rows[labelled.groupby([rows.condition, rows.slot]).transform("any")].assign(every=ALL)
-    if rows.p_noticed.isna().all():
         return None
     by_format, overall = (
         pd.concat(

@@ -12,7 +12,7 @@ from core.recordings.recording import Recording
 from core.results.alignment import Layout, align
 from core.results.backdrop import data_url
 from core.results.data import Data
-from core.results.layers import EYE, LAYERS, SCROLL, EstimateGaze
+from core.results.layers import EYE, LAYERS, SCROLL, EstimateGaze, Points
 
 CELL_PX = 6
 MOST_CELLS = 1500  # along either side
@@ -73,14 +73,22 @@ def pictures(maps: Sequence[Map]) -> list[dict[str, Any] | None]:
     return drawn
 
 
+def is_on_map(recording: Recording, layer: str, gaze: EstimateGaze) -> bool:
+    return bool(_usable(LAYERS[layer].points(recording, gaze)).any())
+
+
 def place_points(recording: Recording, layer: str, gaze: EstimateGaze, onto: Layout) -> np.ndarray | None:
     """[points, 3]: x and y in the map's layout, and weights that add up to 1."""
-    t, xy, weight = LAYERS[layer].points(recording, gaze)
-    real = np.isfinite(xy).all(axis=1) & (weight > 0)
+    t, xy, weight = points = LAYERS[layer].points(recording, gaze)
+    real = _usable(points)
     if not real.any():
         return None
     aligned = align(recording, t[real], xy[real].astype(float), onto)
     return np.column_stack([aligned, weight[real] / weight[real].sum()])
+
+
+def _usable(points: Points) -> np.ndarray:
+    return np.isfinite(points.xy).all(axis=1) & (points.weight > 0)
 
 
 def _reach(depths: np.ndarray, height: float, cells: int) -> tuple[np.ndarray, tuple[tuple[float, str], ...]]:

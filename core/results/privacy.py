@@ -1,96 +1,67 @@
-"""What a stakeholder's results may be computed from.
+"""Which figures of a snapshot may be shared.
 
-Hiding a small group's row is not enough, since the total less the other rows gives it back. So the rows are
-first cut into cells (a condition, a page, a slot) of at least MIN_PEOPLE, by pooling what is smaller and
-dropping what cannot be pooled. Every figure, filter and map is then made of whole cells, and no sum or
-difference of them is about fewer people.
+A figure is shown exactly as the researcher gets it, or is withheld. `core.workflows.sharing` decides which.
 """
 
-from dataclasses import replace
+import hashlib
+from collections.abc import Iterable
+from datetime import UTC, datetime
 
-import numpy as np
-import pandas as pd
-
-from core.results.data import MEASURED, Data, titled
-from core.results.traits import OTHERS
+from msgspec import Struct
 
 MIN_PEOPLE = 5
 
+# Quantities that are not a column of the slots.
+RECORDINGS = "recordings"  # their number and their length
+SERVED = "served"  # that a slot was on the page
 
-def for_sharing(data: Data) -> Data:
-    recordings = data.recordings[has_enough(data.recordings, ["condition"])]
-    recordings = recordings.assign(
-        page=recordings.page.mask(_pooled_within(recordings, ["condition"], "page"), "")
-    )
+# Groupings of the slots that are not a column of theirs.
+EVERY_SLOT = "every slot"  # all slots, where the results are otherwise about the ads alone
+COMPARED = "compared"  # those for which the estimate is set beside labels
+ESTIMATED = "estimated"  # those that have an estimate
 
-    cell = ["condition", "page", "kind"]
-    slots = data.slots.drop(columns="page").merge(recordings[["recording", "page"]], on="recording")
-    slots = slots[has_enough(slots, cell)]
-    slots = slots.assign(
-        slot=slots.slot.mask(_pooled_within(slots, cell, "slot"), slots.kind + ":(the rest)")
-    )
-    for measure in MEASURED:
-        known = slots[slots[measure].notna()]
-        slots[measure] = known[measure][has_enough(known, [*cell, "slot"])]
-    return replace(data, recordings=recordings, slots=titled(slots), shared=True)
+WITHHELD = (
+    f"This is withheld, because it would tell about fewer than {MIN_PEOPLE} people, by itself or when set "
+    "against other figures that have been shared."
+)
 
 
-def shareable_traits(traits: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """The traits of these rows' participants, with small groups pooled.
+class Tally(Struct, frozen=True):
+    """Who finished and what was excluded, as sentences and as tables of columns by their headings."""
 
-    A trait is left out if its groups, set against the cells or an earlier trait, would isolate a few people.
-    """
-    traits = traits.loc[np.asarray(rows.participant.unique())]
-    shown: dict[str, pd.Series] = {}
-    published = []
-    for columns in (
-        ["condition", "page", "slot"],
-        ["condition", "page"],
-        ["condition", "kind"],
-        ["condition"],
-    ):
-        cells = rows.drop_duplicates(["participant", *columns])
-        if cells.participant.is_unique:
-            published.append(cells.groupby(columns).ngroup().set_axis(np.asarray(cells.participant)))
-    for name, groups in traits.items():
-        order = list(dict.fromkeys([*groups.cat.categories, OTHERS]))
-        small = _pooled(groups.cat.codes.to_numpy(), np.arange(len(groups)))
-        pooled = groups.cat.set_categories(order).mask(small, OTHERS).cat.remove_unused_categories()
-        tiny = pooled.value_counts().min() < MIN_PEOPLE
-        if pooled.nunique() > 1 and not tiny and not any(_isolates(pooled, other) for other in published):
-            shown[str(name)] = pooled
-            published.append(pooled.cat.codes)
-    return pd.DataFrame(shown, index=traits.index)
+    sentences: list[str]
+    tables: dict[str, dict[str, list[str | int | float]]]
 
 
-def has_enough(rows: pd.DataFrame, cell: list[str]) -> pd.Series:
-    return rows.groupby(cell).participant.transform("nunique") >= MIN_PEOPLE
+class Clearance(Struct, frozen=True):
+    """What a snapshot may show. Whatever it does not list is withheld."""
+
+    taken_at: float | None = None  # seconds since 1970; none if there is no snapshot to show
+    paused: bool = False  # there was a snapshot, but some of its data has been erased or changed
+    groupings: frozenset[tuple[str, frozenset[str]]] = frozenset()  # a quantity, and columns to group it by
+    sets: frozenset[str] = frozenset()  # each a `set_name`
+    completion: Tally | None = None
+
+    def allows(self, quantity: str, columns: Iterable[str]) -> bool:
+        """Whether the quantity may be shown for each combination of these columns' values."""
+        wanted = set(columns)
+        return any(name == quantity and wanted <= cleared for name, cleared in self.groupings)
+
+    def allows_set(self, purpose: str, recordings: Iterable[str]) -> bool:
+        """Whether a map, or another figure with this purpose, may be made of exactly these recordings."""
+        return set_name(purpose, recordings) in self.sets
+
+    @property
+    def as_of(self) -> str:
+        if self.taken_at is None:
+            return ""
+        return f"as of {datetime.fromtimestamp(self.taken_at, UTC):%d %B %Y at %H:%M} UTC"
 
 
-def _pooled_within(rows: pd.DataFrame, cell: list[str], column: str) -> np.ndarray:
-    values, people = pd.factorize(rows[column], sort=True)[0], pd.factorize(rows.participant)[0]
-    pooled = np.zeros(len(rows), bool)
-    for members in rows.groupby(cell).indices.values():
-        pooled[members] = _pooled(values[members], people[members])
-    return pooled
+def set_name(purpose: str, recordings: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join([purpose, *sorted(recordings)]).encode()).hexdigest()[:32]
 
 
-def _pooled(groups: np.ndarray, people: np.ndarray) -> np.ndarray:
-    """Which rows to pool: those of small groups and, if they are too few together, of the next smallest."""
-    span = people.max(initial=0) + 1
-    sizes = np.bincount(np.unique(groups.astype(np.int64) * span + people) // span)
-    pooled = sizes[groups] < MIN_PEOPLE
-    if 0 < len(np.unique(people[pooled])) < MIN_PEOPLE and not pooled.all():
-        pooled |= groups == np.where(sizes < MIN_PEOPLE, np.inf, sizes).argmin()
-    return pooled
-
-
-def _isolates(groups: pd.Series, other: pd.Series) -> bool:
-    """Whether some of these groups together differ from some of the other's by a few people, but not none."""
-    mine, theirs = groups.cat.codes.to_numpy(), other.loc[groups.index].to_numpy()
-    table = np.zeros((mine.max() + 1, theirs.max() + 1))
-    np.add.at(table, (mine, theirs), 1)
-    unions = (np.arange(1, 2 ** (len(table) - 1))[:, None] >> np.arange(len(table))) & 1
-    inside = unions @ table
-    apart = np.minimum(inside, table.sum(axis=0) - inside).sum(axis=1)
-    return bool(((apart > 0) & (apart < MIN_PEOPLE)).any())
+def trait_column(trait: str) -> str:
+    """A trait's name among the columns of a grouping, where it could otherwise clash with another."""
+    return f"trait:{trait}"

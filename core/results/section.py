@@ -66,6 +66,7 @@ class Section:
     charts: list[Chart]
     tables: dict[str, pd.DataFrame]  # by title
     caution: str = ""
+    withheld: bool = False  # on a share link: its sentences only say so
 
 
 def focus(data: Data) -> tuple[pd.DataFrame, str]:

@@ -1,15 +1,16 @@
 """All of a study's results, in the order in which they are read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.base.errors import HeedlabError
 from core.results.comparisons import answer, breakdowns, conditions
 from core.results.completion import completion
 from core.results.data import Data
 from core.results.funnel import ALL, beside_labels, funnel, stages
-from core.results.privacy import MIN_PEOPLE
+from core.results.privacy import MIN_PEOPLE, WITHHELD
 from core.results.section import MEASURES, Measure, Section, few_people, focus, known_measures
 from core.results.traits import trait_title
+from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
 from core.results.words import count, percent
 
 
@@ -37,21 +38,49 @@ def summarise(data: Data, measure_name: str = "estimate") -> Summary:
         funnel(data, measure) if len(data.slots) else None,
         conditions(data, measure) if measure else None,
         beside_labels(data),
-        breakdowns(data, measure) if measure else None,
+        _breakdowns(data, measure) if measure else None,
         completion(data),
     ]
-    return Summary(_figures(data, measure), [section for section in sections if section])
+    shown = [withhold(section, data, measure) for section in sections if section]
+    return Summary(_figures(data, measure), shown if data.may_filter() else shown[:1])
 
 
 def scope(data: Data) -> str:
     """Who the results are about."""
-    if data.shared and data.recordings.empty and not data.filters:
-        return "too few participants to show"
+    if not data.may_filter():
+        return "nothing to show yet"
     filters = data.filters
     chosen = [("Condition", filters.conditions), ("Page", filters.pages)]
     chosen += [(trait_title(trait), values) for trait, values in filters.traits]
     only = "".join(f" · {title}: {' or '.join(values)}" for title, values in chosen if values)
-    return f"{count(data.people, 'participant')}, {count(len(data.recordings), 'recording')}{only}"
+    when = f" · {data.clearance.as_of}" if data.clearance else ""
+    return f"{count(data.people, 'participant')}, {count(len(data.recordings), 'recording')}{only}{when}"
+
+
+def why_no_snapshot(data: Data) -> list[str]:
+    """Sentences for a stakeholder whose link has nothing to show."""
+    if data.clearance and data.clearance.paused:
+        return [
+            "These results are being updated.",
+            "Some of the data behind them has been removed or changed. They return when the new figures can "
+            f"be shown without telling about fewer than {MIN_PEOPLE} people.",
+        ]
+    return [
+        "There are too few participants to share results yet.",
+        f"Nothing is shared until {MIN_PEOPLE} people have finished.",
+    ]
+
+
+def _breakdowns(data: Data, measure: Measure) -> Section | None:
+    """Each trait is shown whole or not at all."""
+    shareable = with_shareable_traits(data, measure)
+    left_out = [trait_title(str(name)).lower() for name in data.traits if name not in shareable.traits]
+    section = breakdowns(shareable, measure)
+    if not left_out:
+        return section
+    if section is None:
+        return Section("breakdowns", f"Who noticed the {focus(data)[1]}s", "", [], [], {})
+    return replace(section, sentences=[*section.sentences, withheld(left_out)])
 
 
 def _figures(data: Data, measure: Measure | None) -> list[KeyNumber]:
@@ -76,20 +105,22 @@ def _figures(data: Data, measure: Measure | None) -> list[KeyNumber]:
         else ("", ""),
         "Clicked": ("Clicked", f"{served} were clicked."),
     }
+    columns = {"Viewable": "viewable", "Noticed": measure.column if measure else "", "Clicked": "clicked"}
     return figures + [
-        KeyNumber(title, percent(rate[s]), help) for s, (title, help) in about.items() if s in rate
+        KeyNumber(title, percent(rate[stage]), help)
+        for stage, (title, help) in about.items()
+        if stage in rate and may_show(data, [columns[stage]])
     ]
 
 
 def _no_answer(data: Data) -> Section:
     caution = ""
-    if data.recordings.empty and data.filters:
+    if data.clearance and data.clearance.taken_at is None:
+        sentences = why_no_snapshot(data)
+    elif not data.may_filter():
+        sentences = ["These filters cannot be shared.", WITHHELD]
+    elif data.recordings.empty and data.filters:
         sentences = ["No recording passes these filters.", "Clear one of them to see results."]
-    elif data.recordings.empty and data.shared:
-        sentences = [
-            "There are too few participants to show results yet.",
-            f"A share link shows a condition once {MIN_PEOPLE} people have finished it.",
-        ]
     elif data.recordings.empty and len(data.scored):
         sentences = ["Every recording is excluded so far.", "The quality flags below say why."]
     elif data.recordings.empty:

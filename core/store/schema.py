@@ -217,4 +217,21 @@ keys = Table(
     sqlite_autoincrement=True,
 )
 
+# What share links and reports have shown of a study. See core.workflows.sharing.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    _belongs_to("studies", "study_id", primary_key=True),
+    _column("body", LargeBinary),  # the newest snapshot: its recordings, and which figures it may show
+    _column("ledgers", LargeBinary),  # the groups behind every figure that any snapshot has shown
+)
+
+# A snapshot lists people by digests of these secrets, so erasing someone leaves nothing that leads to them.
+pseudonyms = Table(
+    "pseudonyms",
+    metadata,
+    _belongs_to("participants", "participant_id", primary_key=True),
+    _column("secret", Text),
+)
+
 settings = Table("settings", metadata, _column("name", Text, primary_key=True), _column("value", Text))

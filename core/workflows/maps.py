@@ -13,7 +13,7 @@ from core.results.backdrop import page_of
 from core.results.data import Data
 from core.results.layers import GAZE
 from core.results.maps import Map, draw_map, place_points
-from core.results.privacy import MIN_PEOPLE, has_enough
+from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
 from core.results.section import SMALL_SAMPLE
 from core.results.words import count
 from core.store.database import Store
@@ -21,19 +21,14 @@ from core.store.recordings import load_recordings
 from core.workflows.backdrops import screenshot, stimulus_html
 from core.workflows.library import model_for
 
-SAMPLE = 300
-
-
+SAMPLE = 300  # recordings
 GAZE_SAMPLE = 60  # each takes a run of the model, and covers its whole page smoothly
-
-
 BEST_WIDTH_PX = 1280
 
 
 def make_map(store: Store, data: Data, layer: str) -> Map:
     """The map of these recordings, or of a sample if they are many. Each recording weighs the same."""
-    rows, most = data.recordings, GAZE_SAMPLE if layer == GAZE else SAMPLE
-    sample = rows.sample(most, random_state=0) if len(rows) > most else rows
+    rows, sample = data.recordings, sample_for(data.recordings, layer)
     recordings = list(load_recordings(store, data.study, sample.recording))
     if not recordings:
         return Map(layer, "There are no recordings to map.")
@@ -45,17 +40,27 @@ def make_map(store: Store, data: Data, layer: str) -> Map:
     points = {r.name: place_points(r, layer, lambda one: gaze_points(model(), one), onto) for r in recordings}
     placed = {name: found for name, found in points.items() if found is not None}
     mapped = sample[sample.recording.isin(list(placed))]
-    if data.shared:
-        # Two maps of all their recordings could be subtracted, so those are made of whole cells too.
-        mapped = mapped[has_enough(mapped, ["condition", "page"] if sample is rows else ["condition"])]
+    if data.clearance and not data.clearance.allows_set(map_purpose(layer), mapped.recording):
+        return Map(layer, WITHHELD)
     people = mapped.participant.nunique()
-    if not people and data.shared:
-        return Map(layer, f"A share link shows this map once it has {MIN_PEOPLE} or more people in it.")
     if not people:
         return Map(layer, "These recordings have nothing to put on this map.")
 
-    caption = _caption(rows, most, len(mapped), people, has_picture=bool(page["html"] or page["image"]))
+    caption = _caption(
+        rows, len(sample), len(mapped), people, has_picture=bool(page["html"] or page["image"])
+    )
     return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
+
+
+def sample_for(rows: pd.DataFrame, layer: str) -> pd.DataFrame:
+    """The rows that a map is made from: all of them, or a sample that is the same every time."""
+    most = GAZE_SAMPLE if layer == GAZE else SAMPLE
+    return rows.sample(most, random_state=0) if len(rows) > most else rows
+
+
+def map_purpose(layer: str) -> str:
+    """What a snapshot calls the maps of this layer."""
+    return f"map:{layer}"
 
 
 def _caption(rows: pd.DataFrame, most: int, mapped: int, people: int, has_picture: bool) -> str:
@@ -73,9 +78,7 @@ def _caption(rows: pd.DataFrame, most: int, mapped: int, people: int, has_pictur
 def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording, dict[str, Any]]:
     """The most typical recording, of those with a screenshot if any have one, and its page."""
     rows, study = data.recordings, data.study
-    # A screenshot is of one person's visit, so a stakeholder sees it only for a page that many had.
-    allowed = rows.recording[rows.page != ""] if data.shared else rows.recording
-    pictured = allowed[rows.pictured].tolist()
+    pictured = rows.recording[rows.pictured].tolist()
     candidates = list(load_recordings(store, study, pictured[:20])) or sample
     pages = Counter((r.stimulus, r.condition) for r in sample)
     layouts = Counter(r.slots.names for r in sample)
@@ -91,6 +94,14 @@ def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording,
     html = stimulus_html(
         store, study, None if pd.isna(design_id) else int(design_id), reference.stimulus, reference.condition
     )
-    image = screenshot(store, study, reference.name) if pictured else ""
-    estimates = {str(slot): p for slot, p in data.slots.groupby("slot").p_noticed.mean().items()}
+    image = screenshot(store, study, reference.name) if pictured and _may_picture(data, reference) else ""
+    slots = data.slots if data.may_show("p_noticed", "slot", EVERY_SLOT) else data.slots[:0]
+    estimates = {str(slot): p for slot, p in slots.groupby("slot").p_noticed.mean().items()}
     return reference, page_of(reference, estimates, html, image)
+
+
+def _may_picture(data: Data, reference: Recording) -> bool:
+    """A screenshot is of one person's visit, so a stakeholder sees it only for a page that many had."""
+    rows = data.recordings
+    same_page = rows[(rows.stimulus == reference.stimulus) & (rows.stimulus != "")]
+    return not data.shared or same_page.participant.nunique() >= MIN_PEOPLE

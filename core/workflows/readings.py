@@ -10,7 +10,6 @@ from core.keywords.languages import detect_language
 from core.keywords.readings import Readings
 from core.keywords.study import ANSWERS, TRAITS, StudyText, StudyTexts
 from core.recordings.words import word_measures
-from core.results.privacy import MIN_PEOPLE
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.studies import get_design
@@ -27,9 +26,13 @@ def load_texts(
     study: Study,
     earlier: Sequence[StudyText] = (),
     progress: Callable[[float], object] = lambda share: None,
+    recordings: pd.DataFrame | None = None,
 ) -> StudyTexts:
-    """Every text, without its excluded recordings. What `earlier` has measured is not measured again."""
-    table = recordings_table(store, study)
+    """Every text, without its excluded recordings. What `earlier` has measured is not measured again.
+
+    `recordings` are rows of the study's `recordings_table`, to take in place of all that it has now.
+    """
+    table = recordings_table(store, study) if recordings is None else recordings
     table = _with_answers(table[~table.excluded], answers_table(store, study))
     known = {
         state: text.readings.reader(i) for text in earlier for i, state in enumerate(_states(text.readers))
@@ -54,12 +57,6 @@ def load_texts(
         readings = Readings.of(document, [measured[recording] for recording in readers.recording])
         texts.append(StudyText(name, page, text, readers, readings))
     return StudyTexts(texts, problems)
-
-
-def for_sharing(text: StudyText) -> StudyText:
-    """Without its still readers if they are few, and without any if few moved: no figure is about a few."""
-    moved = text.readings.moved
-    return text.only((moved | ((~moved).sum() >= MIN_PEOPLE)) & (moved.sum() >= MIN_PEOPLE))
 
 
 def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[str, TextPage, pd.DataFrame]]:

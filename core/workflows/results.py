@@ -1,5 +1,7 @@
 """Reading the rows that a study's results are computed from."""
 
+import pandas as pd
+
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
 from core.results.traits import group_traits
 from core.store.database import Store
@@ -13,7 +15,13 @@ _SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad"]
 
 
 def load_data(store: Store, study: Study) -> Data:
-    scored = recordings_table(store, study)
+    """The study as it is now."""
+    return data_of(store, study, recordings_table(store, study))
+
+
+def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
+    """The study as it would be if these rows of its `recordings_table` were all that it had."""
+    scored = scored.reset_index(drop=True)
     if (scored.condition != "").any():
         scored["condition"] = scored.condition.replace("", NO_CONDITION)
     scored["pictured"] = scored.recording.map(screenshot_name).isin(list_files(store, study))

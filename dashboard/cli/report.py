@@ -19,19 +19,25 @@ def report(
     condition: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this condition. May be repeated.")
     ] = None,
-    shared: Annotated[
-        bool, typer.Option("--shared", help="Hold only what a share link shows: no groups of a few people.")
+    full: Annotated[
+        bool,
+        typer.Option(
+            "--full/--shared",
+            help="--shared holds what a share link shows. --full holds everything as it is now, including "
+            "single people's answers, paths and names.",
+        ),
     ] = False,
     data: Data = None,
     database: Database = None,
 ) -> None:
     """Write a study's results and maps as one HTML file that opens offline and prints."""
     from core.results.data import Filters, narrow
-    from core.results.privacy import for_sharing
     from core.results.section import known_measures
+    from core.results.withholding import narrow_or_withhold
     from core.store.studies import get_study
     from core.workflows.results import load_data
     from core.workflows.scoring import score_pending
+    from core.workflows.sharing.snapshots import publish
     from dashboard.report import document
 
     if out.suffix.lower() not in (".html", ".htm"):
@@ -39,13 +45,16 @@ def report(
     store = open_store(data, database)
     score_pending(store, get_study(store, study))
     results = load_data(store, get_study(store, study))
-    results = for_sharing(results) if shared else results
     if unknown := sorted(set(condition or ()) - set(results.conditions)):
         known = ", ".join(results.conditions) or "none"
         raise HeedlabError(f"'{study}' has no results for the condition '{unknown[0]}'. It has: {known}.")
-    results = narrow(results, Filters(tuple(condition or ())))
-    if noticed != "estimate" and noticed not in known_measures(results):
+    filters = Filters(tuple(condition or ()))
+    if noticed != "estimate" and noticed not in known_measures(narrow(results, filters)):
         raise HeedlabError(f"'{study}' has no labels for --noticed {noticed}.")
     with writing_file(out, "a report") as file:
+        shared = None if full else publish(store, results.study)
+        results = narrow_or_withhold(shared.data if shared else results, filters)
         file.write(document.report(store, results, noticed).encode())
     typer.echo(f"Wrote {out}")
+    if shared:
+        typer.echo(f"{shared.status} For your own use, --full writes everything as it is now.")

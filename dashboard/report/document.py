@@ -16,6 +16,7 @@ from core.results.layers import LAYERS
 from core.results.maps import known_layers, pictures
 from core.results.privacy import MIN_PEOPLE
 from core.results.summary import scope, summarise
+from core.results.withholding import withheld_note
 from core.results.words import percent
 from core.store.database import Store
 from core.store.studies import current_design
@@ -28,15 +29,20 @@ MOST_CONDITIONS = 6
 def report(store: Store, data: Data, measure: str = "estimate") -> str:
     study, design = data.study, current_design(store, data.study)
     maps, drawings, backdrops = _maps(store, data)
+    summary = summarise(data, measure)
+    answer, *rest = summary.sections
     return _template().render(
         study=study,
         title=design.title if design else study.name,
         scope=scope(data),
         made=f"{datetime.now(UTC):%d %B %Y}",
-        summary=summarise(data, measure),
+        summary=replace(summary, sections=[answer, *(section for section in rest if not section.withheld)]),
+        withheld=withheld_note(rest),
         least=MIN_PEOPLE if data.shared else None,
         maps=maps,
-        more_conditions=len(data.conditions) > MOST_CONDITIONS and MOST_CONDITIONS,
+        more_conditions=data.may_filter("condition")
+        and len(data.conditions) > MOST_CONDITIONS
+        and MOST_CONDITIONS,
         drawings=drawings,
         backdrops=backdrops,
         models=", ".join(sorted(data.recordings.model.unique())),
@@ -48,7 +54,9 @@ def _maps(store: Store, data: Data) -> tuple[list[dict[str, Any]], list[dict[str
     if data.recordings.empty:
         return [], [], []
     largest = sorted(data.recordings.condition.value_counts().index[:MOST_CONDITIONS])
-    parts = {name: narrow(data, replace(data.filters, conditions=(name,))) for name in largest}
+    parts = {"": data}
+    if data.may_filter("condition"):
+        parts = {name: narrow(data, replace(data.filters, conditions=(name,))) for name in largest}
     layers: list[dict[str, Any]] = []
     drawings: list[dict[str, Any]] = []
     backdrops: dict[str, int] = {}

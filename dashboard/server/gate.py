@@ -50,10 +50,12 @@ class Gate:
             if study := await run_in_threadpool(access.shared_study, {SHARE_COOKIE: secret}):
                 onward = f"/results?study={study}" if researcher else "/"
                 return set_cookie(RedirectResponse(onward, 303), visitor, SHARE_COOKIE, secret)
-            return message(403, "This link no longer works", "Ask whoever shared it for a new one.")
+            return _dead_link()
         if researcher:
             return None
         if access and not await self._is_shared(visitor):
+            if SHARE_COOKIE in visitor.cookies:
+                return _dead_link()
             return page("locked", 403, title="This dashboard is private")
         length = visitor.headers.get("content-length", "0")
         if "transfer-encoding" in visitor.headers or int(length) > MAX_GUEST_UPLOAD_BYTES:
@@ -73,6 +75,10 @@ class Gate:
             return received
 
         return checked
+
+
+def _dead_link() -> Response:
+    return message(403, "This link no longer works", "Ask whoever shared it for a new one.")
 
 
 def _is_foreign(visitor: HTTPConnection) -> bool:

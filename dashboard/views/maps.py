@@ -32,8 +32,10 @@ def show_maps(selection: Selection) -> None:
             bind="query-params",
             wrap=True,
         )
-        comparable = len(data.conditions) > 1 or len(data.pages) > 1
-        two = comparable and st.toggle("Side by side", value=len(data.conditions) > 1)
+        all_conditions = data.conditions if data.may_filter("condition") else []
+        all_pages = data.pages if data.may_filter("page") else []
+        comparable = len(all_conditions) > 1 or len(all_pages) > 1
+        two = comparable and st.toggle("Side by side", value=len(all_conditions) > 1)
     layer = titles.get(title or "", "cursor")
     st.caption(LAYERS[layer].about + (" Both maps use the same scale of colours." if two else ""))
 
@@ -41,9 +43,9 @@ def show_maps(selection: Selection) -> None:
     for side, column in enumerate(columns):
         with column:
             with st.container(horizontal=True):
-                conditions = _pick("Condition", data.conditions, side, side + 1 if two else 0)
-                only_pages = two and len(data.conditions) < 2
-                pages = _pick("Page", data.pages, side, side + 1 if only_pages else 0)
+                conditions = _pick("Condition", all_conditions, side, side + 1 if two else 0)
+                only_pages = two and len(all_conditions) < 2
+                pages = _pick("Page", all_pages, side, side + 1 if only_pages else 0)
             filters = selection.filters
             filters = replace(
                 filters, conditions=conditions or filters.conditions, pages=pages or filters.pages

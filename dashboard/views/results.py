@@ -8,9 +8,10 @@ from functools import lru_cache, partial
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.results.data import Data
+from core.results.data import Data, Filters
 from core.results.section import MEASURES, Chart, Section, known_measures, small_sample
 from core.results.summary import Summary, summarise
+from core.results.withholding import narrow_or_withhold, withheld_note
 from core.store.tables import participants_table
 from dashboard import context, navigation, widgets
 from dashboard.charts.results import rate_figure
@@ -25,15 +26,7 @@ def show() -> None:
         selection = filter_menu(study)
         data = selection.data
         measure = _measure_picker(known_measures(data))
-        st.download_button(
-            "Report",
-            partial(_report, selection, measure),
-            f"{study.name}-report{'-simulated' if study.simulated else ''}.html",
-            "text/html",
-            help="These results and their maps as one file that opens offline and prints.",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        _report_buttons(selection, measure)
     show_scope(selection)
     overview, maps = st.tabs(["Overview", "Maps"], key="view", on_change="rerun", bind="query-params")
     if maps.open:
@@ -45,6 +38,41 @@ def show() -> None:
                 summary = _summary(selection, measure, int(time.time() // 60) if _is_live(data) else 0)
             _overview(summary, selection, has_slots=len(data.slots) > 0)
     widgets.credit(study)
+
+
+def _report_buttons(selection: Selection, measure: str) -> None:
+    """The report that is safe to pass on comes first. The full one is a step further, and says what it is."""
+    study = selection.study
+    ending = "-simulated.html" if study.simulated else ".html"
+    shareable = set(selection.filters.columns) <= {"condition", "page"}
+    about = (
+        "What a share link shows of these results and their maps, as one file that opens offline and prints."
+    )
+    st.download_button(
+        "Report",
+        partial(_report, replace(selection, shared=True, previewed=False), measure),
+        f"{study.name}-report{ending}",
+        "text/html",
+        help=about if shareable else "A report for sharing can be filtered by condition and page only.",
+        icon=":material/download:",
+        on_click="ignore",
+        disabled=not shareable,
+    )
+    if selection.shared:
+        return
+    with st.popover("More", type="tertiary"):
+        st.markdown(
+            "The full version has everything on this page as it is now. It can show one person's answers, "
+            "path and name, so keep it to yourself."
+        )
+        st.download_button(
+            "Full version, not for sharing",
+            partial(_report, selection, measure),
+            f"{study.name}-private-report{ending}",
+            "text/html",
+            icon=":material/lock:",
+            on_click="ignore",
+        )
 
 
 def _measure_picker(known: list[str]) -> str:
@@ -74,8 +102,12 @@ def _overview(summary: Summary, selection: Selection, has_slots: bool) -> None:
         for figure in summary.figures:
             st.metric(figure.title, figure.value, help=figure.help, border=True)
     for section in rest:
+        if section.withheld:
+            continue
         with st.card(section.title, help=section.help, key=section.name, height="content"):
             _body(section, selection)
+    if note := withheld_note(rest):
+        st.info(plain(note), icon=":material/lock:")
 
 
 def _body(section: Section, selection: Selection) -> None:
@@ -127,7 +159,7 @@ def _summary(selection: Selection, measure: str, minute: int) -> Summary:
 
 
 def _is_live(data: Data) -> bool:
-    return bool((data.participants.status == "active").any())
+    return not data.shared and bool((data.participants.status == "active").any())
 
 
 def _as_of_now(selection: Selection) -> Data:
@@ -146,4 +178,7 @@ def _figure(chart: Chart) -> go.Figure:
 def _report(selection: Selection, measure: str) -> str:
     from dashboard.report.document import report
 
-    return report(selection.store, _as_of_now(selection), measure)
+    if not selection.shared:
+        return report(selection.store, _as_of_now(selection), measure)
+    everything = replace(selection, filters=Filters()).data
+    return report(selection.store, narrow_or_withhold(everything, selection.filters), measure)

@@ -7,15 +7,17 @@ import streamlit as st
 
 from core.results.privacy import MIN_PEOPLE
 from core.store.keys import Key, create_key, list_keys, revoke_key
+from core.store.snapshots import read_snapshot, start_afresh
 from core.studies.study import Study
 from dashboard import context, widgets
+from dashboard.filters import shared_preview
 from dashboard.widgets import plain
 
 PROMISES = f"""
 - **It opens** this study's Results, Keywords and Auctions pages, read-only, with no account.
   It works on a phone.
-- **It never shows** participant identifiers, free text, single recordings, other studies, or results
-  for groups of fewer than {MIN_PEOPLE} people.
+- **Its figures are yours**, for a dated snapshot of the study. Any that would tell about fewer than
+  {MIN_PEOPLE} people is withheld. It never shows identifiers, free text, single recordings or other studies.
 - **Anyone who has the link** can open it, until you revoke it.
   Reports and tables already downloaded stay with them.
 """
@@ -27,11 +29,7 @@ def show() -> None:
     study = context.study()
     widgets.heading("Share links", "Let a stakeholder see one study's results, and nothing else.")
     st.markdown(PROMISES)
-    if study.state != "closed":
-        st.caption(
-            "This study is not closed. Someone who compares the figures before and after one person takes "
-            "part could work out that person's, so close it first if that matters."
-        )
+    _what_is_shared(study)
     with st.form("new-link", clear_on_submit=True):
         label = st.text_input("Who is it for?", placeholder="The media team", max_chars=100)
         if st.form_submit_button("Make a link", type="primary", icon=":material/link:"):
@@ -60,6 +58,33 @@ def show() -> None:
                 _show_once(secret)
 
 
+def _what_is_shared(study: Study) -> None:
+    with st.container(border=True):
+        with st.spinner("Working out what may be shared…"):
+            st.markdown(shared_preview(context.store(), study).status)
+        with st.container(horizontal=True):
+            st.link_button(
+                "See what they see", context.share_preview_link(study), icon=":material/visibility:"
+            )
+            if read_snapshot(context.store(), study):
+                _start_afresh(study)
+
+
+def _start_afresh(study: Study) -> None:
+    with st.popover("Start afresh", icon=":material/restart_alt:"):
+        st.markdown(
+            "This revokes every link to this study and forgets what has been shared, so new links and "
+            "reports show the study as it is now. **Give those only to people who have not seen the earlier "
+            "figures:** comparing the two could reveal one person's answers."
+        )
+        st.button(
+            "End all links and start afresh",
+            key=f"afresh-{study.id}",
+            on_click=start_afresh,
+            args=(context.store(), study),
+        )
+
+
 def _links(study: Study) -> list[Key]:
     return [key for key in list_keys(context.store(), "share") if key.study == study.name]
 
@@ -67,10 +92,7 @@ def _links(study: Study) -> list[Key]:
 def _show_once(secret: str) -> None:
     base = context.base_url()
     st.code(f"{base}/share/{secret}", language=None, wrap_lines=True)
-    st.caption(
-        "Copy it now: it is not kept, so it cannot be shown again. To see what they see, open "
-        "it in a private window."
-    )
+    st.caption("Copy it now: it is not kept, so it cannot be shown again.")
     if urlsplit(base).hostname in ("127.0.0.1", "localhost", "::1"):
         st.info(
             "This address works only on this computer. For others, put your server's or tunnel's "

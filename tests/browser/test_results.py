@@ -7,9 +7,12 @@ from playwright.sync_api import expect
 
 from core.recordings.recording import Fixations
 from core.store.files import add_file
+from core.store.keys import create_key
+from core.store.studies import get_study
 from core.studies.design import Design, Questions
 from core.studies.questions import Question
 from core.studies.stimuli.saved import SavedPage
+from harness.dashboard import drawn
 from tests.core.results.made_up import fill, two_formats, visit
 
 # Its ad is drawn 40 px lower than it was recorded, as it might be with other fonts.
@@ -104,28 +107,56 @@ def test_a_share_link_shows_aggregates_on_a_phone_until_it_is_revoked(researcher
     phone.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
     phone.request.get(link)
     phone.goto(f"{server.url}/?study=other-study&by_gender=unusual&condition=rare-condition&recording=x")
-    expect(phone.get_by_text("40 participants, 40 recordings")).to_be_visible()
+    expect(phone.get_by_text("41 participants, 41 recordings")).to_be_visible()
     expect(phone.get_by_text("Completion and exclusions")).to_be_visible()
     assert phone.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= 390")
     report = download(phone, phone.get_by_role("button", name="Report")).path().read_bytes()
-    assert b"Groups of under 5 people" in report
+    assert b"made for sharing" in report
 
     # What the URL asked for is echoed to it, so start on the frames of a plain visit.
     received.clear()
     phone.goto(server.url)
     expect(phone.get_by_text("Completion and exclusions")).to_be_visible()
     phone.get_by_role("tab", name="Maps").click()
-    expect(phone.locator(".heat")).to_have_count(2)
+    expect(phone.locator(".heat")).to_have_count(1)
     everything = b"".join([*received, report])
     assert b"Top display ad" in b"".join(received)
     assert not [word for word in PRIVATE if word in everything]
 
     researcher.get_by_role("button", name="Revoke").click()
     expect(researcher.get_by_text("Nobody has a link to this study")).to_be_visible()
+    phone.get_by_role("tab", name="Overview").click()
+    expect(phone.get_by_text("This link no longer works")).to_be_visible()
     assert phone.goto(link).status == 403
 
     (tmp_path / "report.html").write_bytes(report)
     offline = new_page(offline=True)
     offline.goto((tmp_path / "report.html").as_uri())
-    expect(offline.locator(".heat")).to_have_count(8)
+    expect(offline.locator(".heat")).to_have_count(4)
     expect(offline.frame_locator("iframe").last.get_by_text("Red shoes")).to_be_attached()
+
+
+def test_the_researcher_sees_what_a_stakeholder_sees_and_their_report_is_the_safe_one(
+    researcher, new_page, server
+):
+    stakeholder = new_page()
+    secret = create_key(server.store, "share", "board", get_study(server.store, "shoes"))
+    stakeholder.goto(f"{server.url}/share/{secret}")
+    expect(stakeholder.get_by_text("“Conditions compared”")).to_be_visible()
+    researcher.goto(f"{server.url}/sharing?study=shoes")
+    expect(researcher.get_by_text("They are up to date")).to_be_visible()
+    researcher.goto(researcher.get_by_role("link", name="See what they see").get_attribute("href"))
+    expect(researcher.get_by_text("“Conditions compared”")).to_be_visible()
+    for page in (researcher, stakeholder):
+        expect(page.get_by_role("button", name="Report")).to_be_visible()
+        expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    scope = "41 participants, 41 recordings"
+    assert drawn(researcher).split(scope)[1] == drawn(stakeholder).split(scope)[1]
+
+    researcher.get_by_role("button", name="Back to your own view").click()
+    expect(researcher.get_by_text("rare-condition").first).to_be_visible()
+    report = download(researcher, researcher.get_by_role("button", name="Report")).path().read_bytes()
+    assert not [word for word in PRIVATE if word in report]
+    researcher.get_by_role("button", name="More").click()
+    full = download(researcher, researcher.get_by_role("button", name="Full version"))
+    assert "private" in full.suggested_filename and b"unusual" in full.path().read_bytes()

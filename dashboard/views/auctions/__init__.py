@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.auctions.outcome import simulate
 from core.auctions.summary import who_earns_what
 from core.base.errors import HeedlabError
+from core.workflows.sharing.auctions import WithheldError
 from dashboard.charts.auctions import earnings
 from dashboard.views.auctions import compare, controls, replay, single
 from dashboard.views.auctions.source import NoAdsError
@@ -57,5 +58,5 @@ def show() -> None:
 
 
 def _explain(where: DeltaGenerator, error: HeedlabError) -> None:
-    say, message = where.info if isinstance(error, NoAdsError) else where.error, str(error)
+    say, message = where.info if isinstance(error, NoAdsError | WithheldError) else where.error, str(error)
     say(plain(message[:1].upper() + message[1:]))

@@ -13,6 +13,7 @@ from core.auctions.scenario import FALL_OFF, MAX_SLOTS, RULES, SETTINGS, Scenari
 from core.auctions.study import slot_attention, study_attention, study_estimates, study_positions
 from core.base.errors import HeedlabError
 from core.results.words import count, percent, slot_title
+from core.workflows.sharing.auctions import require_estimates, require_single_estimates
 from dashboard.charts.auctions import spread
 from dashboard.views.auctions.source import AuctionSource, choose_source
 from dashboard.widgets import chart, plain
@@ -80,10 +81,13 @@ def choose(main: DeltaGenerator) -> Chosen:
         source = choose_source() if kind in (FITTED, ESTIMATES) or fall_off is None else None
         means, positions = None, falling_positions(slots, fall_off or FALL_OFF)
         if source and fall_off is None:
+            require_estimates(source.data, by_slot=True)
             means = slot_attention(source.ads, slots)
             positions = study_positions(means)
+        if source and kind == ESTIMATES:
+            require_single_estimates(source.data)
         if source and kind in (FITTED, ESTIMATES):
-            attention = _from_study(study_estimates(source.ads, means), kind == FITTED, source.shared)
+            attention = _from_study(study_estimates(source.ads, means), kind == FITTED, source.data.shared)
         else:
             attention = _from_formula(kind)
         if slots > 1:
@@ -160,8 +164,7 @@ def _from_study(estimates: np.ndarray, fitted: bool, shared: bool) -> Attention:
             raise
         curve = None
     # A bar of the histogram can be one recording, so a share link gets only the curve.
-    if curve or not shared:
-        chart(spread(None if shared else estimates, curve), "spread")
+    chart(spread(None if shared else estimates, curve), "spread")
     fit = (
         f" The line is the Beta that fits them best (by maximum likelihood): {curve.label}." if curve else ""
     )

@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from core.auctions.bids import OWN_BIDS, example_bids, read_bids
-from core.auctions.replay import replay
 from core.auctions.schemes import SCHEMES
 from core.auctions.study import click_rate
 from core.base.tables import to_csv
 from core.results.words import count
+from core.workflows.sharing.auctions import require_clicks, shown_replay
 from dashboard.views.auctions.controls import Chosen
 from dashboard.views.auctions.source import AuctionSource, choose_source
 from dashboard.widgets import download, plain, table
@@ -31,6 +31,7 @@ def show(chosen: Chosen) -> None:
         "predictor's bias are as above."
     )
     source = chosen.source or choose_source()
+    require_clicks(source.data)
     scenario, own = chosen.scenario, click_rate(source.ads)
     meaning = "Bids per click are worked out from a click rate. Turn this off to use the one set above."
     if own and st.toggle(
@@ -39,10 +40,10 @@ def show(chosen: Chosen) -> None:
         scenario = replace(scenario, ctr=own)
     answer = st.container(key="replay")
     st.subheader("Bids", anchor=False)
-    result = replay(source.ads, _bids(source), scenario, chosen.seed, source.shared)
+    result = shown_replay(source.data, source.ads, _bids(source), scenario, chosen.seed)
     simulated = source.study.simulated
     with answer:
-        st.subheader(f"Billed for {count(len(result.bills), 'impression')}", anchor=False)
+        st.subheader(f"Billed for {count(len(source.ads), 'impression')}", anchor=False)
         for column, (name, scheme) in zip(st.columns(len(SCHEMES)), SCHEMES.items(), strict=True):
             total = f"{result.totals[f'{name}_bill'].sum():,.2f}"
             column.metric(f"{scheme.short}, {scheme.title}", total, help=scheme.meaning, border=True)
@@ -50,7 +51,7 @@ def show(chosen: Chosen) -> None:
         table(result.totals, "replay-totals", _columns(), simulated)
         for note in result.notes:
             st.caption(plain(note))
-    if not source.shared:
+    if not source.data.shared:
         st.subheader("Each impression", anchor=False)
         st.dataframe(result.bills[:SHOWN_ROWS], hide_index=True, column_config=_columns())
         if len(result.bills) > SHOWN_ROWS:

@@ -6,11 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from core.base.errors import HeedlabError
-from core.results.privacy import MIN_PEOPLE
+from core.results.data import Data
 from core.results.section import few_people
+from core.results.summary import why_no_snapshot
 from core.results.words import kind_title
 from core.studies.study import Study
 from core.workflows.auctions import choices, impressions
+from core.workflows.sharing.auctions import require_estimates
 from dashboard import context, widgets
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 
@@ -23,7 +25,7 @@ class NoAdsError(HeedlabError):
 class AuctionSource:
     study: Study
     ads: pd.DataFrame
-    shared: bool
+    data: Data  # what `ads` are taken from, which knows what a share link may show of them
 
 
 def choose_source() -> AuctionSource:
@@ -35,15 +37,14 @@ def choose_source() -> AuctionSource:
         selection = filter_menu(study)
         kind = _kind(choices(unfiltered(study).data)["kind"])
         show_scope(selection)
-    if selection.shared:
-        st.caption(f"Ads that fewer than {MIN_PEOPLE} people were shown are left out on a share link.")
     try:
         ads = impressions(selection.data, kind=kind)
     except HeedlabError:
         raise NoAdsError(_why_none(selection, kind)) from None
+    require_estimates(selection.data, by_slot=False)
     if caution := few_people(ads.participant[ads.p_noticed.notna()].nunique()):
         st.warning(caution, icon=":material/group:")
-    return AuctionSource(study, ads, selection.shared)
+    return AuctionSource(study, ads, selection.data)
 
 
 def _kind(kinds: list[str]) -> str:
@@ -64,7 +65,7 @@ def _why_none(selection: Selection, kind: str) -> str:
     if selection.filters or kind:
         return "No ad with an attention estimate passes these filters. Clear one of them."
     if selection.shared and selection.data.recordings.empty:
-        return f"There is nothing to price until {MIN_PEOPLE} people have finished."
+        return " ".join(why_no_snapshot(selection.data))
     step = "" if selection.shared else " Choose a search study with recordings in the sidebar."
     return (
         f"“{selection.study.name}” has no ad with an attention estimate, so there is nothing to price.{step}"

@@ -11,9 +11,10 @@ from core.keywords.anova import mixed_anova
 from core.keywords.evaluation import CUTS, FEATURES, MEASURES, TITLES, correlation, score, summary
 from core.keywords.methods import METHODS
 from core.keywords.study import StudyTexts
-from core.results.privacy import MIN_PEOPLE
+from core.results.privacy import WITHHELD
 from core.results.words import count, listed, p_value, percent
 from core.studies.study import Study
+from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import widgets
 from dashboard.charts import keywords as charts
 from dashboard.filters import Selection
@@ -44,17 +45,18 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
     study, shared = selection.study, selection.shared
     key = tuple(text.key for text in loaded.texts)
     scores, totals = _scores(key, loaded)
-    if scores.empty or (shared and totals.participants.min() < MIN_PEOPLE):
+    if scores.empty:
         st.info(
-            f"This shows once {MIN_PEOPLE} readers of a text have moved the pointer and listed words."
-            if shared
-            else "No reader has listed important words yet. Each method is compared with the answers "
+            "No reader has listed important words yet. Each method is compared with the answers "
             "to a text question with the id `keywords`, asked after each text."
         )
         return
-    if shared:
-        st.caption(f"On a share link, a text’s still readers are left out while they are under {MIN_PEOPLE}.")
-        totals = totals[totals.readers == MOVERS] if scores.moved.all() else totals
+    data = selection.data
+    allowed = [name for name in (EVERYONE, MOVERS) if may_show_lists(data, loaded.texts, name == EVERYONE)]
+    totals = totals[totals.readers.isin(allowed)]
+    if totals.empty:
+        st.info(WITHHELD, icon=":material/lock:")
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pick = partial(st.segmented_control, required=True)
         k = pick("Keywords from each method", CUTS, default=10)
@@ -94,10 +96,8 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
         rows = chosen[chosen.method.isin(COMPARED[:2]) & (chosen.habit != "")]
         if rows.empty:
             st.info("No reader has answered a question with the id `habit`.")
-        elif shared and selection.filters:
-            st.info("A share link shows this for the whole study only. Clear the filters to see it.")
-        elif shared and scores.groupby(["habit", "moved"]).participant.nunique().min() < MIN_PEOPLE:
-            st.info(f"Hidden while a group has fewer than {MIN_PEOPLE} people.")
+        elif not may_show_habits(data, loaded.texts, readers == EVERYONE):
+            st.info(WITHHELD, icon=":material/lock:")
         else:
             habits = summary(rows, ["habit", "method"])
             widgets.chart(charts.means_figure(_titled(habits), "habit", "method", measure, axis), "habits")

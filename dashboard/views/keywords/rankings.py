@@ -28,6 +28,7 @@ def show_rankings(
     name: str,
     lists: Sequence[frozenset[str]] = (),
     simulated: bool = False,
+    weights: bool = True,
 ) -> None:
     """`lists` are the readers' own, whose matches are marked. `name` is the download's."""
     counts = times_listed({keyword.term for keywords in ranked.values() for keyword in keywords}, lists)
@@ -46,7 +47,8 @@ def show_rankings(
         )
         st.caption(f"✓ On {whose} of important words. A phrase is marked if all its words are.")
     rows = [
-        {"method": method, "rank": rank, "keyword": keyword.text, "weight": keyword.weight}
+        {"method": method, "rank": rank, "keyword": keyword.text}
+        | ({"weight": keyword.weight} if weights else {})
         | ({"listed_by": counts[keyword.term]} if lists else {})
         for method, keywords in ranked.items()
         for rank, keyword in enumerate(keywords, 1)

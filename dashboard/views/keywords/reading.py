@@ -11,8 +11,10 @@ from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
 from core.keywords.reading_ranking import rank
 from core.keywords.study import StudyText
-from core.results.privacy import MIN_PEOPLE
+from core.results.data import Data
+from core.results.privacy import MIN_PEOPLE, WITHHELD
 from core.results.words import count, listed
+from core.workflows.sharing.keywords import may_show_lists, may_show_reading, shown_methods, shown_totals
 from dashboard import context, widgets
 from dashboard.charts import keywords as charts
 from dashboard.context import Role
@@ -40,7 +42,7 @@ PARTS_HELP = (
 
 
 def show_reading(selection: Selection, texts: list[StudyText]) -> None:
-    study = selection.study
+    study, data = selection.study, selection.data
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = _text_picker(texts)
         reader = _reader_picker(text)
@@ -48,24 +50,34 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
     whose = "" if reader is None else f"-{text.readers.participant[reader]}"
     name = re.sub(r"[^\w-]+", "-", f"{study.name}-{text.name}{whose}")
     parked = bool(st.session_state.get("count_parked"))
-    ranked = _ranked(text, unit, top, reader, parked)
+    every = _ranked(text, unit, top, reader, parked)
+    ranked = {method: every[method] for method in shown_methods(data, text) if method in every}
 
     with st.container(border=True, key="answer"):
-        best = [f"“{keyword.text}”" for keyword in ranked["heedlab"][:3]]
-        lead = f"The top keyword{'s are' if best[1:] else ' is'} {listed(best)}" if best else "No keywords"
-        st.header(plain(lead), anchor=False)
-        st.markdown(_evidence(selection, text, reader))
-        _shaded(text, reader, name, study.simulated)
+        if may_show_reading(data, text):
+            best = [f"“{keyword.text}”" for keyword in ranked["heedlab"][:3]]
+            lead = (
+                f"The top keyword{'s are' if best[1:] else ' is'} {listed(best)}" if best else "No keywords"
+            )
+            st.header(plain(lead), anchor=False)
+            st.markdown(_evidence(selection, text, reader))
+            _shaded(data, text, reader, name)
+        else:
+            st.header("How this text was read cannot be shared yet", anchor=False)
+            st.markdown(f"{WITHHELD} The methods below use the text alone.")
 
     with st.card("Keywords by each method", help=METHODS_HELP, height="content"):
         lists = [terms for terms in (text.lists if reader is None else [text.lists[reader]]) if terms]
-        show_rankings(ranked, f"{name}-keywords", lists, study.simulated)
+        lists = lists if may_show_lists(data, [text]) else []
+        show_rankings(ranked, f"{name}-keywords", lists, study.simulated, weights=not data.shared)
         if len(text.readings) and context.role() is not Role.STAKEHOLDER:
             st.toggle(
                 "Count a parked pointer in the paper’s methods",
                 key="count_parked",
                 help="The paper had no rule for a pointer that is left on a word. This follows it there too.",
             )
+    if data.shared:
+        return  # a term's weight can be one reader's dwell on it
     with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
         _parts(ranked, name, study.simulated)
 
@@ -110,18 +122,18 @@ def _evidence(selection: Selection, text: StudyText, reader: int | None) -> str:
         still = len(moved) - moved.sum()
         rest = f" {count(still, 'other')} hardly moved, which changes nothing." if still else ""
         return f"Ranked from the text and from {count(moved.sum(), 'reader')} who moved the pointer.{rest}"
-    if context.role() is Role.STAKEHOLDER:
-        return f"Ranked from the text alone. Reading shows once {MIN_PEOPLE} readers have moved the pointer."
     if len(moved):
         return f"Ranked from the text alone: its {count(len(moved), 'reader')} hardly moved the pointer."
     if selection.filters:
         return "Ranked from the text alone: none of its readers passes these filters."
+    if selection.shared:
+        return "Ranked from the text alone: none of its readers is in the shared results yet."
     if selection.study.state != "open":
         return "Ranked from the text alone: nobody has read it."
     return f"Ranked from the text alone so far. Send readers to `{context.study_link(selection.study)}`."
 
 
-def _shaded(text: StudyText, reader: int | None, name: str, simulated: bool) -> None:
+def _shaded(data: Data, text: StudyText, reader: int | None, name: str) -> None:
     readings = text.readings
     if not len(readings):
         st.html(
@@ -131,28 +143,27 @@ def _shaded(text: StudyText, reader: int | None, name: str, simulated: bool) -> 
         )
         return
     rows = slice(None) if reader is None else [reader]
-    totals = {
-        column: getattr(readings, column)[rows].sum(axis=0, dtype=float) for column, _ in SHADES.values()
-    }
+    totals = {column: shown_totals(data, getattr(readings, column)[rows]) for column, _ in SHADES.values()}
     words = pd.DataFrame({"word_index": range(len(text.text.words)), "word": text.text.words} | totals)
-    words = words.round(3).astype({"passes": int, "selections": int})
+    words = words.round(3).astype({"passes": "Int64", "selections": "Int64"})
     shade = st.segmented_control("Shade by", list(SHADES), default="Dwell", required=True, help=MEASURES_HELP)
     column, unit = SHADES[shade]
-    tips = [
-        f"Dwell {dwell:.2f} s, passes {passes}, selections {selections}"
-        for dwell, passes, selections in zip(words.dwell_s, words.passes, words.selections, strict=True)
-    ]
-    st.html(
-        charts.shaded_text(
-            text.text.html, totals[column], tips, unit + ", all readers together" * (reader is None)
-        )
-    )
+    tips = [_tip(*measures) for measures in zip(*totals.values(), strict=True)]
+    legend = f"{unit}, all readers together" if reader is None else unit
+    st.html(charts.shaded_text(text.text.html, np.nan_to_num(totals[column]), tips, legend))
+    if data.shared:
+        st.caption(f"A word’s measure is shown only if {MIN_PEOPLE} or more readers add to it.")
     measures = st.expander("Each word’s measures", type="compact", key="measures", on_change="rerun")
     if measures.open:
         with measures:
             titles = {"word_index": "Place", "word": "Word", "dwell_s": "Dwell (s)"}
             titles |= {"passes": "Passes", "selections": "Selections"}
-            widgets.table(words, f"{name}-words", titles, simulated)
+            widgets.table(words, f"{name}-words", titles, data.study.simulated)
+
+
+def _tip(dwell_s: float, passes: float, selections: float) -> str:
+    told = {"Dwell {:.2f} s": dwell_s, "passes {:.0f}": passes, "selections {:.0f}": selections}
+    return ", ".join(words.format(value) for words, value in told.items() if not np.isnan(value))
 
 
 def _parts(ranked: dict[str, list[Keyword]], name: str, simulated: bool) -> None:

@@ -1,17 +1,16 @@
-"""The reading study that the Keywords page shows, and those of its readers who may be shown."""
+"""The reading study that the Keywords page shows, and its texts and readers that pass the filters."""
 
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
 import streamlit as st
 
-from core.keywords.study import StudyText, StudyTexts
-from core.results.privacy import MIN_PEOPLE
+from core.keywords.study import StudyTexts
+from core.results.data import Filters
 from core.store.studies import current_design, recording_counts
 from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
-from core.workflows.readings import for_sharing, load_texts
+from core.workflows.readings import load_texts
 from dashboard import context
 from dashboard.filters import Selection
 
@@ -26,8 +25,9 @@ def reading_study(chosen: Study | None) -> Study | None:
 
 
 def selected_texts(selection: Selection) -> StudyTexts:
-    loaded = _measured(selection)
-    return _narrowed(loaded, selection) if selection.filters or selection.shared else loaded
+    everything = replace(selection, filters=Filters())
+    loaded = _of_snapshot(everything) if selection.shared else _measured(selection)
+    return _narrowed(loaded, selection) if selection.filters else loaded
 
 
 def _has_texts(study: Study) -> bool:
@@ -54,28 +54,20 @@ def _measured(selection: Selection) -> StudyTexts:
     return loaded
 
 
+@lru_cache(maxsize=2)
+def _of_snapshot(selection: Selection) -> StudyTexts:
+    """The texts with the readers that a share link's snapshot has. Nobody is measured twice."""
+    return load_texts(
+        selection.store, selection.study, _measured(selection).texts, recordings=selection.data.recordings
+    )
+
+
 @lru_cache(maxsize=4)
 def _narrowed(loaded: StudyTexts, selection: Selection) -> StudyTexts:
-    pages, conditions = selection.filters.pages, selection.data.recordings.set_index("recording").condition
+    pages, chosen = selection.filters.pages, selection.data.recordings.recording
     texts = [
-        text.only(text.readers.recording.isin(conditions.index).to_numpy())
+        text.only(text.readers.recording.isin(chosen).to_numpy())
         for text in loaded.texts
         if not pages or text.page.name in pages
     ]
-    if selection.shared:
-        texts = [_in_whole_cells(text, text.readers.recording.map(conditions).to_numpy()) for text in texts]
     return StudyTexts(texts, loaded.problems)
-
-
-def _in_whole_cells(text: StudyText, conditions: np.ndarray) -> StudyText:
-    """Each condition's readers, and those of them who listed words, are many or none.
-
-    So no two filtered views differ by a few people.
-    """
-    shown = [
-        name for c in set(conditions) for name in for_sharing(text.only(conditions == c)).readers.recording
-    ]
-    listed = text.readers.assign(listed=[bool(terms) for terms in text.lists]).listed
-    enough = listed.groupby([conditions, text.readings.moved]).transform("sum") >= MIN_PEOPLE
-    text = replace(text, readers=text.readers.assign(keywords=text.readers.keywords.where(enough, "")))
-    return text.only(text.readers.recording.isin(shown).to_numpy())

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,7 @@ from core.auctions.schemes import SCHEMES
 from core.auctions.study import slot_attention, study_estimates, study_positions
 from core.base.errors import HeedlabError
 from core.base.tables import to_csv
-from core.results.privacy import for_sharing
+from core.results.privacy import Clearance
 from core.store.recordings import set_decision
 from core.workflows.auctions import impressions
 from core.workflows.results import load_data
@@ -28,8 +30,8 @@ ADS = pd.DataFrame(
 )
 
 
-def billed(table, ads=ADS, shared=False, **settings):
-    return replay(ads, read_bids(table.encode(), "bids.csv"), Scenario(**settings), shared=shared)
+def billed(table, ads=ADS, **settings):
+    return replay(ads, read_bids(table.encode(), "bids.csv"), Scenario(**settings))
 
 
 def test_each_impression_is_billed_at_the_runner_ups_price_and_none_without_an_estimate():
@@ -64,10 +66,10 @@ def test_a_lone_bidder_pays_the_reserve_and_bias_moves_the_bill():
     assert any("one bidder" in note for note in result.notes)
 
 
-def test_ties_are_drawn_for_each_impression_but_not_on_a_share_link():
+def test_ties_are_drawn_for_each_impression():
     many, table = pd.concat([ADS[:1]] * 900, ignore_index=True), "advertiser,bid\nA,5\nB,5\nC,1\nD,5"
     assert billed(table, many).totals.ppa_impressions.tolist() == pytest.approx([300, 300, 0, 300], abs=45)
-    assert sorted(billed(table, many, shared=True).totals.ppa_impressions) == [0, 0, 0, 900]
+    assert billed(table, many).has_ties and not billed("advertiser,bid\nA,5\nB,1\nC,1", many).has_ties
 
 
 def test_a_spreadsheets_file_reads_as_a_clean_one():
@@ -107,4 +109,4 @@ def test_a_studys_ads_are_chosen_by_condition_and_group(store):
     with pytest.raises(HeedlabError, match="It has: bright, plain"):
         impressions(data, "dull")
     with pytest.raises(HeedlabError, match="no group called"):
-        impressions(for_sharing(data), group="gender=female")
+        impressions(replace(data, clearance=Clearance()), group="gender=female")

@@ -7,10 +7,10 @@ from PIL import Image
 
 from core.recordings.recording import Slots, WordLayout
 from core.results.alignment import align, main_layout
-from core.results.privacy import for_sharing
 from core.store.files import add_file, screenshot_name
 from core.workflows.maps import make_map
 from core.workflows.results import load_data
+from core.workflows.sharing.snapshots import preview
 from tests.core.results.made_up import fill, two_formats, visit
 
 
@@ -78,8 +78,8 @@ def test_one_persons_screenshot_is_the_researchers_alone(store):
     data = load_data(store, study)
     assert data.pages == ["rec-3"]
     assert make_map(store, data, "cursor").page["image"].startswith("data:image/")
-    assert for_sharing(data).pages == []
-    assert make_map(store, for_sharing(data), "cursor").page["image"] == ""
+    assert not preview(store, data.study).data.may_filter("page")
+    assert make_map(store, preview(store, data.study).data, "cursor").page["image"] == ""
 
 
 def test_a_broken_screenshot_leaves_a_wireframe(store):

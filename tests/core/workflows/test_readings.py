@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 from msgspec.structs import replace
 from sqlalchemy import update
 
@@ -8,7 +7,7 @@ from core.store.schema import participants
 from core.store.studies import get_study, save_design
 from core.workflows.exports.extract import Extract
 from core.workflows.exports.tidy import TABLES, typed_parts
-from core.workflows.readings import for_sharing, load_texts
+from core.workflows.readings import load_texts
 from tests.readers import READING, reading_study
 
 
@@ -33,12 +32,6 @@ def test_an_edited_text_keeps_its_readers_under_the_wording_that_they_read(store
     readers = {text.name: len(text.readings) for text in loaded.texts}
     assert readers == {"text-mining": 0, "information-seeking": 7, "text-mining (earlier wording 1)": 7}
     assert "klingon" in loaded.problems[0]
-
-
-@pytest.mark.parametrize(("movers", "still", "shown"), [(4, 6, 0), (5, 1, 5), (5, 5, 10)])
-def test_a_share_link_has_no_small_group_of_readers(store, movers, still, shown):
-    text = load_texts(store, reading_study(store, movers, still)).texts[0]
-    assert len(for_sharing(text).readings) == len(for_sharing(text).readers) == shown
 
 
 def test_the_export_has_a_row_for_each_word_of_each_recording(store):

@@ -41,9 +41,15 @@ def test_a_simulated_report_and_each_of_its_downloads_say_so(store, report):
         assert b"simulated" in base64.b64decode(link["href"].removeprefix("data:text/csv;base64,"))
 
 
-def test_users_text_stays_text_and_a_shared_report_names_nobody(store, report):
+def test_users_text_stays_text_and_the_default_report_names_nobody(store, report):
     fill(store, [*two_formats(), visit("odd", condition=MARKUP, traits={"gender": "unusual"})])
-    whole, shared = report(), report("--shared")
+    whole, shared = report("--full"), report()
+    assert (
+        "Not for sharing" in whole
+        and "made for sharing" in shared
+        and "made for sharing" in report("--shared")
+    )
+    assert "These filters cannot be shared" in report("--condition", "top")
     assert MARKUP not in whole
     assert MARKUP in BeautifulSoup(whole, "lxml").text
     assert "unusual" in whole
@@ -52,7 +58,8 @@ def test_users_text_stays_text_and_a_shared_report_names_nobody(store, report):
 
 def test_an_empty_study_gets_a_report_that_says_so(store, report):
     fill(store, [])
-    assert "There are no results yet." in report()
+    assert "There are no results yet." in report("--full")
+    assert "too few participants to share" in report()
 
 
 @pytest.mark.parametrize(

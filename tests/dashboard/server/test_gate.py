@@ -63,7 +63,8 @@ def test_revoking_a_share_link_cuts_off_an_open_page(server):
         opened.send(b"")
         with pytest.raises(ConnectionClosed):
             opened.recv(timeout=60)
-    assert client.get("/").status_code == 403
+    again = client.get("/results")
+    assert again.status_code == 403 and "This link no longer works" in again.text
 
 
 def test_an_api_key_is_no_share_link(server):

@@ -116,7 +116,10 @@ def test_a_stakeholder_cannot_single_out_readers_by_comparing_filters(show, stor
     score_pending(store, study)
     study = get_study(store, "split")
     assert "8 readers who moved" in words(show(study))
-    for filters in ({}, {"condition": "a"}, {"by_habit": "Never"}):
-        said = words(show(study, role=Role.STAKEHOLDER, **filters))
-        assert "6 readers who moved" in said and "lists of important words" not in said
-    assert "paper" not in rankings(show(study, role=Role.STAKEHOLDER, condition="b"))
+    for filters in ({}, {"by_habit": "Never"}):
+        shared = show(study, role=Role.STAKEHOLDER, **filters)
+        assert "8 readers who moved" in words(shared) and rankings(shared) == rankings(show(study))
+    for condition in "ab":
+        shared = show(study, role=Role.STAKEHOLDER, condition=condition)
+        assert list(rankings(shared)) == ["tfidf", "textrank", "first"]
+        assert "lists of important words" not in words(shared)

@@ -19,8 +19,27 @@ down_revision = "0001"
 def upgrade() -> None:
     _give_labels_their_source()
     _give_turns_their_rows()
+    _make_room_for_snapshots()
     _leave_out_what_no_person_made()
     op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
+
+
+def _make_room_for_snapshots() -> None:
+    op.create_table(
+        "snapshots",
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.Column("ledgers", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study_id"),
+    )
+    op.create_table(
+        "pseudonyms",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["participant_id"], ["participants.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("participant_id"),
+    )
 
 
 def _give_labels_their_source() -> None:

@@ -1,0 +1,94 @@
+"""Trying one figure after another against everything that has been published of a study."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from core.results.ledger import LARGEST_TABLE, Ledger
+from core.results.privacy import set_name
+from core.studies.visitors import UNLINKED_NAME
+
+
+class Pseudonyms:
+    """Numbers that stand for people and their data. Erasing someone deletes the secret behind theirs."""
+
+    def __init__(self, secrets: Mapping[str, str]) -> None:
+        self._secrets = pd.Series(secrets, dtype="str")
+        # Page views that cannot be tied to a visitor may all be one person's, so they count as one.
+        unlinked = self._secrets.index.astype("str").str.fullmatch(UNLINKED_NAME)
+        self._people = pd.Series(numbers(self._secrets.mask(unlinked, "").to_frame()), self._secrets.index)
+
+    def knows(self, rows: pd.DataFrame) -> pd.Series:
+        return rows.participant.isin(self._secrets.index)
+
+    def label(self, rows: pd.DataFrame, name: str = "recording") -> pd.DataFrame:
+        """The rows with a number for their `person`, and a `key` for what the column `name` names."""
+        place = self._secrets.index.get_indexer(pd.Index(rows.participant))
+        salted = self._secrets.iloc[place].reset_index(drop=True) + rows[name].reset_index(drop=True)
+        return rows.assign(person=self._people.to_numpy()[place], key=numbers(salted.to_frame()))
+
+
+def numbers(rows: pd.DataFrame) -> np.ndarray:
+    """A 64-bit digest of each row's values."""
+    return pd.util.hash_pandas_object(rows, index=False).to_numpy()
+
+
+class Audit:
+    """The ledgers of a study, one for each quantity, and what they have admitted for one snapshot."""
+
+    def __init__(self, stored: bytes | None) -> None:
+        self._ledgers = _decode(stored) if stored else {}
+        self.groupings: set[tuple[str, frozenset[str]]] = set()
+        self.sets: set[str] = set()
+        self.largest_table = LARGEST_TABLE
+
+    def admit(self, quantity: str, rows: pd.DataFrame, values: Sequence[str], by: Sequence[str] = ()) -> bool:
+        """Whether a quantity may be published for these rows, in groups. If so, it counts as published.
+
+        The rows come from `Pseudonyms.label`. With their `key`, the columns `values` tell one fact from
+        another, so a value that has changed is a new fact of the same person.
+        """
+        groups = rows.groupby(list(by), dropna=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
+        ledger = self._ledgers.get(quantity, Ledger())
+        facts = numbers(rows[["key", *values]])
+        admitted = ledger.admit(facts, rows.person.to_numpy(), groups, self.largest_table)
+        if admitted:
+            self._ledgers[quantity] = admitted
+        return admitted is not None
+
+    def admit_set(
+        self,
+        purpose: str,
+        rows: pd.DataFrame,
+        values: Sequence[str],
+        by: Sequence[str] = (),
+        quantity: str = "",
+    ) -> bool:
+        """Like `admit`, for a figure that is looked up by the recordings that it is made of."""
+        admitted = self.admit(quantity or purpose, rows, values, by)
+        if admitted:
+            self.sets.add(set_name(purpose, rows.recording))
+        return admitted
+
+    def encode(self) -> bytes:
+        arrays = {
+            f"{field.name}-{number}": getattr(ledger, field.name)
+            for number, ledger in enumerate(self._ledgers.values())
+            for field in fields(Ledger)
+        }
+        file = io.BytesIO()
+        np.savez_compressed(file, **arrays)
+        return msgspec.msgpack.encode((list(self._ledgers), file.getvalue()))
+
+
+def _decode(stored: bytes) -> dict[str, Ledger]:
+    quantities, body = msgspec.msgpack.decode(stored, type=tuple[list[str], bytes])
+    with np.load(io.BytesIO(body)) as arrays:
+        return {
+            quantity: Ledger(*(arrays[f"{field.name}-{number}"] for field in fields(Ledger)))
+            for number, quantity in enumerate(quantities)
+        }

@@ -1,0 +1,156 @@
+"""The figures of the Results and Auctions pages that a snapshot tries to clear, the most important first."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+import pandas as pd
+
+from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.recordings.labels import SOURCES
+from core.results.completion import completion
+from core.results.data import MEASURED, Data
+from core.results.funnel import compared_with_labels
+from core.results.layers import GAZE
+from core.results.maps import is_on_map, known_layers
+from core.results.privacy import (
+    COMPARED,
+    ESTIMATED,
+    EVERY_SLOT,
+    MIN_PEOPLE,
+    RECORDINGS,
+    SERVED,
+    Tally,
+    trait_column,
+)
+from core.results.section import focus
+from core.store.database import Store
+from core.store.recordings import load_recordings
+from core.studies.quality import FLAGS
+from core.workflows.library import model_for
+from core.workflows.maps import map_purpose, sample_for
+from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
+
+NOTICED = ["p_noticed", *SOURCES]
+EVENTS = ["duration_s", "positions", "missing_batches"]  # these change whenever a recording's events do
+MOST_MAP_VIEWS = 25  # each takes a reading of its recordings
+
+
+class ResultFigures:
+    def __init__(self, data: Data, pseudonyms: Pseudonyms, audit: Audit) -> None:
+        self.data, self.pseudonyms, self.audit = data, pseudonyms, audit
+        self.recordings = pseudonyms.label(data.recordings)
+        slots = pseudonyms.label(data.slots)
+        self.every_slot = slots.assign(key=numbers(slots[["key", "slot"]]))
+        about = self.every_slot.loc[focus(data)[0].index]
+        person = data.traits.index.get_indexer(pd.Index(about.participant))
+        traits = {trait_column(str(name)): groups.array.take(person) for name, groups in data.traits.items()}
+        marks = {COMPARED: compared_with_labels(data), ESTIMATED: about.p_noticed.notna()}
+        self.focus = about.assign(**traits, **marks)
+        self.filters: list[str] = []
+
+    def clear_main(self) -> dict[str, bool]:
+        """The totals, and the comparisons of formats and of conditions. Tells whether each was cleared."""
+        outcomes = {RECORDINGS: self._clear_recordings()}
+        if not outcomes[RECORDINGS]:
+            return outcomes
+        one_kind = self.focus.format.nunique() == self.focus.condition.nunique() == 1
+        for columns in ([], ["format"], ["condition"], *([["format", "title"]] if one_kind else [])):
+            for quantity in MEASURED:
+                if self.focus[quantity].notna().any():
+                    outcomes[" by ".join([quantity, *columns])] = self._clear(quantity, *columns)
+        return outcomes
+
+    def clear_the_rest(self) -> None:
+        """Traits, filters and single slots."""
+        self._clear_view()
+        for trait in self.data.traits:
+            for quantity in NOTICED:
+                self._clear(quantity, trait_column(str(trait)))
+        self._clear_slots()
+        for column in ("condition", "page"):
+            if self._clear_recordings(*self.filters, column):
+                self.filters.append(column)
+        for count in range(1, len(self.filters) + 1):
+            self._clear_view(*self.filters[:count])
+            self._clear_slots(*self.filters[:count])
+
+    def clear_completion(self) -> Tally | None:
+        scored = self.data.scored
+        verdicts = pd.Series(numbers(scored[["recording", "excluded", "decision", *FLAGS]]), scored.index)
+        of_each = verdicts.groupby(scored.participant).sum()
+        people = self.pseudonyms.label(self.data.participants, "participant")
+        people = people.assign(verdicts=of_each.reindex(people.participant, fill_value=0).to_numpy())
+        if not self.audit.admit("completion", people, ["status", "verdicts"]):
+            return None
+        section = completion(self.data, by_condition=False)
+        tables = {
+            title: {str(c): table[c].tolist() for c in table} for title, table in section.tables.items()
+        }
+        return Tally(section.sentences, tables)
+
+    def clear_maps(self, store: Store) -> None:
+        """Each layer for all recordings, then for each condition and page that can be chosen."""
+        model = cache(partial(model_for, store, self.data.study))
+        views = list(self._map_views())[:MOST_MAP_VIEWS]
+        layers = [layer for layer in known_layers(self.data) if layer != GAZE or has_gaze_map(model())]
+        samples = {layer: [sample_for(view, layer) for view in views] for layer in layers}
+        wanted = {layer: set(pd.concat(samples[layer]).recording) for layer in layers}
+        on_map: dict[str, set[str]] = {layer: set() for layer in layers}
+        for recording in load_recordings(store, self.data.study, set().union(*wanted.values()), bare=True):
+            for layer in layers:
+                if recording.name in wanted[layer] and is_on_map(
+                    recording, layer, lambda one: gaze_points(model(), one)
+                ):
+                    on_map[layer].add(recording.name)
+        for layer in layers:
+            for sample in samples[layer]:
+                self.audit.admit_set(map_purpose(layer), sample[sample.recording.isin(on_map[layer])], EVENTS)
+
+    def _map_views(self) -> Iterator[pd.DataFrame]:
+        yield self.recordings
+        for columns in (["condition"], ["page"], ["condition", "page"]):
+            if set(columns) <= set(self.filters) and all(self.recordings[c].nunique() > 1 for c in columns):
+                for _, rows in self.recordings.groupby(columns):
+                    if len(rows) >= MIN_PEOPLE:
+                        yield rows
+
+    def _clear_view(self, *filters: str) -> None:
+        """The sections that compare formats and conditions, under these filters."""
+        for columns in ([], ["format"], ["condition"]):
+            for quantity in MEASURED:
+                self._clear(quantity, *filters, *columns)
+        if "page" not in filters:  # a page filter changes which slots are compared
+            for quantity in NOTICED:
+                self._clear(quantity, *filters, "format", COMPARED)
+
+    def _clear_slots(self, *filters: str) -> None:
+        """Single slots: the ads for the answer and for auctions, and then all of them."""
+        for quantity in NOTICED:
+            self._clear(quantity, *filters, "format", "title")
+            self._clear(quantity, *filters, "format", "title", EVERY_SLOT)
+        self._clear("p_noticed", *filters, "format", "title", "slot")
+        self._clear("p_noticed", *filters, "format", "title", "slot", EVERY_SLOT)
+        self._clear("clicked", *filters, "format", "slot", ESTIMATED)
+
+    def _clear_recordings(self, *columns: str) -> bool:
+        cleared = self.audit.admit(RECORDINGS, self.recordings, EVENTS, columns)
+        if cleared:
+            self.audit.groupings.add((RECORDINGS, frozenset(columns)))
+        return cleared
+
+    def _clear(self, quantity: str, *columns: str) -> bool:
+        """A rate also tells for how many slots it is known, so the slots served must be cleared with it."""
+        rows = self.every_slot if EVERY_SLOT in columns else self.focus
+        named = frozenset(columns) | ({EVERY_SLOT} if len(rows) == len(self.every_slot) else set())
+        if (quantity, named) in self.audit.groupings:
+            return True
+        by = sorted(named - {EVERY_SLOT})
+        if quantity == SERVED:
+            cleared = self.audit.admit(SERVED, rows, [], by)
+        else:
+            known = rows.loc[rows[quantity].notna(), ["key", "person", quantity, *by]]
+            served_by = [column for column in columns if column not in (COMPARED, ESTIMATED)]
+            cleared = self._clear(SERVED, *served_by) and self.audit.admit(quantity, known, [quantity], by)
+        if cleared:
+            self.audit.groupings.add((quantity, named))
+        return cleared

@@ -1,0 +1,184 @@
+"""Which moment of a study is shared, and when a later one takes its place.
+
+A snapshot holds no measurements. It lists its recordings under pseudonyms, and its figures are worked out
+from the store each time. If one of those recordings is erased or changed, the snapshot can no longer be
+shown, and nothing is until the study as it then is may be published.
+"""
+
+import time
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from core.results.data import MEASURED, Data
+from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance
+from core.results.words import count
+from core.store.database import Store
+from core.store.snapshots import pseudonyms_of, read_ledgers, read_snapshot, replace_snapshot
+from core.store.tables import answers_table, recordings_table
+from core.studies.study import Study
+from core.workflows.readings import load_texts
+from core.workflows.results import data_of
+from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
+from core.workflows.sharing.keywords import clear_lists, clear_readers
+from core.workflows.sharing.results import EVENTS, ResultFigures
+
+# Every snapshot makes the next harder to clear, so while a study runs they are this share of people apart.
+LEAST_CHANGE = 0.1
+# A snapshot waits until it can show the main figures that the last one did, but not for ever: only until
+# the number of people has doubled and grown by this many.
+LONGEST_WAIT_PEOPLE = 30
+# The lesser figures get this share of the largest test, which leaves room for later snapshots' main ones.
+LESSER_SHARE = 0.25
+ATTEMPTS = 3
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    scored: list[int]  # the keys of the recordings that had been scored
+    kept: list[int]  # those of them that were not excluded
+    fingerprint: int  # of all that its figures are computed from
+    main: list[str]  # the main figures that it shows
+    clearance: Clearance
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    data: Data  # with its clearance
+    people_behind: int  # how many people have been added to the results, or taken out of them, since
+
+    @property
+    def status(self) -> str:
+        """What is shared and how far behind it is, in sentences for the researcher."""
+        clearance = self.data.clearance or Clearance()
+        safely = f"without telling about fewer than {MIN_PEOPLE} people"
+        if clearance.paused:
+            return (
+                "Nothing is shared at the moment: data behind the last shared figures has been erased or "
+                f"changed. Figures return once they can be updated {safely}."
+            )
+        if clearance.taken_at is None:
+            return f"Nothing is shared until {MIN_PEOPLE} people have finished."
+        shown = (
+            f"The shared figures are those of {count(self.data.people, 'participant')}, {clearance.as_of}."
+        )
+        if not self.people_behind:
+            return f"{shown} They are up to date."
+        return (
+            f"{shown} Your own results differ by {count(self.people_behind, 'person', 'people')} added or "
+            f"excluded since. The shared figures follow once they can {safely}."
+        )
+
+
+def publish(store: Store, study: Study) -> Shared:
+    """What to show a stakeholder now. Whatever it may show is recorded as having been seen."""
+    for _ in range(ATTEMPTS):
+        stored = read_snapshot(store, study)
+        shared, following = _Moment(store, study).shared(stored)
+        if following is None or replace_snapshot(store, study, stored, *following):
+            return shared
+    return _Moment(store, study).nothing(paused=True)
+
+
+def preview(store: Store, study: Study) -> Shared:
+    """What `publish` would give, without counting it as seen."""
+    return _Moment(store, study).shared(read_snapshot(store, study))[0]
+
+
+class _Moment:
+    """The study as it is now."""
+
+    def __init__(self, store: Store, study: Study) -> None:
+        self.store, self.study = store, study
+        scored = recordings_table(store, study)
+        self.pseudonyms = Pseudonyms(pseudonyms_of(store, study))
+        self.scored = scored[self.pseudonyms.knows(scored)].reset_index(drop=True)
+        self.labelled = self.pseudonyms.label(self.scored[["participant", "recording", "excluded"]])
+
+    def shared(self, stored: bytes | None) -> tuple[Shared, tuple[bytes, bytes] | None]:
+        """What to show and, if that is a new snapshot, its body and the ledgers to store."""
+        last = msgspec.msgpack.decode(stored, type=Snapshot) if stored else None
+        earlier = self._reproduce(last) if last else None
+        if earlier and not self._is_due(earlier):
+            return earlier, None
+        audit = Audit(read_ledgers(self.store, self.study))
+        data = self._data(self.scored)
+        snapshot = self._take(data, audit, must_show=last.main if last and not self._outgrew(last) else [])
+        if snapshot is None:
+            return earlier or self.nothing(paused=last is not None), None
+        shared = Shared(replace(data, clearance=snapshot.clearance), people_behind=0)
+        return shared, (msgspec.msgpack.encode(snapshot), audit.encode())
+
+    def nothing(self, paused: bool) -> Shared:
+        empty = replace(self._data(self.scored[:0]), clearance=Clearance(paused=paused))
+        return Shared(empty, self.labelled.person[~self.labelled.excluded].nunique())
+
+    def _reproduce(self, snapshot: Snapshot) -> Shared | None:
+        """The snapshot's data, if the store still holds it all unchanged."""
+        keys = self.labelled.key
+        was_kept = keys.isin(np.array(snapshot.kept, np.uint64))
+        was_scored = keys.isin(np.array(snapshot.scored, np.uint64))
+        data = self._data(self.scored.assign(excluded=~was_kept)[was_scored])
+        if self._fingerprint(data) != snapshot.fingerprint:
+            return None
+        changed = self.labelled.person[was_kept == self.labelled.excluded]
+        return Shared(replace(data, clearance=snapshot.clearance), changed.nunique())
+
+    def _is_due(self, earlier: Shared) -> bool:
+        running = self.study.state != "closed"
+        return earlier.people_behind >= max(MIN_PEOPLE, LEAST_CHANGE * earlier.data.people if running else 0)
+
+    def _outgrew(self, last: Snapshot) -> bool:
+        now = self.labelled[~self.labelled.excluded]
+        before = now.person[now.key.isin(np.array(last.kept, np.uint64))].nunique()
+        return now.person.nunique() - before >= max(before, LONGEST_WAIT_PEOPLE)
+
+    def _take(self, data: Data, audit: Audit, must_show: list[str]) -> Snapshot | None:
+        """A snapshot of this data, unless its size or one of `must_show` would have to be withheld."""
+        if data.recordings.empty:
+            return None
+        figures = ResultFigures(data, self.pseudonyms, audit)
+        main = figures.clear_main()
+        if not all(main.get(name, True) for name in [RECORDINGS, *must_show]):
+            return None
+        texts = load_texts(self.store, self.study, recordings=data.recordings).texts
+        main |= clear_readers(texts, self.pseudonyms, audit)
+        if not all(main.get(name, True) for name in must_show):
+            return None
+        audit.largest_table = int(audit.largest_table * LESSER_SHARE)
+        figures.clear_the_rest()
+        figures.clear_maps(self.store)
+        clear_lists(texts, self.pseudonyms, audit)
+        completion = figures.clear_completion()
+        return Snapshot(
+            scored=self.labelled.key.tolist(),
+            kept=self.labelled.key[~self.labelled.excluded].tolist(),
+            fingerprint=self._fingerprint(data),
+            main=[name for name, cleared in main.items() if cleared],
+            clearance=Clearance(
+                taken_at=time.time(),
+                groupings=frozenset(audit.groupings),
+                sets=frozenset(audit.sets),
+                completion=completion,
+            ),
+        )
+
+    def _data(self, scored: pd.DataFrame) -> Data:
+        data = data_of(self.store, self.study, scored)
+        return replace(data, participants=data.participants[self.pseudonyms.knows(data.participants)])
+
+    def _fingerprint(self, data: Data) -> int:
+        """A digest of everything in the analysed recordings that a shared figure depends on."""
+        people = data.recordings.participant
+        answers = answers_table(self.store, self.study)
+        familiar = data.scored.participant[data.scored.familiar == 1].drop_duplicates()
+        traits = data.traits[data.traits.index.isin(people)].astype("str").reset_index()
+        tables = [
+            data.recordings[["recording", "participant", "condition", "page", "model", *EVENTS]],
+            data.slots[["recording", "slot", *MEASURED]],
+            answers[answers.participant.isin(people)],
+            familiar[familiar.isin(people)].to_frame(),
+            traits,
+        ]
+        return int(np.concatenate([numbers(table) for table in tables]).sum())

@@ -1,0 +1,194 @@
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sqlalchemy import select
+
+from core.auctions.bids import read_bids
+from core.auctions.replay import replay
+from core.auctions.scenario import Scenario
+from core.base.errors import HeedlabError
+from core.results.data import Filters, narrow
+from core.results.summary import summarise
+from core.store.adding import add_recordings
+from core.store.copying import move_study
+from core.store.database import Store
+from core.store.erasure import erase_participant
+from core.store.keys import create_key, list_keys
+from core.store.recordings import set_decision
+from core.store.schema import pseudonyms
+from core.store.snapshots import read_snapshot, replace_snapshot, start_afresh
+from core.store.studies import get_study
+from core.workflows.auctions import impressions
+from core.workflows.maps import make_map
+from core.workflows.readings import load_texts
+from core.workflows.scoring import score_pending
+from core.workflows.sharing import keywords
+from core.workflows.sharing.auctions import WithheldError, shown_replay
+from core.workflows.sharing.snapshots import preview, publish
+from tests.core.results.made_up import fill, two_formats, visit
+from tests.readers import reading_study
+
+
+def link(store, name="made-up"):
+    return publish(store, get_study(store, name))
+
+
+def sections(data):
+    return {section.name: section for section in summarise(data, "reported").sections}
+
+
+def arrive(store, condition, people):
+    study = get_study(store, "made-up")
+    about = {"ad": f"dd_{condition}:0", "condition": condition}
+    add_recordings(store, study, [visit(f"late-{condition}-{person}", **about) for person in people])
+    score_pending(store, study)
+
+
+def test_answers_on_pages_that_few_had_are_not_dropped(store):
+    data = fill(store, [replace(one, stimulus=f"page-{n % 17}") for n, one in enumerate(two_formats())])
+    shared = link(store).data
+    assert sections(shared)["answer"].sentences == sections(data)["answer"].sentences
+    assert shared.people == 40 and shared.may_filter("condition") and not shared.may_filter("page")
+
+
+def test_a_tiny_condition_withholds_the_comparison_and_stays_in_the_totals(store):
+    fill(store, [*two_formats(), visit("odd", condition="rare")])
+    shared = link(store).data
+    assert sections(shared)["conditions"].withheld
+    assert sections(shared)["funnel"].sentences[0].startswith("Of 41 ads served")
+    for filters in (Filters(("rare",)), Filters(("top",)), Filters(traits=(("gender", ("male",)),))):
+        with pytest.raises(HeedlabError, match="cannot be filtered"):
+            narrow(shared, filters)
+
+
+def test_a_trait_is_withheld_if_a_group_is_tiny_or_it_nearly_repeats_another(store):
+    def traits(n):
+        return {"a": "xy"[n % 2], "b": "xy"[n % 2 or n == 0], "c": "xy"[n <= 20], "d": "xy"[n == 3]}
+
+    fill(store, [replace(recording, traits=traits(n)) for n, recording in enumerate(two_formats())])
+    shared = link(store).data
+    assert [chart.title for chart in sections(shared)["breakdowns"].charts] == ["A"]
+    assert sections(shared)["breakdowns"].sentences[-1].endswith("b, c and d.")
+    assert sections(narrow(shared, Filters(("top",))))["breakdowns"].withheld
+
+
+def test_a_snapshot_waits_for_five_people_in_each_condition_that_has_any(store):
+    fill(store, two_formats())
+    assert link(store).data.people == 40
+    arrive(store, "top", [0])
+    assert (link(store).data.people, link(store).people_behind) == (40, 1)
+    arrive(store, "right", range(5))
+    assert (link(store).data.people, link(store).people_behind) == (40, 6)
+    arrive(store, "top", range(1, 5))
+    assert link(store).data.people == 50 and "up to date" in link(store).status
+
+
+def test_excluding_one_person_changes_nothing_that_is_shared(store):
+    study = fill(store, two_formats()).study
+    before = sections(link(store).data)
+    set_decision(store, study, ["rec-top-0"], "exclude")
+    assert [s.sentences for s in sections(link(store).data).values()] == [
+        s.sentences for s in before.values()
+    ]
+    assert "differ by 1 person" in link(store).status
+
+
+def test_erasing_someone_takes_the_figures_down_until_four_more_have_changed(store):
+    study = fill(store, two_formats()).study
+    link(store)
+    erase_participant(store, study, "who-top-0")
+    assert summarise(link(store).data).sections[0].sentences[0] == "These results are being updated."
+    with store.read() as connection:
+        assert len(connection.execute(select(pseudonyms)).all()) == 39
+    arrive(store, "top", range(3))
+    assert link(store).data.recordings.empty
+    arrive(store, "top", [3])
+    assert link(store).data.people == 43
+
+
+def test_starting_afresh_shows_the_present_and_ends_the_links_that_saw_the_past(store):
+    study = fill(store, two_formats()).study
+    create_key(store, "share", "board", study)
+    link(store)
+    erase_participant(store, study, "who-top-0")
+    start_afresh(store, study)
+    assert link(store).data.people == 39 and not list_keys(store, "share")
+
+
+def test_a_preview_is_what_would_be_shown_and_holds_nothing_back_later(store):
+    study = fill(store, two_formats()).study
+    seen = preview(store, study).data.clearance
+    assert read_snapshot(store, study) is None
+    published = link(store).data.clearance
+    assert (seen.groupings, seen.sets) == (published.groupings, published.sets)
+
+
+def test_of_two_snapshots_made_at_once_only_the_first_is_kept(store):
+    study = fill(store, []).study
+    assert [replace_snapshot(store, study, None, body, b"") for body in (b"first", b"second")] == [
+        True,
+        False,
+    ]
+
+
+def test_a_moved_study_remembers_what_was_published(store, tmp_path):
+    study = fill(store, two_formats()).study
+    link(store)
+    arrive(store, "top", [0])
+    with closing(Store(tmp_path / "other")) as other:
+        move_study(store, study, other)
+        assert link(other).data.people == 40
+
+
+@pytest.mark.parametrize(
+    ("names", "people"), [(["visitor-1"] * 5, 0), ([f"v-{n:010x}" for n in range(9)], 0), (list("abcde"), 5)]
+)
+def test_page_views_that_may_be_one_visitors_count_as_one_person(store, names, people):
+    fill(store, [visit(n, participant=name) for n, name in enumerate(names)])
+    assert link(store).data.people == people
+
+
+def test_a_map_needs_enough_people_who_are_on_it(store):
+    fill(store, [visit(n, clicks=n < 4) for n in range(8)])
+    shared = link(store).data
+    assert make_map(store, shared, "clicks").grid is None
+    assert all(make_map(store, shared, layer).grid.any() for layer in ("cursor", "gaze", "scroll"))
+
+
+def test_a_replay_has_the_researchers_totals_or_none(store):
+    data = fill(store, two_formats())
+    shared = link(store).data
+
+    def shown(bids, **settings):
+        return shown_replay(shared, impressions(shared), bids, Scenario(**settings), 0)
+
+    bids = read_bids(b"advertiser,bid,condition\nA,5,\nB,7,top\nC,1,", "bids.csv")
+    assert shown(bids).totals.equals(replay(impressions(data), bids, Scenario()).totals)
+    assert shown(bids).bills.empty
+    with pytest.raises(WithheldError, match="bias"):
+        shown(bids, bias=0.2)
+    with pytest.raises(WithheldError, match="Equal bids"):
+        shown(read_bids(b"advertiser,bid\nA,5\nB,5", "bids.csv"))
+
+
+@pytest.mark.parametrize(
+    ("movers", "still", "reading", "lists"),
+    [(4, 6, False, [False, False]), (5, 1, True, [True, False]), (5, 5, True, [True, True])],
+)
+def test_a_text_is_shared_with_all_of_its_readers_or_not_at_all(store, movers, still, reading, lists):
+    study = reading_study(store, movers, still)
+    shared = link(store, study.name).data
+    texts = load_texts(store, study, recordings=shared.recordings).texts
+    assert len(texts[0].readers) == movers + still
+    assert keywords.may_show_reading(shared, texts[0]) == reading
+    assert ("heedlab" in keywords.shown_methods(shared, texts[0])) == reading
+    assert [keywords.may_show_lists(shared, texts, with_still) for with_still in (True, False)] == lists
+
+
+def test_a_word_that_few_dwelt_on_has_no_shared_total(store):
+    data = fill(store, two_formats(5))
+    dwell = np.array([[1, 1, 9]] + [[1, 1, 0]] * 3 + [[1, 0, 0]], float)
+    assert keywords.shown_totals(data, dwell).tolist() == [5, 4, 9]
+    assert np.array_equal(keywords.shown_totals(link(store).data, dwell), [5, np.nan, np.nan], equal_nan=True)
