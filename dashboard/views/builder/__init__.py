@@ -3,13 +3,14 @@
 import streamlit as st
 
 from dashboard import context
-from dashboard.views.builder import conditions, launch, new, recruiting, steps, stimuli
+from dashboard.views.builder import conditions, creatives, launch, new, recruiting, steps, stimuli
 from dashboard.views.builder.draft import Draft, draft_of
 from dashboard.widgets import heading, plain
 
 SECTIONS = {
     "Launch": launch.show,
     "Pages": stimuli.show,
+    "Creatives": creatives.show,
     "Conditions": conditions.show,
     "Steps": steps.show,
     "Recruiting": recruiting.show,

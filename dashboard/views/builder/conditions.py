@@ -107,7 +107,7 @@ def _rarer_settings(fields: Fields) -> None:
     creatives = known_names(draft.data["creatives"])
     fillable = dict.fromkeys(slot for page in pages for slot in page.slots_to_fill())
     if not creatives and fillable:
-        st.caption("To put a creative in a slot, first upload it under **Pages**.")
+        st.caption("To put a creative in a slot, first upload it under **Creatives**.")
     for slot in (fillable | fields.part["creatives"]) if creatives else ():
         _creative(fields, slot, creatives)
 

@@ -5,19 +5,28 @@ from functools import partial
 import streamlit as st
 
 from core.studies.design_data import data_of
-from core.studies.questions import THE_AD, Question
+from core.studies.questions import THE_AD, WITH_OPTIONS, Question
 from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Data, Draft, identity, redraw
 from dashboard.views.builder.fields import Fields
+from dashboard.views.builder.uploads import Pictures, picture_form, thumbnail
 from dashboard.widgets import plain
 
 TYPES = {
     "likert": "Likert scale",
     "choice": "Choice",
+    "several": "Several choices",
     "number": "Number",
     "text": "Text",
     "check": "Attention check",
+    "recognition": "Recognition of creatives",
 }
+LIMITS = {
+    "number": ("Least", "Most"),
+    "text": ("Fewest words", "Most words"),
+    "several": ("Fewest options", "Most options"),
+}
+RECOGNITION_TEXT = "Did you see this ad on any of the pages?"
 AGREEMENT = ("Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree")
 
 
@@ -37,22 +46,31 @@ def show(draft: Draft, step: Data) -> None:
 
 def _question(fields: Fields, step: Data) -> None:
     question = fields.part
+    in_task = step["type"] == "task"
     fit = partial(_fit, question)
     fields.paragraphs("text", "Question", 68)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        fields.choice("type", "Kind of answer", TYPES, width=200, then=fit)
+        kinds = {name: title for name, title in TYPES.items() if name != "recognition" or not in_task}
+        fields.choice("type", "Kind of answer", kinds, width=240, then=fit)
         fields.text("id", "Name in the data", width=200)
         fields.tick("required", "Must be answered")
-    if question["type"] in ("number", "text"):
-        least, most = ("Least", "Most") if question["type"] == "number" else ("Fewest words", "Most words")
+    if question["type"] in WITH_OPTIONS:
+        fields.lines("options", "Options, one a line")
+        _pictures(fields)
+    if question["type"] in LIMITS:
+        least, most = LIMITS[question["type"]]
         with st.container(horizontal=True):
             fields.number("minimum", least, placeholder="No limit", width=200)
             fields.number("maximum", most, placeholder="No limit", width=200)
-    else:
-        fields.lines("options", "Options, one a line")
+    if question["type"] == "recognition":
+        st.caption(
+            "Each person answers yes or no for every creative that they were shown, mixed with foils: the "
+            "study's other creatives."
+        )
+        fields.whole("foils", "Most foils", placeholder="All", width=200)
     if question["type"] == "check":
         fields.choice("correct", "The right option", {option: option for option in question["options"]})
-    if question["type"] == "likert" and step["type"] == "task":
+    if question["type"] == "likert" and in_task:
         slots = dict.fromkeys(slot for page in fields.draft.design.stimuli for slot in page.slots_to_fill())
         fields.choice(
             "about",
@@ -63,9 +81,29 @@ def _question(fields: Fields, step: Data) -> None:
     fields.arrange(step["questions"], "question")
 
 
+def _pictures(fields: Fields) -> None:
+    question = fields.part
+
+    def use(pictures: Pictures) -> None:
+        question.update(options=[name for name, _ in pictures], pictures=[file for _, file in pictures])
+
+    if question["pictures"]:
+        with st.container(horizontal=True):
+            for file in question["pictures"]:
+                thumbnail(fields.draft, file)
+        st.caption("Participants see only the pictures. The option on the same line names each in the data.")
+        fields.button("Use words instead", "text_fields", partial(question.update, pictures=[]))
+    elif st.toggle("Pictures as options", key=f"pictured-{identity(question)}"):
+        picture_form(fields, "options", "A picture for each option", "Use the pictures", use)
+
+
 def _fit(question: Data, before: str) -> None:
     """Drop the settings that a question's new kind does not have."""
-    has_options = question["type"] not in ("number", "text")
-    options = (question["options"] or list(AGREEMENT)) if has_options else []
-    question.update(options=options, about="", correct="", minimum=None, maximum=None)
+    if question["type"] in WITH_OPTIONS:
+        question["options"] = question["options"] or list(AGREEMENT)
+    else:
+        question.update(options=[], pictures=[])
+    if question["type"] == "recognition":
+        question["text"] = question["text"] or RECOGNITION_TEXT
+    question.update(about="", correct="", minimum=None, maximum=None, foils=None)
     redraw(question)

@@ -28,6 +28,11 @@ def show(draft: Draft) -> None:
         rules.whole("min_width", "Least window width (px)", 0)
         rules.whole("min_height", "Least window height (px)", 0)
         rules.tick("mouse", "Only with a mouse or touchpad")
+        rules.tick(
+            "phones",
+            "Phones and tablets too",
+            help="They are admitted at any size. They have no cursor, so only scrolling and taps are seen.",
+        )
         rules.tick("ads_visible", "Only without an ad blocker")
     with link:
         st.subheader("The link's parameters", anchor=False)

@@ -7,7 +7,7 @@ import streamlit as st
 from core.base.errors import HeedlabError
 from core.studies.stimuli.saved import SavedPage, locate, marked, open_page
 from core.studies.stimuli.slots import suggestions, with_elements, with_selector
-from dashboard.views.builder import viewer
+from dashboard.views.builder import preview, viewer
 from dashboard.views.builder.draft import identity, key_of, redraw
 from dashboard.views.builder.fields import Fields, Rows
 from dashboard.widgets import plain
@@ -71,3 +71,4 @@ def show(fields: Fields) -> None:
         part["slots"] = slots
 
     fields.table("slots", [{"slot": s, "selector": css} for s, css in part["slots"].items()], COLUMNS, keep)
+    preview.folded(fields)

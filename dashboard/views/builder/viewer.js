@@ -30,7 +30,7 @@ function createViewer(root) {
 
   function outline(element, name, style = "") {
     const box = place(document.createElement("div"), element);
-    box.className = `box ${style} ${/^(organic_result|area)\b/.test(name) ? "" : "paid"}`;
+    box.className = `box ${style} ${data.adKinds.includes(name.split(/[:?]/)[0]) ? "paid" : ""}`;
     box.appendChild(document.createElement("span")).textContent = name;
     return box;
   }
@@ -120,11 +120,12 @@ function createViewer(root) {
   new ResizeObserver(() => data && draw()).observe(part(".window"));
 
   return (next, sender) => {
-    const changed = next.html !== data?.html;
+    const changed = next.html !== data?.html || next.width !== data?.width;
     [data, send] = [next, sender];
     if (!kind.options.length) kind.append(...Object.entries(data.kinds).map(([name, title]) => new Option(title, name)));
     part(".bar").hidden = !data.slots;
     sheet.classList.toggle("picking", Boolean(data.slots));
+    sheet.style.maxWidth = `${data.width}px`;
     if (!changed) return draw();
     Object.assign(frame.style, { width: `${data.width}px`, height: `${PAGE_HEIGHT}px` });
     frame.srcdoc = data.html;

@@ -6,13 +6,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.recordings.recording import RESULT_KIND
+from core.recordings.recording import AD_KINDS, RESULT_KIND
 
 KINDS = {
     "ad": "Ad",
     "native_ad": "Native ad",
     "dd_top": "Display ad on top",
     "dd_right": "Display ad on the right",
+    "banner_ad": "Banner ad",
+    "in_text_ad": "Ad in the text",
+    "sticky_ad": "Sticky ad",
     RESULT_KIND: "Result",
     "area": "Something else",
 }
@@ -38,7 +41,12 @@ class Picking:
 def show(html: str, name: str, width: int = WIDTH, picking: Picking | None = None) -> None:
     key = f"viewer-{name}"
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    data = {"html": html.replace(_CHARSET, _CHARSET + policy, 1), "width": width, "kinds": KINDS}
+    data = {
+        "html": html.replace(_CHARSET, _CHARSET + policy, 1),
+        "width": width,
+        "kinds": KINDS,
+        "adKinds": sorted(AD_KINDS),
+    }
     if picking:
         data |= {"slots": picking.slots, "suggested": {str(n): kind for n, kind in picking.suggested.items()}}
 

@@ -1,0 +1,64 @@
+"""Taking pictures that a researcher uploads into the draft."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core.base.errors import HeedlabError
+from core.results.backdrop import data_url
+from core.studies.design_file import kept_name
+from core.studies.stimuli.pictures import MAX_PICTURE_MB, PICTURE_TYPES, check_picture, decoded, file_of
+from dashboard.views.builder.draft import Draft, key_of, redraw
+from dashboard.views.builder.fields import Fields
+
+THUMBNAIL_PX = (300, 140)
+
+Pictures = list[tuple[str, str]]  # each one's own name with no suffix, and its name in the study
+
+
+def picture_uploader(label: str, key: str | None = None) -> list[UploadedFile]:
+    return st.file_uploader(
+        label, list(PICTURE_TYPES), accept_multiple_files=True, key=key, max_upload_size=MAX_PICTURE_MB
+    )
+
+
+def keep_pictures(draft: Draft, uploads: Sequence[UploadedFile]) -> Pictures:
+    """Check that all are pictures, then give them to the draft, in the order of their names."""
+    for upload in uploads:
+        check_picture(upload.name, upload.getvalue())
+    pictures = []
+    for upload in sorted(uploads, key=lambda upload: upload.name):
+        file = kept_name(upload.name, upload.getvalue())
+        draft.files[file] = upload.getvalue()
+        pictures.append((PurePosixPath(upload.name).stem, file))
+    return pictures
+
+
+def picture_form(fields: Fields, name: str, label: str, button: str, use: Callable[[Pictures], None]) -> None:
+    """An uploader and a button that hands the pictures to `use`, as one change to the draft."""
+    key = key_of(fields.part, f"upload-{name}")
+
+    def take() -> None:
+        if not st.session_state[key]:
+            raise HeedlabError("Choose a picture first.")
+        use(keep_pictures(fields.draft, st.session_state[key]))
+        redraw(fields.part)
+
+    with st.form(f"form-{key}", border=False):
+        picture_uploader(label, key)
+        st.form_submit_button(button, on_click=fields.draft.change, args=(take,))
+
+
+def thumbnail(draft: Draft, file: str) -> None:
+    st.image(small_copy(file_of(file, draft.read_file), THUMBNAIL_PX))
+
+
+@lru_cache(maxsize=128)
+def small_copy(body: bytes, largest: tuple[int, int]) -> str:
+    """The picture within this width and height, as a `data:` address."""
+    image = decoded(body).convert("RGBA")
+    image.thumbnail(largest)
+    return data_url(image, "webp", quality=85, method=0)
