@@ -1,28 +1,31 @@
-"""Text-only keywords on Inspec, beside YAKE and summa: accuracy, and documents a second in one run.
+"""Text-only keywords beside YAKE: accuracy on Inspec, speed on abstracts and long texts, and start-up time.
 
-`python -m benchmarks.keywords [train]` scores dev.jsonl, or train.jsonl, on which the methods are developed.
+`python -m benchmarks.keywords [train]` scores Inspec's dev.jsonl, or its train.jsonl.
+`benchmarks.keyword_model` scores the six other corpora.
 """
 
-import json
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 
 from core.base.paths import ROOT
 from core.keywords.document import Unit, analyse
-from core.keywords.languages import language
-from core.keywords.methods import METHODS
+from core.keywords.methods import TEXT_METHODS
 from core.keywords.ranking import rank_text
-from harness.keyword_scores import TOP, f_at_10
+from harness.keyword_scores import CORPORA, TOP, inspec_f, read_examples
 
-INSPEC = ROOT.parent / "shared" / "data" / "inspec"
-PASSES = 5
+DATA = ROOT.parent / "shared" / "data"
+UNITS: tuple[Unit, ...] = ("word", "phrase")
+ROUNDS = 3  # of each timing, taken in turns with the peer's
+TIMED_ABSTRACTS, TIMED_PAPERS = 300, 10
+YAKE_SCRIPT = "import sys, yake; yake.KeywordExtractor(n=1).extract_keywords(open(sys.argv[1]).read())"
 Extractor = Callable[[str], list[str]]
 
 
@@ -30,59 +33,88 @@ def heedlab(name: str, unit: Unit, text: str) -> list[str]:
     return [keyword.text for keyword in rank_text(analyse(text), name, unit, TOP)]
 
 
-def peers(unit: Unit) -> dict[str, Extractor]:
+def yake_for(unit: Unit) -> Extractor:
     import yake
-    from summa import keywords
 
     extractor = yake.KeywordExtractor(n=1 if unit == "word" else 3, top=3 * TOP)
-    return {
-        "YAKE": lambda text: [keyword for keyword, _ in extractor.extract_keywords(text)],
-        "summa": lambda text: keywords.keywords(text, ratio=1 if unit == "word" else 0.2, split=True),
-    }
+    return lambda text: [keyword for keyword, _ in extractor.extract_keywords(text)]
 
 
-def measure(extract: Extractor, texts: list[str]) -> tuple[list[list[str]], float]:
-    """The keywords, and documents a second of CPU time: the median of passes that each remember no word."""
-    extract("Word lists load on first use.")
-    seconds = []
-    for _ in range(PASSES):
-        language("english").clear()
-        start = time.process_time()
-        found = [extract(text) for text in texts]
-        seconds.append(time.process_time() - start)
-    return found, len(texts) / median(seconds)
+def summa_for(unit: Unit) -> Extractor:
+    from summa import keywords
+
+    return lambda text: keywords.keywords(text, ratio=1 if unit == "word" else 0.2, split=True)
+
+
+def cpu_seconds(extract: Extractor, texts: Sequence[str]) -> float:
+    """The time for all the texts, with word lists loaded but no word remembered from an earlier round."""
+    extract("The word lists load on first use.")
+    analyse("The English tokenizer").tokenizer.tokens.cache_clear()
+    start = time.process_time()
+    for text in texts:
+        extract(text)
+    return time.process_time() - start
 
 
 def command_seconds(*arguments: str) -> float:
-    start = time.perf_counter()
+    """The CPU time of a new Python process."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([sys.executable, *arguments], check=True, capture_output=True, cwd=ROOT)
-    return time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def in_turns(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, float]:
+    """The median of each timing."""
+    our_times, peer_times = zip(*[(ours(), peer()) for _ in range(ROUNDS)], strict=True)
+    return median(our_times), median(peer_times)
+
+
+def print_accuracy(file: Path) -> None:
+    examples = read_examples(file)
+    makers = {name: partial(lambda name, unit: partial(heedlab, name, unit), name) for name in TEXT_METHODS}
+    print(f"| F@10 on Inspec's {file.name} | words | phrases |\n|---|---|---|")
+    for name, make in (makers | {"YAKE": yake_for, "summa": summa_for}).items():
+        scores = [inspec_f(map(make(unit), [one.text for one in examples]), examples, unit) for unit in UNITS]
+        print(f"| {name} | {scores[0]:.1f} | {scores[1]:.1f} |", flush=True)
+
+
+def print_speed(texts_by_kind: dict[str, list[str]]) -> None:
+    print("\n| texts a second | unit | heedlab | YAKE | times YAKE |\n|---|---|---|---|---|")
+    for kind, texts in texts_by_kind.items():
+        for unit in UNITS:
+            extractors = partial(heedlab, "heedlab", unit), yake_for(unit)
+            ours, peer = in_turns(*(partial(cpu_seconds, extract, texts) for extract in extractors))
+            print(
+                f"| {kind} | {unit} | {len(texts) / ours:,.0f} | {len(texts) / peer:,.1f} | {peer / ours:.1f} |"
+            )
+
+
+def print_start_up(texts_by_kind: dict[str, list[str]]) -> None:
+    print("\n| one text from a cold start | heedlab keywords, s | YAKE, s |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, texts in texts_by_kind.items():
+            (path := Path(folder) / "text.txt").write_text(texts[0], "utf-8")
+            ours, peer = in_turns(
+                partial(command_seconds, "-m", "dashboard.cli", "keywords", str(path)),
+                partial(command_seconds, "-c", YAKE_SCRIPT, str(path)),
+            )
+            print(f"| {kind} | {ours:.2f} | {peer:.2f} |")
 
 
 def main() -> None:
-    file = INSPEC / ("train.jsonl" if sys.argv[1:] == ["train"] else "dev.jsonl")
-    if not file.exists() or not (find_spec("yake") and find_spec("summa")):
-        print(f"Skipped: this needs {file} and the `benchmarks` extra.")
+    inspec = DATA / "inspec" / ("train.jsonl" if sys.argv[1:] == ["train"] else "dev.jsonl")
+    if not inspec.exists() or not (find_spec("yake") and find_spec("summa")):
+        print(f"Skipped: this needs {inspec} and the `benchmarks` extra.")
         return
-    records = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
-    texts = [f"{record['title']}. {record['abstract']}" for record in records]
-    print(f"| {file.name} | unit | F@10 | documents/s | times the faster peer |\n|---|---|---|---|---|")
-    units: tuple[Unit, ...] = ("word", "phrase")
-    for unit in units:
-        ours = {name: partial(heedlab, name, unit) for name, method in METHODS.items() if method.text}
-        results = {name: measure(extract, texts) for name, extract in (ours | peers(unit)).items()}
-        peer = max(results["YAKE"][1], results["summa"][1])
-        for name, (found, speed) in results.items():
-            score = fmean(f_at_10(k, r["keyphrases"], unit) for k, r in zip(found, records, strict=True))
-            print(f"| {name} | {unit} | {score:.1f} | {speed:,.0f} | {speed / peer:.1f} |")
-
-    print("\n| from a cold start | heedlab keywords, s | YAKE, s |\n|---|---|---|")
-    script = "import sys, yake; yake.KeywordExtractor(n=1).extract_keywords(open(sys.argv[1]).read())"
-    with tempfile.TemporaryDirectory() as folder:
-        for label, text in (("one abstract", texts[0]), ("all as one text", "\n\n".join(texts))):
-            (path := Path(folder) / "text.txt").write_text(text, "utf-8")
-            own = command_seconds("-m", "dashboard.cli", "keywords", str(path))
-            print(f"| {label} | {own:.2f} | {command_seconds('-c', script, str(path)):.2f} |")
+    papers = read_examples(DATA / "keyphrases" / CORPORA["Nguyen2007"])
+    texts_by_kind = {
+        "abstracts": [example.text for example in read_examples(inspec)[:TIMED_ABSTRACTS]],
+        "papers": [example.text for example in papers[:TIMED_PAPERS]],
+    }
+    print_accuracy(inspec)
+    print_speed(texts_by_kind)
+    print_start_up(texts_by_kind)
 
 
 if __name__ == "__main__":

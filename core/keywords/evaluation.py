@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.special import ndtri, stdtr
 
 from core.base.intervals import rates
+from core.keywords.candidates import top_of
 from core.keywords.methods import METHODS
-from core.keywords.methods.paper import top_of
 from core.keywords.reading_ranking import weights
-from core.keywords.readings import Candidates, Readings
+from core.keywords.readings import Readings
 from core.keywords.study import StudyText
 
 CUTS = (1, 3, 5, 10, 20)
@@ -59,36 +59,43 @@ def correlation(x: np.ndarray, y: np.ndarray) -> dict[str, float] | None:
 
 
 def _rankings(readings: Readings) -> dict[str, np.ndarray]:
-    parts = {name: weights(readings, name, "word", together=False) for name in METHODS}
-    parts["heedlab-all"] = weights(readings, "heedlab", "word", together=True)
-    totals = {name: np.sum(list(found.values()), axis=0) for name, found in parts.items()}
-    return totals | {"heedlab-text": parts["heedlab"]["text"][:1]} | parts["paper"]
+    """The weights of the text's words by each of TITLES, as [readers, terms] or as one row for all."""
+    found = {name: weights(readings, name, "word", together=False) for name in METHODS}
+    found["heedlab-all"] = weights(readings, "heedlab", "word", together=True)
+    totals = {name: weighed.total for name, weighed in found.items()}
+    return totals | {"heedlab-text": found["heedlab"].parts["text"][:1]} | found["paper"].parts
 
 
 def _score(text: StudyText) -> pd.DataFrame:
+    """The rows of `score` for one text."""
     readings, lists = text.readings, text.lists
-    sizes = np.array([len(terms) for terms in lists])
-    column = {term: index for index, term in enumerate(Candidates(readings.document, "word").terms)}
-    if not sizes.any() or not column:
+    list_sizes = np.array([len(terms) for terms in lists])
+    column = {term: index for index, term in enumerate(readings.document.first)}
+    if not list_sizes.any() or not column:
         return pd.DataFrame()
-    right = np.zeros((len(lists), len(column)), bool)
+    is_listed = np.zeros((len(lists), len(column)), bool)
     for row, terms in enumerate(lists):
-        right[row, [column[term] for term in terms if term in column]] = True
+        is_listed[row, [column[term] for term in terms if term in column]] = True
 
-    answered = np.flatnonzero(sizes)
-    cuts = np.minimum(CUTS, len(column)) - 1
+    answered = np.flatnonzero(list_sizes)
+    last_of_cut = np.minimum(CUTS, len(column)) - 1
+
+    def counted_to_each_cut(flags: np.ndarray) -> np.ndarray:
+        for_each_reader = np.broadcast_to(flags, (len(lists), flags.shape[1]))
+        return for_each_reader.cumsum(axis=1)[answered][:, last_of_cut]
+
     rankings = _rankings(readings)
     hits, found = np.zeros((2, len(rankings), len(answered), len(CUTS)))
     for index, totals in enumerate(rankings.values()):
-        top, weighty = top_of(totals, max(CUTS))
-        hits[index] = (np.take_along_axis(right, top, axis=1) & weighty).cumsum(axis=1)[answered][:, cuts]
-        found[index] = np.broadcast_to(weighty, (len(lists), top.shape[1])).cumsum(axis=1)[answered][:, cuts]
+        top, has_weight = top_of(totals, max(CUTS))
+        hits[index] = counted_to_each_cut(np.take_along_axis(is_listed, top, axis=1) & has_weight)
+        found[index] = counted_to_each_cut(has_weight)
 
     method, reader, cut = np.indices(hits.shape).reshape(3, -1)
     about = text.readers[_ABOUT].assign(
         text=text.name, moved=readings.moved, movement=readings.passes.sum(axis=1)
     )
-    wanted = sizes[answered, None]
+    wanted = list_sizes[answered, None]
     return about.iloc[answered[reader]].assign(
         method=pd.array(list(rankings), dtype="str").take(method),
         k=np.array(CUTS)[cut],

@@ -7,39 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from core.keywords.document import Document, Unit
+from core.keywords.document import Document
 from core.recordings.words import WordMeasures
 
 # A reader who selected nothing is still unless the pointer read this much, or passed this share of the text.
 MOVED_WORDS, MOVED_S = 2, 1.5
 MOVED_SHARE = 0.25
-
-Parts = dict[str, np.ndarray]  # what weights are made of, each [rankings, candidates]
-
-
-class Candidates:
-    """The terms that a ranking chooses among, and the words at which each stands.
-
-    Among phrases, a word outside any phrase stands alone, since a reader may single it out.
-    """
-
-    def __init__(self, document: Document, unit: Unit) -> None:
-        tokens: dict[str, list[int]] = {}
-        if unit == "phrase":
-            tokens = {p: [i for span in at for i in range(*span)] for p, at in document.phrases.items()}
-        taken = {token for places in tokens.values() for token in places}
-        for token, term in enumerate(document.terms):
-            if term and token not in taken:
-                tokens.setdefault(term, []).append(token)
-        self.terms = list(tokens)
-        self._words = np.searchsorted(document.words, [i for places in tokens.values() for i in places])
-        self._starts = np.cumsum([0, *map(len, tokens.values())])[:-1]
-
-    def total(self, values: np.ndarray) -> np.ndarray:
-        """[readers, words] summed into [readers, candidates]."""
-        if not self.terms:
-            return np.zeros((len(values), 0))
-        return np.add.reduceat(values[:, self._words], self._starts, axis=1, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +55,7 @@ class Readings:
     def lengths(self) -> np.ndarray:
         """Of each word, in characters."""
         document = self.document
-        return np.array([len(document.language.bare(document.written[token])) for token in document.words])
+        return np.array([len(document.tokenizer.bare(document.written[token])) for token in document.words])
 
     @cached_property
     def moved(self) -> np.ndarray:

@@ -8,6 +8,10 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
+from core.base.errors import HeedlabError
+from core.base.segmenting import unspaced_language
+from core.keywords.detection import detect_language
+from core.keywords.document import Document
 from core.keywords.lists import listed_terms
 from core.keywords.readings import Readings
 from core.studies.stimuli.text import TextPage
@@ -15,6 +19,19 @@ from core.studies.texts import Text
 
 TRAITS = ("habit", "device")  # the ids of the questions before reading
 ANSWERS = ("understood", "keywords")  # and after each text
+
+
+def document_of(text: Text, language: str) -> Document:
+    """A study's text as the keyword methods see it, with the same words as its reading page.
+
+    English is also what a text has when nobody chose its language, so then the language is detected.
+    """
+    if text.rule == 1 and unspaced_language(text.plain):
+        raise HeedlabError(
+            "This text is tracked by whole clauses, which give no keywords. "
+            "Add it to the study again to track its words."
+        )
+    return Document(text.plain, detect_language(text.plain) if language == "english" else language, text.rule)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +51,7 @@ class StudyText:
         return listed_terms(self.readings.document, self.readers.keywords)
 
     def only(self, chosen: np.ndarray) -> Self:
+        """The text with only the readers for whom `chosen` is true."""
         readers = self.readers[chosen].reset_index(drop=True)
         return replace(self, readers=readers, readings=self.readings.only(chosen))
 

@@ -1,26 +1,38 @@
-"""English noun phrases, from a lexicon and a few rules of context.
+"""Word classes for English, from a lexicon and a few rules of context.
 
 Each token has a one-letter class, so a text is a string of classes and the rules are regular expressions.
 
-    N noun        J adjective     V verb        R adverb      E -ed form     # number    . punctuation
-    A, S  noun or verb, usually a noun (singular, plural)     B, Z  the same, usually a verb
-    G -ing form   H -ing form that is also a noun             K adjective or verb
-    q, x  an adjective and a noun of report, such as "proposed" and "paper"
+    N  noun                    A, S  noun or verb, usually a noun (singular, plural)
+    V  verb                    B, Z  noun or verb, usually a verb (singular, plural)
+    J  adjective               K     adjective or verb
+    R  adverb                  G, H  -ing form; H is also a noun
+    E  -ed form                q, x  an adjective and a noun of report, such as "proposed" and "paper"
+    #  number                  @     part of a web or e-mail address
+    .  punctuation
 
-Stop words: d determiner, p preposition, t "to", m modal, w subject, b "be" or "have", c conjunction,
-r adverb, o any other. In other languages a word is N, or L after an elided article, or the stop word o.
+The stop words are: d determiner, p preposition, t "to", m modal, w subject, b "be" or "have", c conjunction,
+r adverb, and o any other.
+
+In other languages a word is N, or L after an elided article (as in "l'analyse"), or the stop word o.
 """
 
 import re
 
 from core.base.lexicon import lexicon
 
+NOUN, AFTER_ELISION, OTHER_STOP_WORD, NUMBER, ADDRESS, PUNCTUATION = "NLo#@."
 STOP_CLASSES = "dptmwbcro"
+NOUNS = "NASHL"
+ADJECTIVES = "JK"
+VERBS = "VBZ"
+WORDS_OF_REPORT = "qx"
 
+# The group's name is the class of an unknown word with that ending.
 _ENDING = re.compile(
     r"..(?:(?P<J>al|ic|ous|ive|able|ible|less|ar|ful|wise)|(?P<R>.ly)|(?P<H>.ing)|(?P<E>[^e]ed))$"
 )
-# In order. Each rule settles the tokens that it matches.
+# The rules apply in order, and each gives the tokens that it matches a settled class. A pattern starts with
+# the token's own classes; `(?<=d.)` then says that a d comes before it, and `(?=d)` that one comes after.
 _RULES = [
     (re.compile(pattern), settled)
     for pattern, settled in (
@@ -34,8 +46,6 @@ _RULES = [
         (r"G(?<=[NAJ].)(?=[.bpc])", "N"),  # signal denoising is
     )
 ]
-NOUN_PHRASE = re.compile(r"[NASHJKx]{0,5}[NASH]|[NASHJK]{1,5}x")
-CONTENT_RUN = re.compile(r"[LN]N{0,2}")  # stands in for noun phrases in other languages
 
 
 def guess_class(word: str, lower: str) -> str:

@@ -2,6 +2,7 @@
 
 Time on a word counts while someone is at the page, from when the reader moves the pointer onto the word
 until it leaves. It does not count while the pointer travels against the direction of reading.
+One stay counts for five seconds at most, since a pointer that rests longer has probably been put aside.
 """
 
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from core.recordings.recording import Kind, Recording, WordLayout
 from core.recordings.timeline import Timeline, timeline
 
 REST_MS, REST_PX = 600, 4  # a pointer that stays this long in so small a square has stopped going backwards
-PARKED_MS, PARKED_PX = 5000, 12  # and one that stays this long has been put aside
+PARKED_MS, PARKED_PX = 5000, 12  # one that stays this long has been put aside, and counts no further
 BETWEEN_LINES_PX = 6  # how far above or below a line the pointer still points at it
 SHORT_SELECTION = 4  # words
 TOOLBAR = "body/footer"  # the reading page's bar with the clock and Finish, which covers the text
@@ -28,7 +29,7 @@ class WordMeasures:
     passes: np.ndarray
     selections: np.ndarray
     picked: np.ndarray  # selections, where one of a long run of words counts for little
-    parked_s: np.ndarray  # the time and the passes that were left out because the pointer was parked
+    parked_s: np.ndarray  # the time beyond the cap on a stay, and the passes of a trembling parked pointer
     parked_passes: np.ndarray
 
 
@@ -52,8 +53,13 @@ def word_measures(recording: Recording, count: int) -> WordMeasures:
     pointed = (word >= 0) & line.present[row] & (move >= t[began][visit - 1])
     in_window = cursor - line.scroll[row]
     counted = pointed & (forward | _steady(ms, in_window, REST_MS, REST_PX))
-    parked = _steady(ms, in_window, PARKED_MS, PARKED_PX)
-    parked |= (np.bincount(visit, ms) >= PARKED_MS)[visit]
+    stay = _stays(ms, in_window, began)
+    counted_ms = ms * counted
+    kept_ms = _within_cap(counted_ms, stay)
+    # A parked pointer that trembles on the edge between two words passes each of them once.
+    stay_and_word = np.where(counted, stay * count + word, -1)
+    _, first_rows, group = np.unique(stay_and_word, return_index=True, return_inverse=True)
+    is_first_visit = visit == visit[first_rows][group]
 
     def passes(rows: np.ndarray) -> np.ndarray:
         words, visits, boxes = word[rows], visit[rows], box[rows]
@@ -61,17 +67,31 @@ def word_measures(recording: Recording, count: int) -> WordMeasures:
         again = (visits[1:] != visits[:-1]) & ((words[1:] != words[:-1]) | (boxes[1:] <= boxes[:-1]))
         return np.bincount(np.append(words[:1], words[1:][again]), minlength=count)
 
-    kept, aside = counted & ~parked, counted & parked
-    kept_passes = passes(kept)
+    kept_passes = passes(counted & is_first_visit)
     selections, picked = _selections(recording, count)
     return WordMeasures(
-        dwell_s=np.bincount(word[kept], ms[kept], count) / 1000,
+        dwell_s=np.bincount(word[counted], kept_ms[counted], count) / 1000,
         passes=kept_passes,
         selections=selections,
         picked=picked,
-        parked_s=np.bincount(word[aside], ms[aside], count) / 1000,
+        parked_s=np.bincount(word[counted], (counted_ms - kept_ms)[counted], count) / 1000,
         parked_passes=np.maximum(passes(counted) - kept_passes, 0),
     )
+
+
+def _stays(ms: np.ndarray, in_window: np.ndarray, visit_began: np.ndarray) -> np.ndarray:
+    """For each row, the number of its stay. That is one visit to a word, or all those of a parked pointer."""
+    parked = _steady(ms, in_window, PARKED_MS, PARKED_PX)
+    stays_near = (np.abs(np.diff(in_window, axis=0)) <= PARKED_PX).all(axis=1)
+    still_parked = np.append(False, parked[1:] & parked[:-1] & stays_near)
+    return np.cumsum(visit_began & ~still_parked)
+
+
+def _within_cap(ms: np.ndarray, stay: np.ndarray) -> np.ndarray:
+    """The part of each row's time that lies within the first PARKED_MS of its stay."""
+    before = np.cumsum(ms) - ms
+    earlier_in_stay = before - before[np.searchsorted(stay, stay)]
+    return np.clip(PARKED_MS - earlier_in_stay, 0, ms)
 
 
 def _words_under(recording: Recording, cuts: np.ndarray, cursor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

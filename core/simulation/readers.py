@@ -9,7 +9,6 @@ from core.simulation.hand import Hand
 from core.simulation.pages import WINDOWS, geometry
 from core.studies.design import Design
 from core.studies.stimuli.text import TextPage
-from core.studies.texts import prepare_text
 
 READERS = 36
 HABITS = ("Usually", "Occasionally", "Never")  # they trace, linger on some words, or keep still
@@ -24,7 +23,7 @@ def readers(design: Design, seed: int) -> Iterator[Recording]:
         traits = {"habit": habit, "device": rng.choice(["Mouse", "Mouse", "Touchpad"])}
         for turn in range(2):
             text = texts[(number + turn) % len(texts)]
-            words = [word.lower() for word in prepare_text(text.body, text.is_html, text.part).words]
+            words = [word.lower() for word in text.prepared().words]
             important = _important(words, rng)
             hand = Hand(geometry(text.name, "", window), rng)
             _read(hand, habit, [word in important for word in words], rng)

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
+from itertools import islice
 
 from bs4 import BeautifulSoup, NavigableString, Tag, UnusualUsageWarning
 from soupsieve import SelectorSyntaxError
 
 from core.base.errors import HeedlabError
-from core.base.words import WORD, tidy, unbreak
+from core.base.words import NEWEST_RULE, WordRule, tidy, unbreak, word_spans
 from core.studies.markup import VOID_TAGS, soup_of
 
 MAX_WORDS = 50_000
@@ -46,20 +47,19 @@ class Text:
     plain: str  # the tracked part; a blank line ends a paragraph
     words: tuple[str, ...]  # as written, in order
     spans: tuple[tuple[int, int], ...]  # where each word starts and ends in `plain`
+    rule: WordRule  # by which it was split into words
 
 
 @lru_cache(maxsize=32)
-def prepare_text(body: str, is_html: bool, part: str = "") -> Text:
+def prepare_text(body: str, is_html: bool, part: str = "", rule: WordRule = NEWEST_RULE) -> Text:
     """The text for the reading page. `part` is a CSS selector that limits tracking."""
     if part.strip() and not is_html:
         raise HeedlabError("Only an HTML text can be limited to a part. Leave the part empty for plain text.")
     writer = _write_html(tidy(body), part.strip()) if is_html else _write_paragraphs(unbreak(tidy(body)))
     pieces, plain = writer.pieces, writer.plain
-    spans = []
-    for match in WORD.finditer(plain):
-        spans.append(match.span())
-        if len(spans) > MAX_WORDS:
-            raise HeedlabError(f"The text is over the limit of {MAX_WORDS:,} tracked words.")
+    spans = list(islice(word_spans(plain, rule), MAX_WORDS + 1))
+    if len(spans) > MAX_WORDS:
+        raise HeedlabError(f"The text is over the limit of {MAX_WORDS:,} tracked words.")
     if not spans:
         raise HeedlabError(f"The part '{part}' has no words." if part.strip() else "The text has no words.")
     ends = [end for _, end in spans]
@@ -72,7 +72,7 @@ def prepare_text(body: str, is_html: bool, part: str = "") -> Text:
             marked.append(f'{escape(plain[done:left])}<span data-w="{index}">{plain[left:right]}</span>')
             done = right
         pieces[place] = "".join(marked) + escape(plain[done:end])
-    return Text("".join(pieces), plain, tuple(plain[start:end] for start, end in spans), tuple(spans))
+    return Text("".join(pieces), plain, tuple(plain[start:end] for start, end in spans), tuple(spans), rule)
 
 
 def page_text(html: str, part: str = "") -> str:

@@ -6,17 +6,16 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from core.base.decoding import decode, other_format
 from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
-from core.keywords.languages import detect_language
+from core.base.prose import read_prose
+from core.keywords.detection import detect_language
 from core.studies.design import Design, Questions
 from core.studies.design_file import Package, kept_name, parse_design, short_name
 from core.studies.factors import Level
 from core.studies.markup import parse
 from core.studies.samples import READING, SEARCH, sample_design
 from core.studies.stimuli import possible_ads
-from core.studies.stimuli.bundle import HTML_SUFFIXES
 from core.studies.stimuli.saved import SavedPage, safe_page
 from core.studies.stimuli.slots import saved_query, suggestions, with_elements
 from core.studies.stimuli.text import TextPage
@@ -68,18 +67,14 @@ def saved_stimuli(uploads: Iterable[tuple[str, bytes]], taken: Collection[str]) 
     return pages
 
 
-def uploaded_text(name: str, body: bytes, taken: Collection[str]) -> TextPage:
-    """A plain or HTML file. Its title is the page's own, or else the file's name."""
-    if other_format(body):
-        raise HeedlabError(f"{name} is neither plain text nor HTML. Copy its text and paste it instead.")
-    path = PurePosixPath(name)
-    is_html = path.suffix.lower() in HTML_SUFFIXES
-    text = decode(body, is_html)
+def uploaded_text(name: str, data: bytes, taken: Collection[str]) -> TextPage:
+    """A PDF, DOCX, Markdown, HTML or plain file. Its title is an HTML page's own, or else the file's name."""
+    body, is_html = read_prose(data, name, with_pictures=True)
     try:
-        page = text_stimulus(path.stem, text, is_html, taken)
+        page = text_stimulus(PurePosixPath(name).stem, body, is_html, taken)
     except HeedlabError as error:
         raise HeedlabError(f"{name}: {error}") from error
-    heading = parse(text[:20_000]).css_first("title") if is_html else None
+    heading = parse(body[:20_000]).css_first("title") if is_html else None
     return replace(page, title=(heading and heading.text().strip()) or page.title)
 
 

@@ -15,14 +15,14 @@ class Method:
     title: str
     about: str
     text: str = ""  # (Document, Unit) -> Scores
-    reading: str = ""  # (Readings, Unit, together) -> Parts
+    reading: str = ""  # (Readings, Unit, together) -> Weights
 
 
 METHODS = {
     "heedlab": Method(
         "Heedlab",
-        "Words that the text makes prominent, raised where readers lingered, went back or selected.",
-        text="salience:weigh",
+        "What a model picks from the text, raised where readers lingered, went back or selected.",
+        text="fitted:weigh",
         reading="blend:weigh",
     ),
     "paper": Method(
@@ -37,18 +37,21 @@ METHODS = {
     ),
     "tfidf": Method("TF-IDF", "Words that are frequent in this text and rare in others.", text="tfidf:weigh"),
     "textrank": Method(
-        "TextRank", "Words that stand near many other well-linked words.", text="textrank:weigh"
+        "TextRank", "Words that stand beside many other well-linked words.", text="textrank:weigh"
     ),
     "first": Method("First words", "The text's opening words, less stop words.", text="first:weigh"),
 }
+TEXT_METHODS = tuple(name for name, method in METHODS.items() if method.text)  # which need no readers
 
 
 def method(name: str) -> Method:
+    """The method with this name, or an error that lists the names."""
     if name not in METHODS:
         raise HeedlabError(f"There is no keyword method '{name}'. Choose from {', '.join(METHODS)}.")
     return METHODS[name]
 
 
 def function(place: str) -> Callable[..., Any]:
+    """The function that a Method names as "module:function"."""
     module, name = place.split(":")
     return getattr(import_module(f"{__name__}.{module}"), name)

@@ -7,44 +7,49 @@ judgement: no public data holds both cursor traces and readers' keywords.
 
 import numpy as np
 
+from core.keywords.candidates import Candidates, Weights
 from core.keywords.document import Unit
-from core.keywords.methods import salience
-from core.keywords.readings import Candidates, Parts, Readings
+from core.keywords.methods import fitted
+from core.keywords.readings import Readings
 
-MOST = {"dwell": 1.5, "passes": 0.3, "selections": 2.0}  # that one reader can add to a term
-ORDINARY_PACE = 0.04  # seconds a character, about 250 words a minute
+MOST_POINTS = {"dwell": 1.5, "passes": 0.3, "selections": 2.0}  # that one reader can add to a term
+ORDINARY_PACE_S = 0.04  # a character, which is about 250 words a minute
 PACE_WORDS = 15  # with fewer words read, a reader's own pace is not known
 SLACK = 1.5  # dwell counts beyond this many times what the pace predicts
 GLANCE_S = 0.1  # a word crossed faster was only on the way
+STRONG_DWELL_S, STRONG_PASSES = 1.0, 2.0  # this much beyond the usual earns about two thirds of the most
 
 
-def weigh(readings: Readings, unit: Unit, together: bool) -> Parts:
+def weigh(readings: Readings, unit: Unit, together: bool) -> Weights:
     """For each reader, or for all, where n readers who moved count as 2n / (n + 1) times their mean."""
-    candidates = Candidates(readings.document, unit)
-    scores = salience.weigh(readings.document, unit)
-    text = np.array([scores.get(term, 0.0) for term in candidates.terms]) / max(scores.values(), default=1)
+    document = readings.document
+    scores = fitted.weigh(document, unit)
+    candidates = (
+        Candidates.plain(document, unit) if unit == "word" else Candidates.best_phrases(document, scores)
+    )
 
-    lingered = np.maximum(readings.dwell_s - SLACK * _pace(readings)[:, None] * readings.lengths, 0)
-    passes = readings.passes * (readings.dwell_s >= GLANCE_S)
-    usual = readings.passes.sum(axis=1, keepdims=True) / max(len(readings.lengths), 1)
+    expected_s = SLACK * _pace(readings)[:, None] * readings.lengths
+    extra_dwell_s = np.maximum(readings.dwell_s - expected_s, 0)
+    usual_passes = readings.passes.sum(axis=1, keepdims=True) / max(len(readings.lengths), 1)
+    extra_passes = np.maximum(readings.passes * (readings.dwell_s >= GLANCE_S) - usual_passes, 0)
     evidence = {
-        "dwell": -np.expm1(-candidates.total(lingered)),
-        "passes": -np.expm1(-candidates.total(np.maximum(passes - usual, 0)) / 2),
+        "dwell": 1 - np.exp(-candidates.total(extra_dwell_s) / STRONG_DWELL_S),
+        "passes": 1 - np.exp(-candidates.total(extra_passes) / STRONG_PASSES),
         "selections": np.minimum(candidates.total(readings.picked), 1),
     }
-    parts = {name: MOST[name] * found * readings.moved[:, None] for name, found in evidence.items()}
+    parts = {name: MOST_POINTS[name] * found * readings.moved[:, None] for name, found in evidence.items()}
     if together:
-        parts = {
-            n: 2 * part.sum(axis=0, keepdims=True) / (readings.moved.sum() + 1) for n, part in parts.items()
-        }
-    return {"text": np.broadcast_to(text, parts["dwell"].shape)} | parts
+        share = 2 / (readings.moved.sum() + 1)
+        parts = {name: share * part.sum(axis=0, keepdims=True) for name, part in parts.items()}
+    text = np.broadcast_to([scores[term] for term in candidates.terms], parts["dwell"].shape)
+    return Weights(candidates.terms, {"text": text} | parts)
 
 
 def _pace(readings: Readings) -> np.ndarray:
     """Each reader's median seconds a character, if that is slower than ordinary reading."""
-    read = np.count_nonzero(readings.dwell_s, axis=1)
-    if not read.any():
-        return np.full(len(read), ORDINARY_PACE)
+    words_read = np.count_nonzero(readings.dwell_s, axis=1)
+    if not words_read.any():
+        return np.full(len(words_read), ORDINARY_PACE_S)
     slowest_first = -np.sort(-readings.dwell_s / readings.lengths, axis=1)
-    median = slowest_first[np.arange(len(read)), read // 2]
-    return np.maximum(median * (read >= PACE_WORDS), ORDINARY_PACE)
+    median = slowest_first[np.arange(len(words_read)), words_read // 2]
+    return np.where(words_read >= PACE_WORDS, np.maximum(median, ORDINARY_PACE_S), ORDINARY_PACE_S)

@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from core.base.errors import HeedlabError
+from core.base.words import with_first_word_rule
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
 from core.recordings.invalid import invalid_flag
@@ -92,6 +93,16 @@ def read_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T
             raise HeedlabError(f"{place}: {error}.") from error
 
 
+def _designs_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Recordings refer to words by number, so format 1's texts stay split as when they were read."""
+    for place, cells in _written_rows(folder, "designs", dict[str, Any]):
+        try:
+            body = with_first_word_rule(cells["body"])
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise HeedlabError(f"{place}: the design is damaged.") from error
+        yield place, cells | {"body": body}
+
+
 def _labels_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
     """Format 1 has only self-reports as labels. The eye tracker's are measured from its recordings."""
     for place, cells in _written_rows(folder, "labels", dict[str, Any]):
@@ -141,6 +152,7 @@ def _recordings_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any
 
 # The tables that format 1 wrote in another way, and what gives their rows as they are written today.
 _FROM_FORMAT_1 = {
+    "designs": _designs_of_format_1,
     "participants": _participants_of_format_1,
     "turns": _turns_of_format_1,
     "recordings": _recordings_of_format_1,

@@ -11,10 +11,10 @@ from urllib.parse import quote, unquote, urljoin
 from core.base.archives import is_zip, unzip
 from core.base.decoding import decode, other_format
 from core.base.errors import HeedlabError
+from core.base.prose import HTML_SUFFIXES
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 5_000
-HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 PAGE_SUFFIXES = (*HTML_SUFFIXES, ".mhtml", ".mht", ".zip")
 
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from core.base.words import NEWEST_RULE, WordRule
 from core.studies.parts import Wording
 from core.studies.stimuli.built_in import from_template
 from core.studies.stimuli.page import Page
@@ -23,6 +24,7 @@ class TextPage(Page, frozen=True, kw_only=True, tag="text"):
     is_html: bool = False
     part: str = ""  # a CSS selector for the part to track; all, if empty
     language: str = "english"
+    word_rule: WordRule = NEWEST_RULE  # how it is split into words; an older text keeps an older rule
 
     @property
     def label(self) -> str:
@@ -30,7 +32,7 @@ class TextPage(Page, frozen=True, kw_only=True, tag="text"):
 
     def prepared(self) -> Text:
         """The text made safe, with its tracked words numbered."""
-        return prepare_text(self.body, self.is_html, self.part)
+        return prepare_text(self.body, self.is_html, self.part, self.word_rule)
 
     def html(self, variant: Variant, read_file: ReadFile) -> str:
         return from_template("text.html", self, variant, read_file, text=Markup(self.prepared().html))

@@ -18,20 +18,19 @@ _MEASURES: Columns = {
     ),
     "passes": ("integer", "How often the pointer came onto it, by the same rules."),
     "selections": ("integer", "How often it was in a selection."),
-    "parked_s": ("number", "Seconds left out of dwell_s because the pointer was parked on it."),
+    "parked_s": ("number", "Seconds left out of dwell_s, as beyond the first five of one stay."),
 }
 
 
 def word_tables(extract: Extract) -> Iterator[pd.DataFrame]:
     """A row for each word of each recording of a text, in parts."""
-    from core.studies.texts import prepare_text
     from core.workflows.readings import wordings
 
     done = 0
     for _, page, readers in wordings(extract.store, extract.study, extract.recordings):
         if readers.empty:
             continue
-        words = prepare_text(page.body, page.is_html, page.part).words
+        words = page.prepared().words
         recordings = load_recordings(extract.store, extract.study, readers.recording, bare=True)
         measured = ((recording.name, word_measures(recording, len(words))) for recording in recordings)
         for part in chunks(measured, PART_ROWS // len(words)):

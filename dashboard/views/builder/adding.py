@@ -6,9 +6,9 @@ import streamlit as st
 from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
+from core.base.prose import PROSE_SUFFIXES, looks_like_html
 from core.studies.design_data import data_of
 from core.studies.stimuli import Stimulus
-from core.studies.stimuli.bundle import HTML_SUFFIXES
 from core.studies.stimuli.results import ResultPage
 from core.studies.stimuli.table import read_result_pages, result_table
 from core.workflows import templates
@@ -109,13 +109,12 @@ def _table(draft: Draft) -> Maker:
 
 def _pasted(draft: Draft) -> Maker:
     title, body = st.text_input("The text's title"), st.text_area("The text", height=220)
-    is_html = st.checkbox("It is HTML")
-    return lambda taken: [templates.text_stimulus(title.strip(), body, is_html, taken)]
+    return lambda taken: [templates.text_stimulus(title.strip(), body, looks_like_html(body), taken)]
 
 
 def _texts(draft: Draft) -> Maker:
     uploads = st.file_uploader(
-        "Plain text or HTML", (".txt", ".md", *HTML_SUFFIXES), True, max_upload_size=MAX_TEXT_MB
+        "PDF, DOCX, Markdown, HTML or plain text", PROSE_SUFFIXES, True, max_upload_size=MAX_TEXT_MB
     )
 
     def make(taken: list[str]) -> Sequence[Stimulus]:

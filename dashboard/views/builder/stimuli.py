@@ -16,7 +16,6 @@ from core.studies.stimuli import Stimulus, possible_ads, render
 from core.studies.stimuli.built_in import DRAWINGS
 from core.studies.stimuli.pictures import PICTURE_TYPES, is_picture_file
 from core.studies.stimuli.text import TextPage
-from core.studies.texts import prepare_text
 from dashboard.views.builder import adding, slots, viewer
 from dashboard.views.builder.draft import Data, Draft, identity, key_of, redraw, without_notes
 from dashboard.views.builder.fields import Fields, pick
@@ -134,7 +133,7 @@ def _text(fields: Fields) -> None:
             )
     stimulus = _current(page)
     assert isinstance(stimulus, TextPage)
-    text = prepare_text(stimulus.body, stimulus.is_html, stimulus.part)
+    text = stimulus.prepared()
     if not stimulus.is_html and len(paragraphs := text.plain.split("\n\n")) > 1:
         _paragraphs(fields, paragraphs)
     shaded = "<style>[data-w]{background:#fdf0c4}</style>" if stimulus.part else ""

@@ -52,10 +52,10 @@ def test_only_the_top_twenty_count_towards_agreement():
     ] * 5
 
 
-def test_a_parked_pointer_makes_a_keyword_only_where_the_paper_is_followed_that_far():
-    readings = readings_of(SHORT, [reader(8, [(1, 1), (4, 1), (2, 60)])])
-    assert "tracks" not in weights(readings, "paper")
-    assert weights(readings.with_parked(), "paper")["tracks"] == pytest.approx(60 / 6 + 1 / 5)
+def test_a_long_stay_counts_in_full_only_where_the_paper_is_followed_that_far():
+    readings = readings_of(SHORT, [reader(8, [(1, 1), (4, 1), (2, 12)])])
+    assert weights(readings, "paper")["tracks"] == pytest.approx(5 / 6 + 1 / 5)
+    assert weights(readings.with_parked(), "paper")["tracks"] == pytest.approx(12 / 6 + 1 / 5)
 
 
 @pytest.mark.parametrize("unit", ["word", "phrase"])

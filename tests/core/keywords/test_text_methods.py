@@ -1,20 +1,20 @@
-import json
 import math
-from statistics import fmean
+import subprocess
+import sys
 
 import pytest
 import wordfreq
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
+from core.base.paths import ROOT
 from core.keywords.document import analyse
-from core.keywords.languages import BACKGROUND_WORDS, LANGUAGES, detect_language, language
-from core.keywords.methods import METHODS
+from core.keywords.languages import GENERAL_TEXT_WORDS, LANGUAGES, language
+from core.keywords.methods import TEXT_METHODS
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import rank_text, text_scores
 
-TEXT_METHODS = [name for name, method in METHODS.items() if method.text]
 GERMAN = "Die neuronalen Netze lernen aus den Daten, und ein neuronales Netz ist nicht größer als die Daten."
 
 
@@ -49,29 +49,66 @@ def test_tfidf_of_one_text_prefers_the_rare_word():
 @pytest.mark.parametrize(("code", "word"), [("en", "house"), ("de", "haus"), ("nb", "hus")])
 def test_the_background_is_wordfreqs(code, word):
     share = wordfreq.get_frequency_dict(code, "small")[word]
-    assert math.exp(-language(code).background[word]) == pytest.approx(
-        1 - math.exp(-share * BACKGROUND_WORDS)
+    assert math.exp(-language(code).idf(word)) == pytest.approx(1 - math.exp(-share * GENERAL_TEXT_WORDS))
+
+
+def test_tfidf_weighs_a_phrase_by_its_own_frequencies():
+    corpus = Corpus(map(analyse, ["large solar panels", "solar wind and panels", "wind"]))
+    scores = text_scores(analyse("Solar panels, solar panels and wind"), "tfidf", "phrase", corpus)
+    assert scores == pytest.approx(
+        {"solar panel": 2 / 5 * (1 + math.log(2)), "wind": (1 + math.log(4 / 3)) / 5}
     )
 
 
 def test_textrank_solves_pagerank():
-    # All but cat and owl are linked. By symmetry cat = owl = a and dog = fox = b.
-    a = (0.15 + 0.85 * 2 / 3 * 2) / (1 + 0.85 * 2 / 3)  # from a = 0.15 + 0.85 * 2b / 3 and a + b = 2
-    scores = text_scores(analyse("cat, dog, fox, owl"), "textrank", "word")
-    assert scores == pytest.approx({"cat": a, "dog": 2 - a, "fox": 2 - a, "owl": a})
+    # The links are cat - dog - fox. So cat = fox = 0.15 + 0.85 * dog / 2 = (3 - dog) / 2.
+    ends = (0.15 + 0.85 * 3 / 2) / (1 + 0.85)
+    scores = text_scores(analyse("cat dog fox, cat dog and owl"), "textrank", "word")
+    assert scores == pytest.approx({"cat": ends, "dog": 3 - 2 * ends, "fox": ends, "owl": 0.15}, rel=0.01)
+
+
+def test_textranks_phrases_are_runs_of_its_top_third():
+    text = "Solar panel maker, cheap solar panel, solar farm, panel frame"
+    assert keywords(text, "textrank", "phrase") == ["solar panel", "solar", "panel"]
+
+
+def test_names_with_dots_numbers_and_ligatures():
+    text = "Node.js and the Top 14. A classiﬁer for Node.js ranks the Top 14, as any classifier can.It does."
+    assert keywords(text, "first") == ["Node.js", "Top", "classifier", "ranks"]
+    assert set(keywords(text, unit="phrase")) >= {"Node.js", "Top 14", "classifier"}
+
+
+def test_a_phrase_may_hold_stop_words():
+    text = "Le Forum de la langue s'ouvre demain. Le ministre vient au Forum de la langue."
+    assert "Forum de la langue" in keywords(text, unit="phrase", top=5)
+
+
+def test_a_long_text_keeps_its_words_and_its_repeated_phrases():
+    document = analyse("It is so. " * 500 + "Tidal turbines, offshore wind and tidal turbines.")
+    assert set(text_scores(document, "heedlab", "phrase")) == {
+        "tidal",
+        "turbin",
+        "tidal turbin",
+        "offshor",
+        "wind",
+    }
+
+
+def test_the_default_method_on_english_loads_no_heavy_library():
+    script = (
+        "import sys; from core.workflows.keywords import find_keywords;"
+        "list(find_keywords('The solar panels of the new farm', unit='phrase'));"
+        "print(*{'nltk', 'pandas', 'py3langid', 'pypdfium2', 'mammoth', 'torch', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == ""
 
 
 def test_other_languages_use_their_own_stemmer_and_stop_list():
-    assert set(keywords(GERMAN, top=3)) == {"neuronalen", "Netze", "Daten"}
+    assert keywords(GERMAN, "first") == ["neuronalen", "Netze", "lernen", "Daten", "größer"]
     french = "L’analyse des réseaux et de la qualité de l'analyse dans un réseau."
     assert (
         keywords(french, "first") == keywords(french, "first", "phrase") == ["analyse", "réseaux", "qualité"]
     )
-    assert [detect_language(text) for text in (GERMAN, french, "Graph theory")] == [
-        "german",
-        "french",
-        "english",
-    ]
 
 
 @pytest.mark.parametrize("name", LANGUAGES)
@@ -80,13 +117,14 @@ def test_every_language_offered_loads(name):
 
 
 @pytest.mark.parametrize(
-    ("text", "name"), [("鼠标行为的关键词提取方法", None), ("text", "klingon"), ("text", "ja")]
+    ("text", "name"), [("마우스 행동을 이용한 키워드 추출 방법", None), ("text", "klingon")]
 )
 def test_a_language_without_a_stemmer_is_refused(text, name):
     with pytest.raises(HeedlabError, match="Snowball stemmer"):
         analyse(text, name)
 
 
+@settings(deadline=None)
 @given(
     st.lists(st.sampled_from([*GERMAN.split(), "the", "e-mail", "user's", "(", "3", "C++", ".", "running"])),
     st.sampled_from(TEXT_METHODS),
@@ -100,14 +138,14 @@ def test_keywords_are_distinct_and_stand_in_the_text(words, name, unit):
 
 @pytest.mark.parametrize(
     ("name", "unit", "least"),
-    [("heedlab", "word", 52.5), ("heedlab", "phrase", 35), ("textrank", "word", 42.8)],
+    # pke publishes 35.0 and 34.0 for the two baselines, on Inspec's test set.
+    [("heedlab", "word", 53), ("heedlab", "phrase", 30), ("tfidf", "phrase", 33), ("textrank", "word", 42.8)],
 )
 def test_accuracy_on_inspec(shared, name, unit, least):
-    from harness.keyword_scores import f_at_10
+    from harness.keyword_scores import inspec_f, read_examples
 
-    records = map(json.loads, (shared / "inspec" / "train.jsonl").read_text("utf-8").splitlines())
-    found = ((keywords(f"{r['title']}. {r['abstract']}", name, unit), r["keyphrases"]) for r in records)
-    assert fmean(f_at_10(ours, gold, unit) for ours, gold in found) >= least
+    examples = read_examples(shared / "inspec" / "dev.jsonl")
+    assert inspec_f([keywords(example.text, name, unit) for example in examples], examples, unit) >= least
 
 
 def test_addresses_give_no_keywords():

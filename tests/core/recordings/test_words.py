@@ -64,11 +64,16 @@ def test_time_out_of_focus_is_not_counted(away, back):
 
 
 @pytest.mark.parametrize("tremor", [0, 2])
-def test_a_parked_pointer_is_set_aside(tremor):
+def test_a_long_stay_counts_for_five_seconds(tremor):
     parked = (move(1000 * second, 3, dx=38 + tremor * (second % 2)) for second in range(1, 31))
     found = measured(START, move(500, 2), *parked, event(31_000, Kind.END))
-    assert (nonzero(found.dwell_s), nonzero(found.passes)) == ({2: 0.5}, {2: 1})
-    assert found.parked_s[3] == pytest.approx(15)  # of a still pointer, only the time until it goes idle
+    assert (nonzero(found.dwell_s), nonzero(found.passes)) == ({2: 0.5, 3: 5}, {2: 1, 3: 1})
+    assert found.parked_s[3] == pytest.approx(10)  # the rest, until the still pointer goes idle
+
+
+def test_each_of_two_long_stays_has_its_own_five_seconds():
+    found = measured(START, move(500, 2), move(7500, 3), move(13_500, 4), event(14_000, Kind.END))
+    assert (nonzero(found.dwell_s), nonzero(found.parked_s)) == ({2: 5, 3: 5, 4: 0.5}, {2: 2, 3: 1})
 
 
 def test_words_that_come_under_a_still_pointer_are_not_counted():

@@ -37,7 +37,7 @@ def test_standard_input_and_weights(run):
 def test_a_page_gives_its_prose_or_a_part(run):
     page = "<html><style>p{color:red}</style><nav>Menu</nav><p>Solar panels</p><p id=b>Wind farms"
     assert run("--unit", "phrase", "--method", "first", content=page) == ["Solar panels", "Wind farms"]
-    assert run("--unit", "phrase", "--part", "#b", content=page) == ["Wind farms"]
+    assert run("--unit", "phrase", "--method", "first", "--part", "#b", content=page) == ["Wind farms"]
 
 
 @pytest.mark.parametrize("joint", ["{}\n\n{}\n{}\n", "[{},\n{},\n{}]"])
@@ -70,18 +70,53 @@ def test_tfidf_takes_its_frequencies_from_a_corpus(run, tmp_path):
     [
         (None, [], "Give a FILE"),
         (" ", [], "holds no text"),
-        ("%PDF-1.7", [], "is a PDF"),
+        ("%PDF-1.7", [], "is a PDF that cannot be opened"),
         ('{"id": 1, "text": "a"}\n{"id": 2, "text": }', [], "line 2: this is not valid JSON"),
         ('{"id": 1, "text": "a"}\n\n{"text": "b"}', [], "line 3: each record needs `id`"),
         ('{"id": 1, "text": 5}', [], "must be strings"),
         ("text", ["--method", "paper"], "needs --study"),
         ("text", ["--method", "magic"], "Choose from heedlab"),
-        ("text", ["--language", "japanese"], "lacks a Snowball stemmer"),
+        ("text", ["--language", "korean"], "lacks a Snowball stemmer"),
     ],
 )
 def test_bad_input_names_its_cause(run, content, options, cause):
     with pytest.raises(HeedlabError, match=cause):
         run(*options, content=content)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_csv_is_as_many_texts_as_it_has_rows(run, separator):
+    rows = [("Title", "Abstract"), ("Sun", '"Wind, and\ntides"'), ("", "Rain")]
+    found = run("--method", "first", content="\n".join(map(separator.join, rows)), name="texts.CSV")
+    assert list(map(json.loads, found)) == [
+        {"id": 1, "keywords": ["Sun", "Wind", "tides"]},
+        {"id": 2, "keywords": ["Rain"]},
+    ]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "solar panel, Wind-Farms, tides",
+        "Keywords: Solar panels; wind farms; tides.",
+        "1. solar panels\r\n2. wind farms\r\n3. tides\r\n",
+    ],
+)
+def test_each_method_is_scored_against_your_list(run, tmp_path, typed):
+    (tmp_path / "list.txt").write_text(typed)
+    options = "--against", tmp_path / "list.txt", "--top", 2
+    text = "Solar panels and old mills, and wind farms."
+    phrases = run(*options, "--unit", "phrase", content=text)
+    assert [line.split("\t")[0] for line in phrases] == ["method", "heedlab", "tfidf", "textrank", "first"]
+    assert phrases[-1].split("\t") == ["first", "1", "1", "0.500", "0.333", "0.400", "Solar panels"]
+    assert run(*options, content=text)[-1] == "first\t1\t2\t1.000\t0.400\t0.571\tSolar; panels"
+
+
+def test_a_table_is_scored_against_its_own_keywords(run):
+    table = "text,Author Keywords\nSun and wind,sun; wind\nRain and snow,hail\nFog,\n"
+    assert run("--evaluate", content=table, name="texts.csv")[-1] == "first\t2\t2\t0.500\t0.500\t0.500\t"
+    with pytest.raises(HeedlabError, match="No text comes with keywords"):
+        run("--evaluate", content="Sun and wind")
 
 
 def test_a_study_is_ranked_from_its_readers(run, store):

@@ -1,0 +1,89 @@
+"""Finding the words of Japanese and Chinese, which are written without spaces.
+
+MeCab with the IPA dictionary splits Japanese, and jieba splits Chinese. Both come with the `cjk` extra.
+"""
+
+import threading
+from functools import cache
+from typing import Any
+
+import regex
+
+from core.base.errors import HeedlabError
+
+UNSPACED_LANGUAGES = ("chinese", "japanese")
+UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
+UNSPACED_RUN = regex.compile(
+    rf"(?:{UNSPACED_LETTER}\p{{M}}*){{1,2000}}"
+)  # the limit keeps MeCab's work small
+LETTERS_PER_CHARACTER = 3  # an alphabet needs about this many letters for what one Chinese character says
+KANA_SHARE = 0.1  # Japanese prose is about half kana, and Chinese has none
+
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_OTHER_WORD = regex.compile(rf"(?V1)[\p{{L}}--{UNSPACED_LETTER}]+")
+_JAPANESE_NOUN, _JAPANESE_PREFIX = "名詞", "接頭詞"
+_JAPANESE_EMPTY_NOUNS = ("非自立", "代名詞", "数", "副詞可能")  # dependent, pronoun, numeral, adverbial
+_CHINESE_CONTENT = tuple("nvabijlstzx")  # the first letters of jieba's tags for words that carry meaning
+_mecab_lock = threading.Lock()  # MeCab serves one thread at a time
+
+
+def unspaced_language(text: str) -> str | None:
+    """The name of the language if most of the text is Japanese or Chinese, and otherwise None."""
+    if text.isascii():
+        return None
+    characters = sum(map(len, UNSPACED_RUN.findall(text)))
+    if not characters or characters * LETTERS_PER_CHARACTER < sum(map(len, _OTHER_WORD.findall(text))):
+        return None
+    return "japanese" if len(_KANA.findall(text)) >= KANA_SHARE * characters else "chinese"
+
+
+def cut_between_words(text: str, language: str | None = None) -> list[str]:
+    """The text in pieces, which join up to it again. Only a Japanese or Chinese text has more than one."""
+    language = language or unspaced_language(text)
+    if language is None:
+        return [text]
+    pieces, done = [], 0
+    for run in UNSPACED_RUN.finditer(text):
+        pieces.append(text[done : run.start()])
+        pieces.extend(_split_japanese(run[0]) if language == "japanese" else _jieba().cut(run[0]))
+        done = run.end()
+    return [*pieces, text[done:]]
+
+
+def carries_meaning(word: str, language: str) -> bool:
+    """Whether a Japanese or Chinese word can be a keyword, as a particle or a pronoun cannot."""
+    if language == "japanese":
+        with _mecab_lock:
+            kind, subkind = _mecab()(word)[-1].feature[:2]
+        return kind in (_JAPANESE_NOUN, _JAPANESE_PREFIX) and subkind not in _JAPANESE_EMPTY_NOUNS
+    tag = _jieba().tag(word)[-1][1]
+    return tag.startswith(_CHINESE_CONTENT if len(word) > 1 else "n")
+
+
+def _split_japanese(run: str) -> list[str]:
+    with _mecab_lock:
+        return [word.surface for word in _mecab()(run)]
+
+
+@cache
+def _mecab() -> Any:
+    try:
+        import fugashi
+        import ipadic
+    except ImportError as error:
+        raise _needs_extra("Japanese") from error
+    return fugashi.GenericTagger(ipadic.MECAB_ARGS)
+
+
+def _jieba() -> Any:
+    try:
+        import rjieba
+    except ImportError as error:
+        raise _needs_extra("Chinese") from error
+    return rjieba
+
+
+def _needs_extra(language: str) -> HeedlabError:
+    from core.base.extras import how_to_add
+
+    return HeedlabError(f"Splitting {language} into words needs a dictionary. {how_to_add('cjk')}")

@@ -1,0 +1,113 @@
+"""Splitting a text into tokens, which are its words and punctuation marks, and describing each."""
+
+import threading
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+import Stemmer
+
+from core.base.lexicon import lexicon
+from core.base.segmenting import UNSPACED_LANGUAGES, UNSPACED_RUN, carries_meaning
+from core.base.words import HYPHENS, SOFT_HYPHEN, WORD_PATTERNS, WordRule
+from core.keywords import tagging
+from core.keywords.languages import RAREST_IDF, Language
+
+BREAK = "¶"  # stands for the end of a paragraph or a heading
+REMEMBERED_CHUNKS = 50_000
+
+# A token's shape. Words are in lower case, capitalised, or acronyms such as DNA and iOS.
+LOWER, CAPITALISED, ACRONYM = "a", "A", "X"
+SENTENCE_END, OPENING, OTHER_MARK = ".", "(", ","
+_SHAPES_OF_MARKS = dict.fromkeys(f".!?:。！？{BREAK}", SENTENCE_END) | dict.fromkeys("([（", OPENING)
+
+_ADDRESS = regex.compile(r"://|\bwww\.|\w@[\w-]{1,63}\.\w")
+_PLAIN_MARKS = str.maketrans({**dict.fromkeys(HYPHENS, "-"), "’": "'", SOFT_HYPHEN: "", "İ": "i"})
+_ELIDED = regex.compile(r"^(?:[cdjlmnst]|un|\p{L}{0,4}(?:ll|qu))['’](?=\p{L})", regex.I)
+_POSSESSIVE = regex.compile(r"(?<=\w)['’]s$", regex.I)
+# What an apostrophe joins to a word without being part of it.
+_CLITICS = {"english": _POSSESSIVE, "french": _ELIDED, "italian": _ELIDED, "catalan": _ELIDED}
+_ACRONYMS = ("IT", "US", "WHO", "AM")  # which are English stop words in lower case
+
+
+class Token(NamedTuple):
+    written: str
+    term: str  # the stems of its parts; empty for a stop word, a number or a punctuation mark
+    in_phrase: str  # how a phrase's term spells it: as its term, or else in brackets, such as "(of)"
+    tag: str  # its word class, one of the letters of core.keywords.tagging
+    shape: str
+    idf: float  # its inverse document frequency in general text
+
+
+class Tokenizer:
+    """Turns a chunk, which is a run of characters without spaces, into tokens."""
+
+    def __init__(self, language: Language, rule: WordRule) -> None:
+        self.language = language
+        self.tokens = lru_cache(REMEMBERED_CHUNKS)(self._tokens)
+        self._word_or_mark = regex.compile(rf"({WORD_PATTERNS[rule]})|\S")
+        self._is_english = language.name == "english"
+        self._is_unspaced = language.name in UNSPACED_LANGUAGES
+        # The words in Latin letters of a Japanese or Chinese text are most often English.
+        self._stemmer = Stemmer.Stemmer("english" if self._is_unspaced else language.name, 0)
+        self._stemmer_lock = threading.Lock()  # a stemmer serves one thread at a time
+
+    def bare(self, written: str) -> str:
+        """The word without soft hyphens, the 's of "reader's" or the l' of "l'analyse"."""
+        written = written.replace(SOFT_HYPHEN, "")
+        if ("'" in written or "’" in written) and self.language.name in _CLITICS:
+            return _CLITICS[self.language.name].sub("", written)
+        return written
+
+    def _tokens(self, chunk: str) -> tuple[Token, ...]:
+        if chunk.isalpha():
+            return (self._word(chunk),)
+        if chunk[-1] in ",.;:)" and chunk[:-1].isalpha():
+            return self.tokens(chunk[:-1]) + self.tokens(chunk[-1])
+        word = _part_of_address if _ADDRESS.search(chunk) else self._word
+        return tuple(
+            word(found[0]) if found[1] else _mark(found[0]) for found in self._word_or_mark.finditer(chunk)
+        )
+
+    def _word(self, word: str) -> Token:
+        lower, tag = word.lower(), tagging.NOUN
+        shape = LOWER if lower == word else CAPITALISED if word[1:] == lower[1:] else ACRONYM
+        if not (word.isascii() and word.isalpha()):
+            lower = unicodedata.normalize("NFKC", word).translate(_PLAIN_MARKS).lower()
+            if not any(map(str.isalpha, lower)):
+                return Token(word, "", f"({lower})", tagging.NUMBER, LOWER, 0)
+            if lower not in self.language.stop_words and (bare := self.bare(lower)) != lower:
+                lower, tag, shape = bare, tagging.AFTER_ELISION, self._word(self.bare(word)).shape
+        if self._is_english:
+            tag = lexicon().get(lower) or tagging.guess_class(word, lower)
+            if word in _ACRONYMS:
+                return Token(word, word, word, tagging.NOUN, ACRONYM, RAREST_IDF)
+        if self._is_stop_word(lower):
+            tag = tag if tag in tagging.STOP_CLASSES else tagging.OTHER_STOP_WORD
+            return Token(word, "", f"({lower})", tag, shape, 0)
+        with self._stemmer_lock:
+            if "-" in lower:
+                parts = lower.split("-")
+                term, idf = " ".join(self._stemmer.stemWords(parts)), max(map(self.language.idf, parts))
+            else:
+                term, idf = self._stemmer.stemWord(lower) or lower, self.language.idf(lower)
+        return Token(word, term, term, tag, shape, idf)
+
+    def _is_stop_word(self, lower: str) -> bool:
+        if lower in self.language.stop_words:
+            return True
+        if self._is_unspaced and UNSPACED_RUN.fullmatch(lower):
+            return not carries_meaning(lower, self.language.name)
+        return len(lower) == 1
+
+
+tokenizer = cache(Tokenizer)
+
+
+def _mark(mark: str) -> Token:
+    return Token(mark, "", "", tagging.PUNCTUATION, _SHAPES_OF_MARKS.get(mark, OTHER_MARK), 0)
+
+
+def _part_of_address(word: str) -> Token:
+    return Token(word, "", "", tagging.ADDRESS, LOWER, 0)
