@@ -86,7 +86,7 @@ def print_speed(texts_by_kind: dict[str, list[str]]) -> None:
             extractors = partial(heedlab, "heedlab", unit), yake_for(unit)
             ours, peer = in_turns(*(partial(cpu_seconds, extract, texts) for extract in extractors))
             print(
-                f"| {kind} | {unit} | {len(texts) / ours:,.0f} | {len(texts) / peer:,.1f} | {peer / ours:.1f} |"
+                f"| {kind} | {unit} | {len(texts) / ours:.0f} | {len(texts) / peer:.1f} | {peer / ours:.1f} |"
             )
 
 

@@ -66,9 +66,3 @@ def _load(name: str) -> Language:
 
     code = next(code for code, named in LANGUAGE_MAPPING.items() if named == name)
     return Language(name, stop_words(name), wordfreq.get_frequency_dict(code, "small"))
-
-
-def detect_language(text: str) -> str:
-    from core.keywords import detection
-
-    return detection.detect_language(text)

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 import pandas as pd
 
 from core.base.errors import HeedlabError
-from core.keywords.document import Document
-from core.keywords.languages import detect_language
 from core.keywords.readings import Readings
-from core.keywords.study import ANSWERS, TRAITS, StudyText, StudyTexts
+from core.keywords.study import ANSWERS, TRAITS, StudyText, StudyTexts, document_of
 from core.recordings.words import word_measures
 from core.store.database import Store
 from core.store.recordings import load_recordings
@@ -16,7 +14,6 @@ from core.store.studies import get_design
 from core.store.tables import answers_table, recordings_table
 from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
-from core.studies.texts import prepare_text
 
 _STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
@@ -40,10 +37,8 @@ def load_texts(
     texts, problems, done = [], [], 0
     for name, page, readers in wordings(store, study, table):
         try:
-            text = prepare_text(page.body, page.is_html, page.part)
-            # English is also what a text has when nobody chose its language.
-            language = detect_language(text.plain) if page.language == "english" else page.language
-            document = Document(text.plain, language)
+            text = page.prepared()
+            document = document_of(text, page.language)
         except HeedlabError as error:
             problems.append(f"{page.title}: {error}")
             continue
@@ -64,11 +59,11 @@ def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[
     if study.design_id is None:
         return
     design_ids = table.design_id.fillna(study.design_id)
-    found: dict[tuple[str, str, bool, str], tuple[TextPage, list[int]]] = {}
+    found: dict[tuple[str, str, bool, str, int], tuple[TextPage, list[int]]] = {}
     for design_id in sorted({study.design_id, *map(int, design_ids.unique())}, reverse=True):
         for page in get_design(store, design_id).stimuli:
             if isinstance(page, TextPage):
-                key = page.name, page.body, page.is_html, page.part
+                key = page.name, page.body, page.is_html, page.part, page.word_rule
                 found.setdefault(key, (page, []))[1].append(design_id)
     names: list[str] = []
     for page, ids in found.values():

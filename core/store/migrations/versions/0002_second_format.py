@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from core.base.chunks import chunks
+from core.base.words import with_first_word_rule
 from core.recordings.invalid import invalid_flag
 from core.recordings.packing import unpack
 
@@ -19,6 +20,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _give_labels_their_source()
     _give_turns_their_rows()
+    _keep_the_words_of_texts()
     _make_room_for_snapshots()
     _leave_out_what_no_person_made()
     op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
@@ -69,6 +71,17 @@ def _give_labels_their_source() -> None:
         if not msgspec.msgpack.decode(body)["fixations"]["t"]:
             unlabel = sa.text("DELETE FROM labels WHERE recording_id = :id AND source = 'eye'")
             connection.execute(unlabel, {"id": recording_id})
+
+
+def _keep_the_words_of_texts() -> None:
+    """Recordings refer to words by number, so format 1's texts stay split as when they were read."""
+    connection = op.get_bind()
+    for design_id in connection.execute(sa.text("SELECT id FROM designs")).scalars().all():
+        body = connection.execute(
+            sa.text("SELECT body FROM designs WHERE id = :id"), {"id": design_id}
+        ).scalar_one()
+        update = sa.text("UPDATE designs SET body = :body WHERE id = :id")
+        connection.execute(update, {"id": design_id, "body": with_first_word_rule(body)})
 
 
 def _give_turns_their_rows() -> None:
