@@ -1,7 +1,6 @@
 """Adding whole recordings to a study, as imports and the simulator do: all of them, or none."""
 
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -54,24 +53,13 @@ class Spool:
 
 @contextmanager
 def spooled(store: Store, source: Iterable[Recording]) -> Iterator[Spool]:
-    """Read the source to its end, so that a bad file is found before the slow work begins."""
+    """Read the source to its end, to find a bad file before the slow work begins. Its names must differ."""
     with tempfile.TemporaryFile(dir=store.folder) as file:
         spool = Spool(file)
-        for part in chunks(_each_once(source)):
+        for part in chunks((Details.of(recording), pack(recording)) for recording in source):
             spool.sizes.append(file.write(msgspec.msgpack.encode(part)))
             spool.count += len(part)
         yield spool
-
-
-def _each_once(source: Iterable[Recording]) -> Iterator[Packed]:
-    digests: dict[str, int] = {}
-    for recording in source:
-        body = pack(recording)
-        if recording.name not in digests:
-            digests[recording.name] = zlib.crc32(body)
-            yield Details.of(recording), body
-        elif digests[recording.name] != zlib.crc32(body):
-            raise HeedlabError(f"Two different recordings are called '{recording.name}'. Rename one.")
 
 
 @dataclass

@@ -10,8 +10,10 @@ from sqlalchemy import Connection, Table, bindparam, select, update
 from core.base.errors import HeedlabError
 from core.recordings.merging import Details
 from core.store.bulk import insert_tuples, pairs
+from core.store.database import Store
 from core.store.labels import add_labels, given_labels
 from core.store.schema import answers, participants, recordings
+from core.studies.study import Study
 
 _ANSWER_COLUMNS = ("participant_id", "recording_id", "question", "value")
 
@@ -48,6 +50,18 @@ def stored_details(connection: Connection, study_id: int, names: Iterable[str]) 
         details = Details(name, person, stimulus, condition, labels[row_id], said[row_id], traits[person_id])
         found[name] = Stored(row_id, details, size > 0, status == "active", decision)
     return found
+
+
+def spellings_in(store: Store, study: Study | None) -> dict[str, list[str]]:
+    """The names that a study's recordings have under `stimulus` and under `condition`."""
+    if study is None:
+        return {}
+    with store.read() as connection:
+        queries = {
+            name: select(recordings.c[name]).distinct().filter_by(study_id=study.id)
+            for name in ("stimulus", "condition")
+        }
+        return {name: sorted(connection.scalars(query)) for name, query in queries.items()}
 
 
 def traits_by_id(connection: Connection, people: Iterable[int]) -> Mapping[int, dict[str, str]]:

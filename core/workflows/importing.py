@@ -14,6 +14,7 @@ from core.recordings.formats.folder import MAX_FILE_BYTES, Folder, open_folder
 from core.recordings.recording import Recording
 from core.store.adding import Addition, Spool, spooled
 from core.store.database import Store
+from core.store.details import spellings_in
 from core.store.files import list_files, screenshot_name
 from core.store.recordings import load_recordings
 from core.store.staging import RacedError, Staging, staging
@@ -101,9 +102,9 @@ def _import_recordings(
 ) -> ImportReport:
     target = find_study(store, name)
     if labels or not holds_only_labels(folder):
-        contents = read_contents(folder, labels, lambda: progress(0, "Reading"))
-    elif target:
-        contents = relabel(load_recordings(store, target), folder)
+        contents = read_contents(folder, labels, lambda: progress(0, "Reading"), spellings_in(store, target))
+    elif target and folder.only:
+        contents = relabel(load_recordings(store, target), folder.only, spellings_in(store, target))
     else:
         raise HeedlabError(
             f"{folder.name} holds only labels, and there is no study called '{name}' to add them to."

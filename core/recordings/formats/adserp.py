@@ -17,6 +17,7 @@ from core.recordings.formats.columns import floats, read_together
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import ADSERP_LOGS, File, Folder, batches
 from core.recordings.formats.labels import given_cells, traits_of
+from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport, read_metadata
 from core.recordings.recording import Fixations, Recording, Slots
 
 CREDIT = "AdSERP, by Kayhan Latifzadeh, Jacek Gwizdka and Luis A. Leiva (SIGIR 2025; MIT licence)."
@@ -51,7 +52,7 @@ def matches(folder: Folder) -> bool:
 def read(folder: Folder) -> Contents:
     files = _logs(folder)
     has_organic = any(_beside(folder, file, "organic-boundary-data", "json") for file in files)
-    contents = Contents(len(files), CREDIT + ORGANIC_CREDIT * has_organic)
+    contents = Contents(len(files), CREDIT + ORGANIC_CREDIT if has_organic else CREDIT)
     for file in files:
         if screenshot := _beside(folder, file, "full-page-screenshots", "png"):
             contents.screenshots[file.stem] = screenshot
@@ -75,20 +76,22 @@ def _recordings(folder: Folder, files: list[File], contents: Contents) -> Iterat
         filled = [
             (file, data if data.strip() else b"timestamp,xpos,ypos,event,xpath") for file, data in batch
         ]
-        found = logs.split_logs(read_together(filled, logs.COLUMNS), names, contents.other_events)
+        found = logs.split_logs(
+            read_together(filled, logs.COLUMNS), names, contents.other_events, has_all_clicks=True
+        )
         gaze = _gaze([_beside(folder, file, "fixation-data", "csv") for file, _ in batch])
         for (file, _), log, seen in zip(batch, found, gaze, strict=True):
+            contents.note_log(file.stem, log)
             if log is None:
-                contents.skipped.append(file.stem)
                 continue
-            sizes, _task = logs.read_metadata(_beside(folder, file, "trial-metadata", "xml"))
+            sizes, _task = read_metadata(_beside(folder, file, "trial-metadata", "xml"))
             if not {"screen", "window"} <= sizes.keys():
                 raise HeedlabError(
                     f"{file.name} needs trial-metadata/{file.stem}.xml with the sizes of the screen and the "
                     "window, which give the scale of its boxes."
                 )
             to_css = sizes["window"][0] / sizes["screen"][0]
-            page, viewport, notes = logs.page_and_viewport(log.events, sizes.get("document"), sizes["window"])
+            page, viewport, notes = page_and_viewport(log.events, sizes.get("document"), sizes["window"])
             ads = _beside(folder, file, "ad-boundary-data", "json")
             person = file.stem.partition("-")[0]
             yield Recording(
@@ -132,7 +135,7 @@ def _gaze(files: Sequence[File | None]) -> list[np.ndarray | None]:
         table = read_together(batch, FIXATIONS)
         columns = np.array([floats(table, column.name) for column in FIXATIONS])
         owner = table["file"].to_numpy()
-        wild = (np.abs(columns[1:]) > logs.MAX_PIXELS).any(axis=0) | (columns[3] < 0)
+        wild = (np.abs(columns[1:]) > MAX_PIXELS).any(axis=0) | (columns[3] < 0)
         if wild.any():
             place = f"{batch[owner[wild.argmax()]][0].name}, line {table['line'][wild.argmax()]}"
             raise HeedlabError(f"{place}: the fixation is off any page, or its duration is impossible.")

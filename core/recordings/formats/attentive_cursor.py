@@ -12,7 +12,7 @@ from core.recordings.formats import evtrack
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
 from core.recordings.formats.labels import About, add_row, describe, given_cells
-from core.recordings.formats.logs import read_metadata
+from core.recordings.formats.sizes import read_metadata
 from core.recordings.recording import Recording
 
 CREDIT = "The Attentive Cursor Dataset, by Luis A. Leiva and Ioannis Arapakis (2020)."

@@ -1,46 +1,94 @@
-"""Tables of events as Arrow columns. Clean files are parsed in bulk, and `read_table` takes the rest."""
+"""Files of tables as Arrow tables of a size that is quick to work on: small ones joined, large ones in parts.
+
+Each table has the wanted columns, which are null where a file lacks them. Two more say where a row came
+from: `file`, an index into the files that were read together, and `line`.
+"""
 
 import io
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from typing import IO, TypeVar
+from typing import IO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 import pyarrow.parquet
 
-from core.base.decoding import decode
+from core.base.cells import holds_times, milliseconds
 from core.base.errors import HeedlabError
-from core.base.tables import MAX_LINES, Column, Header, find_header, read_table, to_csv
-from core.recordings.formats.folder import BATCH_BYTES, HEAD_BYTES, File
+from core.base.headers import HEADER_LINES, Column, Header, column_names, find_header
+from core.base.tables import MAX_LINES, as_text, plain_text, read_columns, read_table, to_csv
+from core.base.workbooks import sheet_as_csv
+from core.recordings.formats.folder import BATCH_BYTES, HEAD_BYTES, MAX_UNPACKED_BYTES, WORKBOOK, File
 
+SUFFIXES = ("csv", "tsv", "txt", "parquet", WORKBOOK)
 QUOTED_LINES = 100  # how far a part reaches for the end of a quoted cell
-MAX_PARTED_BYTES = 500 * 2**20
-PART_ROWS = 10_000
-THREADS = 2
-T = TypeVar("T")
-U = TypeVar("U")
+MAX_PARTED_BYTES = 500 * 2**20  # of a table that `table_parts` reads
+MAX_PARQUET_ROWS = 200_000_000
+PART_ROWS = 50_000  # of a Parquet file
+_TICKS_PER_MS = {"s": 1e-3, "ms": 1, "us": 1e3, "ns": 1e6}
 
 
 @lru_cache(maxsize=16)
 def schema_of(columns: tuple[Column, ...]) -> pa.Schema:
-    """The columns, then where each row came from: an index into the files, and a line."""
     fields = [(column.name, pa.float64() if column.number else pa.string()) for column in columns]
     return pa.schema([*fields, ("file", pa.int64()), ("line", pa.int64())])
 
 
+def header_of(file: File, columns: tuple[Column, ...]) -> Header:
+    """The file's header, or an error that says which of the required columns it lacks."""
+    if file.suffix == "parquet":
+        with file.peek() as stream:
+            text = to_csv(
+                pd.DataFrame(columns=_open_parquet(stream, file, MAX_PARQUET_ROWS).schema_arrow.names)
+            )
+    elif file.suffix == WORKBOOK:
+        text = sheet_as_csv(file.read(peek=True), file.name, columns, HEADER_LINES)
+    else:
+        text = file.head()
+    return find_header(as_text(text, file.name, columns), file.name, columns)
+
+
 def read_together(batch: Sequence[tuple[File, bytes]], columns: tuple[Column, ...]) -> pa.Table:
-    """The rows of many small tables, in one. A column that a file lacks is null."""
-    if (table := _read_clean(batch, columns)) is not None:
-        return table
-    if len(batch) == 1:
-        return read_untidy(*batch[0], columns)
-    return join_files([read_together([item], columns) for item in batch], columns)
+    """The rows of many small files, in one table."""
+    texts = [as_text(data, file.name, columns) for file, data in batch]
+    first_lines, bodies = set(), []
+    for text in texts:
+        first_line, _, body = text.partition(b"\n")
+        first_lines.add(first_line)
+        bodies.append(body if body.endswith(b"\n") else body + b"\n")
+    if len(batch) > 1 and len(first_lines) == 1 and _is_header(first_line, columns):
+        # Parsing has a cost for each call, so files with one header are parsed as one.
+        with suppress(HeedlabError):  # it would name a line of the whole: the loop below finds the file's
+            found, lines = read_columns(b"".join([first_line, b"\n", *bodies]), "", columns)
+            lines_above = np.cumsum([0, *(body.count(b"\n") for body in bodies)])
+            owner = np.searchsorted(lines_above, lines - 2, side="right") - 1
+            return with_places(found, columns, owner, lines - lines_above[owner])
+    return join_files(
+        [_read(text, file, columns) for text, (file, _) in zip(texts, batch, strict=True)], columns
+    )
+
+
+def read_in_parts(file: File, columns: tuple[Column, ...]) -> Iterator[pa.Table]:
+    """The rows of one file of any size. In a Parquet file, a row's line is its number."""
+    if file.suffix == "parquet":
+        yield from _parquet_parts(file, columns)
+        return
+    for data, above in _text_parts(file, columns, MAX_UNPACKED_BYTES if file.is_gzipped else file.size()):
+        yield _read(as_text(data, file.name, columns), file, columns, above)
+
+
+def table_parts(file: File, columns: tuple[Column, ...]) -> Iterator[pd.DataFrame]:
+    """As `read_table` gives it, with the columns that were not asked for too, a part at a time."""
+    if file.size() > MAX_PARTED_BYTES:
+        raise _too_large(file, MAX_PARTED_BYTES)
+    parts = (
+        _parquet_as_text(file) if file.suffix == "parquet" else _text_parts(file, columns, MAX_PARTED_BYTES)
+    )
+    for data, above in parts:
+        yield read_table(data, file.name, columns, above)
 
 
 def join_files(tables: Sequence[pa.Table], columns: tuple[Column, ...]) -> pa.Table:
@@ -50,43 +98,61 @@ def join_files(tables: Sequence[pa.Table], columns: tuple[Column, ...]) -> pa.Ta
     return table.set_column(len(columns), "file", pa.array(files))
 
 
-def read_in_parts(file: File, columns: tuple[Column, ...]) -> Iterator[pa.Table]:
-    for data, above in text_parts(file, columns):
-        clean = _read_clean([(file, data)], columns, above)
-        yield read_untidy(file, data, columns, above) if clean is None else clean
+def with_places(
+    found: dict[str, pa.Array], columns: tuple[Column, ...], file: np.ndarray, line: np.ndarray
+) -> pa.Table:
+    """A table of the columns that were found, with each row's file and line."""
+    arrays = [found[column.name] if column.name in found else pa.nulls(len(line)) for column in columns]
+    return pa.table([*arrays, file, line], names=schema_of(columns).names).cast(schema_of(columns))
 
 
-def text_parts(file: File, columns: tuple[Column, ...]) -> Iterator[tuple[bytes, int]]:
-    """A large table as small ones, if its header is its first line; each with the lines left out above it."""
+def floats(table: pa.Table, name: str) -> np.ndarray:
+    """A number column, with NaN for null."""
+    return table[name].to_numpy()
+
+
+def _read(text: bytes, file: File, columns: tuple[Column, ...], above: int = 0) -> pa.Table:
+    found, lines = read_columns(text, file.name, columns, above)
+    return with_places(found, columns, np.zeros(len(lines), np.int64), lines)
+
+
+def _is_header(line: bytes, columns: tuple[Column, ...]) -> bool:
+    with suppress(HeedlabError):
+        return bool(find_header(line, "", columns))
+    return False
+
+
+def _text_parts(file: File, columns: tuple[Column, ...], most_bytes: int) -> Iterator[tuple[bytes, int]]:
+    """A large table as small ones under the same header, each with the number of lines left out above it.
+
+    A file whose first line is not its header, or that is in UTF-16 or has an old Mac's line ends, is not cut.
+    """
     with file.open() as raw:
         stream = io.BufferedReader(raw)  # type: ignore[type-var]
         first = stream.readline(HEAD_BYTES)
-        if not has_header(first, columns):
+        if b"\0" in first or b"\r" in first.rstrip() or not _is_header(plain_text(first), columns):
             yield file.read(), 0
             return
-        above = 0
-        while rows := stream.read(BATCH_BYTES) + stream.readline(BATCH_BYTES):
+        above = size = 0
+        while True:
+            rows = stream.read(BATCH_BYTES) + stream.readline(BATCH_BYTES)
             for _ in range(QUOTED_LINES):
                 if rows.count(b'"') % 2 == 0:
                     break
                 rows += stream.readline(HEAD_BYTES)
+            if (size := size + len(rows)) > most_bytes:
+                raise _too_large(file, most_bytes)
             yield first + rows, above
             above += rows.count(b"\n")
+            if not stream.peek(1):
+                return
 
 
-def table_parts(file: File, columns: tuple[Column, ...]) -> Iterator[pd.DataFrame]:
-    """As `read_table` gives it, from CSV or Parquet, a part at a time if it is large."""
-    if file.size() > MAX_PARTED_BYTES:
-        raise HeedlabError(f"{file.name} is over the limit of {MAX_PARTED_BYTES >> 20} MB for such a table.")
-    if file.suffix == "parquet":
-        parts = _parquet_as_text(file)
-    else:
-        parts = text_parts(file, columns) if file.size() > BATCH_BYTES else iter([(file.read(), 0)])
-    for data, above in parts:
-        yield read_table(data, file.name, columns, above)
+def _too_large(file: File, most_bytes: int) -> HeedlabError:
+    return HeedlabError(f"{file.name} is over the limit of {most_bytes >> 20:,} MB for such a table.")
 
 
-def open_parquet(stream: IO[bytes], file: File, most_rows: int) -> pyarrow.parquet.ParquetFile:
+def _open_parquet(stream: IO[bytes], file: File, most_rows: int) -> pyarrow.parquet.ParquetFile:
     try:
         source = pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
@@ -98,7 +164,7 @@ def open_parquet(stream: IO[bytes], file: File, most_rows: int) -> pyarrow.parqu
 
 def _parquet_as_text(file: File) -> Iterator[tuple[bytes, int]]:
     with file.open() as stream:
-        parts = open_parquet(stream, file, MAX_LINES).iter_batches(PART_ROWS, use_threads=False)
+        parts = _open_parquet(stream, file, MAX_LINES).iter_batches(PART_ROWS, use_threads=False)
         try:
             for number, part in enumerate(parts):
                 yield to_csv(part.to_pandas()), number * PART_ROWS
@@ -106,92 +172,31 @@ def _parquet_as_text(file: File) -> Iterator[tuple[bytes, int]]:
             raise HeedlabError(f"{file.name} is not a whole Parquet file: {error}") from error
 
 
-def read_untidy(file: File, data: bytes, columns: tuple[Column, ...], above: int = 0) -> pa.Table:
-    frame = read_table(data, file.name, columns, above)
-    found = {column.name: pa.array(frame[column.name]) for column in columns if column.name in frame}
-    return with_places(found, columns, np.zeros(len(frame), np.int64), frame.index.to_numpy())
+def _parquet_parts(file: File, columns: tuple[Column, ...]) -> Iterator[pa.Table]:
+    with file.open() as stream:
+        source = _open_parquet(stream, file, MAX_PARQUET_ROWS)
+        names, line = column_names(source.schema_arrow.names, columns), 1
+        try:
+            for part in source.iter_batches(PART_ROWS, use_threads=False):
+                part.validate(full=True)
+                lines, found = np.arange(line, line + len(part)), dict(zip(names, part.columns, strict=True))
+                for column in (column for column in columns if column.name in found):
+                    found[column.name] = _as_wanted(found[column.name], column, lines, file)
+                yield with_places(found, columns, np.zeros(len(part), np.int64), lines)
+                line += len(part)
+        except (pa.ArrowException, OSError) as error:
+            raise HeedlabError(f"{file.name}, row {line} or below: {error}.") from error
 
 
-def with_places(
-    found: dict[str, pa.Array], columns: tuple[Column, ...], file: np.ndarray, line: np.ndarray
-) -> pa.Table:
-    arrays = [found[c.name] if c.name in found else pa.nulls(len(line)) for c in columns]
-    return pa.table([*arrays, file, line], names=schema_of(columns).names).cast(schema_of(columns))
-
-
-def places(counts: Sequence[int] | np.ndarray, first_line: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's file and line, for files with so many rows."""
-    file = np.repeat(np.arange(len(counts)), counts)
-    return file, np.arange(len(file)) + (first_line - np.cumsum(counts) + counts)[file]
-
-
-def in_threads(parse: Callable[[T], U], parts: Iterable[T]) -> Iterator[U]:
-    """As `map`, a few parts ahead. Arrow parses without the interpreter's lock, and so uses other cores."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        ahead: deque[Future[U]] = deque()
-        for part in parts:
-            ahead.append(pool.submit(parse, part))
-            if len(ahead) > THREADS:
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
-
-
-def floats(table: pa.Table, name: str) -> np.ndarray:
-    """A number column, with NaN for null."""
-    return table[name].to_numpy()
-
-
-def _read_clean(
-    batch: Sequence[tuple[File, bytes]], columns: tuple[Column, ...], above: int = 0
-) -> pa.Table | None:
-    """None unless every file has the same first line, and plain rows right below it."""
-    parts = [data.rstrip().partition(b"\n") for _, data in batch]
-    bodies = [body for _, _, body in parts]
-    if len({first for first, _, _ in parts}) != 1 or not any(bodies):
-        return None
-    header = has_header(parts[0][0], columns)
-    if header is None or header.separator == ";":  # after a semicolon, 1.234 may be thousands
-        return None
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(b"\n".join(filter(None, bodies))), **_csv_options(header, columns)
-        )
-    except pa.ArrowInvalid:
-        return None
-    counts = [body.count(b"\n") + bool(body) for body in bodies]
-    required = (table[column.name] for column in columns if column.required and column.number)
-    if sum(counts) != len(table):
-        return None
-    if not all(pc.all(pc.is_finite(cells), skip_nulls=False).as_py() for cells in required):
-        return None
-    return with_places(
-        dict(zip(table.column_names, table.columns, strict=True)), columns, *places(counts, 2 + above)
-    )
-
-
-def _csv_options(header: Header, columns: tuple[Column, ...]) -> dict[str, object]:
-    """Arrow's options for the rows under this header. It refuses a cell that is not plainly written."""
-    names = [name or f"_{index}" for index, name in enumerate(header.names)]
-    types = {field.name: field.type for field in schema_of(columns) if field.name in names}
-    wanted = [column.name for column in columns if column.name in names]
-    return {
-        "read_options": pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
-        "parse_options": pyarrow.csv.ParseOptions(delimiter=header.separator, ignore_empty_lines=False),
-        "convert_options": pyarrow.csv.ConvertOptions(
-            column_types={name: types[name] for name in wanted},
-            include_columns=wanted,
-            null_values=["", "NA"],
-        ),
-    }
-
-
-@lru_cache(maxsize=16)
-def has_header(line: bytes, columns: tuple[Column, ...]) -> Header | None:
-    """The header, if this first line is one that rows can be put under as bytes."""
-    if b"\0" in line or b"\r" in line.rstrip():  # UTF-16, or an old Mac's line ends
-        return None
-    try:
-        return find_header([decode(line)], "", columns)
-    except HeedlabError:
-        return None
+def _as_wanted(cells: pa.Array, column: Column, lines: np.ndarray, file: File) -> pa.Array:
+    """A column of a Parquet file as stripped text, or as floats. Times become milliseconds."""
+    if not column.number:
+        return pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    if pa.types.is_timestamp(cells.type) or pa.types.is_duration(cells.type):
+        ticks = cells.cast(pa.int64()).cast(pa.float64(), safe=False)
+        return pc.divide(ticks, _TICKS_PER_MS[cells.type.unit])
+    if column.dates and (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
+        text = pd.Series(cells.fill_null(""), pd.Index(lines), dtype="str", name=column.name)
+        if holds_times(text):
+            return pa.array(milliseconds(text, file.name))
+    return cells.cast(pa.float64(), safe=False)

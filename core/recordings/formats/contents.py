@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from core.recordings.formats.folder import File
+from core.recordings.formats.logs import Log
 from core.recordings.recording import Recording
 
 TARGET_SLOT = "ad:0"  # the one slot of a log that follows one target
@@ -35,8 +36,19 @@ class Contents:
         """The same recordings. Their notes are kept for `sentences` as they pass."""
         for recording in recordings:
             for note in recording.notes if len(recording.slots) else (*recording.notes, NO_SLOTS):
-                self.notes.setdefault(note, []).append(recording.name)
+                self.note(recording.name, note)
             yield recording
+
+    def note(self, name: str, note: str) -> None:
+        self.notes.setdefault(note, []).append(name)
+
+    def note_log(self, name: str, log: Log | None) -> None:
+        """Note that a log has no events, or else what was done to its rows."""
+        if log is None:
+            self.skipped.append(name)
+            return
+        for remark in log.remarks:
+            self.note(name, remark)
 
     def sentences(self) -> list[str]:
         """What the researcher should know, once every recording has been read."""

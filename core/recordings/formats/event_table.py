@@ -1,156 +1,155 @@
-"""Plain tables of events, in CSV or Parquet: a row an event, of one recording or of many in any order.
+"""Plain tables of events, in CSV, Excel or Parquet: a row an event, of one recording or of many.
 
 Heedlab's own `events` export and mousetrap's long format are such tables.
 """
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from core.base.decoding import decode
 from core.base.errors import HeedlabError
-from core.base.tables import Column, column_names, find_header
-from core.recordings.formats import labels, logs
-from core.recordings.formats.columns import (
-    has_header,
-    open_parquet,
-    read_in_parts,
-    read_together,
-    table_parts,
-    with_places,
-)
-from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents
+from core.base.headers import Column, Header
+from core.recordings.formats import labels, logs, units
+from core.recordings.formats.columns import SUFFIXES, floats, header_of, read_in_parts, read_together
+from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import BATCH_BYTES, File, Folder, batches
-from core.recordings.formats.sorter import BATCH_ROWS, Group, Sorter
-from core.recordings.recording import Recording, Slots
+from core.recordings.formats.groups import Group, fill_blanks, names_of
+from core.recordings.formats.sizes import Size, as_size, page_and_viewport
+from core.recordings.formats.sorter import Sorter
+from core.recordings.recording import Kind, Recording, Slots
 
-SUFFIXES = ("csv", "tsv", "txt", "parquet")
-MAX_PARQUET_ROWS = 200_000_000
 SIZES = ("viewport_width", "viewport_height", "page_width", "page_height")
-EVENT = (
-    Column("timestamp", ("t_ms", "timestamps", "time_ms", "timestamp_ms", "t", "time", "ms"), number=True),
-    Column("xpos", ("x", "x_px", "page_x"), required=False, number=True),
-    Column("ypos", ("y", "y_px", "page_y"), required=False, number=True),
+_TIME = Column(
+    "timestamp",
+    ("t_ms", "timestamps", "t", "time", *units.TIME_HEADINGS, "datetime"),
+    number=True,
+    dates=True,
+)
+_X = Column("xpos", ("x", "x_px", "page_x", "mouse_x", "cursor_x"), required=False, number=True)
+_Y = Column("ypos", ("y", "y_px", "page_y", "mouse_y", "cursor_y"), required=False, number=True)
+COLUMNS = (
+    _TIME,
+    _X,
+    _Y,
     Column("event", ("kind", "type", "event_type"), required=False),
     Column("xpath", ("target", "element"), required=False),
-)
-COLUMNS = (
-    *EVENT,
-    Column(
-        "recording", ("mt_id", "log_id", "recording_id", "session", "session_id", "trial"), required=False
-    ),
+    Column("recording", ("mt_id", "log_id", "recording_id"), required=False),
+    *(Column(name, labels.numbered(name), required=False) for name in ("session", "block", "trial")),
     Column("simulated", required=False),
+    Column("excluded", required=False),
     *labels.ABOUT,
     *(Column(name, required=False, number=True) for name in SIZES),
 )
-_NEEDED = tuple(Column(column.name, column.aliases) for column in EVENT[:3])
-_DEVICE = (Column("recording"), *(Column(name, required=False, number=True) for name in SIZES))
-
-
-# The first of these that gives every recording a name of its own is used.
-_NAMINGS: tuple[Callable[[Group], str], ...] = (
-    lambda group: group.trial or group.file.stem,
-    lambda group: group.name(),
-    lambda group: group.name(group.file.stem),
-    lambda group: group.name(group.file.long_stem),
-)
+# The header must have a position, though a row such as `blur` need not.
+_IN_HEADER = (_TIME, Column(_X.name, _X.aliases), Column(_Y.name, _Y.aliases), *COLUMNS[3:])
+_NOT_NEEDED = {"", "mt_seq"}  # columns that are left unread without a remark
 
 
 def matches(folder: Folder) -> bool:
-    return any(map(_has_events, _candidates(folder)))
+    return any(isinstance(try_header(file), Header) for file in folder.candidates(*SUFFIXES))
 
 
 def read(folder: Folder) -> Contents:
-    contents = Contents(0)
-    files = []
-    for file in _candidates(folder):
-        if _has_events(file):
-            files.append(file)
-        elif file.suffix != "txt" and not labels.is_label_table(file):
-            contents.remarks.append(f"{file.name} was not read: it lacks a time, an x or a y.")
-    contents.recordings = _recordings(files, _devices(folder), contents)
+    contents, headers, unread = Contents(), {}, []
+    for file in folder.candidates(*SUFFIXES):
+        header = try_header(file)
+        if isinstance(header, Header):
+            headers[file] = header
+        elif file.suffix != "txt" and not file.is_accounted_for:
+            file.is_accounted_for = True
+            unread.append((file.name, header))
+    if unread:
+        contents.remarks.append(f"Not read: {unread[0][1]}")
+    if len(unread) > 1:
+        contents.remarks.append(f"Not read either: {some([name for name, _ in unread[1:]])}.")
+    known = {column.name for column in COLUMNS} | _NOT_NEEDED
+    others = (one.heading_of(name) for one in headers.values() for name in one.names if name not in known)
+    if headings := list(dict.fromkeys(others)):
+        contents.remarks.append(f"Columns that were not read: {some(headings)}.")
+    contents.recordings = (recording_of(*one) for one in read_logs(headers, contents))
     return contents
 
 
-def check_header(file: File) -> None:
-    """Raise an error that says what the file lacks to be a table of events."""
-    if file.suffix == "parquet":
-        with file.open() as stream:
-            lines = [",".join(open_parquet(stream, file, MAX_PARQUET_ROWS).schema_arrow.names)]
-    elif has_header((head := file.head()).partition(b"\n")[0], _NEEDED):
-        return
-    else:
-        lines = decode(head).splitlines()
-    find_header(lines, file.name, _NEEDED)
-
-
-def _candidates(folder: Folder) -> list[File]:
-    """In an export, only `events` holds them: the fixations beside it have times and positions too."""
-    events = _exported(folder, "events")
-    return [events] if events else folder.candidates(*SUFFIXES)
-
-
-def _exported(folder: Folder, table: str) -> File | None:
-    file = folder.named(table, *SUFFIXES)
-    return file if file and folder.find(file.parent, "codebook", "csv") else None
-
-
-def _devices(folder: Folder) -> dict[str, dict[str, Any]]:
-    """In an export, each recording's window and pointer are in the table `recordings`."""
-    file = _exported(folder, "recordings")
-    parts = table_parts(file, _DEVICE) if file else ()
-    rows = (
-        row for part in parts for row in labels.given_cells(part.filter(["recording", "pointer", *SIZES]))
-    )
-    return {cells.pop("recording", ""): cells for _, cells in rows}
-
-
-def _has_events(file: File) -> bool:
+def try_header(file: File) -> Header | HeedlabError:
+    """The header of a table of events, or the error that says why the file is not one."""
     try:
-        check_header(file)
-    except HeedlabError:
-        if file.suffix == "parquet" and not labels.is_label_table(file):
-            raise
-        return False
-    return True
+        return header_of(file, _IN_HEADER)
+    except HeedlabError as error:
+        return error
 
 
-def _parquet_parts(file: File) -> Iterator[pa.Table]:
-    """A row's line is its number."""
-    with file.open() as stream:
-        source = open_parquet(stream, file, MAX_PARQUET_ROWS)
-        names, line = column_names(source.schema_arrow.names, COLUMNS), 1
-        try:
-            for part in source.iter_batches(BATCH_ROWS, use_threads=False):
-                found = dict(zip(names, map(_as_milliseconds, part.columns), strict=True))
-                table = with_places(
-                    found, COLUMNS, np.zeros(len(part), int), np.arange(line, line + len(part))
-                )
-                table.validate(full=True)
-                yield table
-                line += len(part)
-        except (pa.ArrowException, OSError) as error:
-            raise HeedlabError(f"{file.name}, row {line} or below: {error}.") from error
+def read_logs(
+    headers: dict[File, Header], contents: Contents, has_all_clicks: bool = False
+) -> Iterator[tuple[str, Group, logs.Log]]:
+    """Each recording in these files, with its name, the cells of its first row and its events."""
+    with tempfile.TemporaryFile() as spool:
+        sorter = Sorter(spool)
+        for table, files in _parts(list(headers)):
+            sorter.add(table, files)
+            contents.pulse()
+        every = fill_blanks(sorter.groups)
+        names = dict(zip(every, names_of(every), strict=True))
+        contents.count = len(every)
+        filled = {group.file for group in every}
+        contents.skipped += [file.stem for file in headers if file not in filled]
+        unit_of: dict[File, str] = {}
+        for groups, table in sorter.tables(every):
+            table = _in_milliseconds(table, groups, headers, unit_of, contents)
+            places = [group.file.name for group in groups]
+            found = logs.split_logs(table, places, contents.other_events, has_all_clicks=has_all_clicks)
+            for group, log in zip(groups, found, strict=True):
+                contents.simulated |= _is_true(group.first, "simulated")
+                if _is_true(group.first, "excluded"):
+                    contents.decisions[names[group]] = "exclude"
+                contents.note_log(names[group], log)
+                if log:
+                    yield names[group], group, log
+        files_by_unit = defaultdict(list)
+        for file, unit in unit_of.items():
+            files_by_unit[unit].append(file.name)
+        files_by_unit.pop("milliseconds", None)
+        contents.remarks += [
+            f"Read the times in {some(files)} as {unit}." for unit, files in files_by_unit.items()
+        ]
 
 
-def _as_milliseconds(cells: pa.Array) -> pa.Array:
-    if pa.types.is_timestamp(cells.type) or pa.types.is_duration(cells.type):
-        per_ms = {"s": 1e-3, "ms": 1, "us": 1e3, "ns": 1e6}[cells.type.unit]
-        return pc.divide(cells.cast(pa.int64()).cast(pa.float64(), safe=False), per_ms)
-    return cells
+def recording_of(name: str, group: Group, log: logs.Log, viewport: Size | None = None) -> Recording:
+    """The recording, as the cells of its first row describe it."""
+    cells = group.first
+    page, viewport, notes = page_and_viewport(
+        log.events, size_in(cells, "page"), size_in(cells, "viewport") or viewport
+    )
+    notes = (*notes, f"{NO_BOX} the table gives none.")
+    slots = Slots.fixed({TARGET_SLOT: [np.nan] * 4})
+    about = labels.About(group.place)
+    labels.add_row(
+        about,
+        {column.name: cells[column.name] for column in labels.ABOUT if column.name in cells},
+        group.place,
+    )
+    bare = Recording(name, name, log.events, viewport, page, slots, pointer=log.pointer, notes=notes)
+    return labels.describe(bare, about)
+
+
+def size_in(cells: dict[str, Any], of: str) -> Size | None:
+    """The size of the `page` or the `viewport`, if a row gives it."""
+    return as_size(cells.get(f"{of}_width", 0), cells.get(f"{of}_height", 0))
+
+
+def _is_true(cells: dict[str, Any], name: str) -> bool:
+    return labels.YES_NO.get(cells.get(name, "").lower(), False)
 
 
 def _parts(files: Sequence[File]) -> Iterator[tuple[pa.Table, list[File]]]:
     """Small files together, and large ones in parts."""
     small = []
     for file in files:
-        if file.suffix == "parquet":
-            yield from ((part, [file]) for part in _parquet_parts(file))
-        elif file.size() > BATCH_BYTES:
+        if file.suffix == "parquet" or file.is_gzipped or file.size() > BATCH_BYTES:
             yield from ((part, [file]) for part in read_in_parts(file, COLUMNS))
         else:
             small.append(file)
@@ -158,61 +157,27 @@ def _parts(files: Sequence[File]) -> Iterator[tuple[pa.Table, list[File]]]:
         yield read_together(batch, COLUMNS), [file for file, _ in batch]
 
 
-def _recordings(
-    files: Sequence[File], devices: dict[str, dict[str, Any]], contents: Contents
-) -> Iterator[Recording]:
-    with tempfile.TemporaryFile() as spool:
-        sorter = Sorter(spool)
-        for table, sources in _parts(files):
-            sorter.add(table, sources)
-        every = list(sorter.groups.values())
-        contents.count = len(every)
-        filled = {group.file.name for group in every}
-        contents.skipped += [file.stem for file in files if file.name not in filled]
-        name_of = _naming(every)
-        for groups, table in sorter.tables():
-            _check_clock(table, groups)
-            found = logs.split_logs(table, [group.file.name for group in groups], contents.other_events)
-            for group, log in zip(groups, found, strict=True):
-                contents.simulated |= group.first.get("simulated", "").lower() == "true"
-                if log is None:
-                    contents.skipped.append(name_of(group))
-                else:
-                    yield _recording(name_of(group), group, log, devices.get(name_of(group), {}))
-
-
-def _naming(groups: Sequence[Group]) -> Callable[[Group], str]:
-    with_names = {group.file.name for group in groups if group.trial}
-    for group in groups:
-        if not group.trial and group.file.name in with_names:
-            raise HeedlabError(f"{group.file.name}, line {group.first['line']}: the row names no recording.")
-
-    distinct = (name for name in _NAMINGS if len(set(map(name, groups)) - {""}) == len(groups))
-    return next(distinct, _NAMINGS[-1])
-
-
-def _recording(name: str, group: Group, log: logs.Log, device: dict[str, Any]) -> Recording:
-    cells = group.first
-    window = _size(cells, "viewport") or _size(device, "viewport")
-    page, viewport, notes = logs.page_and_viewport(log.events, _size(cells, "page"), window)
-    pointer = device["pointer"] if device.get("pointer") in ("touch", "pen") else log.pointer
-    notes = (*notes, f"{NO_BOX} the table gives none.")
-    slots = Slots.fixed({TARGET_SLOT: [np.nan] * 4})
-    about = labels.About(f"{group.file.name}, line {cells['line']}")
-    labels.add_row(about, {c.name: cells[c.name] for c in labels.ABOUT if c.name in cells}, about.place)
-    bare = Recording(name, name, log.events, viewport, page, slots, pointer=pointer, notes=notes)
-    return labels.describe(bare, about)
-
-
-def _size(cells: dict[str, Any], of: str) -> tuple[float, float] | None:
-    width, height = cells.get(f"{of}_width", 0), cells.get(f"{of}_height", 0)
-    return (width, height) if 0 < width < logs.MAX_PIXELS and 0 < height < logs.MAX_PIXELS else None
-
-
-def _check_clock(table: pa.Table, groups: Sequence[Group]) -> None:
-    """No browser reports the pointer 5,000 times a second: such times are seconds."""
-    owner, steps = table["file"].to_numpy(), np.diff(table["timestamp"].to_numpy())
-    later = (steps > 0) & (np.diff(owner) == 0)
-    if (tiny := later & (steps < 0.2)).sum() > later.sum() / 2:
-        file = groups[owner[tiny.argmax()]].file
-        raise HeedlabError(f"{file.name}: the times look like seconds. Multiply them by 1000.")
+def _in_milliseconds(
+    table: pa.Table,
+    groups: list[Group],
+    headers: dict[File, Header],
+    unit_of: dict[File, str],
+    contents: Contents,
+) -> pa.Table:
+    """The table with its times in milliseconds. A file's units are settled by the first rows seen of it."""
+    owner, t = table["file"].to_numpy(), floats(table, "timestamp").copy()
+    x, y = floats(table, "xpos"), floats(table, "ypos")
+    is_move = logs.kinds_of(table) == Kind.MOVE.value
+    end = 0
+    for file, its_groups in groupby(groups, key=lambda group: group.file):
+        start, end = end, end + sum(group.size for group in its_groups)
+        if file not in unit_of:
+            at = start + np.flatnonzero(
+                is_move[start:end] & np.isfinite(t[start:end] + x[start:end] + y[start:end])
+            )
+            sample = units.Sample(file.name, owner[at], t[at], x[at], y[at])
+            for remark in units.check_pixels(sample):
+                contents.note(file.stem, remark)
+            unit_of[file] = units.time_unit(sample, headers[file].heading_of("timestamp"))
+        t[start:end] *= units.MS_PER[unit_of[file]]
+    return table.set_column(0, "timestamp", pa.array(t))

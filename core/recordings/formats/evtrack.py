@@ -3,8 +3,10 @@
 import io
 import re
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,17 +15,20 @@ import pyarrow.json
 
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
-from core.base.tables import Column
+from core.base.tables import Column, check_lines
 from core.recordings.formats import logs
-from core.recordings.formats.columns import floats, in_threads, join_files, places, read_untidy, with_places
-from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents
+from core.recordings.formats.columns import floats, join_files, read_together, with_places
+from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.corners import CORNERS, fit_boxes
 from core.recordings.formats.folder import File, Folder, batches
-from core.recordings.formats.labels import is_label_table
+from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport, read_metadata
 from core.recordings.recording import Kind, Recording, Slots
 
 SUFFIXES = ("csv", "tsv", "txt", "log")
 FIT_ROWS = 64  # at most so many rows, spread over a log, place its target
+THREADS = 2
+T = TypeVar("T")
+U = TypeVar("U")
 
 _HEADER = re.compile(r"^ *(cursor +)?timestamp +xpos +ypos +event\b.*\n?", re.I | re.M)
 _RESAVED = (*logs.COLUMNS, Column("extras", required=False))
@@ -34,22 +39,26 @@ _FROM_THE_START = np.zeros(1, np.int32)
 
 
 def matches(folder: Folder) -> bool:
-    return any(_is_log(folder, file) for file in folder.candidates(*SUFFIXES) if file.suffix != "parquet")
+    return any(_is_log(folder, file) for file in folder.candidates(*SUFFIXES))
 
 
 def read(folder: Folder, finish: Callable[[Recording, str], Recording] | None = None) -> Contents:
     """`finish` may add to each recording, given the task that its XML names."""
-    contents = Contents(0)
-    files = []
+    contents, files, unread = Contents(), [], []
     for file in folder.candidates(*SUFFIXES):
-        if folder.find(file.parent, file.stem, "xml") or _is_log(folder, file):
-            files.append(file)
-        elif is_label_table(file):
+        if file.is_accounted_for:  # a table of labels
             continue
-        elif file.suffix == "csv" and not file.size():
-            contents.skipped.append(file.stem)
+        if (
+            folder.find(file.parent, file.stem, "xml")
+            or _is_log(folder, file)
+            or (file.suffix == "csv" and not file.size())
+        ):
+            files.append(file)
         elif file.suffix == "csv":
-            contents.remarks.append(f"{file.name} was not read: it has no evtrack header.")
+            file.is_accounted_for = True
+            unread.append(file.name)
+    if unread:
+        contents.remarks.append(f"Not read, for want of an evtrack header: {some(unread)}.")
     contents.count = len(files)
     contents.recordings = _recordings(folder, files, contents, finish)
     return contents
@@ -74,18 +83,16 @@ def _recordings(
     contents: Contents,
     finish: Callable[[Recording, str], Recording] | None,
 ) -> Iterator[Recording]:
-    stems = Counter(file.stem for file in files)
-    for logged, other_events in in_threads(_parse, batches(files)):
+    stems = Counter(stem for _, stem in {(file.parent, file.stem) for file in files})
+    for logged, other_events in _in_threads(_parse, batches(files)):
         contents.other_events += other_events
         for file, log, box, reason in logged:
             name = file.stem if stems[file.stem] == 1 else file.long_stem
+            contents.note_log(name, log)
             if log is None:
-                contents.skipped.append(name)
                 continue
-            sizes, task = logs.read_metadata(folder.find(file.parent, file.stem, "xml"))
-            page, viewport, notes = logs.page_and_viewport(
-                log.events, sizes.get("document"), sizes.get("window")
-            )
+            sizes, task = read_metadata(folder.find(file.parent, file.stem, "xml"))
+            page, viewport, notes = page_and_viewport(log.events, sizes.get("document"), sizes.get("window"))
             recording = Recording(
                 name,
                 name,
@@ -97,6 +104,18 @@ def _recordings(
                 notes=(*notes, f"{NO_BOX} {reason}.") if reason else notes,
             )
             yield finish(recording, task) if finish else recording
+
+
+def _in_threads(parse: Callable[[T], U], parts: Iterable[T]) -> Iterator[U]:
+    """As `map`, a few parts ahead. Arrow parses without the interpreter's lock, and so uses other cores."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        ahead: deque[Future[U]] = deque()
+        for part in parts:
+            ahead.append(pool.submit(parse, part))
+            if len(ahead) > THREADS:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
 
 
 def _parse(
@@ -112,7 +131,7 @@ def _parse(
 
 def _rows(batch: Sequence[tuple[File, bytes]]) -> pa.Table:
     """The rows of these logs. `xpath` holds all the rest of the line, for its fields may have spaces."""
-    bodies = [_body(data) for _, data in batch]
+    bodies = [_body(file, data) for file, data in batch]
     if all(bodies):
         table = _split_lines([body for body in bodies if body], [file.name for file, _ in batch])
     else:
@@ -131,21 +150,22 @@ def _rows(batch: Sequence[tuple[File, bytes]]) -> pa.Table:
     return table.filter(pc.invert(selects)) if pc.any(selects).as_py() else table
 
 
-def _body(data: bytes) -> tuple[int, str] | None:
+def _body(file: File, data: bytes) -> tuple[int, str] | None:
     """The number of the line below the header, and the text from there; None if spaces do not split it."""
+    check_lines(data, file.name)
     text = _lines(data)
     if header := _HEADER.search(text):
         body = text[header.end() :]
-        return text.count("\n", 0, header.end()) + 1, body if header[1] else re.sub(
-            r"(?m)^(?= *\S)", "0 ", body
-        )
+        if not header[1]:  # the log has no field for the cursor's number, so each line is given one
+            body = re.sub(r"(?m)^(?= *\S)", "0 ", body)
+        return text.count("\n", 0, header.end()) + 1, body
     return None if text.strip() else (1, "")
 
 
 def _split_lines(bodies: list[tuple[int, str]], names: Sequence[str]) -> pa.Table:
     by_file = pc.split_pattern(pa.array([text for _, text in bodies], pa.string()), "\n")
-    file, line = places(by_file.value_lengths().to_numpy(), np.array([first for first, _ in bodies]))
-    lines = pc.ascii_trim(by_file.flatten(), " \t\0`")
+    file, line = _places(by_file.value_lengths().to_numpy(), np.array([first for first, _ in bodies]))
+    lines = pc.ascii_trim(by_file.flatten(), " \t\0")
     filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
     fields = pc.ascii_split_whitespace(lines, max_splits=5)
     file, line = file[filled], line[filled]
@@ -171,9 +191,15 @@ def _split_lines(bodies: list[tuple[int, str]], names: Sequence[str]) -> pa.Tabl
     return with_places(found, logs.COLUMNS, file, line)
 
 
+def _places(counts: np.ndarray, first_line: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's file and line, for files with so many rows."""
+    file = np.repeat(np.arange(len(counts)), counts)
+    return file, np.arange(len(file)) + (first_line - np.cumsum(counts) + counts)[file]
+
+
 def _resaved(file: File, data: bytes) -> pa.Table:
     """A log that went through a spreadsheet or pandas, and so has another separator."""
-    table = read_untidy(file, data, _RESAVED)
+    table = read_together([(file, data)], _RESAVED)
     rest = pc.binary_join_element_wise(table["xpath"], table["extras"], " ", null_handling="replace")
     return table.drop_columns("extras").set_column(4, "xpath", rest)
 
@@ -183,8 +209,8 @@ def _boxes(table: pa.Table, names: Sequence[str]) -> tuple[np.ndarray, list[str]
     pointing = pa.array([word for word, kind in logs.KINDS.items() if kind <= Kind.UP])
     rows = np.flatnonzero(pc.is_in(table["event"], pointing).to_numpy())
     counts = np.bincount(table["file"].to_numpy()[rows], minlength=len(names))
-    log, place = places(counts, 0)
-    rows = rows[place % -(-counts // FIT_ROWS)[log] == 0]
+    log, place = _places(counts, 0)
+    rows = rows[place % np.ceil(counts / FIT_ROWS).astype(int)[log] == 0]
     rest = table["xpath"].take(rows).fill_null("").combine_chunks()
     pieces = pc.split_pattern(rest, " {", max_splits=1, reverse=True)
     extras = pieces.values.take(pieces.offsets.to_numpy()[1:] - 1)
@@ -200,7 +226,7 @@ def _boxes(table: pa.Table, names: Sequence[str]) -> tuple[np.ndarray, list[str]
             "are cut short, or are not numbers in JSON."
         ) from None
     x, y = floats(table, "xpos")[rows], floats(table, "ypos")[rows]
-    known = (np.abs([x, y, *distances]) < logs.MAX_PIXELS).all(axis=0)
+    known = (np.abs([x, y, *distances]) < MAX_PIXELS).all(axis=0)
     boxes, reasons = fit_boxes(log[known], x[known], y[known], distances[:, known], len(names))
     return boxes.astype(np.float32).reshape(-1, 1, 1, 4), reasons
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,28 +11,55 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from core.base.cells import MISSING
 from core.base.errors import HeedlabError
+from core.base.headers import Column
 from core.base.names import SLOT_PATTERN
-from core.base.tables import MISSING, Column
-from core.recordings.formats.columns import table_parts
+from core.recordings.formats.columns import header_of, table_parts
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import File
+from core.recordings.formats.sizes import MAX_PIXELS
+from core.recordings.labels import SOURCES
 from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.recordings.recording import Recording, Slots, is_ad
+
+
+def numbered(heading: str) -> tuple[str, ...]:
+    """The other headings of a column that says which trial, or which participant, a row is of."""
+    return tuple(f"{heading}_{ending}" for ending in ("id", "nr", "no", "num", "number", "index"))
+
 
 FILE_STEMS = ("labels", "groundtruth", "slots")  # a table with such a name is used without being asked for
 MAX_RECORDINGS = 1_000_000
 SIDES = ("left", "top", "right", "bottom")
+BOX_COLUMNS = tuple(f"box_{side}" for side in SIDES)
+_PERSON = (
+    *numbered("participant"),
+    "user_id",
+    "user",
+    "subject",
+    *numbered("subject"),
+    "prolific_pid",
+    "worker_id",
+    "pid",
+)
 ABOUT = (
-    Column("participant", ("participant_id", "user_id", "user", "subject", "subject_id"), required=False),
-    Column("stimulus", ("serp_id", "query"), required=False),
+    Column("participant", _PERSON, required=False),
+    Column("stimulus", ("stimulus_id", "serp_id", "query"), required=False),
     Column("condition", required=False),
     *(Column(f"box_{side}", (side, f"ad_{side}"), required=False, number=True) for side in SIDES),
 )
+# The sources of given labels, by their columns. Self-reports are not here: they have `noticed`.
+_OTHER_SOURCES = {
+    source.export_column: name
+    for name, source in SOURCES.items()
+    if not source.measure and source is not REPORTED
+}
 COLUMNS = (
     Column("recording", ("log_id", "log", "recording_id", "file", "trial", "mt_id", "id", "name")),
     Column("slot", required=False),
     Column("noticed", ("reported", "label"), required=False),
+    *(Column(name, required=False) for name in _OTHER_SOURCES),
     Column("attention", ("rating",), required=False, number=True),
     Column("gender", ("sex",), required=False),
     *ABOUT,
@@ -49,26 +77,23 @@ class About:
 
     place: str  # the file and line, for messages
     fields: dict[str, str] = field(default_factory=dict)  # participant, stimulus and condition
-    reported: dict[str, bool] = field(default_factory=dict)
+    labels: dict[str, dict[str, bool]] = field(default_factory=dict)  # by source, then by slot
     boxes: dict[str, tuple[float, ...] | None] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     traits: dict[str, str] = field(default_factory=dict)
 
 
+_SPELL_OUT = "Write each name exactly as the log has it, and save that column as text."
 _decoded = msgspec.msgpack.Decoder(About).decode
-
-
-def is_label_table(file: File) -> bool:
-    return file.stem.lower() in (*FILE_STEMS, "participants")
 
 
 def has_label_header(file: File) -> bool:
     """Whether the table names recordings, and has a column for something that a table of labels says."""
     try:
-        first = next(table_parts(file, COLUMNS))
+        names = header_of(file, COLUMNS).names
     except HeedlabError:
         return False
-    return any(name in first for name in (*TRAITS, *(column.name for column in COLUMNS[1:])))
+    return any(name in names for name in (*TRAITS, *(column.name for column in COLUMNS[1:])))
 
 
 def given_cells(table: pd.DataFrame) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -117,6 +142,8 @@ def read_labels(file: File) -> dict[str, bytes]:
 
 
 def add_row(about: About, cells: dict[str, Any], place: str) -> None:
+    """Add what a row says to `about`. `cells` are those that are not empty, and are used up."""
+
     def note(into: dict[str, Any], key: str, value: Any) -> None:
         if into.setdefault(key, value) != value:
             raise HeedlabError(f"{place}: the row contradicts an earlier one for the same recording.")
@@ -124,24 +151,22 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
     slot = cells.pop("slot", "")
     if slot and not re.fullmatch(SLOT_PATTERN, slot):
         raise HeedlabError(f"{place}: '{slot}' is not a slot's name, such as ad:0 or organic_result:2.")
-    box = tuple(cells.pop(f"box_{side}") for side in SIDES if f"box_{side}" in cells)
-    if box and not (len(box) == 4 and -1e7 < box[0] <= box[2] < 1e7 and -1e7 < box[1] <= box[3] < 1e7):
-        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
+    box = _box(cells, place)
     if box or slot:
-        note(about.boxes, slot, box or None)
-    label = None
+        note(about.boxes, slot, box)
+    said: dict[str, bool | None] = {}
     if "attention" in cells:
         if cells["attention"] not in (1, 2, 3, 4, 5):
             raise HeedlabError(f"{place}: 'attention' is a rating from 1 to 5, not {cells['attention']:g}.")
-        label = label_of_rating(rating := int(cells.pop("attention")))
+        rating = int(cells.pop("attention"))
+        said[REPORTED.name] = label_of_rating(rating)
         note(about.answers, f"attention {slot}".strip(), str(rating))
-    if "noticed" in cells and (label := YES_NO.get(said := cells.pop("noticed").lower())) is None:
-        raise HeedlabError(
-            f"{place}: '{said}' does not say whether the slot was noticed. Use 1 or 0, or yes or no; "
-            "ratings from 1 to 5 go in a column called 'attention'."
-        )
-    if label is not None:
-        note(about.reported, slot, label)
+    for column, source in {"noticed": REPORTED.name, **_OTHER_SOURCES}.items():
+        if column in cells:
+            said[source] = _yes_or_no(cells.pop(column), place)
+    for source, label in said.items():
+        if label is not None:
+            note(about.labels.setdefault(source, {}), slot, label)
     for key, value in traits_of(cells).items():
         if key in ("participant", "stimulus", "condition"):
             note(about.fields, key, value)
@@ -151,11 +176,33 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
             note(about.answers, key, value)
 
 
+def _box(cells: dict[str, Any], place: str) -> tuple[float, ...] | None:
+    box = tuple(cells.pop(name) for name in BOX_COLUMNS if name in cells)
+    if not box:
+        return None
+    if len(box) < len(SIDES) or box[0] > box[2] or box[1] > box[3] or max(map(abs, box)) >= MAX_PIXELS:
+        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
+    if max(map(abs, box)) <= 1 and any(side % 1 for side in box):
+        raise HeedlabError(
+            f"{place}: a box from 0 to 1 is not in pixels. Give CSS pixels from the page's top left."
+        )
+    return box
+
+
+def _yes_or_no(said: str, place: str) -> bool:
+    if said.lower() not in YES_NO:
+        raise HeedlabError(
+            f"{place}: '{said}' does not say whether the slot was noticed. Use 1 or 0, or yes or no; "
+            "ratings from 1 to 5 go in a column called 'attention'."
+        )
+    return YES_NO[said.lower()]
+
+
 def describe(recording: Recording, about: About) -> Recording:
     """The recording, with what the table says of it."""
     slots, notes = recording.slots, recording.notes
     only = ""
-    if "" in about.boxes or "" in about.reported:
+    if "" in about.boxes or any("" in by_slot for by_slot in about.labels.values()):
         ads = [slot for slot in slots.names if is_ad(slot)] or [TARGET_SLOT]
         if len(ads) > 1:
             raise HeedlabError(f"{about.place}: {recording.name} has {len(ads)} ads. Add a 'slot' column.")
@@ -171,13 +218,17 @@ def describe(recording: Recording, about: About) -> Recording:
         slots = Slots.fixed(boxes)
         if not np.isnan(slots.boxes).any():
             notes = tuple(note for note in notes if not note.startswith(NO_BOX))
-    reported = dict(recording.labels.get(REPORTED.name, {}))
-    reported |= {slot or only: label for slot, label in about.reported.items()}
+    labels = dict(recording.labels)
+    for source, by_slot in about.labels.items():
+        labels[source] = {
+            **labels.get(source, {}),
+            **{slot or only: label for slot, label in by_slot.items()},
+        }
     return replace(
         recording,
         slots=slots,
         notes=notes,
-        labels={**recording.labels, REPORTED.name: reported} if reported else recording.labels,
+        labels=labels,
         answers={**recording.answers, **about.answers},
         traits={**recording.traits, **about.traits},
         participant=about.fields.get("participant", recording.participant),
@@ -191,34 +242,44 @@ def labelled(
 ) -> Iterator[Recording]:
     """The recordings with their labels. A row may name a log with its suffix, or without leading zeros."""
     labels, name = read_labels(file), file.name
-    loosely = {_loose(key): key for key in labels}
-    unused = dict.fromkeys(labels)
+    alike = defaultdict(list)
+    for row_name in labels:
+        alike[_loose(row_name)].append(row_name)
+    used: dict[str, str] = {}  # the recording that took each row
     unlabelled = []
     for recording in recordings:
-        key = recording.name if recording.name in labels else loosely.get(_loose(recording.name))
-        if key is not None:
-            unused.pop(key, None)
-            yield describe(recording, _decoded(labels[key]))
+        fitting = [recording.name] if recording.name in labels else alike.get(_loose(recording.name), [])
+        if len(fitting) > 1:
+            raise HeedlabError(
+                f"{name}: the rows for {some(fitting)} all fit the log {recording.name}. {_SPELL_OUT}"
+            )
+        if fitting:
+            if used.setdefault(fitting[0], recording.name) != recording.name:
+                raise HeedlabError(
+                    f"{name}: the row for '{fitting[0]}' fits two logs, "
+                    f"{used[fitting[0]]} and {recording.name}. {_SPELL_OUT}"
+                )
+            yield describe(recording, _decoded(labels[fitting[0]]))
             continue
         unlabelled.append(recording.name)
         if keep_others:
             yield recording
     skipped = set(map(_loose, contents.skipped))
-    if unlabelled and len(unused) == len(labels) > len(skipped):
+    if unlabelled and not used and len(labels) > len(skipped):
         raise HeedlabError(
             f"{name} names none of the recordings: "
             f"it has {some(list(labels))}, and they are {some(unlabelled)}."
         )
-    if not any(about.reported or about.boxes for about in map(_decoded, labels.values())):
+    if not any(about.labels or about.boxes for about in map(_decoded, labels.values())):
         contents.remarks.append(
             f"{name} gave no label. Labels go in a column called 'noticed' or 'attention'."
         )
-    if spare := [key for key in unused if _loose(key) not in skipped]:
+    if spare := [key for key in labels if key not in used and _loose(key) not in skipped]:
         contents.remarks.append(f"{name} names recordings that are not among the logs: {some(spare)}.")
     if unlabelled:
         contents.remarks.append(f"{name} has no row for {some(unlabelled)}.")
 
 
 def _loose(name: str) -> str:
-    name = re.sub(r"\.(csv|tsv|txt|log)$", "", name.lower())
+    name = re.sub(r"\.(csv|tsv|txt|log|xlsx|parquet)(\.gz)?$", "", name.lower())
     return name.lstrip("0") if name.isdigit() else name

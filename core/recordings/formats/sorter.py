@@ -1,8 +1,6 @@
 """Gathering each recording's rows from tables that may be larger than memory."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import IO, Any
 
@@ -11,95 +9,99 @@ import pyarrow as pa
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import logs
-from core.recordings.formats.columns import with_places
+from core.recordings.formats.columns import floats, with_places
 from core.recordings.formats.folder import File
+from core.recordings.formats.groups import KEYS, Group, key_of
+from core.recordings.formats.labels import BOX_COLUMNS
 
 BATCH_ROWS = 50_000
 _NUMBERS = ("timestamp", "xpos", "ypos")
 _ROW = np.dtype([(name, "f8") for name in _NUMBERS] + [(name, "i4") for name in ("event", "xpath", "line")])
 
 
-@dataclass(slots=True)
-class Group:
-    """The rows of one file that name one recording and one participant."""
-
-    file: File
-    trial: str
-    participant: str
-    first: dict[str, Any]  # the cells of its first row that are not empty
-    size: int = 0
-    pieces: list[tuple[int, int]] = field(default_factory=list)  # offsets in the spool, and numbers of rows
-
-    def name(self, prefix: str = "") -> str:
-        return "-".join(filter(None, (prefix, self.participant, self.trial)))
-
-
 class Sorter:
-    """Takes tables part by part, and keeps their rows in the file `spool`."""
+    """Takes tables part by part, and keeps their rows in the file `spool`, in a piece for each group."""
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
-        self._words: dict[str, int] = {}
-        self.groups: dict[tuple[str, str, str], Group] = {}
+        self._words: dict[str, int] = {}  # a number for each text that a cell has held
+        self._groups: dict[tuple[str, tuple[str, ...]], Group] = {}  # by the file's name and the key
+
+    @property
+    def groups(self) -> list[Group]:
+        return list(self._groups.values())
 
     def add(self, table: pa.Table, files: Sequence[File]) -> None:
+        if not len(table):
+            return
+        keys = np.array(
+            [table["file"].to_numpy(), *(self._codes(table[name]) for name in KEYS if _is_given(table[name]))]
+        )
+        order = np.lexsort(keys[::-1])
+        starts = np.flatnonzero(np.diff(keys[:, order], prepend=-1).any(axis=0))
+        offset = self._write(table, order)
+        firsts = table.drop_columns([column.name for column in logs.COLUMNS]).take(order[starts]).to_pylist()
+        groups = []
+        for row, (start, end) in zip(firsts, pairwise([*starts.tolist(), len(table)]), strict=True):
+            group = self._group_of(files[row["file"]], row)
+            group.pieces.append((offset + start * _ROW.itemsize, end - start))
+            group.size += end - start
+            if group.size > logs.MAX_EVENTS:
+                raise HeedlabError(f"{group.file.name}, line {row['line']}: {logs.TOO_LONG}.")
+            groups.append(group)
+        for side in (name for name in BOX_COLUMNS if _is_given(table[name])):
+            values = floats(table, side)[order]
+            for extremes in (np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)):
+                for group, value in zip(groups, extremes.tolist(), strict=True):
+                    group.note_side(side, value)
+
+    def tables(self, groups: Sequence[Group]) -> Iterator[tuple[list[Group], pa.Table]]:
+        """A few of the groups at a time, with their rows for `split_logs`, in the order of the file."""
+        words = pa.array(list(self._words), pa.string())
+        batch: list[Group] = []
+        size = 0
+        for number, group in enumerate(groups, 1):
+            batch.append(group)
+            size += group.size
+            if size >= BATCH_ROWS or number == len(groups):
+                rows = np.frombuffer(
+                    b"".join(self._read(*piece) for one in batch for piece in one.pieces), _ROW
+                )
+                owner = np.repeat(np.arange(len(batch)), [one.size for one in batch])
+                if ((np.diff(rows["line"]) < 0) & (np.diff(owner) == 0)).any():  # two groups were joined
+                    rows = rows[np.lexsort((rows["line"], owner))]
+                found = {name: pa.array(rows[name]) for name in _NUMBERS}
+                found |= {name: words.take(rows[name]) for name in ("event", "xpath")}
+                yield batch, with_places(found, logs.COLUMNS, owner, rows["line"])
+                batch, size = [], 0
+
+    def _group_of(self, file: File, first_row: dict[str, Any]) -> Group:
+        cells = {name: cell for name, cell in first_row.items() if cell not in (None, "") and cell == cell}
+        key = key_of(cells)
+        return self._groups.setdefault((file.name, key), Group(file, key, cells))
+
+    def _write(self, table: pa.Table, order: np.ndarray) -> int:
+        """Append the rows to the spool in this order, and return where they begin."""
         rows = np.empty(len(table), _ROW)
         for name in (*_NUMBERS, "line"):
             rows[name] = table[name].to_numpy()
         rows["event"], rows["xpath"] = self._codes(table["event"], "move"), self._codes(table["xpath"])
-        keys = np.array(
-            [self._codes(table["participant"]), self._codes(table["recording"]), table["file"].to_numpy()]
-        )
-        order = np.lexsort(keys)
-        bounds = [*np.flatnonzero(np.diff(keys[:, order], prepend=-1).any(axis=0)).tolist(), len(table)]
         offset = self._spool.tell()
         self._spool.write(rows[order].tobytes())
-        firsts = table.drop_columns([column.name for column in logs.COLUMNS]).take(order[bounds[:-1]])
-        for row, (start, end) in zip(firsts.to_pylist(), pairwise(bounds), strict=True):
-            cells = {name: _tidy(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
-            cells = {name: cell for name, cell in cells.items() if cell not in (None, "") and cell == cell}
-            file, trial, person = (
-                files[row["file"]],
-                cells.get("recording", ""),
-                cells.get("participant", ""),
-            )
-            group = self.groups.setdefault((file.name, trial, person), Group(file, trial, person, cells))
-            group.pieces.append((offset + start * _ROW.itemsize, end - start))
-            group.size += end - start
-            if group.size > logs.MAX_EVENTS:
-                raise HeedlabError(f"{file.name}, line {cells['line']}: {logs.TOO_LONG}.")
-
-    def tables(self) -> Iterator[tuple[list[Group], pa.Table]]:
-        """A few recordings at a time, with their rows for `split_logs`."""
-        words = pa.array(list(self._words), pa.string())
-        groups: list[Group] = []
-        size = 0
-        for number, group in enumerate(self.groups.values(), 1):
-            groups.append(group)
-            size += group.size
-            if size >= BATCH_ROWS or number == len(self.groups):
-                data = b"".join(self._read(*piece) for one in groups for piece in one.pieces)
-                rows = np.frombuffer(data, _ROW)
-                found = {name: pa.array(rows[name]) for name in _NUMBERS}
-                found |= {name: words.take(rows[name]) for name in ("event", "xpath")}
-                owner = np.repeat(np.arange(len(groups)), [one.size for one in groups])
-                yield groups, with_places(found, logs.COLUMNS, owner, rows["line"])
-                groups, size = [], 0
+        return offset
 
     def _read(self, offset: int, count: int) -> bytes:
         self._spool.seek(offset)
         return self._spool.read(count * _ROW.itemsize)
 
     def _codes(self, cells: pa.ChunkedArray, absent: str = "") -> np.ndarray:
-        if cells.null_count == len(cells):
+        """Each cell's number in `_words`. `absent` is the text of a column that the file lacks."""
+        if not _is_given(cells):
             return np.full(len(cells), self._words.setdefault(absent, len(self._words)))
         coded = cells.fill_null(absent).combine_chunks().dictionary_encode()
-        codes = [
-            self._words.setdefault(_tidy(word), len(self._words)) for word in coded.dictionary.to_pylist()
-        ]
+        codes = [self._words.setdefault(word, len(self._words)) for word in coded.dictionary.to_pylist()]
         return np.array(codes, np.int64)[coded.indices.to_numpy()]
 
 
-def _tidy(cell: str) -> str:
-    """As `read_table` would give it."""
-    return unicodedata.normalize("NFC", cell).replace("\0", "").strip()
+def _is_given(cells: pa.ChunkedArray) -> bool:
+    return cells.null_count < len(cells)

@@ -51,7 +51,9 @@ def test_rows_are_indexed_by_the_line_on_which_they_begin():
         ("bidder;bid\nA;1,5\nB;2.5", "line 3: .* has a decimal point, but line 2 has a decimal comma"),
         ('bidder,bid\n"A,1\nB,2', "line 2: a quote is not closed"),
         ("bidder,bid\nA,1e999", "line 2: .* is too large"),
-        (b"PK\x03\x04", "Save it as CSV"),
+        (b"PK\x03\x04", "not a whole zip"),
+        (b"\xd0\xcf\x11\xe0", "Save it as CSV"),
+        ('bidder,bid\nA,1\n"B,1\n"C,2', "line 3: a quote is not closed"),
     ],
 )
 def test_a_bad_table_is_named_with_its_line_and_cause(text, message):

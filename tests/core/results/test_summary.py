@@ -41,7 +41,9 @@ def test_the_estimate_is_the_mean_of_the_models_and_is_called_one(store):
 
 
 def test_many_visits_by_few_people_prove_nothing(store):
-    visits = [replace(r, participant=f"{r.condition}{n % 3}") for n, r in enumerate(two_formats(30))]
+    visits = [
+        replace(r, participant=f"{r.condition}{n % 3}", traits={}) for n, r in enumerate(two_formats(30))
+    ]
     found = sections(fill(store, visits))
     assert found["answer"].sentences[0].startswith("It is too early to say")
     assert found["conditions"].tables["Differences"].Verdict.tolist() == ["Too few participants"]

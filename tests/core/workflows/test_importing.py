@@ -1,17 +1,22 @@
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import folder, read_recordings
+from core.recordings.formats import exported, folder, read_recordings
+from core.recordings.recording import Events
+from core.store.adding import add_recordings
 from core.store.files import read_file, screenshot_name
 from core.store.recordings import load_recordings, set_decision
 from core.store.studies import create_study, get_study, list_studies
 from core.store.tables import participants_table, recordings_table, slots_table
 from core.studies.design import Design
+from core.workflows.exports import export_study
 from core.workflows.importing import import_path
-from tests.logs import HEADER, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
+from core.workflows.sources import path_source
+from tests.logs import HEADER, START, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
 
 
 @pytest.fixture
@@ -153,3 +158,36 @@ def test_another_box_stops_the_import(store, logs, tmp_path):
     (tmp_path / "boxes.csv").write_text("log,left,top,right,bottom\n001,0,0,50,50\n")
     with pytest.raises(HeedlabError, match="'001' with other boxes"):
         import_path(store, tmp_path / "boxes.csv", "s")
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_exported_tables_come_back_with_exclusions_traits_and_fixations(store, tmp_path, kind):
+    (tmp_path / "said.csv").write_text("log,condition,noticed,mood\np1-t1,native,1,=calm\n")
+    import_path(store, write_adserp(tmp_path / "set"), "first", tmp_path / "said.csv")
+    first = get_study(store, "first")
+    set_decision(store, first, ["p1-t1"], "exclude")
+    export_study(store, first, kind, tmp_path / "tables")
+    report = import_path(store, tmp_path / "tables", "s")
+    assert report.remarks == [exported.LEFT_BEHIND]
+    (before,), (after,) = (load_recordings(store, get_study(store, name)) for name in ("first", "s"))
+    assert facts([replace(after, page=before.page)]) == facts([before])
+    assert (after.traits["age"], after.answers, len(after.fixations.t)) == ("40", {"mood": "=calm"}, 1)
+    assert recordings_table(store, get_study(store, "s")).excluded.tolist() == [True]
+    assert path_source(tmp_path / "tables").recordings == []
+
+
+def test_a_later_import_takes_the_studys_spelling_of_a_condition(store, logs, tmp_path):
+    for row in ("001,native", "002,NATIVE"):
+        (tmp_path / "said.csv").write_text(f"log,condition\n{row}\n")
+        import_path(store, logs, "s", tmp_path / "said.csv")
+    assert recordings_table(store, get_study(store, "s")).condition.tolist() == ["native", "native", ""]
+
+
+def test_a_log_stored_without_its_clicks_gains_them(store, tmp_path):
+    presses = f"0 {START + 5000} 200 150 mousedown /\n0 {START + 5050} 200 150 mouseup /\n"
+    (whole,) = read_recordings(write_log(tmp_path, "log", evtrack_text(path_of(0)) + presses))
+    events = whole.events
+    bare = Events.of(events.t[:-1], events.kind[:-1], events.x[:-1], events.y[:-1])
+    add_recordings(store, create_study(store, "s"), [replace(whole, events=bare)])
+    assert import_path(store, tmp_path / "log.csv", "s").completed == ["log"]
+    assert slots_table(store, get_study(store, "s")).clicked.tolist() == [1]

@@ -45,7 +45,7 @@ def test_parquet_in_many_parts_gives_the_same(tmp_path, monkeypatch, as_dates):
     frame.assign(t_ms=pd.to_datetime(frame.t_ms, unit="ms") if as_dates else frame.t_ms).to_parquet(
         tmp_path / "t.parquet"
     )
-    monkeypatch.setattr(event_table, "BATCH_ROWS", 1)
+    monkeypatch.setattr(columns, "PART_ROWS", 1)
     monkeypatch.setattr(sorter, "BATCH_ROWS", 1)
     assert facts(read_recordings(tmp_path / "t.parquet")) == expected
 
@@ -87,7 +87,7 @@ def test_further_columns_describe_the_recording(tmp_path):
         (TEXT + "\nb,60,move,,1\n", "line 7: the pointer's position is missing"),
         (TEXT + "b,,blur,,\n", "line 6: 'timestamp' has no value"),
         (TEXT + ",60,move,1,1\n", "line 6: the row names no recording"),
-        ("t,x,y\n0.016,1,1\n0.032,2,2\n", "the times look like seconds"),
+        ("t_ms,x,y\n0.016,1,1\n0.032,2,2\n", "too little for milliseconds"),
         ("t,x\n1,1\n", "table.csv, line 1: no column is called 'ypos'"),
     ],
 )

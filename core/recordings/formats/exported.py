@@ -1,0 +1,109 @@
+"""Heedlab's own tidy tables, as `heedlab export` writes them. Their `slots` is a table of labels."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.base.headers import Column, Header
+from core.recordings.formats import event_table
+from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
+from core.recordings.formats.contents import Contents
+from core.recordings.formats.folder import File, Folder
+from core.recordings.formats.labels import YES_NO
+from core.recordings.recording import Fixations, Recording
+
+LEFT_BEHIND = (
+    "Tables hold no design, factors, pages, words, platform IDs or quality rules, nor the page's size or "
+    "how slots moved, so estimates can differ. A study archive brings back everything."
+)
+_RECORDINGS = (
+    Column("recording"),
+    *(Column(name, required=False, number=True) for name in event_table.SIZES),
+)
+_ANSWERS = (
+    Column("participant"),
+    Column("recording", required=False),
+    Column("question"),
+    Column("value", required=False),
+)
+_FIXATIONS = (Column("recording"), *(Column(name, number=True) for name in ("t_ms", "x", "y", "duration_ms")))
+
+
+def matches(folder: Folder) -> bool:
+    events = _table(folder, "events")
+    return events is not None and isinstance(event_table.try_header(events), Header)
+
+
+def read(folder: Folder) -> Contents:
+    events = _table(folder, "events")
+    assert events
+    for file in folder.files:  # the remark covers the tables that are not read
+        file.is_accounted_for |= file.parent == events.parent
+    contents = Contents(remarks=[LEFT_BEHIND])
+    contents.recordings = _recordings(folder, events, contents)
+    return contents
+
+
+def _table(folder: Folder, name: str) -> File | None:
+    file = folder.named(name, *SUFFIXES)
+    return file if file and folder.find(file.parent, "codebook", "csv") else None
+
+
+def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Recording]:
+    rows = {row["recording"]: _kept(row) for row in _rows(_table(folder, "recordings"), _RECORDINGS)}
+    said: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # by participant and recording
+    for answer in _rows(_table(folder, "answers"), _ANSWERS):
+        said[answer["participant"], answer.get("recording", "")][answer["question"]] = answer.get("value", "")
+    gaze = _fixations(_table(folder, "fixations"))
+    header = event_table.try_header(events)
+    assert isinstance(header, Header)
+    for name, group, log in event_table.read_logs({events: header}, contents, has_all_clicks=True):
+        row = rows.pop(name, {})
+        recording = event_table.recording_of(name, group, log, event_table.size_in(row, "viewport"))
+        if row.get("decision") in ("keep", "exclude"):
+            contents.decisions[name] = row["decision"]
+        yield replace(
+            recording,
+            pointer=row["pointer"] if row.get("pointer") in ("touch", "pen") else recording.pointer,
+            stimulus=row.get("stimulus", ""),
+            condition=row.get("condition", ""),
+            automated=YES_NO.get(row.get("automated", "").lower(), False),
+            answers=said.get((recording.participant, name), {}),
+            traits=said.get((recording.participant, ""), {}),
+            fixations=_from(log.start, np.concatenate(gaze[name], axis=1)) if name in gaze else None,
+        )
+    contents.skipped += [name for name in rows if name not in contents.skipped]
+
+
+def _rows(file: File | None, columns: tuple[Column, ...]) -> Iterator[dict[str, Any]]:
+    for part in table_parts(file, columns) if file else ():
+        yield from part.to_dict("records")  # type: ignore[misc]
+
+
+def _kept(row: dict[str, Any]) -> dict[str, Any]:
+    """The cells of a row of `recordings` that are needed later."""
+    return {
+        name: row[name]
+        for name in ("pointer", "stimulus", "condition", "decision", "automated", *event_table.SIZES)
+        if name in row
+    }
+
+
+def _fixations(file: File | None) -> dict[str, list[np.ndarray]]:
+    """Each recording's fixations, in pieces of [time, x, y and duration; fixations]."""
+    pieces = defaultdict(list)
+    for part in read_in_parts(file, _FIXATIONS) if file else ():
+        columns = np.array([floats(part, column.name) for column in _FIXATIONS[1:]])
+        for name, rows in part["recording"].to_pandas().to_frame("name").groupby("name").indices.items():
+            pieces[name].append(columns[:, rows])
+    return pieces
+
+
+def _from(start: float, columns: np.ndarray) -> Fixations:
+    t, x, y, duration = columns
+    return Fixations(
+        (t - start).astype(np.int32), x.astype(np.float32), y.astype(np.float32), duration.astype(np.int32)
+    )

@@ -1,0 +1,103 @@
+"""What a plain table's times and positions are measured in. Where that is in doubt, it is refused."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.errors import HeedlabError
+from core.base.headers import plain_name
+
+MS_PER = {"seconds": 1000.0, "milliseconds": 1.0, "microseconds": 1e-3, "nanoseconds": 1e-6}
+# The last word of a heading such as `time_ms` or `Time (s)`.
+UNIT_WORDS = {
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), "seconds"),
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), "milliseconds"),
+    **dict.fromkeys(("us", "μs", "microseconds"), "microseconds"),
+    **dict.fromkeys(("ns", "nanoseconds"), "nanoseconds"),
+}
+TIME_HEADINGS = (
+    *(f"{start}_{word}" for start in ("t", "time", "timestamp") for word in UNIT_WORDS),
+    *MS_PER,
+    "ms",
+)
+EPOCH_S = (8e8, 2.5e9)  # the years 1995 to 2049, counted from 1970
+# Loggers write the pointer's position every millisecond at most, and every few seconds at least.
+FASTEST_STEP_MS, SLOWEST_STEP_MS = 0.9, 4000
+IMPOSSIBLE_STEP_MS = 0.1
+SLOWEST_STEP_S = 4
+SHORTEST_VISIT_MS, LONGEST_MOVING_MS = 1000, 3_600_000
+ENOUGH_STEPS = 10  # to doubt that a table is in milliseconds
+# Positions that all lie this near 0, and are not whole, are shares or percentages of the screen.
+SHARE, PERCENTAGE, ENOUGH_POSITIONS = 1.5, 100, 20
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The pointer's rows in some of one file's recordings."""
+
+    file: str
+    recording: np.ndarray  # a number for each row's recording
+    t: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+
+
+def time_unit(sample: Sample, heading: str) -> str:
+    """A key of MS_PER: by the size of a count from 1970, else by the heading, else by the rows' pace."""
+    named = UNIT_WORDS.get(plain_name(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", heading)).rpartition("_")[2])
+    order = np.lexsort((sample.t, sample.recording))
+    steps = np.diff(sample.t[order])[np.diff(sample.recording[order]) == 0]
+    pace = float(np.median(steps[steps > 0])) if (steps > 0).any() else np.nan
+    since_1970 = next((unit for unit in MS_PER if len(order) and _is_epoch(sample.t[0], unit)), None)
+    if since_1970 == "seconds" and (named or pace > SLOWEST_STEP_S):  # such as milliseconds since a boot
+        since_1970 = None
+    unit = since_1970 or named or _unit_by_pace(sample, heading, pace, steps)
+    if pace * MS_PER[unit] < IMPOSSIBLE_STEP_MS:
+        raise HeedlabError(
+            f"{sample.file}: the rows are {pace:.3g} apart in '{heading}', which is too little for {unit}. "
+            "If the times are seconds, call the column 'time_s'."
+        )
+    if len(steps) >= ENOUGH_STEPS and (steps == 0).mean() >= 0.5 and pace * MS_PER[unit] >= 1000:
+        raise HeedlabError(
+            f"{sample.file}: the times in '{heading}' are whole seconds, with several rows in each. "
+            "A path needs fractions of a second."
+        )
+    return unit
+
+
+def check_pixels(sample: Sample) -> list[str]:
+    """Refuse positions that are not pixels. Returns remarks on any that look wrong otherwise."""
+    positions = np.concatenate([sample.x, sample.y])
+    furthest = np.abs(positions).max(initial=0)
+    is_near = furthest <= SHARE or (furthest <= PERCENTAGE and len(np.unique(sample.x)) >= ENOUGH_POSITIONS)
+    if is_near and (positions % 1 != 0).sum() > len(positions) / 2:
+        raise HeedlabError(
+            f"{sample.file}: positions from {positions.min():.3g} to {positions.max():.3g} are not pixels. "
+            "Give CSS pixels from the page's top left: multiply shares by the window's width and height."
+        )
+    if (positions < 0).sum() > len(positions) / 5:
+        return ["Many positions are negative, which is off the page: they must count from its top left."]
+    return []
+
+
+def _is_epoch(time: float, unit: str) -> bool:
+    return EPOCH_S[0] <= time * MS_PER[unit] / 1000 <= EPOCH_S[1]
+
+
+def _unit_by_pace(sample: Sample, heading: str, pace: float, steps: np.ndarray) -> str:
+    if pace < FASTEST_STEP_MS:
+        return "seconds"
+    if len(steps) < ENOUGH_STEPS:
+        return "milliseconds"
+    recordings = len(sample.t) - len(steps)
+    if pace <= SLOWEST_STEP_S and steps.sum() / recordings < SHORTEST_VISIT_MS:
+        other = "seconds ('time_s')"
+    elif pace > SLOWEST_STEP_MS or pace * len(steps) / recordings > LONGEST_MOVING_MS:
+        other = "microseconds ('time_us')"
+    else:
+        return "milliseconds"
+    raise HeedlabError(
+        f"{sample.file}: the rows are {pace:g} apart in '{heading}', which may be milliseconds or not. "
+        f"Put the unit in the heading: milliseconds ('time_ms') or {other}."
+    )
