@@ -16,8 +16,10 @@ from core.recordings.recording import Events, Kind, Recording, WordLayout
 
 MAX_BATCH_BYTES = 64 * 1024
 MAX_RECORDING_BYTES = 8 * 1024 * 1024
+RESERVE_BYTES = 2 * 1024 * 1024  # beyond that limit, for the clicks alone
 MAX_STREAMS = 1000
 MAX_MS = 2**31 - 1
+CUT_SHORT = "The recording reached its size limit. From then on its clicks are kept, but no time is counted."
 
 Time = Annotated[int, Meta(ge=0, le=MAX_MS)]
 Pixels = Annotated[int, Meta(ge=-10_000_000, le=10_000_000)]
@@ -38,7 +40,7 @@ Places = Annotated[dict[SlotName, _SentPlace | None], Meta(max_length=MAX_SLOTS)
 Layout = Annotated[dict[SlotName, Box], Meta(max_length=MAX_SLOTS)]
 
 
-class Batch(Struct, forbid_unknown_fields=True, gc=False):
+class Batch(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """Part of a stream, which is one load of the page. Each of t, x and y is a step from the value before."""
 
     stream: Annotated[int, Meta(ge=1, le=MAX_STREAMS)] = field(name="s")
@@ -59,6 +61,7 @@ class Batch(Struct, forbid_unknown_fields=True, gc=False):
     page: tuple[Pixels, Pixels] | None = field(name="p", default=None)
     pointer: Literal["mouse", "touch", "pen"] | None = field(name="d", default=None)
     automated: bool = field(name="a", default=False)  # the browser says that a program drives it
+    cut: bool = field(name="c", default=False)  # the server kept only its clicks: see `clicks_only`
     last: bool = field(name="z", default=False)  # the page is going or gone, so there may be no more
 
     def __post_init__(self) -> None:
@@ -86,10 +89,51 @@ def decode_batch(body: bytes) -> Batch:
         raise HeedlabError(f"The batch is malformed: {error}") from error
 
 
+def clicks_only(body: bytes) -> bytes:
+    """What is kept of a batch that arrives once its recording is full.
+
+    That is its clicks, its end, and what tells which slot a click was on: the scroll offset and the slots'
+    places. It begins with a blur, so that no time is counted while the pointer is not known.
+    """
+    batch = decode_batch(body)
+    kind = np.array(batch.kind, np.int64)
+    t, x, y = np.array([batch.t, batch.x, batch.y], np.int64).cumsum(axis=1)
+    kept = (kind == _CLICK) | (kind == _END)
+    moments = [*np.flatnonzero(kind == _CLICK), len(kind)]
+    scrolls = np.flatnonzero(kind == Kind.SCROLL.value)
+    last_scrolls = np.searchsorted(scrolls, moments) - 1
+    kept[scrolls[last_scrolls[last_scrolls >= 0]]] = True
+
+    rows = np.array([kind, t, x, y])[:, kept]
+    if len(kind):
+        rows = np.column_stack([(Kind.BLUR.value, t[0], 0, 0), rows])
+    rows[1:] = np.diff(rows[1:], prepend=0)
+    kinds, times, xs, ys = rows.tolist()
+    targeted = kind[(kind == _HOVER) | (kind == _CLICK)]
+    return msgspec.json.encode(
+        Batch(
+            batch.stream,
+            batch.number,
+            kind=kinds,
+            t=times,
+            x=xs,
+            y=ys,
+            targets=[path for path, its in zip(batch.targets, targeted, strict=False) if its == _CLICK],
+            places=batch.places,
+            automated=batch.automated,
+            cut=True,
+            last=batch.last,
+        )
+    )
+
+
 def missing_batches(batches: Iterable[Batch]) -> int:
-    """Gaps in each stream's numbers, and one more for a stream that never said goodbye."""
+    """Gaps in each stream's numbers, batches that were cut, and one for a stream that never said goodbye."""
     streams = _streams(batches)
-    return sum(s[-1].number + 1 - len(s) + (not s[-1].last) for s in streams) if streams else 1
+    if not streams:
+        return 1
+    whole = sum(not batch.cut for stream in streams for batch in stream)
+    return sum(stream[-1].number + 1 + (not stream[-1].last) for stream in streams) - whole
 
 
 def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") -> Recording:
@@ -139,7 +183,7 @@ def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") ->
         word_covered=_spells(covered),
         automated=any(batch.automated for batch in ordered),
         pointer=next((batch.pointer for batch in reversed(ordered) if batch.pointer), "mouse"),
-        notes=notes,
+        notes=(*notes, CUT_SHORT) if any(batch.cut for batch in ordered) else notes,
     )
 
 

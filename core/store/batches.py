@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, CursorResult
 
-from core.recordings.batches import MAX_RECORDING_BYTES
+from core.recordings.batches import MAX_RECORDING_BYTES, RESERVE_BYTES, clicks_only
 from core.store.database import Store
 
 
@@ -28,12 +28,12 @@ class Receipt(Enum):
     STORED = "stored"
     ENDED = "ended"  # stored, and the task is over: a second tab should leave it
     UNKNOWN = "unknown"
-    FULL = "full"
+    FULL = "full"  # not even its clicks have room
 
 
 _UNUSUAL = f"""
 WITH sent (place, key, stream, number, bytes) AS (VALUES ...)
-SELECT place, r.id IS NULL, b.number IS NOT NULL, r.size + bytes > {MAX_RECORDING_BYTES}, r.ended
+SELECT place, r.id IS NULL, b.number IS NOT NULL, r.size + bytes, r.ended
 FROM sent
 LEFT JOIN recordings AS r ON r.key = sent.key
 LEFT JOIN batches AS b ON b.recording_id = r.id AND b.stream = sent.stream AND b.number = sent.number
@@ -47,10 +47,18 @@ _GROW = """
 WITH sent (key, bytes, ends, at) AS (VALUES ...)
 UPDATE recordings SET size = size + bytes, ended = ended OR ends, touched_at = at, pending = TRUE
 FROM sent WHERE recordings.key = sent.key"""
+# Once a batch has been cut, so is every later one, however small.
+_FILL = f"""
+WITH sent (key) AS (VALUES ...)
+UPDATE recordings SET size = {MAX_RECORDING_BYTES}
+FROM sent WHERE recordings.key = sent.key AND size < {MAX_RECORDING_BYTES}"""
 
 
 def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
-    """Each arrival's outcome, once all are on disk. A batch that is already there is left as it is."""
+    """Each arrival's outcome, once all are on disk. A batch that is already there is left as it is.
+
+    Of a batch for a recording that has reached its size limit, only the clicks are kept.
+    """
     outcomes = [Receipt.STORED] * len(arrivals)
     sizes: dict[str, int] = {}
     asked = []
@@ -59,13 +67,21 @@ def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
         asked.append((place, key, stream, number, size))
     with store.write() as connection:
         new = dict(enumerate(arrivals))
-        for place, unknown, repeat, full, ended in _run(connection, _UNUSUAL, asked).all():
-            if unknown or repeat or full:
-                del new[place]
-            if unknown or (full and not repeat):
-                outcomes[place] = Receipt.UNKNOWN if unknown else Receipt.FULL
-            elif ended:
-                outcomes[place] = Receipt.ENDED
+        for place, unknown, repeat, size, ended in _run(connection, _UNUSUAL, asked).all():
+            arrival = new.pop(place)
+            if unknown:
+                outcomes[place] = Receipt.UNKNOWN
+                continue
+            outcomes[place] = Receipt.ENDED if ended else Receipt.STORED
+            if repeat:
+                continue
+            if size <= MAX_RECORDING_BYTES:
+                new[place] = arrival
+            elif size <= MAX_RECORDING_BYTES + RESERVE_BYTES:
+                new[place] = arrival._replace(body=clicks_only(arrival.body))
+                _run(connection, _FILL, [(arrival.key,)])
+            else:
+                outcomes[place] = Receipt.FULL
         if new:
             _add(connection, list(new.values()))
     return outcomes

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, select, update
 
 from core.base.chunks import chunks
+from core.recordings.batches import MAX_RECORDING_BYTES
 from core.recordings.packing import unpack
 from core.recordings.recording import Recording
 from core.store.bulk import pairs
@@ -33,6 +34,15 @@ def load_recordings(
         with store.read() as connection:
             found = _load(connection, study, chunk, bare)
         yield from (found[name] for name in chunk if name in found)
+
+
+def has_full_recording(store: Store, participant_id: int) -> bool:
+    """Whether one of a participant's recordings reached its size limit, so that some of it was not kept."""
+    full = select(recordings.c.id).where(
+        recordings.c.participant_id == participant_id, recordings.c.size > MAX_RECORDING_BYTES
+    )
+    with store.read() as connection:
+        return connection.scalar(full.limit(1)) is not None
 
 
 def _load(connection: Connection, study: Study, names: list[str], bare: bool) -> dict[str, Recording]:

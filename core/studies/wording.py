@@ -13,6 +13,9 @@ ENDINGS = {
     "paused": ("Sorry, not just now", "This study is not open at the moment."),
     "closed": ("Sorry, this study is over", "This study is closed."),
 }
+# For one who finished with a full recording: the text, and a note that also stands under a design's own text.
+PARTLY_SAVED = "You have finished, and your answers are saved."
+PARTLY_SAVED_NOTE = "One page's recording grew too long, so only part of it was kept."
 SCREENED_OUT = {
     "pointer": "This study needs a computer with a mouse or a touchpad, so it cannot run on this device. "
     "Thank you for your time.",

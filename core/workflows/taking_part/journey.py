@@ -11,6 +11,7 @@ from core.store.database import Store
 from core.store.erasure import erase_participant
 from core.store.files import read_file
 from core.store.participants import Participant, find_participant
+from core.store.recordings import has_full_recording
 from core.store.studies import current_design, get_design
 from core.studies import wording
 from core.studies.design import Design, Task
@@ -171,6 +172,8 @@ class Journey:
         participant, values = self.participant, self._frame()
         if participant.status == "finished" and is_researcher:
             values["own"] = {"study": self.study.name, "participant": participant.name}
+        if participant.status == "finished" and has_full_recording(self.store, participant.id):
+            values |= {"text": wording.PARTLY_SAVED, "note": wording.PARTLY_SAVED_NOTE}
         if participant.status == "screened_out" and self.is_proven:
             values["text"] = wording.SCREENED_OUT[participant.reason]
         return ending_page(self._newest_design, participant.status, **values)

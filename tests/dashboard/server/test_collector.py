@@ -5,7 +5,17 @@ import httpx
 import pytest
 from sqlalchemy import select, update
 
-from core.recordings.batches import MAX_BATCH_BYTES, MAX_RECORDING_BYTES
+from core.recordings.batches import (
+    CUT_SHORT,
+    MAX_BATCH_BYTES,
+    MAX_RECORDING_BYTES,
+    RESERVE_BYTES,
+    assemble,
+    decode_batch,
+    missing_batches,
+)
+from core.recordings.measures import slot_measures
+from core.recordings.recording import Kind
 from core.store.database import FILE_NAME
 from core.store.schema import batches, recordings
 from core.store.visits import Visit, start_visit
@@ -57,11 +67,33 @@ def test_only_a_recordings_own_key_writes_and_nothing_reads(server, person):
     assert httpx.get(f"{server.url}/c/{person.settings['key']}").status_code == 405
 
 
-def test_a_full_recording_is_refused(server, person):
+def fill(server, person, size):
     with server.store.write() as connection:
-        connection.execute(
-            update(recordings).filter_by(key=person.settings["key"]).values(size=MAX_RECORDING_BYTES)
-        )
+        connection.execute(update(recordings).filter_by(key=person.settings["key"]).values(size=size))
+
+
+def test_a_full_recording_keeps_its_clicks_and_says_that_the_rest_is_lost(server, person):
+    slots = [[0, {"ad:0": [[0, 1000, 300, 1200]], "ad:1": [[0, 0, 300, 100], 1]}]]
+    person.send(batch([(Kind.RESIZE, 0, 1366, 768), (Kind.MOVE, 500, 5, 5)], v=slots))
+    fill(server, person, MAX_RECORDING_BYTES - 500)
+    moves = [(Kind.MOVE, t, 10 + t % 90, 1100) for t in range(1000, 1200)]
+    scrolls = [(Kind.SCROLL, 1500, 0, 200), (Kind.SCROLL, 1600, 0, 600)]
+    long = [*moves, *scrolls, (Kind.HOVER, 1700, 9, 650), (Kind.CLICK, 2000, 9, 650)]
+    person.send(batch(long, 1, g=["#hovered", "#clicked"])).raise_for_status()
+    short = [(Kind.MOVE, 2500, 7, 1100), (Kind.CLICK, 3000, 9, 1100), (Kind.END, 3000, 0, 0)]
+    person.send(batch(short, 2, z=True)).raise_for_status()
+
+    kept = [decode_batch(body) for body in stored(server, person)]
+    recording = assemble(kept)
+    measures = slot_measures(recording)
+    assert measures.clicked.tolist() == [1, 1] and measures.in_view_s.tolist() == [0, 1]
+    assert recording.events.targets == ("#clicked",) and (recording.events.kind == Kind.MOVE).sum() == 1
+    assert recording.notes == (CUT_SHORT,) and missing_batches(kept) == 2
+    assert "only part of it was kept" in person.finish().text and "everything is saved" not in person.text
+
+
+def test_a_recording_with_no_room_even_for_clicks_is_refused(server, person):
+    fill(server, person, MAX_RECORDING_BYTES + RESERVE_BYTES)
     assert person.send(GOOD).status_code == 413 and stored(server, person) == []
 
 
