@@ -20,6 +20,7 @@ def snapshot(store: Store) -> Iterator[Connection]:
         else:
             connection.execution_options(isolation_level="REPEATABLE READ")
         yield connection
+    store.finish_purge()  # this read may have held one up
 
 
 def insert_all(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:

@@ -40,6 +40,7 @@ def _write_copy(store: Store, folder: Path) -> None:
     if store.is_sqlite:
         with store.read() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(folder / FILE_NAME),))
+        store.finish_purge()  # this read may have held one up
         return
     with closing(Store(folder)) as copy:
         with snapshot(store) as old, copy.write() as new:

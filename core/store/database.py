@@ -15,6 +15,9 @@ from core.base.errors import HeedlabError
 from core.base.extras import how_to_add
 
 FILE_NAME = "heedlab.sqlite"
+PURGE_DUE_FILE = "purge-due"  # there while deleted rows may linger in SQLite's files
+LOCK_WAIT_MS = 30_000
+PURGE_WAIT_MS = 100
 FORMAT = "0002"  # the newest migration
 MIGRATION_LOCK = 0x4845_4544
 SQLITE_PRAGMAS = (
@@ -53,7 +56,8 @@ class Store:
         self.is_sqlite = database is None
         self.engine = _sqlite(self.folder / FILE_NAME) if database is None else _postgresql(database)
         # SQLite's own lock makes writers poll; this one makes a process's writers queue.
-        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._queue = threading.Lock()
+        self._writer: AbstractContextManager[Any] = self._queue if self.is_sqlite else nullcontext()
         self._file, self._inode = self.folder / FILE_NAME, 0
         try:
             self._upgrade(create)
@@ -61,6 +65,7 @@ class Store:
             where = self._file if self.is_sqlite else self.engine.url
             raise HeedlabError(f"Cannot open the store at {where}: {error.orig}") from error
         self._inode = self._file.stat().st_ino if self.is_sqlite else 0
+        self.finish_purge()
 
     def read(self) -> Connection:
         self._require_file()
@@ -81,10 +86,36 @@ class Store:
             connection.execute(text("SELECT 1"))
 
     def purge(self) -> None:
-        """After a deletion, clear the copies of deleted rows out of SQLite's log."""
+        """After a deletion, clear the old copies of the deleted rows out of SQLite's files.
+
+        A long read, such as an export, still needs those copies. Waiting for it would hold up every writer,
+        so the purge is then left due, for `finish_purge`.
+        """
         if self.is_sqlite:
-            with self._writer, self.read() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            (self.folder / PURGE_DUE_FILE).touch()
+            self.finish_purge()
+
+    def finish_purge(self) -> None:
+        """Try again, if a purge is due. It costs next to nothing if none is."""
+        try:
+            (self.folder / PURGE_DUE_FILE).unlink()
+        except FileNotFoundError:
+            return
+        done = False
+        try:
+            if self._queue.acquire(timeout=PURGE_WAIT_MS / 1000):
+                try:
+                    with self.read() as connection:
+                        done = _empty_the_log(connection)
+                finally:
+                    self._queue.release()
+        finally:
+            if not done:
+                (self.folder / PURGE_DUE_FILE).touch()
+
+    @property
+    def is_purge_due(self) -> bool:
+        return (self.folder / PURGE_DUE_FILE).exists()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -137,11 +168,23 @@ def _no_store(place: Path | URL) -> HeedlabError:
     )
 
 
+def _empty_the_log(connection: Connection) -> bool:
+    """Move the write-ahead log into the database and cut it to nothing, unless someone is in the way."""
+    _, logged, moved = connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+    if moved < logged:
+        return False
+    connection.exec_driver_sql(f"PRAGMA busy_timeout={PURGE_WAIT_MS}")
+    try:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_MS}")
+
+
 def _sqlite(file: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
         # The collector has three statements for each size of group.
-        connect_args={"timeout": 30, "isolation_level": None, "cached_statements": 400},
+        connect_args={"timeout": LOCK_WAIT_MS / 1000, "isolation_level": None, "cached_statements": 400},
         max_overflow=-1,
         hide_parameters=True,
     )

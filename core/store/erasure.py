@@ -1,20 +1,35 @@
 """Erasing everything that is held on one person."""
 
-from sqlalchemy import delete
+from sqlalchemy import Connection, delete, select
 
+from core.base.chunks import chunks
 from core.store.database import Store
-from core.store.schema import participants, studies
+from core.store.files import screenshot_name
+from core.store.schema import files, participants, recordings, studies
 from core.store.studies import touch
 from core.studies.study import Study
 
 
 def erase_participant(store: Store, study: Study, name: str) -> bool:
-    """Delete all that is held on one person, known by name or external id. Only a count remains."""
-    named = (participants.c.name == name) | (participants.c.external_id == name)
-    erase = delete(participants).where(participants.c.study_id == study.id, named)
+    """Delete all that is held on one person, known by name or else by platform ID. Only a count remains."""
     with store.write() as connection:
         touch(connection, study.id)
-        previews = connection.scalars(erase.returning(participants.c.preview)).all()
-        touch(connection, study.id, withdrawn=studies.c.withdrawn + previews.count(False))
+        person = _find(connection, study, name)
+        if person is None:
+            return False
+        theirs = connection.scalars(select(recordings.c.name).where(recordings.c.participant_id == person))
+        for names in chunks([screenshot_name(recording) for recording in theirs]):
+            connection.execute(delete(files).where(files.c.study_id == study.id, files.c.name.in_(names)))
+        # Everything else of theirs hangs from this row, and goes with it.
+        erase = delete(participants).where(participants.c.id == person)
+        if not connection.scalar(erase.returning(participants.c.preview)):
+            touch(connection, study.id, withdrawn=studies.c.withdrawn + 1)
     store.purge()
-    return bool(previews)
+    return True
+
+
+def _find(connection: Connection, study: Study, name: str) -> int | None:
+    """One person's platform ID can be another's name, and only one of them may be erased."""
+    in_study = select(participants.c.id).where(participants.c.study_id == study.id)
+    by_name = connection.scalar(in_study.where(participants.c.name == name))
+    return by_name or connection.scalar(in_study.where(participants.c.external_id == name))

@@ -6,10 +6,12 @@ from core.store.database import Store, upsert
 from core.store.schema import files
 from core.studies.study import Study
 
+SCREENSHOTS = "screenshots/"  # how the names of the files that belong to one recording begin
+
 
 def screenshot_name(recording: str) -> str:
     """The file, if any, that pictures a recording's whole page across the width of its viewport."""
-    return f"screenshots/{recording}.png"
+    return f"{SCREENSHOTS}{recording}.png"
 
 
 def add_file(store: Store, study: Study, name: str, body: bytes) -> None:

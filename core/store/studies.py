@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Select, delete, func, insert, literal, select
 from core.base.errors import HeedlabError
 from core.base.names import NAME_PATTERN
 from core.store.database import Store
+from core.store.files import SCREENSHOTS
 from core.store.renaming import designs_in_use, rename_rows
 from core.store.schema import designs, files, participants, recordings, studies
 from core.studies.design import Design
@@ -88,6 +89,7 @@ def copy_study(store: Store, study: Study, name: str) -> Study:
         raise HeedlabError(f"'{study.name}' was imported, so it has no design to copy.")
     copy = create_study(store, name, design, rules=msgspec.to_builtins(study.rules), model=study.model)
     its_files = select(literal(copy.id), files.c.name, files.c.body).where(files.c.study_id == study.id)
+    its_files = its_files.where(~files.c.name.startswith(SCREENSHOTS))  # those are participants' data
     with store.write() as connection:
         connection.execute(insert(files).from_select(["study_id", "name", "body"], its_files))
     return copy

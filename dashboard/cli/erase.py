@@ -22,3 +22,5 @@ def erase(
     if not erase_participant(store, get_study(store, study), participant):
         raise HeedlabError(f"'{study}' has no participant called '{participant}'.")
     print(f"Erased {participant}.")
+    if store.is_purge_due:
+        print("An export or a backup is reading the store. The old bytes are overwritten once it ends.")

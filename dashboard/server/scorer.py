@@ -1,4 +1,4 @@
-"""Scores recordings in the background as they finish, and clears away imports that were killed."""
+"""Scores recordings in the background as they finish, and clears away killed imports and erased bytes."""
 
 import logging
 import threading
@@ -23,6 +23,7 @@ def keep_scoring(store: Store, stop: threading.Event) -> None:
     while not stop.wait(INTERVAL_S):
         try:
             discard_abandoned(store)
+            store.finish_purge()
             studies = list_studies(store)
         except Exception as error:
             report(error)

@@ -73,13 +73,16 @@ def _choice(study: Study, name: str) -> None:
             show_rescoring(study)
             return
         if st.button(
-            f"Use for {plain(study.name)}", type="primary", help="It scores the study's new recordings."
+            f"Use for {plain(study.name)}",
+            key=f"use-{name}",
+            type="primary",
+            help="It scores the study's new recordings.",
         ):
             library.choose_model(context.store(), study, name)
             st.rerun()
         if name != library.SHIPPED_NAME:
             with st.popover("Remove"):
-                if st.button("Delete this model for good"):
+                if st.button("Delete this model for good", key=f"delete-{name}"):
                     library.remove_model(context.store(), name)
                     st.rerun()
 

@@ -103,7 +103,7 @@ def _report(study: Study, job: Job) -> None:
             f"**{plain(winner.predictor)}** has the highest AUC, {winner.figures['auc'].value:.3f}. "
             "The best of several is a little flattered by luck, so see whether the intervals overlap."
         )
-        if st.button("Train it for use", type="primary"):
+        if st.button("Train it for use", key=f"train-{job.folder.name}", type="primary"):
             recipe = report.recipes[group][winner.predictor]
             start(Request(study.name, recipe, free_name(context.store(), recipe.family)))
     show_results(results, winner.predictor if winner else "", "grid", study.simulated, PAPERS_METRICS)

@@ -26,19 +26,21 @@ def show() -> None:
     if context.role() is Role.RESEARCHER:
         _erase(study)
     with counts:
-        st.fragment(_follow, run_every=REFRESH_S if live else None)(study.name)
+        st.fragment(_follow, run_every=REFRESH_S if live else None)(study)
 
 
-def _follow(name: str) -> None:
-    if study := find_study(context.store(), name):
-        people = participants_table(context.store(), study)
-        show_arrivals(study, people)
-        if len(people):
-            show_quality(study)
+def _follow(shown: Study) -> None:
+    study = find_study(context.store(), shown.name)
+    if study is None or study.id != shown.id:
+        st.rerun()  # it was deleted elsewhere, which the whole page must hear of
+    people = participants_table(context.store(), study)
+    show_arrivals(study, people)
+    if len(people):
+        show_quality(study)
 
 
 def _erase(study: Study) -> None:
-    with st.expander("Erase a participant"), st.form("erase", border=False, clear_on_submit=True):
+    with st.expander("Erase a participant"), st.form(f"erase-{study.id}", border=False, clear_on_submit=True):
         st.write("This deletes one person's recordings, answers and identifiers. It cannot be undone.")
         name = st.text_input("Participant, or their ID on the recruiting platform").strip()
         if st.form_submit_button("Erase for good") and name:

@@ -12,8 +12,10 @@ from core.studies.quality import FLAGS, Rules, describe
 from core.studies.study import Study
 from dashboard import context, widgets
 from dashboard.context import Role
+from dashboard.views.study.ticks import clear_ticks, ticked_in
 
-SHOWN = 1000
+SHOWN = 1000  # recordings in the table
+NAMED = 10  # ticked recordings that are named below it
 DECISIONS = {"exclude": "Exclude selected", "keep": "Keep selected", "": "Follow the rules"}
 
 
@@ -24,8 +26,9 @@ def show_quality(study: Study) -> None:
         st.info("No recording has ended yet.")
         return
     excluded, kept = int(recordings.excluded.sum()), int((~recordings.excluded).sum())
+    verb = "counts" if kept == 1 else "count"
     st.markdown(
-        f"**{kept:,} of {count(len(recordings), 'recording')} count{'s' * (kept == 1)}** in the results; "
+        f"**{kept:,} of {count(len(recordings), 'recording')} {verb}** in the results; "
         f"{excluded:,} excluded. Exclusion deletes nothing and can be undone."
     )
     rules = describe(study.rules)
@@ -70,37 +73,37 @@ def _recordings(study: Study, recordings: pd.DataFrame, may_change: bool) -> Non
     found = recordings[
         (recordings.recording + " " + recordings.participant).str.contains(search, regex=False)
     ]
-    # Oldest first, so that arrivals do not shift the rows under a selection.
     listed = found[["recording", "participant", "excluded", "decision", *FLAGS, "duration_s", "positions"]]
-    shown = _in_words(listed.head(SHOWN))
     if may_change:
         st.caption("Tick rows at their left edge, then keep or exclude them whatever the rules say.")
-    # The selection is read against the rows that were on screen when it was made.
-    before = st.session_state.get("quality-rows", [])
-    st.session_state["quality-rows"] = shown.Recording.tolist()
-    picked = st.dataframe(shown, hide_index=True, on_select="rerun", key=f"quality-{study.id}-{search}")
-    names = [before[row] for row in picked["selection"]["rows"] if row < len(before)]
+    names = ticked_in(_in_words(listed).set_index("Recording", drop=False), (study.id, search), SHOWN)
+    if names:
+        more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
+        st.caption(widgets.plain(f"Selected: {', '.join(names[:NAMED])}{more}."))
     if len(listed) > SHOWN:
         st.caption(f"The first {SHOWN:,} are shown. The download has all {len(listed):,}.")
     with st.container(horizontal=True):
         for decision, label in DECISIONS.items() if may_change else ():
-            st.button(
-                label,
-                disabled=not names,
-                on_click=set_decision,
-                args=(context.store(), study, names, decision),
-            )
+            st.button(label, disabled=not names, on_click=_decide, args=(study, names, decision))
         widgets.download(listed, "recordings", study.simulated)
 
 
+def _decide(study: Study, names: list[str], decision: str) -> None:
+    set_decision(context.store(), study, names, decision)
+    clear_ticks()
+
+
 def _in_words(rows: pd.DataFrame) -> pd.DataFrame:
-    verdicts = zip(rows.excluded, rows.decision, strict=True)
+    verdicts = rows.excluded.map({True: "Excluded", False: "Kept"})
     flags = rows[list(FLAGS)].to_numpy()
     return pd.DataFrame(
         {
             "Recording": rows.recording,
             "Participant": rows.participant,
-            "Verdict": [("Excluded" if out else "Kept") + " by you" * bool(own) for out, own in verdicts],
+            "Verdict": [
+                f"{verdict} by you" if own else verdict
+                for verdict, own in zip(verdicts, rows.decision, strict=True)
+            ],
             "Flags": ["; ".join(compress(FLAGS.values(), raised)) for raised in flags],
             "Length (s)": rows.duration_s.round(1),
             "Cursor positions": rows.positions,

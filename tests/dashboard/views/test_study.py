@@ -1,7 +1,10 @@
 import pytest
+from sqlalchemy import update
 from streamlit.testing.v1 import AppTest
 
-from core.store.studies import get_study
+from core.store.erasure import erase_participant
+from core.store.schema import recordings
+from core.store.studies import get_study, touch
 from core.store.tables import recordings_table
 from dashboard import context
 from dashboard.context import Role
@@ -26,12 +29,15 @@ def show(store, monkeypatch):
     return run
 
 
-def press(app, label, rows=(), search=""):
+def tick(app, rows):
     """Selected rows are set for each run, as the browser sends them."""
+    app.session_state[app.session_state["ticks"].key] = {"selection": {"rows": rows, "columns": []}}
+
+
+def press(app, label, rows=()):
     if rows:
-        selection = {"selection": {"rows": rows, "columns": []}}
-        app.session_state[f"quality-1-{search}"] = selection
-        app.run().session_state[f"quality-1-{search}"] = selection
+        tick(app, rows)
+        tick(app.run(), rows)
     next(button for button in app.button if button.label == label).click().run()
     assert not app.exception
     return app
@@ -62,9 +68,30 @@ def test_a_rule_excludes_until_a_recording_is_kept_by_hand(show, store):
 def test_a_selection_is_of_the_rows_that_the_search_found(show, store):
     app = show()
     app.text_input[0].set_value("who-c").run()
-    press(app, "Exclude selected", [0], "who-c")
+    press(app, "Exclude selected", [0])
     assert excluded(store) == ["rec-c"]
     assert app.text_input[0].set_value("nobody").run().dataframe[-1].value.empty
+
+
+def test_a_tick_stays_with_its_recording_when_a_slower_participant_finishes(show, store):
+    def scored_by(model):
+        with store.write() as connection:
+            connection.execute(update(recordings).where(recordings.c.name == "rec-a").values(model=model))
+            touch(connection, 1)
+
+    scored_by(None)
+    app = show()
+    scored_by("a model")
+    app.run()  # the list is drawn again while the tick on its first row, rec-b, is on its way
+    press(app, "Exclude selected", [0])
+    assert excluded(store) == ["rec-b"]
+
+
+def test_ticks_are_dropped_when_someone_above_them_is_erased(show, store):
+    app = show()
+    tick(app, [1])
+    erase_participant(store, get_study(store, "made-up"), "who-a")
+    assert next(button for button in app.run().button if button.label == "Exclude selected").disabled
 
 
 def test_erasing_removes_one_person_and_counts_them(show, store):
