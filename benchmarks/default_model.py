@@ -1,4 +1,4 @@
-"""The default model out of fold on AdSERP: under other set-ups, and its map against real fixations.
+"""The default model out of fold on AdSERP: under other set-ups, by ad format, on a placebo, and its map.
 
 The folds and fits are those of `heedlab evaluate`. Each fold's model meets only its test participants.
 """
@@ -16,19 +16,22 @@ from benchmarks.representations import ADSERP
 from core.attention.evaluation.out_of_fold import make_splits, summarise
 from core.attention.inference.estimates import Model, predict
 from core.attention.inference.gaze_map import gaze_points
-from core.attention.models.default.variations import polled, scaled, without_offsets
+from core.attention.models.default.variations import polled, scaled, without_cursor, without_offsets
 from core.attention.models.family import Example, Run
 from core.attention.training.dataset import make_dataset
 from core.attention.training.fitting import fit_model
 from core.attention.training.recipes import Recipe
 from core.attention.training.splits import TEST
 from core.recordings.formats import read_recordings
-from core.recordings.recording import Kind, Recording, Slots, is_ad
+from core.recordings.labels.eye import eye_labels
+from core.recordings.recording import Kind, Recording, Slots, is_ad, slot_kind
 from core.recordings.timeline import timeline
 
 CELL_PX = 20
 EYE_BLUR_PX = 40
 BLURS_PX = (40, 80, 120, 160, 240)
+RIGHT_AD = "dd_right:0"
+MEDIAN_RIGHT_AD_BOX = (891, 176, 1136, 1410)
 
 
 def without_gap(recording: Recording) -> Recording:
@@ -47,6 +50,7 @@ def without_clicks(recording: Recording) -> Recording:
 
 SET_UPS: dict[str, Callable[[Recording], Recording]] = {
     "as recorded": lambda recording: recording,
+    "cursor removed (exposure alone)": without_cursor,
     "cursor polled at 150 ms": polled,
     "closing click logged 1.5 s sooner": without_gap,
     "no clicks": without_clicks,
@@ -85,6 +89,20 @@ def map_scores(model: Model, recording: Recording) -> dict[str, list[float]]:
     }
 
 
+def right_hand_ad(model: Model, recording: Recording) -> dict[str, object]:
+    """The estimates for the page's right-hand ad or, where it has none, for a slot over blank margin."""
+    real = RIGHT_AD in recording.slots.names
+    box = recording.slots.boxes[0, recording.slots.names.index(RIGHT_AD)] if real else MEDIAN_RIGHT_AD_BOX
+    marked = replace(recording, slots=Slots.fixed({RIGHT_AD: box}))
+    p_noticed, _, p_exposure = predict(model, [Example(marked, np.arange(1))])[:, 0]
+    return {
+        "slot": "a real right-hand ad" if real else "blank margin",
+        "eye tracker": eye_labels(marked)[0],
+        "estimate": p_noticed,
+        "exposure alone": p_exposure,
+    }
+
+
 def _row(name: str, rows: pd.DataFrame) -> None:
     slots, ads = (summarise("", "", part).figures for part in (rows, rows[rows.is_ad]))
     auc = slots["auc"]
@@ -99,14 +117,15 @@ def main() -> None:
         print("Skipped: the default model's benchmark needs ../shared/data/adserp.")
         return
     dataset = make_dataset(read_recordings(ADSERP))
-    table, maps = dataset.table, defaultdict(list)
-    numbers = {name: np.empty((2, len(table))) for name in SET_UPS}
+    table, maps, right_ads = dataset.table, defaultdict(list), []
+    numbers = {name: np.empty((3, len(table))) for name in SET_UPS}
     for parts in make_splits(dataset, "folds", seed=0):
         test = parts == TEST
         model, examples = fit_model(Recipe().candidate(), dataset, Run(), ~test), dataset.examples(test)
         for name, change in SET_UPS.items():
             numbers[name][:, test] = predict(model, [Example(change(e.recording), e.slots) for e in examples])
         for example in examples:
+            right_ads.append(right_hand_ad(model, example.recording))
             for name, scores in map_scores(model, example.recording).items():
                 maps[name].append(scores)
 
@@ -116,15 +135,23 @@ def main() -> None:
     )
     found = {
         name: table.assign(p_noticed=p, score=p, attention_s=seconds, split=0)[table.viewable == 1]
-        for name, (p, seconds) in numbers.items()
+        for name, (p, seconds, _) in numbers.items()
     }
     for name, rows in found.items():
         _row(name, rows)
-    rows = found["as recorded"]
-    unseen = rows.participant.isin(sorted(set(table.participant))[3::4])
-    for name, part in (("that the design was chosen on", rows[~unseen]), ("kept out of that", rows[unseen])):
-        hover = roc_auc_score(part.label, part.hover_s)
-        _row(f"as recorded, the {part.participant.nunique()} people {name} (hover time: {hover:.3f})", part)
+    as_recorded = list(found.items())[:2]  # with the cursor and without
+    for name, rows in as_recorded:
+        kept_out = rows.participant.isin(sorted(set(table.participant))[3::4])
+        for who, part in (("that the design was chosen on", rows[~kept_out]), ("kept out", rows[kept_out])):
+            hover = roc_auc_score(part.label, part.hover_s)
+            _row(f"{name}, the {part.participant.nunique()} people {who} (hover time: {hover:.3f})", part)
+
+    for name, rows in as_recorded:
+        totals = rows.groupby(rows.slot.map(slot_kind))[["attention_s", "fixation_s"]].sum()
+        print(f"\nEstimated over fixated seconds, {name}:")
+        print((totals.attention_s / totals.fixation_s).round(2).to_string(header=False))
+    print("\nThe placebo test, as shares noticed:")
+    print(pd.DataFrame(right_ads).groupby("slot").mean().round(2).to_string())
 
     print("\n| map | mean correlation with fixations | at its best blur, px |\n|---|--:|--:|")
     for name, each in maps.items():

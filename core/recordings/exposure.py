@@ -17,6 +17,8 @@ from core.recordings.timeline import Timeline
 Rows = np.ndarray | slice
 EVERY_ROW = slice(None)
 
+NOT_SERVED = "not served: the slot was empty"  # why a slot that is not `Slots.served` has no estimate
+
 
 def visible_share(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
     """[slots, rows]: the share of each slot's pixels that could be seen, from 0 to 1."""

@@ -13,6 +13,8 @@ IDLE_MS = 15_000
 INPUT_KINDS = (Kind.MOVE, Kind.CLICK, Kind.DOWN, Kind.UP, Kind.SCROLL, Kind.SELECT, Kind.FOCUS, Kind.SHOW)
 # A browser reports a scroll a little after the pointer's positions have begun to include it.
 SCROLL_LAG_MS = 500
+# Where the offset is unknown, the pointer is taken to stay between these shares of the way down the window.
+POINTER_BAND = (0.1, 0.7)
 
 _IS_INPUT = np.isin(np.arange(256), INPUT_KINDS)
 
@@ -57,7 +59,9 @@ def timeline(recording: Recording) -> Timeline:
         scroll[_latest(kind == Kind.SCROLL.value) == 0] = np.nan
     known = ~np.isnan(scroll[:, 1])
     if not known.all():
-        _estimate_scroll(scroll, known, pointing, xy[:, 1], viewport[:, 1])
+        _estimate_scroll(
+            scroll, known, np.where(pointing, xy[:, 1], np.nan), viewport[:, 1], recording.page[1]
+        )
 
     hidden = _latest(kind == Kind.HIDE.value)
     pointed = _latest(pointing)
@@ -121,10 +125,15 @@ def _scrolled_unlogged(t: np.ndarray, kind: np.ndarray, below_window: np.ndarray
 
 
 def _estimate_scroll(
-    scroll: np.ndarray, known: np.ndarray, pointing: np.ndarray, y: np.ndarray, height: np.ndarray
+    scroll: np.ndarray, known: np.ndarray, y: np.ndarray, height: np.ndarray, page_height: float
 ) -> None:
-    """Fill in unknown offsets with the least scrolling that keeps the pointer inside the viewport."""
+    """Fill in unknown offsets with the least scrolling that keeps the pointer in POINTER_BAND.
+
+    `y` is the pointer's position on the page, and NaN in the rows of other events.
+    """
+    highest, lowest = POINTER_BAND
     for row in np.flatnonzero(~known):
         scroll[row] = scroll[row - 1] if row else 0
-        if pointing[row]:
-            scroll[row, 1] = max(0.0, min(max(scroll[row, 1], y[row] - height[row]), y[row]))
+        if not np.isnan(y[row]):
+            offset = min(max(scroll[row, 1], y[row] - lowest * height[row]), y[row] - highest * height[row])
+            scroll[row, 1] = max(0.0, min(offset, max(page_height, y[row]) - height[row]))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.recordings.polling import has_cursor
 from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import timeline
 
@@ -34,6 +35,8 @@ _NONE = Points(np.empty(0), np.empty((0, 2)), np.empty(0))
 
 
 def _cursor(recording: Recording, _: EstimateGaze) -> Points:
+    if not has_cursor(recording):  # recordings weigh the same, so one parked cursor would be a hot spot
+        return _NONE
     line = timeline(recording)
     return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.present)
 

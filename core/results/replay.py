@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.recordings.basis import EXPOSURE, FROM_EXPOSURE
 from core.recordings.labels import SOURCES
 from core.recordings.recording import Kind, Recording, is_ad
 from core.recordings.timeline import timeline
@@ -49,6 +50,7 @@ def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
         {
             "Slot": rows.slot.map(slot_title),
             "Estimated chance noticed (%)": (rows.p_noticed * 100).round(1),
+            **_from_exposure(rows),
             **{title: column for title, column in optional.items() if (column != "").any()},
             "Viewable": rows.viewable.map(yes).fillna("Not known"),
             "In view (s)": rows.in_view_s.round(1),
@@ -79,10 +81,19 @@ def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
         sentences = [f"{title} {verdict}: an estimated {percent(top.p_noticed)} chance."]
         if len(rows) > 1:
             sentences.append(f"That is the highest of the {len(rows)} {'ads' if top.is_ad else 'slots'}.")
+        if top.basis == EXPOSURE:
+            sentences.append(f"The estimate is {FROM_EXPOSURE}")
     for name, source in SOURCES.items():
         if not np.isnan(top[name]):
             sentences.append(f"{source.says} that it was {'noticed' if top[name] else 'not noticed'}.")
     return sentences
+
+
+def _from_exposure(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    """A column to set beside estimates that used the cursor, so that what the cursor adds can be seen."""
+    if rows.p_exposure.isna().all() or (rows.basis == EXPOSURE).any():
+        return {}
+    return {"From exposure alone (%)": (rows.p_exposure * 100).round(1)}
 
 
 def _labelled(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:

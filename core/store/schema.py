@@ -185,6 +185,7 @@ labels = Table(
 SLOT_NUMBERS = (
     *("p_noticed", "attention_s", "in_view_s", "viewable", "hover_s", "closest_px", "clicked", "fixation_s"),
     *("box_left", "box_top", "box_right", "box_bottom"),
+    "p_exposure",
 )
 slots = Table(
     "slots",
@@ -193,6 +194,7 @@ slots = Table(
     _column("number", Integer, primary_key=True),  # its index in the recording
     _column("slot", Text),
     _column("reason", Text),  # why there is no estimate
+    _column("basis", Text, ""),  # what the estimate was made from: cursor or exposure
     *(Column(name, Double) for name in SLOT_NUMBERS),
 )
 

@@ -34,7 +34,7 @@ class Pending:
 class Score:
     pending: Pending
     summary: dict[str, Any]  # columns of `recordings`
-    slots: list[tuple[Any, ...]]  # each slot's name, reason and SLOT_NUMBERS
+    slots: list[tuple[Any, ...]]  # each slot's name, reason, basis and SLOT_NUMBERS
 
 
 def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
@@ -87,7 +87,8 @@ def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
         insert_tuples(connection, packed, ("recording_id", "body"), list(live.items()))
         connection.execute(delete(slots).where(slots.c.recording_id.in_(fresh)))
         rows = [(row, number, *slot) for row, s in fresh.items() for number, slot in enumerate(s.slots)]
-        insert_tuples(connection, slots, ("recording_id", "number", "slot", "reason", *SLOT_NUMBERS), rows)
+        columns = ("recording_id", "number", "slot", "reason", "basis", *SLOT_NUMBERS)
+        insert_tuples(connection, slots, columns, rows)
         remeasure_labels(connection, {row: s.pending.recording for row, s in fresh.items()})
         connection.execute(
             update(recordings).where(recordings.c.id == bindparam("row")).values(pending=False),

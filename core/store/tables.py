@@ -91,7 +91,7 @@ def slots_table(
     whose = select(recordings.c.id, _RECORDING, _PARTICIPANT, *recordings.c["stimulus", "condition"])
     whose = whose.join_from(recordings, participants).where(recordings.c.study_id == study.id, _REAL)
     whose = whose if names is None else whose.where(recordings.c.name.in_(names))
-    query = select(*slots.c["recording_id", "slot", "reason", *numbers])
+    query = select(*slots.c["recording_id", "slot", "reason", "basis", *numbers])
     for source in SOURCES:
         its = labels.alias(f"{source}_labels")
         same_slot = (its.c.recording_id == slots.c.recording_id) & (its.c.slot == slots.c.slot)

@@ -33,7 +33,7 @@ def describe(rules: Rules) -> dict[str, str]:
     return {
         "unfinished": "The participant has not reached the last screen",
         "failed_check": "A wrong answer to any check",
-        "few_positions": f"Under {rules.min_positions} cursor positions",
+        "few_positions": f"Under {rules.min_positions} cursor positions 150 ms apart, unless made by touch",
         "too_fast": f"Under {rules.min_duration_s:g} seconds on the page",
         "out_of_focus": f"In focus for under {rules.min_focus_share:.0%} of the time",
         "missing_batch": "A batch of events never arrived",
@@ -47,7 +47,7 @@ def flag(recordings: "pd.DataFrame", rules: Rules) -> "pd.DataFrame":
     flagged = recordings.assign(
         unfinished=recordings.status != "finished",
         failed_check=recordings.failed_checks > 0,
-        few_positions=recordings.positions < rules.min_positions,
+        few_positions=(recordings.positions < rules.min_positions) & (recordings.pointer != "touch"),
         too_fast=recordings.duration_s < rules.min_duration_s,
         out_of_focus=recordings.focus_share < rules.min_focus_share,
         missing_batch=recordings.missing_batches > 0,

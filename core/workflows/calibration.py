@@ -14,6 +14,7 @@ from core.attention.training.scaling import fit_scaling
 from core.attention.training.splits import SPLITS, TEST
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
+from core.recordings.exposure import NOT_SERVED
 from core.recordings.labels import SOURCES
 from core.store.database import Store
 from core.store.recordings import load_recordings
@@ -47,7 +48,7 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
         rows = slots.index.isin(estimates.index)
         slots.loc[rows, estimates.columns] = estimates.loc[slots.index[rows]]
 
-    slots = slots.reset_index()
+    slots = slots[slots.reason != NOT_SERVED].reset_index()
     known = slots.participant.isin(familiar)
     unseen = slots[~known].astype({"label": int})
     needs_box = get_family(model.card.family).needs_box(model.card.settings)
@@ -72,17 +73,22 @@ def recalibrate(store: Store, study: Study, label: str = "auto", name: str = "")
         raise HeedlabError(found.obstacle)
     rows = found.predictions.dropna(subset="score")
     p, truth, scored = rows.p_noticed.to_numpy(), rows.label.to_numpy(), rows.scorable.to_numpy()
-    if shortage := too_little(rows[scored]):
+    # A slot that nobody could see gets 0 under any scaling, so it says nothing about the scaling.
+    unseen = (p == 0) & (rows.in_view_s == 0).to_numpy()
+    scaled = scored & ~unseen
+    if shortage := too_little(rows[scaled]):
         raise HeedlabError(shortage)
-    after = np.empty(len(rows))
+    after = np.zeros(len(rows))
     for test in SPLITS["folds"].split(rows.participant.to_numpy(), truth, 0) == TEST:
-        scaling = fit_scaling(p[~test & scored], truth[~test & scored])
-        after[test] = np.where(scored[test], calibrated(p[test], scaling), truth[~test].mean())
+        scaling = fit_scaling(p[~test & scaled], truth[~test & scaled])
+        after[test & scaled] = calibrated(p[test & scaled], scaling)
+        after[test & ~scored] = truth[~test].mean()
     out_of_fold = Agreement(found.label, rows.assign(p_noticed=after, score=after), [], 0)
 
-    card, step = model.card, fit_scaling(p[scored], truth[scored])
+    card, step = model.card, fit_scaling(p[scaled], truth[scaled])
     before = card.calibration or Calibration(1, 0)
-    data = f"{study.name}{' (simulated)' * study.simulated}: {scored.sum():,} labelled slots"
+    source = f"{study.name} (simulated)" if study.simulated else study.name
+    data = f"{source}: {scaled.sum():,} labelled slots"
     card = replace(
         card,
         label=found.label,

@@ -63,7 +63,7 @@ def _score(model: Model, pending: Sequence[Pending]) -> list[Score]:
     frame[["box_left", "box_top", "box_right", "box_bottom"]] = boxes
     numbers = frame[list(SLOT_NUMBERS)].to_numpy(float)
     cells = np.where(np.isnan(numbers), np.array(None), numbers).T.tolist()
-    rows = zip(frame.slot.tolist(), frame.reason.tolist(), *cells, strict=True)
+    rows = zip(frame.slot.tolist(), frame.reason.tolist(), frame.basis.tolist(), *cells, strict=True)
     return [
         Score(one, _summary(model, one.recording, line), list(islice(rows, len(one.recording.slots))))
         for one, line in zip(pending, lines, strict=True)

@@ -38,6 +38,7 @@ def predict(
 
     from core.attention.inference.bulk import Tally, write_estimates
     from core.attention.inference.cluster import workers
+    from core.recordings.basis import exposure_note
     from core.recordings.formats import open_contents
     from core.workflows.predicting import find_model, no_recordings, study_contents
 
@@ -73,5 +74,8 @@ def predict(
     )
     if tally.unscored:
         typer.echo(f"{tally.unscored:,} slots have no estimate; the column `reason` says why.")
-    for sentence in contents.sentences():
+    for sentence in [
+        *exposure_note(tally.from_exposure, tally.slots - tally.unscored),
+        *contents.sentences(),
+    ]:
         typer.echo(sentence)

@@ -27,6 +27,8 @@ SLOT_FIELDS = (
     "p_noticed",
     "attention_s",
     "reason",
+    "basis",
+    "p_exposure",
     "in_view_s",
     "viewable",
     "hover_s",

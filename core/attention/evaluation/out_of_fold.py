@@ -12,7 +12,7 @@ import pandas as pd
 
 from core.attention.evaluation.metrics import RESAMPLES, figures, reliability, roc
 from core.attention.inference.cards import Result
-from core.attention.inference.estimates import predict
+from core.attention.inference.estimates import Model, predict
 from core.attention.models.family import Run
 from core.attention.training.dataset import Dataset, judged
 from core.attention.training.fitting import Candidate, fit_model
@@ -48,25 +48,36 @@ def make_splits(dataset: Dataset, scheme: str, seed: int) -> np.ndarray:
 
 
 def fit_and_test(candidate: Candidate, dataset: Dataset, parts: np.ndarray, run: Run) -> np.ndarray:
+    """Fit on one split's training part, and return `estimate_test_part` of that model."""
+    model = fit_model(candidate, dataset, run, parts == TRAIN, parts == VALID)
+    return estimate_test_part(model, candidate, dataset, parts)
+
+
+def estimate_test_part(model: Model, candidate: Candidate, dataset: Dataset, parts: np.ndarray) -> np.ndarray:
     """[2, rows]: ESTIMATES for the test part, through the exported graph; NaN elsewhere and where skipped.
 
     Slots of recordings that get no number are put at the training part's base rate.
     """
-    model = fit_model(candidate, dataset, run, parts == TRAIN, parts == VALID)
     table = dataset.table
-    counted, scorable = judged(table, dataset.label) & candidate.can_read(dataset), table.scorable.to_numpy()
+    counted, scorable = (
+        judged(table, dataset.label) & candidate.can_read(dataset),
+        candidate.can_score(dataset),
+    )
     test, known = counted & (parts == TEST), table[counted & scorable & (parts == TRAIN)]
-    numbers = np.full((2, len(table)), np.nan)
-    numbers[:, test & scorable] = predict(model, dataset.examples(test & scorable))
+    numbers = np.full((len(ESTIMATES), len(table)), np.nan)
+    numbers[:, test & scorable] = predict(model, dataset.examples(test & scorable))[: len(ESTIMATES)]
     seconds = known.fixation_s.mean() if np.isfinite(numbers[1]).any() else np.nan
     # In float32 as a graph's output is, so that it ties with a model that gives the base rate.
     numbers[:, test & ~scorable] = np.array([[known.label.mean()], [seconds]], np.float32)
     return numbers
 
 
-def gather(dataset: Dataset, splits: np.ndarray, numbers: list[np.ndarray]) -> pd.DataFrame:
+def gather(
+    candidate: Candidate, dataset: Dataset, splits: np.ndarray, numbers: list[np.ndarray]
+) -> pd.DataFrame:
     """The predictions, from what `fit_and_test` gave for each split."""
-    table, counted = dataset.table, judged(dataset.table, dataset.label)
+    table = dataset.table.assign(scorable=candidate.can_score(dataset))
+    counted = judged(table, dataset.label)
     tested = (
         table.assign(split=index, p_noticed=p, attention_s=seconds, score=p)[counted & (parts == TEST)]
         for index, (parts, (p, seconds)) in enumerate(zip(splits, numbers, strict=True))
@@ -81,9 +92,10 @@ def too_little(rows: pd.DataFrame) -> str:
         word = "noticed" if noticed else "unnoticed"
         return f"One class only: every labelled slot is {word}, so there is nothing to tell apart."
     if min(noticed, len(rows) - noticed) < MIN_CLASS or people < MIN_PARTICIPANTS:
+        participants = "participant" if people == 1 else "participants"
         return (
             f"Too little data: {noticed} noticed and {len(rows) - noticed} unnoticed slots from {people} "
-            f"participant{'s' * (people != 1)}. A figure needs {MIN_CLASS} of each, from {MIN_PARTICIPANTS}."
+            f"{participants}. A figure needs {MIN_CLASS} of each, from {MIN_PARTICIPANTS}."
         )
     return ""
 

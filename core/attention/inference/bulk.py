@@ -12,6 +12,7 @@ from core.attention.inference.invalid import estimate_valid
 from core.attention.models.family import Mapper
 from core.base.chunks import chunks
 from core.base.tables import to_csv
+from core.recordings.basis import EXPOSURE
 from core.recordings.recording import Recording
 
 DECIMALS = 6
@@ -22,6 +23,7 @@ class Tally:
     recordings: int = 0
     slots: int = 0
     unscored: int = 0
+    from_exposure: int = 0  # slots estimated from exposure alone
     providers: set[str] = field(default_factory=set)  # that the model really ran on
 
 
@@ -46,6 +48,7 @@ def write_estimates(
         total.recordings += tally.recordings
         total.slots += tally.slots
         total.unscored += tally.unscored
+        total.from_exposure += tally.from_exposure
         total.providers |= tally.providers
         watch(total)
     return total
@@ -53,5 +56,6 @@ def write_estimates(
 
 def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, Tally]:
     frame = estimates_table(model, recordings)
-    tally = Tally(len(recordings), len(frame), int(frame.p_noticed.isna().sum()), {model.provider})
+    unscored, from_exposure = int(frame.p_noticed.isna().sum()), int((frame.basis == EXPOSURE).sum())
+    tally = Tally(len(recordings), len(frame), unscored, from_exposure, {model.provider})
     return to_csv(frame, header=False), tally

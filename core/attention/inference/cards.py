@@ -10,6 +10,15 @@ from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES, label_source
 from core.recordings.recording import Kind, Recording
 
+NO_CURSOR_NO_ESTIMATE = (
+    "A visit by touch, by keyboard or with a still cursor gets no estimate. The shipped model gives it one"
+)
+NO_CURSOR_EXPOSURE = (
+    "A visit by touch, by keyboard or with a still cursor is estimated from exposure alone, which is "
+    "unchecked on phones"
+)
+SIMULATED_WARNING = "It learned from simulated data, so its figures say nothing about people."
+
 
 class Figure(msgspec.Struct, frozen=True, array_like=True):
     """A measured value, and its 95% bootstrap interval over participants."""
@@ -47,6 +56,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     family: str
     title: str = ""
     inputs: str = ""
+    needs_cursor: bool = True  # false if it can also estimate from exposure alone
     label: str = "eye"  # the source of the label that `p_noticed` is the probability of
     data: str = ""
     credit: str = ""
@@ -71,11 +81,11 @@ def describe(card: Card) -> dict[str, str]:
         "Model": card.title or card.family,
         "Predicts": f"The chance that a slot was noticed, {SOURCES[card.label].meaning}",
         "Reads": card.inputs,
+        "No cursor": NO_CURSOR_NO_ESTIMATE if card.needs_cursor else NO_CURSOR_EXPOSURE,
         "Fitted on": card.data,
         "Credit": card.credit,
         "Calibrated on": card.calibration.data if card.calibration else "",
-        "Warning": "It learned from simulated data, so its figures say nothing about people."
-        * card.simulated,
+        "Warning": SIMULATED_WARNING if card.simulated else "",
         "Figures": card.method and f"Out of fold: {card.method}; 95% bootstrap intervals over participants",
         "Command": card.command,
     }

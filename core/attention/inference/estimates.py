@@ -8,16 +8,18 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
 
 from core.attention.inference.cards import Calibration, Card, decode_card, encode_card, fingerprints
 from core.attention.inference.runtime import Graph
 from core.attention.models.families import get_family
-from core.attention.models.family import Example
+from core.attention.models.family import OUTPUTS, Example
 from core.base.errors import HeedlabError
 from core.base.outputs import require_free, write_files
 from core.base.paths import ASSETS
-from core.recordings.measures import SlotMeasures, cursor_positions, has_box
+from core.recordings.basis import CURSOR, EXPOSURE
+from core.recordings.exposure import NOT_SERVED
+from core.recordings.measures import SlotMeasures, has_box
+from core.recordings.polling import has_cursor
 from core.recordings.recording import Recording
 from core.recordings.timeline import Timeline
 
@@ -26,23 +28,25 @@ GRAPH_FILE, CARD_FILE = "model.onnx", "card.json"
 _KIND_OF_OUTPUT = "a model"
 
 MIN_DURATION_MS = 1000
-MIN_POSITIONS = 5
+
+# Why a slot has no estimate, besides NOT_SERVED. The first two apply only to a model that needs a cursor.
 TOUCH = "made by touch"
-TOO_SHORT = "under a second long"
 TOO_STILL = "under five cursor positions"
+TOO_SHORT = "under a second long"
 NO_BOX = "no box for this slot"
 NO_NUMBER = "outside what the model can score"
 
+PREDICTED = ("p_noticed", "attention_s", "p_exposure")
 MEASURES = tuple(field.name for field in fields(SlotMeasures))
-COLUMNS = pd.Index(["recording", "slot", "p_noticed", "attention_s", "reason", *MEASURES])
+COLUMNS = ("recording", "slot", "p_noticed", "attention_s", "reason", *MEASURES, "basis", "p_exposure")
 _TEXT = pd.StringDtype("pyarrow", np.nan)
-_TEXT_PLACES = np.flatnonzero(COLUMNS.isin(["recording", "slot", "reason"]))[:, None]
-_NUMBER_PLACES = np.setdiff1d(np.arange(len(COLUMNS)), _TEXT_PLACES)
 AT_ONCE = 64  # recordings whose timelines are in memory together
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """An ONNX graph and its card."""
+
     onnx: bytes
     card: Card
     device: str = "auto"
@@ -106,59 +110,93 @@ def shipped_model(device: str = "auto") -> Model:
     return read_model(SHIPPED, device)
 
 
-def why_unscored(recording: Recording) -> str:
-    """Why no model gives this recording a number, or "" if they do."""
-    if recording.pointer == "touch":
-        return TOUCH
+def why_unscored(recording: Recording, needs_cursor: bool = True) -> str:
+    """Why none of this recording's slots gets an estimate, or "" if they can."""
     if recording.duration < MIN_DURATION_MS:
         return TOO_SHORT
-    return TOO_STILL if cursor_positions(recording) < MIN_POSITIONS else ""
+    if needs_cursor and not has_cursor(recording):
+        return TOUCH if recording.pointer == "touch" else TOO_STILL
+    return ""
 
 
 def estimate(model: Model, recordings: Sequence[Recording], lines: Sequence[Timeline] = ()) -> pd.DataFrame:
-    """A row for each slot, in order. `p_noticed` and `attention_s` are NaN where `reason` says why.
+    """A row for each slot, in order, with COLUMNS. Where `reason` says why not, it has no estimate or basis.
 
     Pass `lines` if the recordings' timelines are already at hand.
     """
     names = [recording.name for recording in recordings for _ in recording.slots.names]
     slots = [slot for recording in recordings for slot in recording.slots.names]
-    needs_box = get_family(model.card.family).needs_box(model.card.settings)
-    numbers = np.full((2 + len(MEASURES), len(slots)), np.nan)
-    reasons: list[str] = []
+    predicted = np.full((len(PREDICTED), len(slots)), np.nan)
+    measured = np.full((len(MEASURES), len(slots)), np.nan)
+    reasons, bases = np.full((2, len(slots)), "", object)
+    start = 0
     for first in range(0, len(recordings), AT_ONCE):
         examples, rows = [], []
         for index, recording in enumerate(recordings[first : first + AT_ONCE], first):
             if not len(recording.slots):
                 continue
-            start, reason = len(reasons), why_unscored(recording)
-            usable = has_box(recording) | (not needs_box)
-            reasons += [reason or ("" if ok else NO_BOX) for ok in usable.tolist()]
-            example = Example(recording, np.flatnonzero(usable), lines[index] if lines else None)
-            numbers[2:, start : len(reasons)] = [getattr(example.measures, name) for name in MEASURES]
-            if not reason and len(example.slots):
+            its_rows = slice(start, start + len(recording.slots))
+            reasons[its_rows] = _reasons(model.card, recording)
+            scored = np.flatnonzero(reasons[its_rows] == "")
+            example = Example(recording, scored, lines[index] if lines else None)
+            measured[:, its_rows] = [getattr(example.measures, name) for name in MEASURES]
+            if len(scored):
+                bases[its_rows] = example.basis
                 examples.append(example)
-                rows.append(start + example.slots)
+                rows.append(start + scored)
+            start = its_rows.stop
         if examples:
-            numbers[:2, np.concatenate(rows)] = predict(model, examples)
-    for row in np.flatnonzero(np.isnan(numbers[0])):
-        reasons[row] = reasons[row] or NO_NUMBER
-    # pandas' usual constructor is a large part of the time for one recording.
-    texts = (pd.array(text, _TEXT) for text in (names, slots, reasons))
-    blocks = [*zip(texts, _TEXT_PLACES.copy(), strict=True), (numbers, _NUMBER_PLACES.copy())]
-    return create_dataframe_from_blocks(blocks, pd.RangeIndex(len(slots)), COLUMNS.copy())
+            predicted[:, np.concatenate(rows)] = predict(model, examples)
+    missing = np.isnan(predicted[0])
+    reasons[missing & (reasons == "")] = NO_NUMBER
+    bases[missing] = ""
+
+    texts = {"recording": names, "slot": slots, "reason": reasons, "basis": bases}
+    columns = {name: pd.array(values, _TEXT) for name, values in texts.items()}
+    columns |= dict(zip((*PREDICTED, *MEASURES), (*predicted, *measured), strict=True))
+    return pd.DataFrame({name: columns[name] for name in COLUMNS}, copy=False)
+
+
+def _reasons(card: Card, recording: Recording) -> np.ndarray:
+    """For each slot, why it gets no estimate, or ""."""
+    reasons = np.full(len(recording.slots), "", object)
+    # Where the tracker reported what could be seen, a slot with no box was never on the page.
+    if recording.slots.sight or get_family(card.family).needs_box(card.settings):
+        reasons[~has_box(recording)] = NO_BOX
+    if reason := why_unscored(recording, card.needs_cursor):
+        reasons[:] = reason
+    reasons[~recording.slots.served] = NOT_SERVED
+    return reasons
 
 
 def predict(model: Model, examples: Sequence[Example]) -> np.ndarray:
-    """[2, slots]: `p_noticed`, and `attention_s` or NaN if the model gives none."""
-    family, parts = get_family(model.card.family), [np.empty((2, 0))]
-    for batch in batches(examples, family.batch):
-        outputs = model.graph.run(family.encode(batch, model.card.settings))
-        p = outputs["p_noticed"].ravel()
-        parts.append(np.stack([p, outputs.get("attention_s", np.full(len(p), np.nan)).ravel()]))
-    numbers = np.concatenate(parts, axis=1)
-    scaling = model.card.calibration
-    numbers[0] = calibrated(numbers[0], scaling) if scaling else np.clip(numbers[0], 0, 1)
+    """A row for each of PREDICTED and a column for each slot. What the model does not give is NaN.
+
+    Whatever the model says, a slot that nobody could see gets 0.
+    """
+    parts = [_outputs(model, batch) for batch in batches(examples, get_family(model.card.family).batch)]
+    if not parts:
+        return np.empty((len(PREDICTED), 0))
+    numbers = np.concatenate(parts, axis=1, dtype=float)
+    chances, scaling = [PREDICTED.index("p_noticed"), PREDICTED.index("p_exposure")], model.card.calibration
+    numbers[chances] = calibrated(numbers[chances], scaling) if scaling else numbers[chances].clip(0, 1)
+    numbers[:, np.concatenate([example.unseen for example in examples])] *= 0
     return numbers
+
+
+def _outputs(model: Model, examples: Sequence[Example]) -> np.ndarray:
+    """PREDICTED as the graph gives them, each example's on its own basis."""
+    outputs = model.graph.run(get_family(model.card.family).encode(examples, model.card.settings))
+    counts = [len(example.slots) for example in examples]
+    not_given = np.full(sum(counts), np.nan)
+    with_cursor, exposure = (
+        np.array([outputs.get(name, not_given).ravel() for name in OUTPUTS[basis]])
+        for basis in (CURSOR, EXPOSURE)
+    )
+    if model.card.needs_cursor:
+        return np.array([*with_cursor, not_given])
+    has_cursors = np.repeat([example.basis == CURSOR for example in examples], counts)
+    return np.array([*np.where(has_cursors, with_cursor, exposure), exposure[0]])
 
 
 def batches(examples: Sequence[Example], size: int) -> Iterator[list[Example]]:
@@ -167,9 +205,9 @@ def batches(examples: Sequence[Example], size: int) -> Iterator[list[Example]]:
     count = 0
     for whole in examples:
         for at in range(0, len(whole.slots), size):
-            example = (
-                whole if len(whole.slots) <= size else Example(whole.recording, whole.slots[at : at + size])
-            )
+            example = whole
+            if len(whole.slots) > size:
+                example = Example(whole.recording, whole.slots[at : at + size], whole.timeline)
             if count + len(example.slots) > size:
                 yield batch
                 batch, count = [], 0

@@ -3,12 +3,12 @@
 import numpy as np
 
 from core.attention.inference.estimates import Model, why_unscored
-from core.attention.models.default.features import feeds_of, pairs_of
+from core.attention.models.default.pairs import feeds_of, tile_pairs
 from core.attention.models.default.steps import steps_of
 from core.attention.models.default.tiles import MAP_STEPS, covered, tiles_of
+from core.attention.models.family import Example
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
-from core.recordings.timeline import timeline
 
 
 def has_gaze_map(model: Model) -> bool:
@@ -20,13 +20,15 @@ def gaze_points(model: Model, recording: Recording) -> np.ndarray:
     """[points, 3]: x and y on the page, and the estimated seconds spent looking around there.
 
     The points are the centres of tiles a tenth of the window wide, so draw them with a blur. The seconds
-    add up to the time that the model read. Empty if the model draws no map or the recording gets no estimate.
+    add up to the time that the model read. Empty if the model draws no map or the recording has no cursor.
     """
     if not has_gaze_map(model) or why_unscored(recording):
         return np.empty((0, 3))
-    steps = steps_of(recording, timeline(recording))
+    example = Example(recording, np.arange(len(recording.slots)))
+    steps = steps_of(recording, example.timeline)
     tiles = tiles_of(steps, np.zeros(2))
-    pairs = pairs_of(steps, tiles[None], covered(tiles, main_boxes(recording)), steps.stride(MAP_STEPS))
+    shown = main_boxes(recording)[recording.slots.served & ~example.unseen]
+    pairs = tile_pairs(tiles, covered(tiles, shown), steps, MAP_STEPS)
     seconds = model.graph.run(feeds_of([pairs]))["attention_s"].astype(float)
     seconds *= len(steps) * steps.seconds / (seconds.sum() or 1)
     return np.column_stack([(tiles[:, :2] + tiles[:, 2:]) / 2, seconds])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core.attention.inference.estimates import Model, estimate
+from core.attention.inference.estimates import PREDICTED, Model, estimate
 from core.recordings.invalid import invalid_flag
 from core.recordings.recording import Recording
 from core.studies.quality import FLAGS
@@ -24,6 +24,7 @@ def withhold(slots: pd.DataFrame, flags: Sequence[str]) -> pd.DataFrame:
     """Take the estimate out of each row that has a flag, and give the flag as the reason."""
     flagged = np.array([bool(flag) for flag in flags], bool)
     slots = slots.copy()
-    slots.loc[flagged, ["p_noticed", "attention_s"]] = np.nan
+    slots.loc[flagged, list(PREDICTED)] = np.nan
+    slots.loc[flagged, "basis"] = ""
     slots.loc[flagged, "reason"] = [FLAGS[flag].lower() for flag in flags if flag]
     return slots

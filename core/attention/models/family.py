@@ -7,13 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from core.recordings.measures import SlotMeasures, slot_measures
+from core.recordings.basis import CURSOR, EXPOSURE, basis_of
+from core.recordings.exposure import clear_boxes, visible_share
+from core.recordings.labels.eye import MIN_FIXATION_MS
+from core.recordings.measures import SlotMeasures, has_box, slot_measures
 from core.recordings.recording import Recording
 from core.recordings.timeline import Timeline, timeline
 
 Settings = Mapping[str, Any]  # JSON values; a model's card keeps them
 Feeds = dict[str, np.ndarray]  # an ONNX graph's inputs, by name
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Any]  # as `map`
+
+# For each basis, a graph's outputs: the chance that a slot was noticed, and the seconds of attention.
+OUTPUTS = {CURSOR: ("p_noticed", "attention_s"), EXPOSURE: ("p_exposure", "exposure_s")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,25 @@ class Example:
     def measures(self) -> SlotMeasures:
         """Of all the recording's slots. Inference needs them anyway, so they cost `encode` nothing."""
         return slot_measures(self.recording, self.timeline)
+
+    @cached_property
+    def basis(self) -> str:
+        """What its estimates can be made from."""
+        return basis_of(self.recording)
+
+    @cached_property
+    def unseen(self) -> np.ndarray:
+        """For each of its slots, whether it is known that nobody could have looked at it.
+
+        Such a slot was visible, with someone there, for less than the shortest fixation. Time counts by the
+        share of the slot that was visible.
+        """
+        recording, line = self.recording, self.timeline
+        shares = visible_share(recording, line)
+        if not line.scroll_known.all():  # then anything that the page did not hide may have been in view
+            shares = np.where(line.scroll_known, shares, ~np.isnan(clear_boxes(recording, line)[..., 0]))
+        visible_ms = shares @ (line.dt * line.present).astype(np.float32)
+        return ((visible_ms < MIN_FIXATION_MS) & has_box(recording))[self.slots]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +89,7 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A graph whose output `p_noticed` has a float32 for each slot. It may have `attention_s` too."""
+    """A graph whose output `p_noticed` has a float32 for each slot. It may have the others in OUTPUTS."""
 
     onnx: bytes
     settings: Settings  # as given, with what the fit chose; `encode` gets these at inference
@@ -82,5 +107,6 @@ class Family:
     fit: Callable[[Labelled, Labelled | None, Settings, Run], Fitted]
     presets: Mapping[str, Settings] = field(default_factory=dict)  # by name; the first is the default
     needs_box: Callable[[Settings], bool] = lambda settings: True
+    needs_cursor: bool = True  # false if its graphs also give an estimate from exposure alone
     needs_torch: bool = False
     batch: int = 4096  # about the most slots to encode at once

@@ -108,6 +108,7 @@ def _table(recordings: list[Recording], source: LabelSource) -> pd.DataFrame:
             "gender": r.traits.get("gender", "").strip().lower(),
             "age": age_group(r.traits.get("age", "")),
             "scorable": not why_unscored(r),
+            "scorable_by_exposure": not why_unscored(r, needs_cursor=False),
         }
         for r in recordings
     )
@@ -129,5 +130,5 @@ def _slot_columns(recording: Recording, source: LabelSource) -> dict[str, np.nda
         "in_view_s": measures.in_view_s,
         "hover_s": measures.hover_s,
         "fixation_s": np.where(source is EYE, fixation_seconds(recording), np.nan),
-        "label": source.labels(recording),
+        "label": np.where(recording.slots.served, source.labels(recording), np.nan),
     }

@@ -30,6 +30,13 @@ class Candidate:
         """The rows that it does not skip for want of a box."""
         return dataset.table.boxed.to_numpy() | (not get_family(self.family).needs_box(self.settings))
 
+    def can_score(self, dataset: Dataset) -> np.ndarray:
+        """The rows whose recordings it gives an estimate. It learns only from those with a cursor."""
+        table = dataset.table
+        return (
+            table.scorable if get_family(self.family).needs_cursor else table.scorable_by_exposure
+        ).to_numpy()
+
 
 def fit_model(
     candidate: Candidate, dataset: Dataset, run: Run, train: np.ndarray, valid: np.ndarray | None = None
@@ -59,6 +66,7 @@ def fit_model(
         family=candidate.family,
         title=family.title,
         inputs=family.inputs,
+        needs_cursor=family.needs_cursor,
         label=dataset.label,
         settings=dict(fitted.settings),
     )

@@ -167,7 +167,7 @@ def _report(
             if not notes[cell.entry.name]:
                 numbers = [np.load(_file(folder, fit.key)) for fit in cell.fits]
                 predictions[cell.entry.name] = gather(
-                    dataset, np.array([f.parts for f in cell.fits]), numbers
+                    cell.fits[0].candidate, dataset, np.array([f.parts for f in cell.fits]), numbers
                 )
         for turn, (slots, rows) in enumerate(groups(dataset.table, dataset.label).items()):
             group = ", ".join(filter(None, [slots, condition, split]))

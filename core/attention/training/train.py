@@ -1,5 +1,6 @@
 """A model beside its baselines, out of fold; and the model itself, with those figures on its card."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from core.attention.evaluation.metrics import GAIN, interval, resample
 from core.attention.evaluation.out_of_fold import (
     Watch,
-    fit_and_test,
+    estimate_test_part,
     gather,
     make_splits,
     summarise,
@@ -20,15 +21,17 @@ from core.attention.evaluation.out_of_fold import (
 from core.attention.evaluation.reports import Report, breakdowns, model_tests
 from core.attention.inference.cards import Result, fingerprints
 from core.attention.inference.estimates import Model, load_model
-from core.attention.models.families import settings_for
+from core.attention.models.default.variations import without_cursor
+from core.attention.models.families import get_family, settings_for
 from core.attention.models.family import Mapper, Run
 from core.attention.training.dataset import Dataset, groups, make_dataset
 from core.attention.training.fitting import Candidate, fit_model
 from core.attention.training.recipes import Recipe, portable
 from core.attention.training.source import Source
-from core.attention.training.splits import SPLITS
+from core.attention.training.splits import SPLITS, TRAIN, VALID
 from core.base.errors import HeedlabError
 
+EXPOSURE_ALONE = "Exposure alone"
 MEASURES = {"Hover time": "hover_s", "Time in view": "in_view_s"}
 BLSTMS = {"The papers' BLSTM": False, "The papers' BLSTM, given the box": True}
 
@@ -92,20 +95,25 @@ def _compare(source: Source, recipe: Recipe, run: Run, watch: Watch, spare_steps
         for name, box in (BLSTMS.items() if recipe.blstm else ())
     ]
     steps = (1 + len(rivals)) * len(splits) + spare_steps
-    predictions, failures = {}, {}
+    predictions: dict[str, pd.DataFrame] = {}
+    failures = {}
     for turn, candidate in enumerate([own, *rivals]):
-        numbers = []
+        runs = (
+            watched(
+                run,
+                watch,
+                f"{candidate.name}, split {at + 1} of {len(splits)}",
+                turn * len(splits) + at,
+                steps,
+            )
+            for at in range(len(splits))
+        )
         try:
-            for index, parts in enumerate(splits):
-                step = f"{candidate.name}, split {index + 1} of {len(splits)}"
-                this = watched(run, watch, step, turn * len(splits) + index, steps)
-                numbers.append(fit_and_test(candidate, dataset, parts, this))
+            predictions |= _out_of_fold(candidate, dataset, splits, runs)
         except HeedlabError as error:
             if candidate is own:
                 raise
             failures[candidate.name] = str(error)
-        else:
-            predictions[candidate.name] = gather(dataset, splits, numbers)
     tested = predictions[own.name]
     for name, column in MEASURES.items():
         predictions[name] = tested.assign(p_noticed=np.nan, attention_s=tested[column], score=tested[column])
@@ -116,6 +124,22 @@ def _compare(source: Source, recipe: Recipe, run: Run, watch: Watch, spare_steps
         results += [_with_gain(first, tested[rows], pooled), *rest]
         results += [Result(predictor=name, group=group, note=note) for name, note in failures.items()]
     return _Comparison(dataset, predictions, results, steps)
+
+
+def _out_of_fold(
+    candidate: Candidate, dataset: Dataset, splits: np.ndarray, runs: Iterable[Run]
+) -> dict[str, pd.DataFrame]:
+    """The candidate's predictions by its name and, if it can do without, those with the cursor removed."""
+    datasets = {candidate.name: dataset}
+    if not get_family(candidate.family).needs_cursor:
+        bare = [without_cursor(recording) for recording in dataset.recordings]
+        datasets[EXPOSURE_ALONE] = Dataset(bare, dataset.table, dataset.label)
+    numbers: dict[str, list[np.ndarray]] = {name: [] for name in datasets}
+    for parts, run in zip(splits, runs, strict=True):
+        model = fit_model(candidate, dataset, run, parts == TRAIN, parts == VALID)
+        for name, tested in datasets.items():
+            numbers[name].append(estimate_test_part(model, candidate, tested, parts))
+    return {name: gather(candidate, dataset, splits, found) for name, found in numbers.items()}
 
 
 def _with_gain(result: Result, predictions: pd.DataFrame, pooled: bool) -> Result:

@@ -13,6 +13,7 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.base.words import with_first_word_rule
+from core.recordings.basis import CURSOR
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
 from core.recordings.invalid import invalid_flag
@@ -150,6 +151,12 @@ def _recordings_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any
         yield place, cells | of_turn.get(name, {}) | {"invalid": invalid.get(name, "")}
 
 
+def _slots_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Every estimate of format 1 was made from the cursor."""
+    for place, cells in _written_rows(folder, "slots", dict[str, Any]):
+        yield place, cells | {"basis": "" if cells.get("p_noticed") is None else CURSOR}
+
+
 # The tables that format 1 wrote in another way, and what gives their rows as they are written today.
 _FROM_FORMAT_1 = {
     "designs": _designs_of_format_1,
@@ -157,6 +164,7 @@ _FROM_FORMAT_1 = {
     "turns": _turns_of_format_1,
     "recordings": _recordings_of_format_1,
     "labels": _labels_of_format_1,
+    "slots": _slots_of_format_1,
 }
 
 

@@ -99,7 +99,7 @@ RECORDINGS = Table(
         "viewport_width": ("number", "The window's inner width at the start, in CSS pixels."),
         "viewport_height": ("number", "The window's inner height at the start, in CSS pixels."),
         "duration_s": ("number", "Seconds from the start to the last event."),
-        "positions": ("integer", "How often the pointer moved to a new place."),
+        "positions": ("integer", "Positions of the cursor, counted at 150 ms as evtrack does; 0 by touch."),
         "focus_share": ("number", "The share of the time in which the page had the focus, 0 to 1."),
         "scroll_depth_px": ("number", "The lowest point of the page that came into view, in CSS pixels."),
         "missing_batches": ("integer", "Batches of events that never arrived."),
@@ -152,7 +152,13 @@ SLOTS = Table(
         "attention_s": ("number", "Estimate: the seconds for which it was looked at."),
         "reason": ("text", "Why there is no estimate."),
         "model": ("text", "The version of the model that made the estimates."),
-        "in_view_s": ("number", "Seconds with half of it in a window that had the focus."),
+        "basis": (
+            "text",
+            "What the estimates were made from: cursor, or exposure alone where there was no moving cursor. "
+            "Estimates from exposure are unchecked on phones.",
+        ),
+        "p_exposure": ("number", "Estimate: the probability that it was noticed, from exposure alone."),
+        "in_view_s": ("number", "Seconds with half of it visible, while someone was there."),
         "viewable": ("integer", "1 if half of it was in view for one unbroken second, else 0."),
         "hover_s": ("number", "Seconds with the cursor on it."),
         "closest_px": ("number", "The cursor's closest approach in CSS pixels; 0 on it."),

@@ -6,6 +6,7 @@ import streamlit as st
 from core.attention.inference.estimates import estimate, shipped_model
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import charges
+from core.recordings.basis import EXPOSURE, FROM_EXPOSURE
 from core.recordings.recording import Recording, is_ad
 from core.results.words import percent, slot_title
 from core.studies.samples import SEARCH, sample_design
@@ -51,8 +52,10 @@ def _show_outcome(recording: Recording, html: str) -> None:
             tile.metric(
                 f"{slot_title(ad['slot'])}: estimated chance",
                 percent(ad["p_noticed"]),
-                help="A model's estimate, from your cursor, that you looked at it for half a second.",
+                help="A model's estimate of the chance that you looked at it for half a second.",
             )
+        if best.basis == EXPOSURE:
+            st.caption(f"The estimates are {FROM_EXPOSURE}")
         _show_charges(ads)
     else:
         reason = next(iter(ads.reason), "empty")

@@ -7,6 +7,7 @@ from core.attention.inference.estimates import estimate, shipped_model
 from core.recordings.recording import Events, Kind, Slots
 from core.results.backdrop import page_of
 from core.results.replay import MOST_FRAMES, finding, playback, slot_table
+from tests.core.attention.made import constant_model
 from tests.core.results.made_up import visit
 
 
@@ -30,7 +31,8 @@ def test_a_recording_with_no_events_and_no_boxes_is_still_json():
 
 def test_the_own_answer_stands_beside_the_estimate_or_the_reason_for_none():
     mouse, touch = visit(1), visit(2, noticed=False, pointer="touch")
-    scored, unscored = (estimate(shipped_model(), [recording]) for recording in (mouse, touch))
+    scored, unscored = estimate(shipped_model(), [mouse]), estimate(constant_model(), [touch])
+    assert "unchecked on phones" in finding(touch, estimate(shipped_model(), [touch]))[1]
     row = slot_table(mouse, scored).iloc[0]
     assert (row["Slot"], row["Self-reported"], row["Clicked"]) == ("Top display ad 1", "Noticed", "Yes")
     assert row["Estimated chance noticed (%)"] == round(scored.p_noticed[0] * 100, 1)

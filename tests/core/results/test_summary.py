@@ -77,7 +77,10 @@ def test_slots_with_no_box_fall_back_on_the_answers(store):
     [
         ([], "There are no results yet."),
         ([visit(1, slots=Slots.fixed({}))], "1 participant spent 4 seconds on a page, on average."),
-        ([visit(1, noticed=None, pointer="touch")], "No slot has an estimate or a label."),
+        (
+            [visit(1, noticed=None, slots=Slots.fixed({"ad:0": [float("nan")] * 4}))],
+            "No slot has an estimate or a label.",
+        ),
     ],
 )
 def test_a_study_with_no_answer_says_why(store, recordings, lead):

@@ -30,6 +30,7 @@ def test_it_opens_whole(tmp_path):
     assert [get_design(store, int(row)).title for row in recordings.design_id] == ["First", "Second"]
     ads = slots_table(store, study).query("is_ad")
     assert ads.reported.tolist() == [1, 0] and ads.p_noticed.notna().all()
+    assert ads.basis.tolist() == ["cursor", "cursor"]
     assert [len(recording.events) for recording in load_recordings(store, study)] == [44, 44]
 
     mark_pending(store, study)  # so that the raw batches are read too, the dropout's among them

@@ -51,7 +51,8 @@ def test_each_slot_gets_an_estimate_or_a_reason(api):
     assert hovered["p_noticed"] > 0.5 and hovered["viewable"] and hovered["clicked"]
     assert unseen["p_noticed"] < 0.05 and unseen["viewable"] is False
     assert shifted[0]["p_noticed"] == pytest.approx(hovered["p_noticed"], abs=1e-5)
-    assert touched["p_noticed"] is None and "touch" in touched["reason"]
+    assert (hovered["basis"], touched["basis"], touched["reason"]) == ("cursor", "exposure", "")
+    assert 0 < touched["p_noticed"] == touched["p_exposure"] < hovered["p_noticed"]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +160,7 @@ def test_a_bot_is_marked_and_has_no_estimate_to_bill_unless_the_researcher_keeps
         (None, False, False),
     ]
     set_decision(server.store, study, [visits[1]["recording"]], "keep")
-    assert final(api, study, visits[1])["slots"] == kept[2]["slots"]
+    assert final(api, study, visits[1])["slots"] == [pytest.approx(one, abs=1e-6) for one in kept[2]["slots"]]
 
 
 def test_a_visitor_is_not_counted_until_an_event_of_theirs_is_stored(server):

@@ -1,78 +1,129 @@
-"""What the cursor and the page were doing around each step, whatever the box."""
+"""What the cursor and the page were doing around each step, whatever the box.
+
+The `features` module says what each feature means. The scales here only spread its values over a useful
+range, and saved models depend on them.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from core.attention.models.default.features import (
+    GLANCE_STEPS,
+    MOTION_STEPS,
+    OF_THE_STEP,
+    SIDEWAYS_STEPS,
+    SOON_STEPS,
+    VIEW_STEPS,
+    squashed,
+    stacked,
+)
 from core.attention.models.default.steps import Steps
 
-# Steps after the present, or before it.
-MOTION = np.array([-16, -6, -2, 2, 6, 16])[:, None]
-GLANCES = np.array([0, -12, -4, 2, 6, 16])[:, None]
-MOVED_PX = 3
+MOVED_PX = 3  # over two steps; anything less is standing still
+EYE_LEVEL = 0.42  # people mostly look this share of the way down the window
+SETTLING_STEPS = 2  # a move that has just begun shows where it is going this much later
+SHORTEST_S = 0.4  # added to times before their log is taken
+ARRIVAL_S = 1.5  # how fast `just_arrived` fades
+
+_ROWS = sum(len(feature.row_names) for feature in OF_THE_STEP)
+_MOTION, _SIDEWAYS, _GLANCE, _VIEW = (
+    np.array(offsets)[:, None] for offsets in (MOTION_STEPS, SIDEWAYS_STEPS, GLANCE_STEPS, VIEW_STEPS)
+)
 
 
 @dataclass(frozen=True, eq=False)
-class Context:
-    """A column for each step. All but `features` are places on the page that boxes are measured from."""
+class Landmarks:
+    """Places on the page that boxes are measured from. The last axis runs over steps."""
 
-    features: np.ndarray
-    xs: np.ndarray  # the cursor, the click, the cursor soon, and its mean
-    ys: np.ndarray  # the cursor at GLANCES and at its last and next move; the click; the cursor's deepest
-    middles: np.ndarray  # of the viewport: now, 2 s before and after, and at the page's last and next rest
+    xs: np.ndarray  # a row for each variant of the feature `gap_across`
+    ys: np.ndarray  # a row for each variant of `gap_down`
+    eye_levels: np.ndarray  # a row for now, and then one for each variant of `at_eye_level`
+
+    def at(self, steps: np.ndarray) -> "Landmarks":
+        return Landmarks(*(places.take(steps, axis=1) for places in (self.xs, self.ys, self.eye_levels)))
 
 
-def context_of(steps: Steps) -> Context:
-    count, height = len(steps), steps.viewport[1]
+def context_of(steps: Steps) -> tuple[np.ndarray, Landmarks]:
+    """The features OF_THE_STEP, with a column for each step, and the landmarks."""
+    count, window = len(steps), steps.viewport[1]
     now = np.arange(count)
-    path = np.concatenate([steps.cursor, steps.scroll[1:]])
-    _, y, scroll = path
-    moves = path.take(MOTION + now, 1, mode="clip") - path[:, None]
-    change = np.abs(path.take(now + 1, 1, mode="clip") - path.take(now - 1, 1, mode="clip"))
-    speeds = np.array([change[0] + change[1], change[2]])
-    active = speeds > MOVED_PX
-    # The nearest step each way in which the cursor moved, the page scrolled, and the page rested.
-    states = np.concatenate([active, ~active[1:]])
-    before = np.maximum.accumulate(np.where(states, now, -1), axis=1)
-    after = np.minimum.accumulate(np.where(states, now, count)[:, ::-1], axis=1)[:, ::-1]
-    rests = [before[2].take(before[1], mode="clip"), after[2].take(after[1], mode="clip")]
-    offsets = scroll.take([now, now - 8, now + 8, *rests], mode="clip")
-    rest = after[1] - before[1]
+    (x, y), scroll = steps.cursor, steps.scroll[1]
 
-    below = np.maximum(steps.page_height - scroll - height, 0)
-    back, ahead = np.maximum.accumulate(scroll), np.maximum.accumulate(scroll[::-1])[::-1]
-    places = [scroll / 2, scroll * 10, below * 4, back - scroll, ahead - scroll, y - height / 2]
-    lengths = (
-        np.concatenate([moves[2] * 4, moves[1] * 8, speeds * 10, (offsets[3:] - scroll) * 4, places]) / height
-    )
-    across = np.abs(moves[0, 2:5])
-    times = np.concatenate([now - before[:2], after[:2] - now, [now, count - 1 - now, rest]]) * steps.seconds
-    overall = [
-        *active.sum(axis=1) / count,
-        y.std() / height[0],
-        np.tanh(back[-1] / height[0] / 2),
-        np.log(count * steps.seconds + 1),
-        steps.click is None,
-        steps.scroll_known,
-    ]
-    rows = [
-        lengths / (np.abs(lengths) + 1),
-        across / (across + 100),
-        np.log(times + 0.4),
-        np.array(
-            [steps.seen, now / count, np.exp(now * (-steps.seconds / 1.5)), (now - before[1]) / (rest + 0.01)]
-        ),
-        np.array(overall)[:, None].repeat(count, 1),
-    ]
+    path = np.array([x, y, scroll])
+    change_x, change_y, scroll_speed = np.abs(_at(path, now + 1) - _at(path, now - 1))
+    cursor_speed = change_x + change_y
+    moving, scrolling = cursor_speed > MOVED_PX, scroll_speed > MOVED_PX
+    states = np.array([moving, scrolling, ~scrolling])
+    last_move, last_scroll, last_still = np.maximum.accumulate(np.where(states, now, -1), axis=1)
+    next_move, next_scroll, next_still = _minimum_ahead(np.where(states, now, count))
+    # Where the page stood before its last scroll, and where it will stand after its next.
+    rests = _at(scroll, np.array([_at(last_still, last_scroll), _at(next_still, next_scroll)]))
+    deepest_so_far, deepest_to_come = np.maximum.accumulate(scroll), -_minimum_ahead(-scroll)
 
-    page_x, page_y = cursor = steps.cursor + steps.scroll
-    click = cursor[:, -1:].repeat(count, 1) if steps.click is None else steps.click
-    glances = page_y.take(np.concatenate([GLANCES + now, [before[0], after[0] + 2]]), mode="clip")
-    return Context(
-        features=np.concatenate(rows, dtype=np.float32),
-        xs=np.array(
-            [page_x, click[0], page_x.take(now + 6, mode="clip"), (page_x.sum() / count).repeat(count)]
-        ),
-        ys=np.concatenate([glances, [click[1], page_y.max().repeat(count)]]),
-        middles=offsets + 0.42 * height,
+    def in_windows(pixels: np.ndarray, halfway: float) -> np.ndarray:
+        return squashed(pixels / window, halfway)
+
+    def log_seconds(step_count: np.ndarray) -> np.ndarray:
+        return np.log(step_count * steps.seconds + SHORTEST_S)
+
+    values = {
+        "scrolled": in_windows(_at(scroll, now + _MOTION) - scroll, halfway=1 / 4),
+        "moved_down": in_windows(_at(y, now + _MOTION) - y, halfway=1 / 8),
+        "cursor_speed": in_windows(cursor_speed, halfway=1 / 10),
+        "scroll_speed": in_windows(scroll_speed, halfway=1 / 10),
+        "scroll_to_rest": in_windows(rests - scroll, halfway=1 / 4),
+        "offset": in_windows(scroll, halfway=2),
+        "off_the_top": in_windows(scroll, halfway=1 / 10),
+        "page_below": in_windows(np.maximum(steps.page_height - scroll - window, 0), halfway=1 / 4),
+        "scrolled_back": in_windows(deepest_so_far - scroll, halfway=1),
+        "scroll_to_come": in_windows(deepest_to_come - scroll, halfway=1),
+        "cursor_height": in_windows(y - window / 2, halfway=1),
+        "moved_across": squashed(np.abs(_at(x, now + _SIDEWAYS) - x), halfway=100),
+        "since_move": log_seconds(now - last_move),
+        "since_scroll": log_seconds(now - last_scroll),
+        "until_move": log_seconds(next_move - now),
+        "until_scroll": log_seconds(next_scroll - now),
+        "elapsed": log_seconds(now),
+        "remaining": log_seconds(now[::-1]),
+        "rest_length": log_seconds(next_scroll - last_scroll),
+        "cursor_seen": steps.seen,
+        "progress": now / count,
+        "just_arrived": np.exp(now * (-steps.seconds / ARRIVAL_S)),
+        "rest_progress": (now - last_scroll) / (next_scroll - last_scroll + 0.01),
+        "moving_share": np.count_nonzero(moving) / count,
+        "scrolling_share": np.count_nonzero(scrolling) / count,
+        "cursor_spread": y.std() / window[0],
+        "deepest_offset": np.tanh(deepest_so_far[-1] / window[0] / 2),
+        "duration": np.log(count * steps.seconds + 1),
+        "no_click": steps.click is None,
+        "scroll_known": steps.scroll_known,
+    }
+    features = np.empty((_ROWS, count), np.float32)
+    stacked(OF_THE_STEP, values, features)
+    return features, _landmarks(steps, last_move, next_move, rests)
+
+
+def _landmarks(steps: Steps, last_move: np.ndarray, next_move: np.ndarray, rests: np.ndarray) -> Landmarks:
+    count, scroll = len(steps), steps.scroll[1]
+    now = np.arange(count)
+    x, y = cursor = steps.cursor + steps.scroll
+    # Where nothing was clicked, the cursor's last place stands in for the click.
+    click_x, click_y = cursor[:, -1:].repeat(count, 1) if steps.click is None else steps.click
+    glances = np.concatenate([now + _GLANCE, [last_move, next_move + SETTLING_STEPS]])
+    offsets = np.concatenate([[scroll], _at(scroll, now + _VIEW), rests])
+    return Landmarks(
+        xs=np.array([x, click_x, _at(x, now + SOON_STEPS), (x.sum() / count).repeat(count)]),
+        ys=np.concatenate([_at(y, glances), [click_y, y.max().repeat(count)]]),
+        eye_levels=offsets + EYE_LEVEL * steps.viewport[1],
     )
+
+
+def _at(values: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The values in these steps. A step before the first or after the last stands for that one."""
+    return values.take(steps, axis=-1, mode="clip")
+
+
+def _minimum_ahead(values: np.ndarray) -> np.ndarray:
+    """For each step, the least of the values from there to the end."""
+    return np.minimum.accumulate(values[..., ::-1], axis=-1)[..., ::-1]

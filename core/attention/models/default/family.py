@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.attention.models.default.features import feeds_of, slot_pairs
+from core.attention.models.default.pairs import feeds_of, slot_pairs
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import number
 
@@ -25,26 +25,21 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
 def fit(training: Labelled, validation: Labelled | None, settings: Settings, run: Run) -> Fitted:
     """Fit on `training` alone. Nothing is tuned or stopped early, so a validation part goes unused."""
     # Serving needs none of these, and they are slow to import.
-    from scipy.special import expit
-
+    from core.attention.models.default.calibration import calibrate
     from core.attention.models.default.graph import export
-    from core.attention.models.default.network import FLOOR_S, summed
-    from core.attention.models.default.training import is_eye_tracked, train
+    from core.attention.models.default.training import is_eye_tracked, left_out_by_members, train
 
-    settings = _checked(settings)
     tracked = is_eye_tracked(training)
-    network, slope, intercept = train(training, settings, run, tracked)
-
-    def original(feeds: Feeds) -> np.ndarray:
-        looked = network.shares(feeds["features"]) * feeds["seconds"]
-        seconds = summed(looked, feeds["slot"], len(feeds["zeros"])).mean(axis=0)
-        return expit(slope * np.log(seconds + FLOOR_S) + intercept)
-
-    return Fitted(export(network, slope, intercept, tracked), {**settings, "eye_tracked": tracked}, original)
+    settings = {**_checked(settings), "eye_tracked": tracked}
+    rng = np.random.default_rng(run.seed)
+    left_out = left_out_by_members(training.examples, settings["members"], rng)
+    networks = train(training, left_out, settings, run, rng)
+    with_cursor, exposure = (calibrate(network, training, left_out, tracked) for network in networks)
+    return Fitted(export(with_cursor, exposure, tracked), settings, with_cursor.p_noticed)
 
 
 def _checked(settings: Settings) -> Settings:
-    """`units` is the width of each hidden layer."""
+    """The settings as numbers within their bounds. `units` is the width of each hidden layer."""
     units = settings["units"] if isinstance(settings["units"], list) else [settings["units"]]
     layers = [number({"units": width}, "units", 1, 256) for width in units or [units]]
     return {name: number(settings, name, *bounds) for name, bounds in BOUNDS.items()} | {"units": layers}
@@ -56,5 +51,6 @@ FAMILY = Family(
     encode=encode,
     fit=fit,
     presets={"default": DEFAULTS},
+    needs_cursor=False,
     batch=32,
 )

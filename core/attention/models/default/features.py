@@ -1,125 +1,131 @@
-"""What the network reads of one box in one step: a pair.
+"""The features that the networks read of one box in one step.
 
-Heights are in viewports and x is measured from the cursor, so that no feature holds the size of the training
-window or the place of its results. A slot's features depend on no other slot, and not on its kind.
+Heights are measured in windows, and horizontal distances from the cursor, so that no feature holds the size
+of the training window or the place of its results. A slot's features depend on no other slot, and not on its
+kind. Saved models read the rows by position, so the order below must never change.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.attention.models.default.context import context_of
-from core.attention.models.default.steps import Steps, steps_of
-from core.attention.models.family import Example, Feeds
+# Some features look at other moments. These are counted in steps of a quarter second, and are negative for
+# the past.
+MOTION_STEPS = (-16, -6, -2, 2, 6, 16)
+SIDEWAYS_STEPS = (-2, 2, 6)
+GLANCE_STEPS = (0, -12, -4, 2, 6, 16)
+SOON_STEPS = 6
+VIEW_STEPS = (-8, 8)
+NEARBY_S = (0.75, 3)  # before and after the step
+BANDS = (0.1, 0.3, 0.5, 0.7, 0.9)  # shares of the way down the window
 
-BANDS = np.array([0.1, 0.3, 0.5, 0.7, 0.9], np.float32)[:, None]  # down the viewport
-MAX_READ = 2400  # steps, which make ten minutes; a longer recording has every second step read, or third
-COLUMN_PX = 600  # a box wider than a column of results draws no more looks for it
-WINDOW_PX = 1400  # in a narrower window, a box counts by its share of the width
-
-
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """A column for each step in which some of a box is in view, in order of box and then of step."""
-
-    features: np.ndarray  # float32 [features, pairs]; the first is the log of the area in view
-    box: np.ndarray
-    step: np.ndarray
-    edges: np.ndarray  # [4, pairs], the whole box on the page
-    seconds: float  # that each pair stands for
-    boxes: int  # with those never in view
+_GLANCES = (*GLANCE_STEPS, "last_move", "next_move", "click")
 
 
-def feeds_of(parts: Sequence[Pairs]) -> Feeds:
-    """The graph's inputs. It gives a row for each box of each part."""
-    counts = [len(part.box) for part in parts]
-    starts = np.cumsum([0] + [part.boxes for part in parts])
-    return {
-        "features": np.concatenate([part.features for part in parts], axis=1),
-        "seconds": np.array([part.seconds for part in parts], np.float32).repeat(counts),
-        "slot": np.concatenate([part.box + start for part, start in zip(parts, starts, strict=False)]),
-        "zeros": np.zeros(starts[-1], np.float32),
-    }
+@dataclass(frozen=True)
+class Feature:
+    """One row of the networks' input, or one row for each of `variants`."""
+
+    name: str
+    meaning: str
+    variants: tuple[object, ...] = ()
+    needs_cursor: bool = False
+
+    @property
+    def row_names(self) -> list[str]:
+        return [f"{self.name}[{variant}]" for variant in self.variants] or [self.name]
 
 
-def slot_pairs(example: Example) -> Pairs:
-    steps = steps_of(example.recording, example.timeline)
-    return pairs_of(steps, example.recording.slots.boxes[:, example.slots], every=steps.stride(MAX_READ))
+def _of_cursor(name: str, meaning: str, variants: tuple[object, ...] = ()) -> Feature:
+    return Feature(name, meaning, variants, needs_cursor=True)
 
 
-def pairs_of(steps: Steps, boxes: np.ndarray, covered: np.ndarray | None = None, every: int = 1) -> Pairs:
-    """Of `boxes` [layouts, boxes, 4] in `every` step, or second step, and so on.
-
-    They are slots, or else tiles of a map, and `covered` is then the share of each that is under a slot.
-    """
-    used = np.arange(min(every // 2, len(steps) - 1), len(steps), every)
-    view = np.concatenate([steps.scroll, steps.scroll + steps.viewport])
-    moving = len(boxes) > 1
-    sides, window = (boxes[steps.layout[used]] if moving else boxes).T, view[:, None, used]
-    shown = np.minimum(sides[2:], window[2:]) - np.maximum(sides[:2], window[:2]) > 1
-    box, column = np.nonzero(shown[0] & shown[1])
-    step = used[column]
-    edges = boxes.reshape(-1, 4).T.take(steps.layout[step] * boxes.shape[1] + box if moving else box, 1)
-
-    seconds = steps.seconds * len(steps) / len(used)
-    context = context_of(steps)
-    places = (rows.take(step, 1) for rows in (view, context.xs, context.ys, context.middles))
-    geometry, exposure = _geometry(edges, *places)
-    tile = np.zeros((2, len(box)), np.float32)
-    if covered is not None:
-        tile[0], tile[1] = 1, covered[box]
-    rows = [*geometry, _spent(exposure, box, seconds), tile, context.features.take(step, 1)]
-    return Pairs(np.concatenate(rows, dtype=np.float32), box, step, edges, seconds, boxes.shape[1])
-
-
-def _geometry(
-    edges: np.ndarray, view: np.ndarray, xs: np.ndarray, ys: np.ndarray, middles: np.ndarray
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """Blocks of features on where each box is, and four ways of being exposed that add up over time."""
-    near, far = np.maximum(edges[:2], view[:2]), np.minimum(edges[2:], view[2:])
-    unit = 1 / (view[3] - view[1])
-    width, height = far - near
-    width = width * np.maximum(WINDOW_PX / (view[2] - view[0]), 1)
-    whole = edges[3] - edges[1]
-    top, bottom = (near[1] - view[1]) * unit, (far[1] - view[1]) * unit
-    centre = (near[1] + far[1]) / 2
-    dx = np.minimum(np.maximum(xs, near[0]), far[0]) - xs
-    dy = (np.minimum(np.maximum(ys, near[1]), far[1]) - ys) * unit
-    gaps = np.abs(dy)
-    closeness = np.exp(gaps[:-1] * -19)
-    central = np.exp(np.square((centre - middles) * unit) * -16)
-    hover = (dx[0] == 0) & (dy[0] == 0)
-    clicked = (dx[1] == 0) & (ys[-2] >= edges[1]) & (ys[-2] <= edges[3])
-    exposure = np.array([height / whole, np.sqrt(closeness[0]), hover, central[0] * central[0]])
-    sizes = [height * unit * np.minimum(width / COLUMN_PX, 1), width, whole * unit]
-    blocks = [
-        np.log([*sizes, np.maximum(edges[1], 0) * unit + 0.1]),
-        np.array([top, bottom, exposure[0], hover, clicked]),
-        np.exp(np.square((top + bottom) / 2 - BANDS) * -44),
-        np.tanh([(centre - ys[0]) * unit * 3, (centre - ys[-2]) * unit * 2]),
-        dx / (np.abs(dx) + 200),
-        dy / (gaps + 0.2),
-        closeness,
-        central[1:],
-    ]
-    return blocks, exposure
-
-
-def _spent(exposure: np.ndarray, box: np.ndarray, seconds: float) -> np.ndarray:
-    """Log seconds of each exposure of a pair's box: so far, still to come and in all; and of the cursor's
-    nearness in the few seconds around."""
-    running = np.zeros((len(exposure), len(box) + 1))
-    np.cumsum(exposure, axis=1, dtype=float, out=running[:, 1:])
-    counts = np.bincount(box)
-    ends = np.cumsum(counts)
-    first, last, now = (ends - counts)[box], ends[box], np.arange(len(box))
-    start, end = running.take(first, 1), running.take(last, 1)
-    reach = np.array([[round(0.75 / seconds)], [round(3 / seconds)]]) if seconds else np.zeros((2, 1), int)
-    around = running[1].take(np.minimum(now + 1 + reach, last)) - running[1].take(
-        np.maximum(now - reach, first)
+def _totals(span: str, words: str) -> tuple[Feature, ...]:
+    return (
+        Feature(f"in_view_{span}", f"Seconds for which the box is in view, {words}"),
+        _of_cursor(f"near_cursor_{span}", f"Seconds with the cursor about level with it, {words}"),
+        _of_cursor(f"hovered_{span}", f"Seconds with the cursor on it, {words}"),
+        Feature(f"at_eye_level_{span}", f"Seconds that it spends where people mostly look, {words}"),
     )
-    spent = np.concatenate(
-        [running[:, 1:] - start, end - running[:, 1:], end - start, around], dtype=np.float32
-    )
-    return np.log(spent * seconds + 0.3)
+
+
+# These are computed in `placement`.
+OF_THE_BOX = (
+    Feature("area", "The area of the box that can be seen"),
+    Feature("width", "The width that can be seen"),
+    Feature("height", "The height of the whole box"),
+    Feature("depth", "How far down the page it is"),
+    Feature("top", "How far down the window its visible part begins"),
+    Feature("bottom", "How far down the window its visible part ends"),
+    Feature("share_in_view", "The share of its height that can be seen"),
+    _of_cursor("hovered", "Whether the cursor is on it"),
+    _of_cursor("clicked", "Whether the next click, or else the last, is on it"),
+    Feature("in_band", "How near its middle is to each of five heights in the window", BANDS),
+    _of_cursor("below_cursor", "How far its middle is below the cursor"),
+    _of_cursor("below_click", "How far its middle is below the click"),
+    _of_cursor("gap_across", "The sideways gap from the cursor to it", ("now", "click", "soon", "mean")),
+    _of_cursor("gap_down", "The vertical gap from the cursor to it", (*_GLANCES, "deepest")),
+    _of_cursor("level_with", "How nearly level with the cursor it is", _GLANCES),
+    Feature("at_eye_level", "How near it is to where people look", (*VIEW_STEPS, "last_rest", "next_rest")),
+    *_totals("so_far", "up to this step"),
+    *_totals("to_come", "after this step"),
+    *_totals("in_all", "in the whole recording"),
+    _of_cursor("near_cursor_nearby", "Seconds with the cursor about level, around this step", NEARBY_S),
+    Feature("is_tile", "Whether the box is a tile of a map and not a slot"),
+    Feature("under_slots", "For a tile, the share of it that slots lie over"),
+)
+
+# These are computed in `context`. They are the same for every box.
+OF_THE_STEP = (
+    Feature("scrolled", "How far the page scrolls between this step and another", MOTION_STEPS),
+    _of_cursor("moved_down", "How far the cursor moves down between this step and another", MOTION_STEPS),
+    _of_cursor("cursor_speed", "How fast the cursor is moving"),
+    Feature("scroll_speed", "How fast the page is scrolling"),
+    Feature("scroll_to_rest", "How far the page is from where it rests", ("last", "next")),
+    Feature("offset", "How far the page has been scrolled"),
+    Feature("off_the_top", "The same on a finer scale, which tells the very top from just below it"),
+    Feature("page_below", "How much of the page lies below the window"),
+    Feature("scrolled_back", "How far the window is above the deepest place so far"),
+    Feature("scroll_to_come", "How much deeper the window will go"),
+    _of_cursor("cursor_height", "How far the cursor is below the middle of the window"),
+    _of_cursor("moved_across", "How far the cursor moves sideways", SIDEWAYS_STEPS),
+    _of_cursor("since_move", "Seconds since the cursor moved"),
+    Feature("since_scroll", "Seconds since the page scrolled"),
+    _of_cursor("until_move", "Seconds until the cursor moves"),
+    Feature("until_scroll", "Seconds until the page scrolls"),
+    Feature("elapsed", "Seconds since the recording began"),
+    Feature("remaining", "Seconds until it ends"),
+    Feature("rest_length", "Seconds between the last scroll and the next"),
+    _of_cursor("cursor_seen", "Whether the cursor is in the window"),
+    Feature("progress", "The share of the recording that has passed"),
+    Feature("just_arrived", "1 at the start, fading over the first seconds"),
+    Feature("rest_progress", "The share that has passed of the time between two scrolls"),
+    _of_cursor("moving_share", "The share of the recording in which the cursor moves"),
+    Feature("scrolling_share", "The share of the recording in which the page scrolls"),
+    _of_cursor("cursor_spread", "How widely the cursor ranges up and down the window"),
+    Feature("deepest_offset", "How far the page is ever scrolled"),
+    Feature("duration", "The recording's length"),
+    _of_cursor("no_click", "Whether the recording has no click"),
+    Feature("scroll_known", "Whether the log holds the scroll offset"),
+)
+
+FEATURES = (*OF_THE_BOX, *OF_THE_STEP)
+ROW_NAMES = [name for feature in FEATURES for name in feature.row_names]
+AREA_ROW = ROW_NAMES.index("area")
+ALL_ROWS = np.arange(len(ROW_NAMES))
+EXPOSURE_ROWS = np.flatnonzero([not feature.needs_cursor for feature in FEATURES for _ in feature.row_names])
+
+
+def stacked(features: tuple[Feature, ...], values: Mapping[str, np.ndarray | float], out: np.ndarray) -> None:
+    """Write the values of these features into the rows of `out`, in order. A single number fills its row."""
+    row = 0
+    for feature in features:
+        rows = len(feature.variants) or 1
+        out[row : row + rows] = values[feature.name]
+        row += rows
+
+
+def squashed(values: np.ndarray, halfway: float) -> np.ndarray:
+    """Values of any size brought between -1 and 1, so that `halfway` becomes 0.5."""
+    return values / (np.abs(values) + halfway)

@@ -1,11 +1,11 @@
-"""What one update learns from: a few recordings, each varied afresh."""
+"""What one update of the networks learns from: a few recordings, each varied afresh."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from core.attention.models.default.features import Pairs, pairs_of
+from core.attention.models.default.pairs import Pairs, slot_pairs, tile_pairs
 from core.attention.models.default.steps import Steps, fixated_share, steps_of
 from core.attention.models.default.tiles import MAP_STEPS, covered, tiles_of
 from core.attention.models.default.variations import polled, scaled, with_other_boxes, without_offsets
@@ -15,8 +15,15 @@ from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
 from core.recordings.timeline import timeline
 
-MAX_READ = 400  # steps of one recording
-TILES = 30
+MAX_READ_STEPS = 400  # of one recording
+TILES = 30  # of one recording
+# How often a recording is shown with its cursor polled, with no scroll offsets, and with no clicks.
+POLLED_SHARE, NO_OFFSETS_SHARE, NO_CLICKS_SHARE = 0.2, 0.06, 0.1
+MAX_LOG_ZOOM = 0.2
+# The share of slots that a map's tiles are told of. One is drawn at random, as some pages mark only the ad.
+MARKED_SHARES = (1, 1, 0.15)
+# A label is softened near its threshold, where it then says more than its one bit.
+LABEL_SHARPNESS, LABEL_FLOOR_S = 2.5, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,58 +39,58 @@ class Lesson:
 def lessons_of(
     example: Example, source: int, labels: np.ndarray | None, rng: np.random.Generator
 ) -> list[Lesson]:
-    """With no `labels` the fixations teach, and they can label boxes that were never on the page."""
-    recording = _varied(example.recording, rng)
-    steps = steps_of(recording, timeline(recording), rng.random())
-    if rng.random() < 0.1:
-        steps = replace(steps, click=None)
-    every = steps.stride(MAX_READ)
-    if labels is not None:
-        return [
-            _lesson(pairs_of(steps, recording.slots.boxes[:, example.slots], every=every), labels, source)
-        ]
+    """A lesson on the example's slots and then, if the fixations teach, one on some tiles of its map.
 
+    The fixations teach when there are no `labels`. They can label boxes that were never on the page.
+    """
+    recording = _varied(example.recording, rng)
+    line = timeline(recording)
+    steps = steps_of(recording, line, rng.random())
+    if rng.random() < NO_CLICKS_SHARE:
+        steps = replace(steps, click=None)
+    if labels is not None:
+        pairs = slot_pairs(Example(recording, example.slots, line), steps, MAX_READ_STEPS)
+        return [_lesson(pairs, labels, source, np.zeros(len(pairs.box), np.float32))]
+
+    fixations = recording.fixations
+    assert fixations is not None
     other = with_other_boxes(recording, rng)
-    slots = pairs_of(steps, other.slots.boxes[:, example.slots], every=every)
-    # A label softened near the threshold says more than its one bit.
-    ratio = (NOTICED_MS / 1000 + 0.05) / (fixation_seconds(other)[example.slots] + 0.05)
+    slots = slot_pairs(Example(other, example.slots, line), steps, MAX_READ_STEPS)
+    shortfall = (NOTICED_MS / 1000 + LABEL_FLOOR_S) / (fixation_seconds(other)[example.slots] + LABEL_FLOOR_S)
     tiles = _some_tiles(recording, steps, rng)
+    taught = ((slots, 1 / (1 + shortfall**LABEL_SHARPNESS)), (tiles, np.full(tiles.boxes, np.nan)))
     return [
-        _lesson(pairs, noticed, source, fixated_share(recording.fixations, steps, pairs.step, pairs.edges))
-        for pairs, noticed in ((slots, 1 / (1 + ratio**2.5)), (tiles, np.full(tiles.boxes, np.nan)))
-        if recording.fixations
+        _lesson(pairs, noticed, source, fixated_share(fixations, steps, pairs.step, pairs.edges))
+        for pairs, noticed in taught
     ]
 
 
 def joined(lessons: Sequence[Lesson]) -> Lesson:
+    """Several lessons as one, with their boxes numbered through."""
     starts = np.cumsum([0] + [len(lesson.noticed) for lesson in lessons[:-1]])
     lessons = [replace(one, box=one.box + start) for one, start in zip(lessons, starts, strict=True)]
     return Lesson(
-        *(np.concatenate([getattr(one, f.name) for one in lessons], axis=-1) for f in fields(Lesson))
+        *(np.concatenate([getattr(one, field.name) for one in lessons], axis=-1) for field in fields(Lesson))
     )
 
 
 def _varied(recording: Recording, rng: np.random.Generator) -> Recording:
-    if rng.random() < 0.2:
+    if rng.random() < POLLED_SHARE:
         recording = polled(recording)
-    if rng.random() < 0.06:
+    if rng.random() < NO_OFFSETS_SHARE:
         recording = without_offsets(recording)
-    zoom = float(np.exp(rng.uniform(-0.2, 0.2)))
+    zoom = float(np.exp(rng.uniform(-MAX_LOG_ZOOM, MAX_LOG_ZOOM)))
     return scaled(recording, zoom, zoom)
 
 
 def _some_tiles(recording: Recording, steps: Steps, rng: np.random.Generator) -> Pairs:
-    """Often with most slots unmarked, as on a page that marks only its ad."""
     tiles = rng.permutation(tiles_of(steps, rng.random(2)))[:TILES]
-    marked = rng.random(len(recording.slots)) < rng.choice([1, 1, 0.15])
-    return pairs_of(
-        steps, tiles[None], covered(tiles, main_boxes(recording)[marked]), steps.stride(MAP_STEPS)
-    )
+    marked = rng.random(len(recording.slots)) < rng.choice(MARKED_SHARES)
+    return tile_pairs(tiles, covered(tiles, main_boxes(recording)[marked]), steps, MAP_STEPS)
 
 
-def _lesson(pairs: Pairs, noticed: np.ndarray, source: int, looked: np.ndarray | None = None) -> Lesson:
+def _lesson(pairs: Pairs, noticed: np.ndarray, source: int, looked: np.ndarray) -> Lesson:
     seconds = np.full(len(pairs.box), pairs.seconds, np.float32)
-    looked = np.zeros_like(seconds) if looked is None else looked
     return Lesson(
         pairs.features, seconds, looked, pairs.box, noticed.astype(np.float32), np.full(pairs.boxes, source)
     )

@@ -1,10 +1,11 @@
 """A recording at four steps a second, and where an eye tracker saw the eyes in each step."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.recordings.exposure import distance_to
+from core.recordings.exposure import distance_to, distance_to_slots, page_boxes
 from core.recordings.labels.eye import MIN_FIXATION_MS
 from core.recordings.recording import Fixations, Kind, Recording
 from core.recordings.timeline import Timeline
@@ -14,19 +15,20 @@ MAX_STEPS = 14_400  # an hour; a longer recording gets longer steps
 # AdSERP logs the click that ends a trial 1.5 s after it was made, and live studies log it at once.
 # Leaving out this much stillness before a closing click gives both the same estimates.
 CLOSING_MS = 2000
+CLOSING_CLICK_MS = 1000  # a click this near the end is the one that closed the page
 
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """A column for each step. Time out of focus is left out."""
+    """The state of a recording in each step, a column a step. Time in which nobody was there is left out."""
 
     seconds: float  # of one step
     t: np.ndarray  # when it began, on the recording's clock
+    row: np.ndarray  # the row of the timeline that it was read from
     cursor: np.ndarray  # [2, steps] in the viewport; while it is unseen, where it was or will first be
-    seen: np.ndarray
+    seen: np.ndarray  # whether the cursor was in the window
     scroll: np.ndarray  # [2, steps]
     viewport: np.ndarray  # [2, steps]
-    layout: np.ndarray
     click: np.ndarray | None  # [2, steps] on the page: the next click, or else the last
     page_height: float
     scroll_known: bool
@@ -34,22 +36,25 @@ class Steps:
     def __len__(self) -> int:
         return len(self.t)
 
-    def stride(self, most: int) -> int:
-        """Reading one step in this many reads at most `most`."""
-        return -(-len(self) // most)
+    def spread(self, most: int) -> np.ndarray:
+        """The indexes of at most this many steps: all of them, or every second one, or every third."""
+        stride = math.ceil(len(self) / most)
+        return np.arange(min(stride // 2, len(self) - 1), len(self), stride)
 
 
 def steps_of(recording: Recording, line: Timeline, phase: float = 0.5) -> Steps:
-    """Sample the timeline at `phase` of the way through each step."""
+    """Cut the time in which someone was there into equal steps, and read each at `phase` of its length."""
     events = recording.events
     clicks = np.flatnonzero(events.kind == Kind.CLICK.value)
-    lasts = np.clip(_end(recording, clicks) - line.t, 0, line.dt) * line.present
-    ends = np.cumsum(lasts)
-    total = int(ends[-1])
-    count = min(max(round(total / STEP_MS), 1), MAX_STEPS)
-    clock = (np.arange(count) + phase) * (total / count)
-    rows = np.minimum(np.searchsorted(ends, clock, side="right"), len(ends) - 1)
-    t = line.t[rows] + lasts[rows] - (ends[rows] - clock) - phase * total / count
+    counted_ms = np.clip(_end(recording, clicks) - line.t, 0, line.dt) * line.present
+    # `ends` and `moments` are on a clock that runs only while time counts.
+    ends = np.cumsum(counted_ms)
+    total_ms = int(ends[-1])
+    count = min(max(round(total_ms / STEP_MS), 1), MAX_STEPS)
+    step_ms = total_ms / count
+    moments = (np.arange(count) + phase) * step_ms
+    rows = np.minimum(np.searchsorted(ends, moments, side="right"), len(ends) - 1)
+    t = line.t[rows] + counted_ms[rows] - (ends[rows] - moments) - phase * step_ms
 
     viewport = np.maximum(line.viewport[rows].T, 1)
     scroll = line.scroll[rows].T
@@ -61,29 +66,40 @@ def steps_of(recording: Recording, line: Timeline, phase: float = 0.5) -> Steps:
         cursor = cursor[:, np.maximum.accumulate(np.where(seen, np.arange(count), seen.argmax()))]
 
     click = None
+    if recording.slots.sight:
+        clicks = clicks[~_on_a_cover(recording, line, clicks)]
     if len(clicks):
         coming = clicks[np.searchsorted(events.t[clicks[:-1]], t)]
         click = np.array([events.x[coming], events.y[coming]])
     return Steps(
-        total / count / 1000,
-        t,
-        cursor,
-        seen,
-        scroll,
-        viewport,
-        line.layout[rows],
-        click,
-        recording.page[1],
-        bool(line.scroll_known.all()),
+        seconds=step_ms / 1000,
+        t=t,
+        row=rows,
+        cursor=cursor,
+        seen=seen,
+        scroll=scroll,
+        viewport=viewport,
+        click=click,
+        page_height=recording.page[1],
+        scroll_known=bool(line.scroll_known.all()),
     )
 
 
 def _end(recording: Recording, clicks: np.ndarray) -> int:
+    """When the recording ends, less the stillness before a closing click."""
     events, end = recording.events, recording.duration
-    if not len(clicks) or end - events.t[clicks[-1]] > CLOSING_MS / 2:
+    if not len(clicks) or end - events.t[clicks[-1]] > CLOSING_CLICK_MS:
         return end
     active = events.t[(events.kind == Kind.MOVE.value) | (events.kind == Kind.SCROLL.value)]
     return max(int(events.t[clicks[-1]]) - CLOSING_MS, int(active[-1])) if len(active) else end
+
+
+def _on_a_cover(recording: Recording, line: Timeline, clicks: np.ndarray) -> np.ndarray:
+    """Which clicks fell on something that hid a slot, such as a consent wall, and not on the page."""
+    events = recording.events
+    x, y, rows = events.x[clicks], events.y[clicks], line.rows_at(events.t[clicks])
+    over_a_slot = (distance_to(page_boxes(recording, line, rows), x, y) == 0).any(axis=0)
+    return over_a_slot & ~(distance_to_slots(recording, line, x, y, rows) == 0).any(axis=0)
 
 
 def fixated_share(fixations: Fixations, steps: Steps, step: np.ndarray, boxes: np.ndarray) -> np.ndarray:
@@ -91,14 +107,15 @@ def fixated_share(fixations: Fixations, steps: Steps, step: np.ndarray, boxes: n
     kept = fixations.duration >= MIN_FIXATION_MS
     start, x, y = fixations.t[kept], fixations.x[kept], fixations.y[kept]
     end = start + fixations.duration[kept]
-    length = max(steps.seconds * 1000, 1)
-    opens = steps.t
+    step_ms = max(steps.seconds * 1000, 1)
+    opens, closes = steps.t, steps.t + step_ms
+    # Each step overlaps a run of fixations. Every turn of the loop takes the next one of each step's run.
     first = np.searchsorted(np.maximum.accumulate(end), opens, side="right")
-    count = np.searchsorted(start, opens + length) - first
+    count = np.searchsorted(start, closes) - first
     share = np.zeros(len(step), np.float32)
-    for later in range(count.max()):
-        one = np.minimum(first + later, len(start) - 1)
-        overlap = (np.minimum(end[one], opens + length) - np.maximum(start[one], opens)).clip(0)
-        inside = distance_to(boxes.T, x[one][step], y[one][step]) == 0
-        share += inside * (overlap * (later < count) / length)[step]
+    for turn in range(count.max()):
+        fixation = np.minimum(first + turn, len(start) - 1)
+        overlap_ms = (np.minimum(end[fixation], closes) - np.maximum(start[fixation], opens)).clip(0)
+        inside = distance_to(boxes.T, x[fixation][step], y[fixation][step]) == 0
+        share += inside * (overlap_ms * (turn < count) / step_ms)[step]
     return np.minimum(share, 1)

@@ -4,15 +4,15 @@ import numpy as np
 
 from core.attention.models.default.steps import Steps
 
-COLUMNS, ROWS = 10, 12  # to a viewport
-MAX_ROWS = 600
+COLUMNS, ROWS = 10, 12  # tiles across and down one window
+MAX_COLUMNS, MAX_ROWS = 30, 600  # on a page that would need more, the tiles grow
 MAP_STEPS = 40  # the most steps that a map reads, evenly spread
 
 
 def tiles_of(steps: Steps, offset: np.ndarray) -> np.ndarray:
-    """[tiles, 4] in rows, over all that came into view. `offset` shifts the grid by a share of a tile."""
+    """Boxes, [tiles, 4], that cover all that came into view. `offset` shifts them by a share of a tile."""
     near, far = steps.scroll.min(axis=1), (steps.scroll + steps.viewport).max(axis=1)
-    size = np.maximum(steps.viewport.max(axis=1) / (COLUMNS, ROWS), (far - near) / (3 * COLUMNS, MAX_ROWS))
+    size = np.maximum(steps.viewport.max(axis=1) / (COLUMNS, ROWS), (far - near) / (MAX_COLUMNS, MAX_ROWS))
     start = near - offset * size
     x, y = (np.arange(start[axis], far[axis] - 1e-3, size[axis]) for axis in (0, 1))
     corners = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)

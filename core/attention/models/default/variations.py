@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.recordings.polling import POLL_MS
 from core.recordings.recording import Events, Kind, Recording
 
-POLL_MS = 150
+# How `with_other_boxes` changes a box. Lengths are shares of the box's own width or height.
+NUDGE_SPREADS, MAX_NUDGE = (0.04, 0.12, 0.04, 0.12), 0.3  # for its left, top, right and bottom
+NARROWED_SHARE, MAX_NARROWING = 0.06, 0.7
+STRETCHED_SHARE, STRETCH_RANGE = 0.1, (-0.3, 2.5)
 
 
 def polled(recording: Recording) -> Recording:
-    """With the cursor read every 150 ms, as the papers' tracker reads it: late, and only if it moved."""
+    """The recording with its cursor read by a timer every 150 ms: late, and only if it has moved."""
     events = recording.events
     moves = np.flatnonzero(events.kind == Kind.MOVE.value)
     t, kept = events.t.copy(), np.ones(len(events), bool)
@@ -21,7 +25,7 @@ def polled(recording: Recording) -> Recording:
 
 
 def scaled(recording: Recording, wide: float, tall: float) -> Recording:
-    """With the window, the page and all on it stretched."""
+    """The recording with the window, the page and everything on it stretched by these factors."""
     events, slots, fixations = recording.events, recording.slots, recording.fixations
     return replace(
         recording,
@@ -34,19 +38,30 @@ def scaled(recording: Recording, wide: float, tall: float) -> Recording:
 
 
 def without_offsets(recording: Recording) -> Recording:
-    """From a log that says when the page scrolled, but not to where."""
+    """The recording as from a log that says when the page scrolled, but not to where."""
     events = recording.events
     x, y = (np.where(events.kind == Kind.SCROLL.value, np.nan, axis) for axis in (events.x, events.y))
     return replace(recording, events=replace(events, x=x, y=y))
 
 
+def without_cursor(recording: Recording) -> Recording:
+    """The recording with no pointer at all: no moves, and no clicks. It lasts as long as it did."""
+    events = recording.events
+    kept = ~events.is_pointer
+    ending = {"t": recording.duration, "kind": Kind.END, "x": 0, "y": 0}
+    columns = {name: np.append(getattr(events, name)[kept], last) for name, last in ending.items()}
+    return replace(recording, events=Events.of(**columns))
+
+
 def with_other_boxes(recording: Recording, rng: np.random.Generator) -> Recording:
-    """With every slot's edges nudged, and some slots narrowed or stretched over their neighbours."""
+    """The recording with every slot's edges nudged, and some slots narrowed or made longer."""
     count = len(recording.slots)
-    shifts = rng.normal(0, (0.04, 0.12, 0.04, 0.12), (count, 4)).clip(-0.3, 0.3)  # in widths and heights
-    left, right = np.sort(rng.uniform(0, 0.7, (2, count)), axis=0)
-    shifts[:, ::2] = np.where(rng.random((count, 1)) < 0.06, np.c_[left, right - 0.7], shifts[:, ::2])
-    shifts[:, 3] += np.where(rng.random(count) < 0.1, rng.uniform(-0.3, 2.5, count), 0)
+    shifts = rng.normal(0, NUDGE_SPREADS, (count, 4)).clip(-MAX_NUDGE, MAX_NUDGE)
+    left, right = np.sort(rng.uniform(0, MAX_NARROWING, (2, count)), axis=0)
+    narrowed = rng.random((count, 1)) < NARROWED_SHARE
+    shifts[:, ::2] = np.where(narrowed, np.column_stack([left, right - MAX_NARROWING]), shifts[:, ::2])
+    stretched = rng.random(count) < STRETCHED_SHARE
+    shifts[:, 3] += np.where(stretched, rng.uniform(*STRETCH_RANGE, count), 0)
     boxes = recording.slots.boxes
     boxes = boxes + np.tile(boxes[..., 2:] - boxes[..., :2], 2) * shifts.astype(np.float32)
     return replace(recording, slots=replace(recording.slots, boxes=boxes))

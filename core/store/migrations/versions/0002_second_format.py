@@ -21,9 +21,17 @@ def upgrade() -> None:
     _give_labels_their_source()
     _give_turns_their_rows()
     _keep_the_words_of_texts()
+    _give_estimates_their_basis()
     _make_room_for_snapshots()
     _leave_out_what_no_person_made()
     op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
+
+
+def _give_estimates_their_basis() -> None:
+    """Every estimate of format 1 was made from the cursor."""
+    op.add_column("slots", sa.Column("basis", sa.Text(), nullable=False, server_default=""))
+    op.add_column("slots", sa.Column("p_exposure", sa.Double(), nullable=True))
+    op.execute("UPDATE slots SET basis = 'cursor' WHERE p_noticed IS NOT NULL")
 
 
 def _make_room_for_snapshots() -> None:

@@ -37,14 +37,14 @@ def test_a_row_for_each_slot_with_its_plain_measures():
     assert frame.slot.tolist() == ["ad:0", "ad:1", "ad:2"]
     assert frame.reason.tolist() == ["", estimates.NO_BOX, ""]
     assert frame.p_noticed.isna().tolist() == [False, True, False]
-    assert frame.iloc[0, 5:].to_dict() == {
+    assert frame.iloc[0, 5:10].to_dict() == {
         "in_view_s": 1,
         "viewable": 1,
         "hover_s": 1,
         "closest_px": 0,
         "clicked": 0,
     }
-    assert frame.iloc[2, 5:].tolist() == [0, 0, 0, 1950, 0]
+    assert frame.iloc[2, 5:10].tolist() == [0, 0, 0, 1950, 0]
     pd.testing.assert_frame_equal(frame, pd.DataFrame(frame.to_dict("list")))
 
 
@@ -58,20 +58,30 @@ def test_a_row_for_each_slot_with_its_plain_measures():
     ],
 )
 def test_some_recordings_get_a_reason_and_no_number(recording, reason):
-    frame = estimate(shipped_model(), [path(), recording, path()])
+    frame = estimate(constant_model(), [path(), recording, path()])
     assert frame.reason[3:6].tolist() == [reason] * 3
+    assert frame.basis.tolist() == ["cursor"] * 3 + [""] * 3 + ["cursor"] * 3
     assert frame[["p_noticed", "attention_s"]][3:6].isna().all(axis=None)
     assert frame.p_noticed[6] == pytest.approx(frame.p_noticed[0], abs=1e-6)
 
 
-def test_a_model_that_needs_no_box_scores_every_slot():
-    assert estimate(constant_model(), [path()]).p_noticed.tolist() == [0.25] * 3
+def test_with_no_moving_cursor_the_shipped_model_estimates_from_exposure():
+    frame = estimate(shipped_model(), [path(), path(pointer="touch"), path(positions=4), path(ms=999)])[::3]
+    assert frame.basis.tolist() == ["cursor", "exposure", "exposure", ""]
+    assert frame.reason.tolist() == ["", "", "", estimates.TOO_SHORT]
+    with_cursor, *from_exposure, _ = frame.p_noticed
+    assert from_exposure == pytest.approx([frame.p_exposure[0]] * 2, abs=1e-6)
+    assert with_cursor > from_exposure[0] > 0
+
+
+def test_a_model_that_needs_no_box_scores_a_slot_with_none_and_gives_0_to_one_never_in_view():
+    assert estimate(constant_model(), [path()]).p_noticed.tolist() == [0.25, 0.25, 0]
 
 
 def test_nothing_to_score_gives_the_columns_alone():
     for recordings in ([], [path(slots=Slots.fixed({}))]):
         frame = estimate(shipped_model(), recordings)
-        assert frame.shape == (0, 10)
+        assert frame.shape == (0, 12)
 
 
 def test_estimates_do_not_depend_on_the_company():

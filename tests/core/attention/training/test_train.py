@@ -84,7 +84,7 @@ def test_unscored_slots_count_at_the_base_rate_and_boxless_ones_are_skipped():
     assert (own.unscored, own.skipped, own.figures["auc"].value) == (3, 0, 0.5)
     assert (hover.slots, hover.skipped) == (own.slots - 4, 4)
     own, *_ = training.evaluate(source(made), Recipe(changes={"updates": 2})).results
-    assert (own.slots, own.unscored, own.skipped) == (36, 3, 4)
+    assert (own.slots, own.unscored, own.skipped) == (36, 0, 4)  # it scores touch from exposure
 
 
 def test_breakdowns_by_condition_gender_and_age():

@@ -75,7 +75,14 @@ def test_an_archive_holds_no_secret_and_no_preview(live, bundle):
 
 
 def test_every_table_of_a_study_is_archived():
-    assert set(schema.metadata.tables) - set(archive.TABLES) == {"studies", "models", "keys", "settings"}
+    assert set(schema.metadata.tables) - set(archive.TABLES) == {
+        "studies",
+        "models",
+        "keys",
+        "settings",
+        "snapshots",
+        "pseudonyms",
+    }
 
 
 def test_an_archive_is_read_without_a_store(live, bundle):
@@ -124,6 +131,7 @@ def test_the_first_format_still_imports(store):
     assert read_file(store, study, "page.html") == b"<p>\xff</p>"
     assert tables.recordings_table(store, study).excluded.tolist() == [True, False, True]
     assert tables.slots_table(store, study).query("is_ad").p_noticed.notna().tolist() == [True, True]
+    assert tables.slots_table(store, study).query("is_ad").basis.tolist() == ["cursor", "cursor"]
     packed = list(load_recordings(store, study))
     assert [len(recording.events) for recording in packed] == [44, 44, 10]
     assert (packed[0].traits, packed[0].labels.get("reported", {})) == (

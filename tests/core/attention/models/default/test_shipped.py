@@ -13,12 +13,9 @@ from core.attention.inference.gaze_map import gaze_points
 from core.attention.models.default.variations import polled, scaled, without_offsets
 from core.attention.models.families import settings_for
 from core.recordings.recording import Kind, Slots
-from tests.core.attention.models.default.visits import RESULTS, visit, wander
+from tests.core.attention.models.default.visits import BROWSE, RESULTS, visit, wander
 
 VIEWPORTS = [(800, 600), (1280, 600), (1366, 650), (1920, 950), (2560, 1300), (1080, 1800)]
-# Reads the second result, scrolls, reads the seventh and clicks it.
-BROWSE = [*wander(400, 375, 0, 5000), *((5000 + 20 * n, Kind.SCROLL, 0, 40 * n) for n in range(1, 21))]
-BROWSE += [*wander(400, 1175, 5500, 10_000), (10_100, Kind.CLICK, 400, 1175)]
 
 
 def scores(recording):
@@ -90,10 +87,44 @@ def test_an_unknown_scroll_offset_is_inferred_from_the_cursor():
     assert found.p_noticed.iloc[-4:].max() < 0.01
 
 
+def test_an_ad_below_the_window_that_was_hovered_in_a_log_with_no_scroll_rows_was_noticed():
+    rows = [*wander(400, 300, 0, 2000), *wander(400, 1560, 2000, 8000), (8100, Kind.CLICK, 400, 1560)]
+    assert chances(visit(rows, {"ad:0": (160, 1500, 760, 1620)}))[0] > 0.9
+
+
+def test_eight_moves_and_an_hour_away_earn_a_few_seconds():
+    rows = [*((200 * n, Kind.MOVE, 400 + 9 * n, 220) for n in range(8)), (3_600_000, Kind.END, 0, 0)]
+    found = scores(visit(rows))
+    assert found.attention_s.max() < 7
+    assert found.in_view_s.max() == pytest.approx(16.4)
+
+
+def test_exposure_alone_reads_nothing_of_the_cursor():
+    elsewhere = [
+        (t, kind, x + 300, y - 200) if kind != Kind.SCROLL else (t, kind, x, y) for t, kind, x, y in BROWSE
+    ]
+    first, second = scores(visit(BROWSE)), scores(visit(elsewhere))
+    assert first.p_exposure.tolist() == second.p_exposure.tolist()
+    assert np.abs(first.p_noticed - second.p_noticed).max() > 0.2
+
+
+def test_on_a_phone_an_ad_that_rests_in_view_for_longer_is_likelier_noticed():
+    ads = {"ad:0": (45, 900, 345, 1150), "ad:1": (45, 2700, 345, 2950)}
+
+    def swiped(rest_ms):
+        rows = [(2000, Kind.SCROLL, 0, 700), (2000 + rest_ms, Kind.SCROLL, 0, 1500)]
+        return scores(visit([*rows, (12_000, Kind.END, 0, 0)], ads, (390, 700), pointer="touch"))
+
+    flicked, rested = swiped(250), swiped(6000)
+    assert flicked.p_noticed[0] < 0.3 < 0.7 < rested.p_noticed[0]
+    assert rested.attention_s[0] < 6
+    assert (rested.p_noticed[1], rested.attention_s[1]) == (0, 0)
+
+
 def test_a_late_closing_click_and_fixations_change_nothing(adserp):
     late = [*BROWSE[:-1], (11_600, *BROWSE[-1][1:])]
     assert chances(visit(late)) == pytest.approx(chances(visit(BROWSE)), abs=1e-5)
-    assert chances(replace(adserp[1], fixations=None)).tolist() == chances(adserp[1]).tolist()
+    assert chances(replace(adserp[0], fixations=None)).tolist() == chances(adserp[0]).tolist()
 
 
 def test_time_out_of_focus_counts_for_nothing():
@@ -147,5 +178,5 @@ def test_the_map_lies_where_the_reading_was(slots):
     assert seconds[read].sum() / seconds.sum() > 2.5 * read.mean()
 
 
-def test_a_recording_with_no_estimate_has_no_map():
+def test_a_recording_with_no_cursor_has_no_map():
     assert gaze_points(shipped_model("cpu"), visit(BROWSE, pointer="touch")).shape == (0, 3)

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from core.attention.models.default.features import pairs_of
+from core.attention.models.default.pairs import slot_pairs
 from core.attention.models.default.steps import MAX_STEPS, fixated_share, steps_of
 from core.attention.models.default.tiles import covered, tiles_of
 from core.attention.models.default.variations import polled, scaled, with_other_boxes
+from core.attention.models.family import Example
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.recording import Kind
 from core.recordings.timeline import timeline
@@ -50,7 +51,7 @@ def test_a_days_recording_gets_longer_steps():
 def test_fixated_shares_add_up_to_fixation_time():
     [recording] = tracked_visits(1)
     found = steps(recording)
-    pairs = pairs_of(found, recording.slots.boxes)
+    pairs = slot_pairs(Example(recording, np.arange(4)), found)
     shares = fixated_share(recording.fixations, found, pairs.step, pairs.edges)
     assert np.bincount(pairs.box, shares) * pairs.seconds == pytest.approx(
         fixation_seconds(recording), abs=0.01

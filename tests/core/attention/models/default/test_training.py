@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from core.attention.inference.estimates import estimate
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.attention.models.default.features import ALL_ROWS
 from core.attention.models.default.lessons import joined, lessons_of
 from core.attention.models.default.network import new_network
 from core.attention.models.default.training import gradients
@@ -36,7 +37,7 @@ def fitted(recordings, run=None, label="auto", **changes):
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(0)
     lesson = joined(lessons_of(Example(tracked_visits(1)[0], np.arange(4)), 0, None, rng))
-    network = new_network(lesson.features, 2, [4, 3], rng)
+    network = new_network(lesson.features, ALL_ROWS, 2, [4, 3], rng)
     doubles = {
         name: [one.astype(float) + 0.1 for one in getattr(network, name)] for name in ("weights", "biases")
     }
@@ -67,6 +68,28 @@ def test_fixations_teach_labels_seconds_and_a_map():
     assert np.abs(found.attention_s - np.concatenate([fixation_seconds(one) for one in others])).mean() < 0.4
     _, y, seconds = gaze_points(model, others[0]).T
     assert np.average(y, weights=seconds) == pytest.approx(others[0].fixations.y.mean(), abs=80)
+
+
+def test_seconds_are_corrected_for_an_ad_format_that_holds_the_eyes_longer():
+    def with_a_display_ad(recording):
+        slots, eyes = recording.slots, recording.fixations
+        return replace(
+            recording,
+            slots=replace(slots, names=("dd_top:0", *slots.names[1:])),
+            fixations=replace(eyes, duration=np.where(eyes.y < 280, 240, 120).astype(np.int32)),
+        )
+
+    def plain(recording):
+        return replace(recording, fixations=replace(recording.fixations, duration=np.full(24, 120, np.int32)))
+
+    made, others = tracked_visits(60), tracked_visits(10, seed=1)
+    model = fitted([*map(with_a_display_ad, made[:20]), *map(plain, made[20:])], updates=60)
+    with_ads = [with_a_display_ad(one) for one in others]
+    as_ad, as_result = (estimate(model, recordings)[::4] for recordings in (with_ads, others))
+    fixated = sum(fixation_seconds(one)[0] for one in with_ads)
+    assert as_result.attention_s.sum() < 0.8 * fixated
+    assert as_ad.attention_s.sum() == pytest.approx(fixated, rel=0.2)
+    assert as_ad.p_noticed.tolist() == as_result.p_noticed.tolist()
 
 
 def test_self_reports_alone_give_probabilities_but_no_seconds_and_no_map():

@@ -19,6 +19,11 @@ def wander(x, y, start, end):
     return [(t, Kind.MOVE, x + 90 * np.sin(t / 700), y + 20 * np.sin(t / 450)) for t in range(start, end, 50)]
 
 
+# Reads the second result, scrolls, reads the seventh and clicks it.
+BROWSE = [*wander(400, 375, 0, 5000), *((5000 + 20 * n, Kind.SCROLL, 0, 40 * n) for n in range(1, 21))]
+BROWSE += [*wander(400, 1175, 5500, 10_000), (10_100, Kind.CLICK, 400, 1175)]
+
+
 def tracked_visits(count, seed=0):
     """The eyes rest on the result that the cursor will reach a second later."""
     rng, made = np.random.default_rng(seed), []
