@@ -15,6 +15,17 @@ function place(element, [left, top, right, bottom]) {
   element.style.cssText = `left:${left}px;top:${top}px;width:${right - left}px;height:${bottom - top}px`;
 }
 
+// Opens or closes a slot that expands, whichever brings its height nearer to the recorded one.
+function unfoldAsRecorded(element, box) {
+  const details = element.matches("details") ? element : element.querySelector("details");
+  if (!details || !box || box[0] === null) return;
+  const misfit = (open) => {
+    details.open = open;
+    return Math.abs(element.getBoundingClientRect().height - (box[3] - box[1]));
+  };
+  details.open = misfit(true) < misfit(false);
+}
+
 function createStage(holder, page) {
   const view = add(holder, "div", "view");
   const sizer = add(view, "div", "sizer");
@@ -52,7 +63,10 @@ function createStage(holder, page) {
   function pinSlots() {
     const elements = [...(frame?.contentDocument?.querySelectorAll("[data-heed-slot]") ?? [])];
     const recorded = new Map(page.slots.map((slot, index) => [slot.name, boxes[index]]));
-    for (const element of elements) element.style.translate = "";
+    for (const element of elements) {
+      element.style.translate = "";
+      unfoldAsRecorded(element, recorded.get(element.dataset.heedSlot));
+    }
     for (const element of elements) {
       const box = recorded.get(element.dataset.heedSlot);
       if (!box || box[0] === null) continue;

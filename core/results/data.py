@@ -1,6 +1,6 @@
 """The rows that a study's results are computed from, and filters on them."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 import pandas as pd
 
@@ -28,7 +28,7 @@ class Filters:
     @property
     def columns(self) -> list[str]:
         """What is filtered by, in the singular, such as `condition`."""
-        return [field.name.removesuffix("s") for field in fields(self) if getattr(self, field.name)]
+        return [each.name.removesuffix("s") for each in fields(self) if getattr(self, each.name)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,7 @@ class Data:
     recordings: pd.DataFrame  # those analysed; `page` names the stimulus or its screenshot, or is ""
     slots: pd.DataFrame  # theirs, with `format` and `title` in words
     traits: pd.DataFrame  # by participant
+    recognition: pd.DataFrame = field(default_factory=pd.DataFrame)  # as `recognition_answers` gives
     filters: Filters = Filters()
     clearance: Clearance | None = None  # for a stakeholder: which figures of these rows may be shown
 

@@ -8,6 +8,7 @@ from core.results.completion import completion
 from core.results.data import Data
 from core.results.funnel import ALL, beside_labels, funnel, stages
 from core.results.privacy import MIN_PEOPLE, WITHHELD
+from core.results.recognition import recognition
 from core.results.section import MEASURES, Measure, Section, few_people, focus, known_measures
 from core.results.traits import trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
@@ -37,6 +38,7 @@ def summarise(data: Data, measure_name: str = "estimate") -> Summary:
         answer(data, measure) if measure else _no_answer(data),
         funnel(data, measure) if len(data.slots) else None,
         conditions(data, measure) if measure else None,
+        recognition(data),
         beside_labels(data),
         _breakdowns(data, measure) if measure else None,
         completion(data),

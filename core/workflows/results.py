@@ -3,12 +3,14 @@
 import pandas as pd
 
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
+from core.results.recognition import recognition_answers
 from core.results.traits import group_traits
 from core.store.database import Store
 from core.store.files import list_files, screenshot_name
 from core.store.schema import SLOT_NUMBERS
 from core.store.studies import get_design
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.studies.stimuli.image import WHOLE_PICTURE
 from core.studies.study import Study
 
 _SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad"]
@@ -28,9 +30,12 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
     slots = slots_table(store, study, numbers=[n for n in MEASURED if n in SLOT_NUMBERS])
-    slots = slots[[*_SLOT_COLUMNS, *MEASURED]]
+    slots = slots.loc[slots.slot != WHOLE_PICTURE, [*_SLOT_COLUMNS, *MEASURED]]
     slots = slots.merge(recordings[["recording", "condition", "page"]], on="recording")
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
-    traits = group_traits(answers_table(store, study), scored.participant, designs)
-    return Data(study, participants_table(store, study), scored, recordings, titled(slots), traits)
+    answers = answers_table(store, study)
+    traits = group_traits(answers, scored.participant, designs)
+    participants = participants_table(store, study)
+    recognition = recognition_answers(answers, designs)
+    return Data(study, participants, scored, recordings, titled(slots), traits, recognition)

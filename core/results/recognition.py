@@ -1,0 +1,107 @@
+"""The results of a recognition question: hits, false alarms and d-prime, in all and for each creative."""
+
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+
+from core.base.intervals import rates
+from core.results.data import Data
+from core.results.privacy import MIN_PEOPLE
+from core.results.section import MOST_BARS, Chart, Section, few_people, with_people
+from core.results.sensitivity import Sensitivity, sensitivity
+from core.results.words import percent
+from core.studies.design import Design, Questions
+from core.studies.questions import part_id
+from core.studies.recognition import OUTCOMES
+
+NAME, TITLE = "recognition", "Which creatives were recognised"
+HELP = (
+    "A hit is a yes to a creative that the person was shown, and a false alarm is a yes to a foil. d′ sets "
+    "one against the other: 0 is guessing, and 1 is about 69% right with as many foils as shown creatives."
+)
+
+
+def recognition_answers(answers: pd.DataFrame, designs: Sequence[Design]) -> pd.DataFrame:
+    """Those rows of `answers_table` that are about a creative, with `creative`, `was_shown` and `said_seen`.
+
+    `designs` are oldest first. A picture that was renamed goes by its newest name.
+    """
+    newest_name = {creative.file: creative.name for design in designs for creative in design.creatives}
+    creatives = {}
+    for design in designs:
+        questions = (q for step in design.steps if isinstance(step, Questions) for q in step.questions)
+        for question in (question for question in questions if question.type == "recognition"):
+            for creative in design.creatives:
+                creatives[part_id(question, creative.name)] = newest_name[creative.file]
+    rows = answers[answers.question.isin(creatives)]
+    return rows[["participant", "recording"]].assign(
+        creative=rows.question.map(creatives),
+        was_shown=rows.value.isin([OUTCOMES[True, True], OUTCOMES[True, False]]),
+        said_seen=rows.value.isin([OUTCOMES[True, True], OUTCOMES[False, True]]),
+    )
+
+
+def recognition(data: Data) -> Section | None:
+    if data.recognition.empty:
+        return None
+    answers = _analysed(data)
+    if not answers.was_shown.any():
+        return None
+    shown, foils = answers[answers.was_shown], answers[~answers.was_shown]
+    rows = [_row("All", shown, foils, "All foils")]
+    for creative, its_own in shown.groupby("creative"):
+        # Some pictures look familiar to anyone, so a creative is best set against itself as a foil.
+        as_foil = foils[foils.creative == creative]
+        if len(as_foil) >= MIN_PEOPLE:
+            rows.append(_row(str(creative), its_own, as_foil, "Itself"))
+        else:
+            rows.append(_row(str(creative), its_own, foils, "All foils"))
+    named = answers.assign(bar=answers.creative.where(answers.was_shown, "Foils (not shown)"))
+    bars = rates(named, "bar", "said_seen").sort_values("rate", ascending=False)
+    chart = Chart("Said to have been seen", "Answered yes (%)", with_people(bars.head(MOST_BARS)))
+    sentences = _sentences(shown, foils, sensitivity(answers))
+    caution = few_people(answers.participant.nunique())
+    return Section(NAME, TITLE, HELP, sentences, [chart], {"By creative": pd.DataFrame(rows)}, caution)
+
+
+def _analysed(data: Data) -> pd.DataFrame:
+    """One row for each answer of the people in the results. A hit or a miss needs its trial to be in them."""
+    answers, recordings = data.recognition, data.recordings
+    is_their_foil = ~answers.was_shown & answers.participant.isin(recordings.participant)
+    kept = answers[is_their_foil | answers.recording.isin(recordings.recording)]
+    return kept.drop_duplicates(["participant", "creative"])
+
+
+def _row(creative: str, shown: pd.DataFrame, foils: pd.DataFrame, foil: str) -> dict[str, str | float]:
+    found = sensitivity(pd.concat([shown, foils], ignore_index=True))
+    return {
+        "Creative": creative,
+        "Hits": int(shown.said_seen.sum()),
+        "Asked when shown": len(shown),
+        "Hit rate (%)": round(100 * shown.said_seen.mean(), 1),
+        "Foil": foil,
+        "False alarms": int(foils.said_seen.sum()),
+        "Asked as a foil": len(foils),
+        "False-alarm rate (%)": round(100 * foils.said_seen.mean(), 1),
+        "d′": round(found.d_prime, 2),
+        "95% interval, low": round(found.low, 2),
+        "95% interval, high": round(found.high, 2),
+    }
+
+
+def _sentences(shown: pd.DataFrame, foils: pd.DataFrame, found: Sensitivity) -> list[str]:
+    hits = f"People recognised {percent(shown.said_seen.mean())} of the creatives that they were shown"
+    if foils.empty:
+        return [f"{hits}.", "Nobody was asked about a foil, so this cannot be told from guessing."]
+    finding = f"{hits} (hits), and said yes to {percent(foils.said_seen.mean())} of the foils (false alarms)."
+    if math.isnan(found.low):
+        return [finding, f"d′ is {found.d_prime:.2f}."]
+    if found.low > 0:
+        verdict = "so they remembered more than guessing would give"
+    elif found.high < 0:
+        verdict = "so the foils seemed more familiar than what was shown"
+    else:
+        verdict = "which could be guessing"
+    figures = f"{found.d_prime:.2f} (95% interval {found.low:.2f} to {found.high:.2f})".replace("-", "−")
+    return [finding, f"d′ is {figures}, {verdict}."]
