@@ -1,7 +1,6 @@
 // Tells when an ad has been refreshed, so that each impression is measured under a name of its own.
 const AD_NAME = /^(ad|native_ad|dd_top|dd_right):/;
 const LOADING_MS = 1000; // whatever changes this soon after an ad came is that ad loading
-const MOST_IMPRESSIONS = 200; // in one recording
 
 // What a creative is known by: the site's own word for it, or else its frames, pictures and links.
 function marksOf(slot) {
@@ -21,18 +20,25 @@ const isReplaced = (before, now) =>
 function impressionNamer(onFull) {
   const slots = new Map();
   let refreshes = 0;
-  return (element, name) => {
-    const marks = AD_NAME.test(name) ? marksOf(element) : [];
-    const slot = slots.get(name) ?? { number: 1, marks: [] };
-    slots.set(name, slot);
-    if (!slot.marks.length) slot.since = performance.now();
+
+  function follow(slot, marks) {
+    const now = performance.now();
+    if (!slot.marks.length) slot.since = now;
     if (!isReplaced(slot.marks, marks)) slot.marks = [...new Set([...slot.marks, ...marks])];
-    else if (performance.now() - slot.since < LOADING_MS) slot.marks = marks;
-    else if (slots.size + refreshes >= MOST_IMPRESSIONS) onFull();
+    else if (now - slot.since < LOADING_MS) slot.marks = marks;
+    else if (slots.size + refreshes >= MOST_SLOTS) onFull();
     else {
       refreshes++;
-      Object.assign(slot, { number: slot.number + 1, marks, since: performance.now() });
+      Object.assign(slot, { number: slot.number + 1, marks, since: now });
     }
+  }
+
+  return (element, name) => {
+    const slot = slots.get(name) ?? { element, number: 1, marks: [] };
+    slots.set(name, slot);
+    // Of two elements with one name, as for wide and narrow windows, one is followed until the other replaces it.
+    if (slot.element != element && isShown(element) && !isShown(slot.element)) slot.element = element;
+    if (slot.element == element && AD_NAME.test(name)) follow(slot, marksOf(element));
     return slot.number > 1 ? `${name}.${slot.number}` : name;
   };
 }

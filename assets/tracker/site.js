@@ -88,7 +88,10 @@ function followSite(server, settings) {
   }
   for (const method of ["pushState", "replaceState"]) {
     const original = history[method];
-    history[method] = (...args) => (original.apply(history, args), navigated(method == "replaceState"));
+    history[method] = (...args) => {
+      original.apply(history, args);
+      queueMicrotask(() => navigated(method == "replaceState")); // so that no error here can break the router
+    };
   }
   addEventListener("popstate", () => navigated(), true);
   window.navigation?.addEventListener?.("currententrychange", (event) => navigated(event.navigationType == "replace"));
@@ -96,7 +99,7 @@ function followSite(server, settings) {
 
 // However often a study's tag is included, one copy records, with the settings of the latest.
 const tag = document.currentScript, tags = window.heedlab?.tags ?? {};
-window.heedlab = { record, post, drain, isShown, tags };
+window.heedlab = { record, tags };
 if (tag?.dataset.study) {
   const server = new URL(tag.src).origin, id = server + "/" + tag.dataset.study, running = tags[id];
   tags[id] = tag;
