@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from core.base.errors import HeedlabError
+from core.recordings.recording import slot_kind
 from core.studies.design import Design, Questions, Task
 from core.studies.factors import Cell
+from core.studies.plan import plan_problems
 from core.studies.questions import THE_AD, Question
 from core.studies.recognition import recognition_problems
 from core.studies.stimuli import Page, ReadFile, ad_slots, possible_ads
+from core.studies.stimuli.variant import EVERY_AD
 
 
 def problems(design: Design, read_file: ReadFile) -> list[str]:
@@ -29,6 +32,8 @@ def problems(design: Design, read_file: ReadFile) -> list[str]:
                 found += _of_cell(cell, stimulus)
             for question in (question for question in task.questions if question.about):
                 found += _of_label(question, stimulus, cells)
+    found += plan_problems(design)
+    found += _of_removals(design)
     found += recognition_problems(design)
     return list(dict.fromkeys(found))
 
@@ -58,6 +63,15 @@ def _of_cell(cell: Cell, stimulus: Page) -> Iterator[str]:
         for slot in level.creatives:
             if slot not in fillable:
                 yield f"'{level.name}' puts a creative in {slot}, but '{stimulus.name}' has no such slot."
+
+
+def _of_removals(design: Design) -> Iterator[str]:
+    """A level that removes what no page has would change nothing, which is most likely a slip."""
+    slots = {slot for page in design.stimuli for slot in page.slots_to_fill()}
+    known = {EVERY_AD, *slots, *map(slot_kind, slots)}
+    for level in (level for factor in design.all_factors for level in factor.levels):
+        for name in (name for name in level.remove if name not in known):
+            yield f"'{level.name}' removes {name}, but no page has such a slot or kind of slot."
 
 
 def _of_label(question: Question, stimulus: Page, cells: list[Cell]) -> Iterator[str]:

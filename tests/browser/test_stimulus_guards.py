@@ -1,0 +1,59 @@
+"""What must not end a task: the second half of a double click, and an ad that the page hides itself."""
+
+import pytest
+from playwright.sync_api import expect
+
+from core.recordings.recording import Kind
+from core.store.files import add_file
+from core.store.tables import participants_table, recordings_table, slots_table
+from core.studies.stimuli.saved import SavedPage
+from harness.designs import open_study
+from harness.server import wait_for
+from harness.tracking import answer_and_finish, await_stimulus, end_task, start_task, stored_recording
+
+
+def study_on(server, html):
+    slots = {"ad:0": "#ad", "organic_result:0": "#result"}
+    page = SavedPage(name="own", file="pages/own.html", slots=slots)
+    study = open_study(server.store, stimuli=(page,), conditions=())
+    add_file(server.store, study, page.file, f"<!doctype html><p id=result>A result</p>{html}".encode())
+    return study
+
+
+@pytest.mark.parametrize("storage", ["works", "is blocked"])
+def test_a_double_click_on_start_is_no_click_on_the_ad(page, server, storage):
+    study = study_on(server, "<div id=ad style='height: 2000px'>An ad</div>")
+    # The page's clock stands still, so that a slow machine does not make the two clicks far apart.
+    page.add_init_script("Object.defineProperty(PointerEvent.prototype, 'timeStamp', { value: 0 })")
+    if storage == "is blocked":
+        page.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw Error() } })")
+    page.goto(f"{server.url}/s/{study.name}")
+    page.get_by_role("button", name="I agree").click()
+    page.get_by_role("button", name="Start", exact=True).click()
+    await_stimulus(page)
+    clicks = {"click_count": 2 if storage == "is blocked" else 1}
+    page.mouse.down(**clicks)
+    page.mouse.up(**clicks)
+    expect(page.get_by_text("An ad")).to_be_visible()
+    end_task(page)
+    answer_and_finish(page)
+    events = stored_recording(server.store, study).events
+    assert (events.kind == Kind.CLICK).sum() == 1 and events.y[events.kind == Kind.CLICK] < 60
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>@media (max-width: 1300px) { nav { display: none !important } }</style><nav><p id=ad>Ad",
+        "<div hidden><p id=ad>Ad</div>",
+    ],
+)
+def test_an_ad_that_the_page_hides_is_not_blamed_on_a_blocker_and_gets_no_label(page, server, html):
+    study = study_on(server, html)
+    start_task(page, f"{server.url}/s/{study.name}")
+    page.evaluate("new Promise((done) => setTimeout(done, 800))")  # a timer that ends after the check's own
+    end_task(page)
+    answer_and_finish(page)
+    assert participants_table(server.store, study).status.tolist() == ["finished"]
+    wait_for(lambda: len(recordings_table(server.store, study)))
+    assert slots_table(server.store, study).reported.isna().all()
