@@ -15,7 +15,7 @@ VIEWABLE_MS = 1000
 
 @dataclass(frozen=True, eq=False)
 class SlotMeasures:
-    """One value a slot; NaN where the recording cannot tell, for want of a box or a scroll offset."""
+    """One value a slot; NaN where the recording cannot tell, for want of a box, a scroll offset or clicks."""
 
     in_view_s: np.ndarray  # time with half of the slot visible, while someone was there
     viewable: np.ndarray  # 1 if that lasted for an unbroken second, else 0
@@ -68,7 +68,7 @@ def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMea
         viewable=np.where(viewable, 1.0, unknown) + boxless,
         hover_s=(distance == 0) @ seconds + boxless,
         closest_px=np.fmin.reduce(distance, axis=1).astype(np.float64),
-        clicked=clicked + boxless,
+        clicked=clicked + boxless + (0.0 if recording.logs_clicks else np.nan),
     )
 
 

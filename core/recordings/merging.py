@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from core.recordings.packing import pack
-from core.recordings.recording import Events, Kind, Recording, Slots
+from core.recordings.recording import Recording, Slots
 
 T = TypeVar("T")
 
@@ -62,11 +62,13 @@ def merge_details(old: Details, new: Details) -> Details:
 
 
 def merge_events(old: Recording, new: Recording) -> Recording:
-    """`old` itself, unless `new` has the clicks, boxes or fixations that it lacks."""
+    """`old` itself, unless `new` has boxes or fixations that it lacks, or other word on its clicks."""
     if _agreed_part(old) != _agreed_part(new):
         raise ContradictionError("events")
     gained: dict[str, object] = {}
-    for part, pieces_of in (("events", _clicks), ("slots", _boxes), ("fixations", _fixations)):
+    if new.logs_clicks != old.logs_clicks:  # it is judged from all the logs that are imported together
+        gained["logs_clicks"] = new.logs_clicks
+    for part, pieces_of in (("slots", _boxes), ("fixations", _fixations)):
         had, has = pieces_of(old), pieces_of(new)
         if has > had:
             gained[part] = getattr(new, part)
@@ -89,20 +91,7 @@ def _both(what: str, old: dict[str, T], new: dict[str, T]) -> dict[str, T]:
 
 def _agreed_part(recording: Recording) -> bytes:
     """The recording without the parts that an account may lack."""
-    events = recording.events
-    kept = events.kind != Kind.CLICK.value
-    bare = Events.of(events.t[kept], events.kind[kept], events.x[kept], events.y[kept])
-    return pack(replace(recording, events=bare, slots=Slots.fixed({}), fixations=None, notes=()))
-
-
-def _clicks(recording: Recording) -> set[object]:
-    events = recording.events
-    rows = events.kind == Kind.CLICK.value
-    return (
-        {events.t[rows].tobytes() + events.x[rows].tobytes() + events.y[rows].tobytes()}
-        if rows.any()
-        else set()
-    )
+    return pack(replace(recording, slots=Slots.fixed({}), fixations=None, notes=(), logs_clicks=True))
 
 
 def _boxes(recording: Recording) -> set[object]:

@@ -38,6 +38,7 @@ class _Packed(msgspec.Struct, omit_defaults=True):
     sight: _PackedSight | None = None
     word_covered: tuple[tuple[int, int], ...] = ()
     automated: bool = False
+    logs_clicks: bool = True
 
 
 _decoder = msgspec.msgpack.Decoder(_Packed)
@@ -60,6 +61,7 @@ def pack(recording: Recording) -> bytes:
             sight=_pack_sight(recording.slots.sight) if recording.slots.sight else None,
             word_covered=recording.word_covered,
             automated=recording.automated,
+            logs_clicks=recording.logs_clicks,
         )
     )
 
@@ -84,6 +86,7 @@ def unpack(data: bytes, **about: Any) -> Recording:
         notes=packed.notes,
         word_covered=packed.word_covered,
         automated=packed.automated,
+        logs_clicks=packed.logs_clicks,
         **about,
     )
 

@@ -157,6 +157,7 @@ class Recording:
     slots: Slots = field(default_factory=lambda: Slots.fixed({}))
     words: tuple[WordLayout, ...] = ()
     word_covered: tuple[tuple[int, int], ...] = ()  # from when to when the word under the pointer was hidden
+    logs_clicks: bool = True  # if its logger wrote no clicks, their absence says nothing
     automated: bool = False  # the browser said that a program was driving it
     pointer: str = "mouse"  # or "touch" or "pen"
     stimulus: str = ""

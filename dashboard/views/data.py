@@ -1,36 +1,35 @@
 """The Import and export page."""
 
-import re
 import tempfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
 from core.base.tables import MAX_TABLE_BYTES
 from core.store.database import Store
 from core.studies.study import Study
+from core.workflows.background_imports import RunningImport, dismiss, latest_import, start_import
 from core.workflows.exports import EXPORTS, export_study, file_name
-from core.workflows.importing import ImportReport, import_path
 from dashboard import context, navigation, widgets
 from dashboard.widgets import plain
 
 UPLOAD, ON_DISK = "Upload files", "Name a folder"
+REFRESH_S = 0.5
 WHAT_IMPORTS = """
 | You have | Bring |
 |---|---|
 | **evtrack logs** | The folder or a zip of it, with each log's `.xml` beside its `.csv` |
 | **The Attentive Cursor Dataset** or **AdSERP** | The dataset's folder, or a zip of it |
-| **A table of events** | CSV or Parquet: `t_ms`, `x`, `y`, and if you have them `recording`, `event` |
+| **A table of events** | CSV, Excel or Parquet, with `t_ms`, `x`, `y`, and a `trial` if it holds several |
 | **A study archive** | The zip that this page or `heedlab export` wrote |
 
 A **table of labels** has a column `recording` with each log's name, and `noticed` (1 or 0) or `attention`
 (1 to 5). It may also give `participant`, `condition`, `gender`, `age`, and the ad's box as `left`, `top`,
-`right` and `bottom`.
+`right` and `bottom`. Bring it alone to add labels to a study that you have.
 """
 
 
@@ -47,8 +46,20 @@ def show() -> None:
 
 def _import() -> None:
     st.subheader("Import", anchor=False)
-    if report := st.session_state.get("import_report"):
-        _show_report(report)
+    running = latest_import(context.store())
+    if running and not running.ended.is_set():
+        _show_progress(running)
+        st.caption("You can leave this page. The study changes only when all is imported and scored.")
+        st.button("Stop the import", key=f"stop-import-{running.study}", on_click=running.stop.set)
+        return
+    if running:
+        _show_outcome(running)
+    _form()
+    with st.expander("What can be imported"):
+        st.markdown(WHAT_IMPORTS)
+
+
+def _form() -> None:
     way = st.segmented_control(
         "Where the files are", [UPLOAD, ON_DISK], default=UPLOAD, required=True, label_visibility="collapsed"
     )
@@ -67,64 +78,65 @@ def _import() -> None:
             "Table of labels (optional)",
             max_upload_size=MAX_TABLE_BYTES >> 20,
             help="A label says whether a participant noticed an ad. A labels.csv among the recordings is "
-            "used without being named here.",
+            "used without being named here. Bring labels alone to add them to a study.",
         )
         name = left.text_input(
             "Into the study",
             placeholder="A new name, such as pilot-2",
             help="Letters, digits, - and _. Name a study that you imported before to add to it: recordings "
-            "that it has are not added twice. Left empty, the study is named after the file.",
+            "that it has are not added twice. Left empty, a new study is named after the file.",
         )
         submitted = st.form_submit_button("Import", type="primary", icon=":material/upload:")
-    if submitted:
-        st.session_state.pop("import_report", None)
-        bar = st.progress(0.0, "Reading")
-        try:
-            report = _run_import(uploads, typed, labels, name.strip(), bar)
-        except HeedlabError as error:
-            bar.error(plain(str(error)))
-        except OSError as error:
-            bar.error(plain(f"{error.filename or 'The import failed'}: {error.strerror}."))
-        else:
-            st.session_state.update(import_report=report, imports=st.session_state.get("imports", 0) + 1)
-            context.select_study(report.study)
-            st.rerun()
-    with st.expander("What can be imported"):
-        st.markdown(WHAT_IMPORTS)
-
-
-def _run_import(
-    uploads: Sequence[UploadedFile], typed: str, labels: UploadedFile | None, name: str, bar: DeltaGenerator
-) -> ImportReport:
+    if not submitted:
+        return
     typed = typed.strip().strip("\"'")  # Windows copies a path with quotes
-    if not uploads and not typed:
-        raise HeedlabError("Choose the files to import first.")
-    with tempfile.TemporaryDirectory() as scratch:
-        saved = [_save(upload, Path(scratch, "upload")) for upload in uploads]
-        path = Path(typed) if typed else saved[0] if len(saved) == 1 else saved[0].parent
-        table = _save(labels, Path(scratch, "labels")) if labels else None
-        name = name or re.sub(r"[^A-Za-z0-9_]+", "-", path.stem)[:64].strip("-_") or "imported"
-        return import_path(context.store(), path, name, table, bar.progress)
+    try:
+        source = Path(typed) if typed else _by_name(uploads)
+        running = start_import(context.store(), source, _by_name([labels] if labels else []), name.strip())
+    except HeedlabError as error:
+        st.error(plain(str(error)))
+        return
+    st.session_state["started_import"] = running
+    running.ended.wait(REFRESH_S)  # most mistakes show at once, and the form then keeps what was typed
+    st.rerun()
 
 
-def _save(upload: UploadedFile, folder: Path) -> Path:
-    path = folder / Path(upload.name).name
-    if path.exists():
-        raise HeedlabError(f"Two of the files are called {upload.name}. Upload a zip of their folder.")
-    folder.mkdir(exist_ok=True)
-    path.write_bytes(upload.getbuffer())
-    return path
+def _by_name(uploads: Sequence[UploadedFile]) -> dict[str, memoryview]:
+    files = {}
+    for upload in uploads:
+        if upload.name in files:
+            raise HeedlabError(f"Two of the files are called {upload.name}. Upload a zip of their folder.")
+        files[upload.name] = upload.getbuffer()
+    return files
 
 
-def _show_report(report: ImportReport) -> None:
-    outcome, *details = map(plain, report.sentences())
-    st.success("\n".join([f"**{outcome}**", *(f"- {line}" for line in details)]), icon=":material/check:")
-    st.page_link(
-        navigation.page("recordings"),
-        label="Browse the recordings",
-        icon=":material/play_circle:",
-        query_params={"study": report.study},
-    )
+@st.fragment(run_every=REFRESH_S)
+def _show_progress(running: RunningImport) -> None:
+    if running.ended.is_set():
+        st.rerun()
+    step = "Stopping" if running.stop.is_set() else running.step
+    st.progress(running.share, plain(f"Importing into '{running.study}': {step.lower()}"))
+
+
+def _show_outcome(running: RunningImport) -> None:
+    if running.report is None:
+        st.error(plain(f"The import into '{running.study}' did not go through. {running.failure}"))
+    else:
+        if st.session_state.pop("started_import", None) is running:
+            st.session_state["imports"] = st.session_state.get("imports", 0) + 1  # which empties the form
+            context.select_study(running.study)
+            st.rerun()
+        outcome, *details = map(plain, running.report.sentences())
+        st.success("\n".join([f"**{outcome}**", *(f"- {line}" for line in details)]), icon=":material/check:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if running.report:
+            st.page_link(
+                navigation.page("recordings"),
+                label="Browse the recordings",
+                icon=":material/play_circle:",
+                query_params={"study": running.study},
+            )
+        st.button("Dismiss", type="tertiary", on_click=dismiss, args=(context.store(),))
 
 
 def _export(study: Study) -> None:

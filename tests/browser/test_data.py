@@ -36,3 +36,19 @@ def test_a_bad_log_in_a_named_folder_is_shown_and_adds_nothing(researcher, serve
     researcher.get_by_test_id("stFormSubmitButton").get_by_role("button").click()
     expect(researcher.get_by_text("[a](b).csv, line 2: the row ends after 2 fields")).to_be_visible()
     assert find_study(server.store, "broken") is None
+
+
+def test_an_import_goes_on_after_the_page_is_left(researcher, server, tmp_path):
+    logs = write_logs(tmp_path / "slow")
+    researcher.goto(f"{server.url}/data")
+    researcher.get_by_text("Name a folder").click()
+    researcher.get_by_role("textbox", name="Folder or file").fill(str(logs))
+    with server.store.write():  # the import cannot end while this transaction holds the database
+        researcher.get_by_test_id("stFormSubmitButton").get_by_role("button").click()
+        expect(researcher.get_by_text("Importing into 'slow'")).to_be_visible()
+        researcher.goto("about:blank")
+        assert find_study(server.store, "slow") is None
+    researcher.goto(f"{server.url}/data")
+    expect(researcher.get_by_text("Added 3 recordings to 'slow'")).to_be_visible()
+    researcher.get_by_role("button", name="Dismiss").click()
+    expect(researcher.get_by_text("Added 3 recordings")).to_have_count(0)

@@ -76,9 +76,7 @@ def _recordings(folder: Folder, files: list[File], contents: Contents) -> Iterat
         filled = [
             (file, data if data.strip() else b"timestamp,xpos,ypos,event,xpath") for file, data in batch
         ]
-        found = logs.split_logs(
-            read_together(filled, logs.COLUMNS), names, contents.other_events, has_all_clicks=True
-        )
+        found = logs.split_logs(read_together(filled, logs.COLUMNS), names, contents.other_events)
         gaze = _gaze([_beside(folder, file, "fixation-data", "csv") for file, _ in batch])
         for (file, _), log, seen in zip(batch, found, gaze, strict=True):
             contents.note_log(file.stem, log)

@@ -11,6 +11,8 @@ from core.recordings.recording import Recording
 TARGET_SLOT = "ad:0"  # the one slot of a log that follows one target
 NO_BOX = "No box:"  # begins the note on such a slot when its place is not known
 NO_SLOTS = "There is no slot, and so no estimate."
+NO_CLICKS = "The logger wrote no clicks, so whether a slot was clicked is not known."
+SORTED = "The rows were not in time order, and were sorted."
 NAMES_SHOWN = 5  # in a message that lists names
 
 
@@ -35,20 +37,23 @@ class Contents:
     def noted(self, recordings: Iterable[Recording]) -> Iterator[Recording]:
         """The same recordings. Their notes are kept for `sentences` as they pass."""
         for recording in recordings:
-            for note in recording.notes if len(recording.slots) else (*recording.notes, NO_SLOTS):
+            for note in recording.notes:
                 self.note(recording.name, note)
+            if not len(recording.slots):
+                self.note(recording.name, NO_SLOTS)
+            if not recording.logs_clicks:
+                self.note(recording.name, NO_CLICKS)
             yield recording
 
     def note(self, name: str, note: str) -> None:
         self.notes.setdefault(note, []).append(name)
 
     def note_log(self, name: str, log: Log | None) -> None:
-        """Note that a log has no events, or else what was done to its rows."""
+        """Note that a log has no events, or that its rows had to be sorted."""
         if log is None:
             self.skipped.append(name)
-            return
-        for remark in log.remarks:
-            self.note(name, remark)
+        elif log.was_unordered:
+            self.note(name, SORTED)
 
     def sentences(self) -> list[str]:
         """What the researcher should know, once every recording has been read."""

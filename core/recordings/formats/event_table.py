@@ -83,15 +83,15 @@ def try_header(file: File) -> Header | HeedlabError:
         return error
 
 
-def read_logs(
-    headers: dict[File, Header], contents: Contents, has_all_clicks: bool = False
-) -> Iterator[tuple[str, Group, logs.Log]]:
-    """Each recording in these files, with its name, the cells of its first row and its events."""
+def read_logs(headers: dict[File, Header], contents: Contents) -> Iterator[tuple[str, Group, logs.Log, bool]]:
+    """For each recording in these files: its name, its group, its events, and whether clicks were logged."""
     with tempfile.TemporaryFile() as spool:
-        sorter = Sorter(spool)
+        sorter, kinds = Sorter(spool), set[int]()
         for table, files in _parts(list(headers)):
             sorter.add(table, files)
+            kinds.update(np.unique(logs.kinds_of(table)).tolist())
             contents.pulse()
+        omits_clicks = Kind.DOWN in kinds and Kind.CLICK not in kinds
         every = fill_blanks(sorter.groups)
         names = dict(zip(every, names_of(every), strict=True))
         contents.count = len(every)
@@ -101,14 +101,14 @@ def read_logs(
         for groups, table in sorter.tables(every):
             table = _in_milliseconds(table, groups, headers, unit_of, contents)
             places = [group.file.name for group in groups]
-            found = logs.split_logs(table, places, contents.other_events, has_all_clicks=has_all_clicks)
+            found = logs.split_logs(table, places, contents.other_events)
             for group, log in zip(groups, found, strict=True):
                 contents.simulated |= _is_true(group.first, "simulated")
                 if _is_true(group.first, "excluded"):
                     contents.decisions[names[group]] = "exclude"
                 contents.note_log(names[group], log)
                 if log:
-                    yield names[group], group, log
+                    yield names[group], group, log, "event" in headers[group.file].names and not omits_clicks
         files_by_unit = defaultdict(list)
         for file, unit in unit_of.items():
             files_by_unit[unit].append(file.name)
@@ -118,7 +118,9 @@ def read_logs(
         ]
 
 
-def recording_of(name: str, group: Group, log: logs.Log, viewport: Size | None = None) -> Recording:
+def recording_of(
+    name: str, group: Group, log: logs.Log, logs_clicks: bool, viewport: Size | None = None
+) -> Recording:
     """The recording, as the cells of its first row describe it."""
     cells = group.first
     page, viewport, notes = page_and_viewport(
@@ -132,7 +134,17 @@ def recording_of(name: str, group: Group, log: logs.Log, viewport: Size | None =
         {column.name: cells[column.name] for column in labels.ABOUT if column.name in cells},
         group.place,
     )
-    bare = Recording(name, name, log.events, viewport, page, slots, pointer=log.pointer, notes=notes)
+    bare = Recording(
+        name,
+        name,
+        log.events,
+        viewport,
+        page,
+        slots,
+        pointer=log.pointer,
+        notes=notes,
+        logs_clicks=logs_clicks,
+    )
     return labels.describe(bare, about)
 
 

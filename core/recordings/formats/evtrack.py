@@ -15,7 +15,7 @@ import pyarrow.json
 
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
-from core.base.tables import Column, check_lines
+from core.base.tables import Column, check_lines, plain_text
 from core.recordings.formats import logs
 from core.recordings.formats.columns import floats, join_files, read_together, with_places
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
@@ -31,6 +31,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 _HEADER = re.compile(r"^ *(cursor +)?timestamp +xpos +ypos +event\b.*\n?", re.I | re.M)
+_CLICK_ROW = re.compile(rb"[0-9][\s,;|\"]+click\b")
 _RESAVED = (*logs.COLUMNS, Column("extras", required=False))
 _DISTANCES = pyarrow.json.ParseOptions(
     pa.schema([(corner, pa.float64()) for corner in CORNERS]), unexpected_field_behavior="ignore"
@@ -84,6 +85,7 @@ def _recordings(
     finish: Callable[[Recording, str], Recording] | None,
 ) -> Iterator[Recording]:
     stems = Counter(stem for _, stem in {(file.parent, file.stem) for file in files})
+    logs_clicks = not _omits_clicks(files)
     for logged, other_events in _in_threads(_parse, batches(files)):
         contents.other_events += other_events
         for file, log, box, reason in logged:
@@ -101,9 +103,21 @@ def _recordings(
                 page,
                 Slots((TARGET_SLOT,), _FROM_THE_START, box),
                 pointer=log.pointer,
+                logs_clicks=logs_clicks,
                 notes=(*notes, f"{NO_BOX} {reason}.") if reason else notes,
             )
             yield finish(recording, task) if finish else recording
+
+
+def _omits_clicks(files: Iterable[File]) -> bool:
+    """Whether the logger was not set to write clicks: the logs hold presses, and not one of them a click."""
+    has_press = False
+    for file in files:
+        text = plain_text(file.read())
+        if b"click" in text and _CLICK_ROW.search(text):
+            return False
+        has_press = has_press or b"mousedown" in text
+    return has_press
 
 
 def _in_threads(parse: Callable[[T], U], parts: Iterable[T]) -> Iterator[U]:

@@ -60,9 +60,11 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
     gaze = _fixations(_table(folder, "fixations"))
     header = event_table.try_header(events)
     assert isinstance(header, Header)
-    for name, group, log in event_table.read_logs({events: header}, contents, has_all_clicks=True):
+    for name, group, log, logs_clicks in event_table.read_logs({events: header}, contents):
         row = rows.pop(name, {})
-        recording = event_table.recording_of(name, group, log, event_table.size_in(row, "viewport"))
+        recording = event_table.recording_of(
+            name, group, log, logs_clicks, event_table.size_in(row, "viewport")
+        )
         if row.get("decision") in ("keep", "exclude"):
             contents.decisions[name] = row["decision"]
         yield replace(

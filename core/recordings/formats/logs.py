@@ -12,15 +12,12 @@ import pyarrow as pa
 from core.base.headers import Column
 from core.recordings.formats.clock import in_time_order
 from core.recordings.formats.columns import floats
-from core.recordings.formats.rows import Rows, step
+from core.recordings.formats.rows import Rows
 from core.recordings.formats.sizes import MAX_PIXELS
 from core.recordings.recording import LAST_POINTER_KIND, Events, Kind
 
 MAX_EVENTS = 2_000_000  # in one recording
 TOO_LONG = f"the recording has over {MAX_EVENTS:,} events, the limit"
-CLICK_PX = 5  # a press that is released further away than this is a drag
-SORTED = "The rows were not in time order, and were sorted."
-CLICKS_INFERRED = "The log has presses but no clicks, so a press that is released in place counts as a click."
 
 COLUMNS = (
     Column("timestamp", number=True),
@@ -42,9 +39,7 @@ KINDS = {
     "load": Kind.SHOW,
     **TOUCHES,
 }
-# Codes for rows that are not kept. The menu's row shows that the press beside it was of the right button.
-_MENU, _OTHER = 254, 255
-_CODES = {**KINDS, "contextmenu": _MENU}
+_OTHER = 255  # in place of a Kind, for a row that is not kept
 
 
 @dataclass(slots=True)
@@ -52,7 +47,7 @@ class Log:
     events: Events
     start: float  # the time of its first event, on the log's own clock
     pointer: str
-    remarks: list[str]  # what was done to its rows
+    was_unordered: bool
 
 
 def split_logs(
@@ -60,19 +55,14 @@ def split_logs(
     files: Sequence[str],
     other_events: Counter[str],
     element: Callable[[str], str] = str.strip,
-    has_all_clicks: bool = False,
 ) -> list[Log | None]:
     """A Log for each of `files`, or None if it has no events. The table has COLUMNS, `file` and `line`.
 
     Its rows are grouped by `file`. Rows of events that no measure uses are counted in `other_events`.
-    `element` finds the element's path in an `xpath` cell. Unless the logger is known to have written all
-    clicks, a log without any has them made from its presses.
+    `element` finds the element's path in an `xpath` cell.
     """
     rows = _read_rows(table, files, other_events)
     rows, was_unordered = in_time_order(rows.take(rows.kind != _OTHER))
-    clicks = np.zeros(len(rows), bool) if has_all_clicks else _ends_of_clicks(rows)
-    remarks = {SORTED: was_unordered, CLICKS_INFERRED: rows.count_by_log(clicks) > 0}
-    rows = _with_clicks(rows, clicks)
 
     bounds = np.searchsorted(rows.log, np.arange(len(files) + 1))
     rows.refuse((np.diff(bounds) > MAX_EVENTS)[rows.log], TOO_LONG)
@@ -85,21 +75,22 @@ def split_logs(
     for number, (first, end) in enumerate(pairwise(bounds.tolist())):
         its = slice(first, end)
         events = Events(t[its], rows.kind[its], x[its], y[its], target[its], tuple(paths[number]))
-        said = [remark for remark, applies in remarks.items() if applies[number]]
         pointer = "touch" if is_touch[number] else "mouse"
-        logs.append(Log(events, float(starts[number]), pointer, said) if end > first else None)
+        logs.append(
+            Log(events, float(starts[number]), pointer, bool(was_unordered[number])) if end > first else None
+        )
     return logs
 
 
 def kinds_of(table: pa.Table) -> np.ndarray:
-    """Each row's Kind, or a higher code for an event that is not kept."""
+    """Each row's Kind, or a higher number for an event that is not kept."""
     words, code = _event_words(table)
-    return np.array([_CODES.get(_key(word), _OTHER) for word in words], np.uint8)[code]
+    return np.array([KINDS.get(_key(word), _OTHER) for word in words], np.uint8)[code]
 
 
 def _event_words(table: pa.Table) -> tuple[list[str], np.ndarray]:
-    """The distinct names of events, and each row's index into them."""
-    coded = table["event"].combine_chunks().dictionary_encode()
+    """The distinct names of events, and each row's index into them. A table without any holds moves."""
+    coded = table["event"].fill_null("move").combine_chunks().dictionary_encode()
     return [word.strip().lower() for word in coded.dictionary.to_pylist()], coded.indices.to_numpy()
 
 
@@ -118,7 +109,7 @@ def _read_rows(table: pa.Table, files: Sequence[str], other_events: Counter[str]
         t=floats(table, "timestamp"),
         x=floats(table, "xpos"),
         y=floats(table, "ypos"),
-        kind=np.array([_CODES.get(key, _OTHER) for key in keys], np.uint8)[code],
+        kind=np.array([KINDS.get(key, _OTHER) for key in keys], np.uint8)[code],
         is_touch=np.array([key in TOUCHES for key in keys], bool)[code],
     )
     for index, word in enumerate(words):
@@ -131,35 +122,9 @@ def _read_rows(table: pa.Table, files: Sequence[str], other_events: Counter[str]
     rows.refuse((np.abs(rows.x) > MAX_PIXELS) | (np.abs(rows.y) > MAX_PIXELS), "the position is off any page")
     # A browser's own `resize` event comes with no size.
     rows.kind[(rows.kind == Kind.RESIZE.value) & ~((rows.x > 0) & (rows.y > 0))] = _OTHER
-    for word, count in zip(words, np.bincount(code[rows.kind >= _MENU], minlength=len(words)), strict=True):
+    for word, count in zip(words, np.bincount(code[rows.kind == _OTHER], minlength=len(words)), strict=True):
         if count:
             other_events[word] += int(count)
-    return rows
-
-
-def _ends_of_clicks(rows: Rows) -> np.ndarray:
-    """In logs with no click rows: the releases that end a click, or the presses if none is ever released."""
-    lacks_clicks = rows.count_by_log(rows.kind == Kind.CLICK.value) == 0
-    of_buttons = (rows.kind == Kind.DOWN.value) | (rows.kind == Kind.UP.value) | (rows.kind == _MENU)
-    at = np.flatnonzero(of_buttons & lacks_clicks[rows.log])
-    buttons = rows.take(at)
-    is_press, is_release = buttons.kind == Kind.DOWN.value, buttons.kind == Kind.UP.value
-    follows_press = np.roll(is_press, 1) & buttons.follows_in_log()
-    in_place = np.hypot(step(buttons.x), step(buttons.y)) <= CLICK_PX
-    never_released = (buttons.count_by_log(is_release) == 0)[buttons.log]
-    opens_menu = np.roll((buttons.kind == _MENU) & buttons.follows_in_log(), -1)
-    ends = np.zeros(len(rows), bool)
-    ends[at] = ((is_release & follows_press & in_place) | (is_press & never_released)) & ~opens_menu
-    return ends
-
-
-def _with_clicks(rows: Rows, ends: np.ndarray) -> Rows:
-    """The rows that are kept, with a click after each of `ends`."""
-    copies = (rows.kind != _MENU).astype(int) + ends
-    if (copies == 1).all():
-        return rows
-    rows = rows.take(np.repeat(np.arange(len(rows)), copies))
-    rows.kind[np.cumsum(copies)[ends] - 1] = Kind.CLICK.value
     return rows
 
 

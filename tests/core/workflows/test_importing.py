@@ -6,7 +6,6 @@ from PIL import Image
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import exported, folder, read_recordings
-from core.recordings.recording import Events
 from core.store.adding import add_recordings
 from core.store.files import read_file, screenshot_name
 from core.store.recordings import load_recordings, set_decision
@@ -183,11 +182,10 @@ def test_a_later_import_takes_the_studys_spelling_of_a_condition(store, logs, tm
     assert recordings_table(store, get_study(store, "s")).condition.tolist() == ["native", "native", ""]
 
 
-def test_a_log_stored_without_its_clicks_gains_them(store, tmp_path):
-    presses = f"0 {START + 5000} 200 150 mousedown /\n0 {START + 5050} 200 150 mouseup /\n"
-    (whole,) = read_recordings(write_log(tmp_path, "log", evtrack_text(path_of(0)) + presses))
-    events = whole.events
-    bare = Events.of(events.t[:-1], events.kind[:-1], events.x[:-1], events.y[:-1])
-    add_recordings(store, create_study(store, "s"), [replace(whole, events=bare)])
-    assert import_path(store, tmp_path / "log.csv", "s").completed == ["log"]
-    assert slots_table(store, get_study(store, "s")).clicked.tolist() == [1]
+def test_importing_again_corrects_clicks_that_were_taken_for_none(store, tmp_path):
+    log = write_log(tmp_path, "log", f"{evtrack_text(path_of(0))}0 {START + 5000} 200 150 mousedown /\n")
+    add_recordings(
+        store, create_study(store, "s"), [replace(one, logs_clicks=True) for one in read_recordings(log)]
+    )
+    assert import_path(store, log, "s").completed == ["log"]
+    assert slots_table(store, get_study(store, "s")).clicked.isna().tolist() == [True]

@@ -15,7 +15,7 @@ from core.base.errors import HeedlabError
 from core.recordings.formats import columns, open_contents
 from core.recordings.measures import slot_measures
 from core.recordings.recording import Kind
-from tests.logs import HEADER, START, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
+from tests.logs import START, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
 
 NOON = datetime(2024, 3, 1, 11, 59, 58)
 
@@ -161,24 +161,23 @@ def test_the_report_names_columns_events_and_positions_that_it_cannot_use(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("rows", "clicks"),
-    [
-        (["200 150 mousedown", "202 151 mouseup"], 1),
-        (["200 150 mousedown"], 1),
-        (["200 150 mousedown", "300 150 mouseup"], 0),
-        (["200 150 mousedown", "200 150 mouseup", "200 150 contextmenu"], 0),
-        (["200 150 mousedown", "200 150 contextmenu", "200 150 mouseup"], 0),
-        (["200 150 mousedown", "200 150 mouseup", "200 150 click"], 1),
-    ],
-    ids=["released in place", "never released", "drag", "menu on Windows", "menu on a Mac", "logged"],
+    ("events", "clicked"),
+    [(["mousedown", "mouseup"], [np.nan, np.nan]), (["mousedown", "click"], [0, 1]), (["mousemove"], [0, 0])],
 )
-def test_a_press_is_a_click_where_the_log_has_no_clicks(tmp_path, rows, clicks):
-    presses = "".join(f"0 {START + 5000 + 50 * number} {row} / {{}}\n" for number, row in enumerate(rows))
-    write_log(tmp_path, "a", evtrack_text(path_of(0)) + presses)
-    write_log(tmp_path, "b", f"{HEADER}\n0 {START} 200 150 mouseup /\n")
-    (first, second), _ = read(tmp_path)
-    assert (first.events.kind == Kind.CLICK).sum() == slot_measures(first).clicked[0] == clicks
-    assert second.events.kind.tolist() == [Kind.UP]
+def test_clicks_are_unknown_if_the_logger_wrote_presses_but_no_click(tmp_path, events, clicked):
+    rows = "".join(f"0 {START + 5000} 200 150 {event} / {{}}\n" for event in events)
+    write_log(tmp_path / "logs", "a")
+    write_log(tmp_path / "logs", "b", evtrack_text(path_of(0)) + rows)
+    box = {"left": 0, "top": 0, "right": 900, "bottom": 200}
+    frames = visit(recording="a", event="move", **box), visit(len(events), recording="b", event=events, **box)
+    for recordings, said in (read(tmp_path / "logs"), read_table(tmp_path, *frames)):
+        np.testing.assert_equal([slot_measures(recording).clicked[0] for recording in recordings], clicked)
+        assert ("clicked is not known" in said) == np.isnan(clicked[0])
+
+
+def test_clicks_are_unknown_in_a_table_of_positions_alone(tmp_path):
+    (recording,), _ = read_table(tmp_path, visit(left=0, top=0, right=900, bottom=200))
+    assert np.isnan(slot_measures(recording).clicked).all()
 
 
 @pytest.mark.parametrize("write", [write_logs, write_adserp])
