@@ -4,6 +4,7 @@ The text varies between readings and the method within them. For the paper's 19 
 methods, that gives its F(3, 48). Texts count equally however many read them (type III sums of squares).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -11,7 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from core.base.intervals import holm
+from core.base.intervals import ALPHA, holm
+
+NO_ERROR = 1e-12  # a sum of squares below this is only rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,44 +22,67 @@ class Anova:
     effects: pd.DataFrame  # effect, df, error_df, F, p, partial_eta_squared; the method's is first
     pairs: pd.DataFrame  # higher, lower, difference, low, high, p, p_holm
 
+    def clearly_below(self, method: str) -> list[str]:
+        """The methods that this one beats by Holm's p, provided that the methods differ at all."""
+        if not self.effects.p.iloc[0] < ALPHA:
+            return []
+        return self.pairs.lower[(self.pairs.higher == method) & (self.pairs.p_holm < ALPHA)].tolist()
+
+
+def compare(scores: pd.DataFrame, methods: Sequence[str], measure: str) -> Anova | None:
+    """Test these methods on one measure, given the rows of `evaluation.score` for one cut."""
+    chosen = scores[scores.method.isin(methods)]
+    values = chosen.pivot(index=["recording", "text"], columns="method", values=measure)
+    return mixed_anova(values, values.index.get_level_values("text").to_series())
+
 
 def mixed_anova(values: pd.DataFrame, texts: pd.Series) -> Anova | None:
     """`values` has a row a reading and a column a method. None if no error is left to test against."""
-    group, names = pd.factorize(texts)
+    text_of, names = pd.factorize(texts)
     (readings, methods), groups = values.shape, len(names)
     if methods < 2 or readings <= groups:
         return None
-    sizes = np.bincount(group)
-    y = values.to_numpy(float)
-    level = y.mean(axis=1)
-    within = y - level[:, None]
-    cells = np.array([within[group == index].mean(axis=0) for index in range(groups)])
-    error, error_df = ((within - cells[group]) ** 2).sum(), (readings - groups) * (methods - 1)
-    if error < 1e-12:
+    group_sizes = np.bincount(text_of)
+    scores = values.to_numpy(float)
+    reading_means = scores.mean(axis=1)
+    within = scores - reading_means[:, None]
+    cell_means = np.array(
+        [within[text_of == group].mean(axis=0) for group in range(groups)]
+    )  # [texts, methods]
+    error = ((within - cell_means[text_of]) ** 2).sum()
+    error_df = (readings - groups) * (methods - 1)
+    if error < NO_ERROR:
         return None
 
-    means = cells.mean(axis=0)
-    effective = groups**2 / (1 / sizes).sum()  # the readings behind a mean in which texts count equally
-    effects = [_effect("Method", effective * (means**2).sum(), methods - 1, error, error_df)]
+    method_means = cell_means.mean(axis=0)
+    effective = groups**2 / (1 / group_sizes).sum()  # the readings behind a mean in which texts count equally
+    effects = [_effect("Method", effective * (method_means**2).sum(), methods - 1, error, error_df)]
     if groups > 1:
-        levels = np.bincount(group, level) / sizes
-        between, left = sizes @ (levels - level.mean()) ** 2, ((level - levels[group]) ** 2).sum()
-        effects.append(_effect("Text", between, groups - 1, left, readings - groups))
-        crossed = (sizes @ (cells - within.mean(axis=0)) ** 2).sum()
-        effects.append(_effect("Method × text", crossed, (groups - 1) * (methods - 1), error, error_df))
+        text_means = np.bincount(text_of, reading_means) / group_sizes
+        between_texts = group_sizes @ (text_means - reading_means.mean()) ** 2
+        within_texts = ((reading_means - text_means[text_of]) ** 2).sum()
+        effects.append(_effect("Text", between_texts, groups - 1, within_texts, readings - groups))
+        interaction = (group_sizes @ (cell_means - within.mean(axis=0)) ** 2).sum()
+        effects.append(_effect("Method × text", interaction, (groups - 1) * (methods - 1), error, error_df))
+    standard_error = np.sqrt(2 * error / error_df / effective)
+    return Anova(pd.DataFrame(effects), _pairs(values.columns, method_means, standard_error, error_df))
 
+
+def _pairs(methods: pd.Index, means: np.ndarray, standard_error: float, error_df: int) -> pd.DataFrame:
+    """Each pair of methods by Fisher's least significant difference, with the higher method first."""
     higher, lower = np.array(list(combinations(np.argsort(-means, kind="stable"), 2))).T
     difference = means[higher] - means[lower]
-    standard_error = np.sqrt(2 * error / error_df / effective)
-    least = stdtrit(error_df, 0.975) * standard_error
+    least = stdtrit(error_df, 1 - ALPHA / 2) * standard_error
     p = 2 * stdtr(error_df, -difference / standard_error)
-    pairs = {"higher": values.columns[higher], "lower": values.columns[lower], "difference": difference}
-    tests = {"low": difference - least, "high": difference + least, "p": p, "p_holm": holm(p)}
-    return Anova(pd.DataFrame(effects), pd.DataFrame(pairs | tests))
+    pairs = {"higher": methods[higher], "lower": methods[lower], "difference": difference}
+    return pd.DataFrame(
+        pairs | {"low": difference - least, "high": difference + least, "p": p, "p_holm": holm(p)}
+    )
 
 
 def _effect(name: str, squares: float, df: int, error: float, error_df: int) -> dict[str, object]:
-    f = squares / df / (error / error_df) if error > 1e-12 else np.nan
+    """A row of the table of effects, from the sums of squares of the effect and of its error."""
+    f = squares / df / (error / error_df) if error > NO_ERROR else np.nan
     return {
         "effect": name,
         "df": df,

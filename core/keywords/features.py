@@ -157,6 +157,8 @@ def _setting(uses: _Uses, tags: np.ndarray, shapes: np.ndarray) -> Features:
         before_bracket=opening[uses.after],
         ends_in_number=number[uses.last],
         capitalised=is_name,
+        capital_at_end_only=capital[uses.last] & ~capital[uses.start],
+        in_first_sentence=uses.start < sentence_end[1:].argmax() + 1,
         part_of_name=is_name & ((capital & content)[uses.before] | capital[uses.after]),
         acronym=acronym[uses.start] | acronym[uses.last],
     )

@@ -60,3 +60,12 @@ class StudyText:
 class StudyTexts:
     texts: list[StudyText]
     problems: list[str]  # a message for each text that has no keywords, such as for its language
+    unfinished: int = 0  # readers who are left out because they have not reached the study's last screen
+
+    @property
+    def unfinished_note(self) -> str:
+        """A sentence that says so if readers are left out as unfinished, and otherwise ""."""
+        if not self.unfinished:
+            return ""
+        who = "1 reader is" if self.unfinished == 1 else f"{self.unfinished:,} readers are"
+        return f"{who} left out for not having finished the study."

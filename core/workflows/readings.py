@@ -30,6 +30,8 @@ def load_texts(
     `recordings` are rows of the study's `recordings_table`, to take in place of all that it has now.
     """
     table = recordings_table(store, study) if recordings is None else recordings
+    is_left_unfinished = table.excluded & table.unfinished & (table.decision != "exclude")
+    unfinished = table.participant[is_left_unfinished].nunique() if "unfinished" in study.rules.exclude else 0
     table = _with_answers(table[~table.excluded], answers_table(store, study))
     known = {
         state: text.readings.reader(i) for text in earlier for i, state in enumerate(_states(text.readers))
@@ -51,7 +53,7 @@ def load_texts(
         readers = readers[readers.recording.isin(measured)].reset_index(drop=True)
         readings = Readings.of(document, [measured[recording] for recording in readers.recording])
         texts.append(StudyText(name, page, text, readers, readings))
-    return StudyTexts(texts, problems)
+    return StudyTexts(texts, problems, unfinished)
 
 
 def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[str, TextPage, pd.DataFrame]]:

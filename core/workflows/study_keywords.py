@@ -40,8 +40,8 @@ def study_keywords(
     loaded = load_texts(store, get_study(store, name))
     if not loaded.texts:
         raise HeedlabError(" ".join(loaded.problems) or f"The study '{name}' has no texts to read.")
-    for problem in loaded.problems:
-        note(problem)
+    for message in filter(None, [*loaded.problems, loaded.unfinished_note]):
+        note(message)
     texts = [text for text in loaded.texts if not entries or _is_among(text, entries)]
     if not texts:
         raise HeedlabError(f"No text of '{name}' has the given words. Give no text to rank all of them.")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.results.words import count
 from core.store.studies import current_design, recording_counts
-from core.studies.samples import SEARCH
+from core.studies.samples import READING, SEARCH
 from core.studies.study import Study
 from dashboard import context
 from dashboard.context import Role
@@ -14,6 +14,7 @@ from dashboard.navigation import page
 from dashboard.widgets import heading, plain
 
 REFRESH_S = 3
+INVITATIONS = {SEARCH: "Take the sample study", READING: "Take the reading study"}
 
 
 def show() -> None:
@@ -26,13 +27,15 @@ def show() -> None:
     first, second, third = st.columns(3, border=True)
     with first:
         st.subheader("1. Be a participant", anchor=False)
-        st.write("Do a search task. It takes under a minute, and then you see what your cursor gave away.")
-        sample = next((study for study in studies if study.name == SEARCH), None)
-        if context.role() is Role.RESEARCHER and sample and sample.state == "open":
-            st.fragment(_invitation, run_every=REFRESH_S)(sample, counts.get(sample.name, 0))
+        st.write("Do a search task or read a short text, and then see what your cursor gave away.")
+        samples = [s for name in INVITATIONS for s in studies if s.name == name and s.state == "open"]
+        if context.role() is Role.RESEARCHER and samples:
+            st.fragment(_invitations, run_every=REFRESH_S)(samples, counts)
             st.page_link(page("try"), label="Or try it here, storing nothing")
         elif st.button("Try it here, storing nothing", type="primary"):
             st.switch_page(page("try"))
+        else:
+            st.page_link(page("try"), label="Or read a text", query_params={"task": "Read a text"})
     with second:
         st.subheader("2. See what was noticed", anchor=False)
         st.write("Compare ad formats, look at maps of the page, and replay any visit.")
@@ -59,16 +62,25 @@ def show() -> None:
         _study_row(study, counts.get(study.name, 0))
 
 
-def _invitation(sample: Study, recordings: int) -> None:
-    """The study opens in another tab, so this keeps looking for its recording."""
-    if recording_counts(context.store()).get(sample.name, 0) > recordings:
-        context.select_study(sample.name)
-        st.rerun()
+def _invitations(samples: list[Study], counts: dict[str, int]) -> None:
+    """A study opens in another tab, so this keeps looking for new recordings."""
+    counts_now = recording_counts(context.store())
+    for sample in samples:
+        if counts_now.get(sample.name, 0) > counts.get(sample.name, 0):
+            context.select_study(sample.name)
+            st.rerun()
+        _invitation(sample, counts.get(sample.name, 0), is_first=sample is samples[0])
+
+
+def _invitation(sample: Study, recordings: int, is_first: bool) -> None:
     design = current_design(context.store(), sample)
     # A person takes part once, so each click comes as someone new.
     who = f"{design.recruitment.participant}=sample-{secrets.token_hex(4)}" if design else ""
-    st.link_button("Take the sample study", f"{context.study_link(sample)}?{who}", type="primary")
-    if recordings:
+    link = f"{context.study_link(sample)}?{who}"
+    st.link_button(INVITATIONS[sample.name], link, type="primary" if is_first else "secondary")
+    if recordings and sample.name == READING:
+        st.page_link(page("keywords"), label="**See the keywords**", query_params={"study": sample.name})
+    elif recordings:
         label = "**See your recording**" if recordings == 1 else "**See the newest recording**"
         st.page_link(page("recordings"), label=label, query_params={"study": sample.name})
 

@@ -19,7 +19,7 @@ def show() -> None:
     lead = "The words that matter in a text, from its wording and from how people read it."
     actions = widgets.heading("Keywords", lead)
     if study is None:
-        st.info("This study has no texts to read. You can paste any text below.", icon=":material/menu_book:")
+        st.info("This study has no texts to read. You can try any text below.", icon=":material/menu_book:")
         show_pasted()
         return
     if chosen and chosen.id != study.id:
@@ -34,6 +34,10 @@ def show() -> None:
     loaded = selected_texts(selection)
     for problem in loaded.problems:
         st.warning(plain(problem), icon=":material/translate:")
+    if loaded.unfinished:
+        st.caption(
+            f":material/hourglass_top: {loaded.unfinished_note} The study’s quality rules decide this."
+        )
     if loaded.texts:
         _tabs(selection, loaded)
         return

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.base.intervals import ALPHA
-from core.keywords.anova import mixed_anova
+from core.keywords.anova import Anova, compare
 from core.keywords.evaluation import CUTS, FEATURES, MEASURES, TITLES, correlation, score, summary
 from core.keywords.methods import METHODS
 from core.keywords.study import StudyTexts
@@ -20,7 +20,8 @@ from dashboard.charts import keywords as charts
 from dashboard.filters import Selection
 
 EVERYONE, MOVERS = "With still readers", "Without still readers"
-COMPARED = ["heedlab", "paper", "paper-multi", "tfidf", "textrank"]
+CHARTED = [name for name in TITLES if name not in FEATURES]
+BY_HABIT = ["heedlab", "paper"]
 MEASURE_TITLES = dict(zip(MEASURES, ("Precision", "Recall", "F"), strict=True))
 FEW = 10  # participants
 MEASURE_HELP = (
@@ -34,10 +35,10 @@ HELP = (
     "use every reader’s pointer, or none. **Paper** is the mouse-tracking paper’s method."
 )
 ANOVA_HELP = (
-    "As in the paper: a two-factor analysis of variance of F, by method and by text, then each pair of "
+    "As in the paper: a two-factor analysis of variance, by method and by text, then each pair of "
     "methods by Fisher’s least significant difference (LSD). A **p** below 0.05 is unlikely to be chance. "
-    "**Holm’s p** also allows for the number of pairs. Like the paper, it treats one person’s readings as "
-    "independent."
+    "**Holm’s p** also allows for the number of pairs, and decides what the page calls clear. Like the "
+    "paper, the test treats one person’s readings as independent."
 )
 
 
@@ -71,8 +72,8 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
 
     with st.container(border=True, key="answer"):
         at_k = totals[totals.k == k]
-        methods = at_k[~at_k.method.isin(FEATURES)].sort_values(["readers", measure], ascending=[True, False])
-        _answer(methods[methods.readers == readers], measure, k)
+        methods = at_k[at_k.method.isin(CHARTED)].sort_values(["readers", measure], ascending=[True, False])
+        _answer(methods[methods.readers == readers], compare(chosen, CHARTED, measure), measure, k)
         if study.simulated:
             st.caption(
                 "A program wrote these readers’ lists, so this says nothing about which method is better."
@@ -93,7 +94,7 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
         right,
         st.card("By pointer habit", help="By readers’ own answer on following text with the pointer."),
     ):
-        rows = chosen[chosen.method.isin(COMPARED[:2]) & (chosen.habit != "")]
+        rows = chosen[chosen.method.isin(BY_HABIT) & (chosen.habit != "")]
         if rows.empty:
             st.info("No reader has answered a question with the id `habit`.")
         elif not may_show_habits(data, loaded.texts, readers == EVERYONE):
@@ -106,7 +107,7 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
     with st.card("Does more movement give better keywords?", height="content"):
         _movement(study, chosen, k, shared)
     with st.card("Do the methods really differ?", help=ANOVA_HELP, height="content"):
-        _anova(study, chosen, k)
+        _anova(study, chosen, measure, k)
 
 
 @st.cache_resource(max_entries=3, show_spinner="Scoring each method against the readers’ lists…")
@@ -116,17 +117,28 @@ def _scores(key: tuple[str, ...], _loaded: StudyTexts) -> tuple[pd.DataFrame, pd
     return scores, summary(scores, ["readers", "method", "k"]) if len(scores) else scores
 
 
-def _answer(methods: pd.DataFrame, measure: str, k: int) -> None:
+def _answer(methods: pd.DataFrame, anova: Anova | None, measure: str, k: int) -> None:
+    """Name a best method only if the test puts it above every other. `methods` has the highest first."""
     best = methods.iloc[0]
-    level = [TITLES[name] for name in methods.method[methods[measure] > best[measure] - 1e-9]]
-    lead = f"{level[0]} matches" if len(level) == 1 else f"{len(level)} methods tie to match"
-    st.header(f"{lead} readers’ own lists best", anchor=False, help=HELP)
+    beaten = anova.clearly_below(best.method) if anova else []
+    level = [TITLES[name] for name in methods.method[1:] if name not in beaten]
+    headline = "No method clearly matches" if level else f"{TITLES[best.method]} matches"
+    st.header(f"{headline} readers’ own lists best", anchor=False, help=HELP)
+
     interval = f" (95% interval {percent(best[f'{measure}_low'])} to {percent(best[f'{measure}_high'])})"
-    interval = interval if best.participants > 1 else ""
+    if anova is None:
+        tested = "There are too few readings to test the gaps against chance."
+    elif not level:
+        tested = "Its lead over each other method is more than chance."
+    elif not beaten:
+        tested = "Its lead over any other method could be chance."
+    else:
+        behind = listed([TITLES[name] for name in beaten])
+        tested = f"It is clearly ahead of {behind}, but not of {listed(level)}."
     st.markdown(
-        f"For the top {count(k, 'word')} of {listed(level)}, the match ({MEASURE_TITLES[measure]}) is "
-        f"{percent(best[measure])}{interval}, over {count(best.readings, 'reading')} by "
-        f"{count(best.participants, 'participant')}. The last card tests the gaps against chance."
+        f"For the top {count(k, 'word')}, the highest match ({MEASURE_TITLES[measure]}) is "
+        f"{percent(best[measure])}{interval if best.participants > 1 else ''}, by {TITLES[best.method]}, "
+        f"over {count(best.readings, 'reading')} by {count(best.participants, 'participant')}. {tested}"
     )
     if best.participants < FEW:
         st.warning(
@@ -156,25 +168,24 @@ def _movement(study: Study, scores: pd.DataFrame, k: int, shared: bool) -> None:
         widgets.download(points, f"{study.name}-movement", study.simulated)
 
 
-def _anova(study: Study, scores: pd.DataFrame, k: int) -> None:
-    names = st.multiselect("Methods to compare", list(TITLES), COMPARED, format_func=TITLES.__getitem__)
-    values = scores[scores.method.isin(names)].pivot(
-        index=["recording", "text"], columns="method", values="f"
-    )
-    anova = mixed_anova(values.rename(columns=TITLES), values.index.get_level_values("text").to_series())
+def _anova(study: Study, scores: pd.DataFrame, measure: str, k: int) -> None:
+    names = st.multiselect("Methods to compare", list(TITLES), CHARTED, format_func=TITLES.__getitem__)
+    anova = compare(scores, names, measure)
     if anova is None:
         st.info("The test needs two methods, and a text with two readings whose scores differ.")
         return
-    effect, clear = anova.effects.iloc[0], anova.pairs[anova.pairs.p < ALPHA]
-    verdict = (
-        f"The methods differ in F at {k}" if effect.p < ALPHA else "No clear difference between the methods"
-    )
+    effect = anova.effects.iloc[0]
+    differ = f"The methods differ in {MEASURE_TITLES[measure]} at {k}"
+    verdict = differ if effect.p < ALPHA else "No clear difference between the methods"
     st.markdown(f"**{verdict}:** F({effect.df}, {effect.error_df}) = {effect.F:.2f}, {p_value(effect.p)}.")
-    if effect.p < ALPHA and len(clear):
-        beaten = clear.groupby("higher", sort=False).lower.agg(list)
-        st.markdown("\n".join(f"- {name} beats {listed(lower)}." for name, lower in beaten.items()))
+    beaten = {
+        name: [TITLES[lower] for lower in anova.clearly_below(name)] for name in anova.pairs.higher.unique()
+    }
+    st.markdown(
+        "\n".join(f"- {TITLES[name]} beats {listed(lower)}." for name, lower in beaten.items() if lower)
+    )
     _table(study, anova.effects, "anova")
-    _table(study, anova.pairs, "pairs")
+    _table(study, anova.pairs.replace({"higher": TITLES, "lower": TITLES}), "pairs")
 
 
 def _titled(table: pd.DataFrame) -> pd.DataFrame:
@@ -183,7 +194,7 @@ def _titled(table: pd.DataFrame) -> pd.DataFrame:
 
 def _table(study: Study, table: pd.DataFrame, name: str) -> None:
     number = st.column_config.NumberColumn
-    shares = {"difference": "Difference in F", "low": "95% from", "high": "95% to"}
+    shares = {"difference": "Difference", "low": "95% from", "high": "95% to"}
     for measure, title in MEASURE_TITLES.items():
         shares |= {measure: title, f"{measure}_low": f"{title} from", f"{measure}_high": f"{title} to"}
     statistics = {"F": "F ratio", "p": "p", "p_holm": "Holm’s p", "partial_eta_squared": "Partial η²"}

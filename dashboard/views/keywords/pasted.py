@@ -1,54 +1,129 @@
-"""Keywords of any text that is pasted in. Nothing of it is stored."""
+"""Keywords of any text that is pasted or uploaded, scored against the user's own list. Nothing is stored."""
 
+import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.keywords.files import Entry, read_entries
+from core.keywords.document import Document, Unit
+from core.keywords.evaluation import MEASURES
+from core.keywords.files import SUFFIXES, Entry, read_entries, typed_entry
 from core.keywords.languages import LANGUAGES
-from core.keywords.methods import METHODS
+from core.keywords.matching import Match, match_list
+from core.keywords.methods import METHODS, TEXT_METHODS
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import rank_text
 from core.results.words import count
+from core.workflows.keywords import corpus_for
+from dashboard import widgets
 from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings, unit_and_top
 
-MAX_PASTED = 1_000_000
+MAX_SHOWN_CHARACTERS = 1_000_000
+MAX_UPLOAD_MB = 50
+KEPT_S = 3600  # how long an upload's texts stay in memory
+FORMATS = "PDF, DOCX, Markdown, HTML or plain text, or many texts as CSV or JSON Lines"
+LIST_HELP = (
+    "Separate them with commas, semicolons or lines. Each method is then scored against them. "
+    "A file of many texts can bring a list for each, in a column called `keywords`."
+)
+SCORES_HELP = (
+    "**Precision** is the share of a method’s keywords that are on your list, **recall** the share of your "
+    "list that it found, and **F** a balance of the two. Capitals and word endings do not matter. Phrases "
+    "must match whole, and among words a listed phrase counts as its words."
+)
 
 
 def show_pasted() -> None:
     with st.form("pasted", border=False):
-        text = st.text_area("Paste any text", height=180, placeholder="An abstract, an article, a report…")
+        left, right = st.columns([3, 2])
+        text = left.text_area("Paste any text", height=230, placeholder="An abstract, an article, a report…")
+        with right:
+            upload = _uploader("Or choose a file", f"{FORMATS}. A file takes the place of the pasted text.")
+            typed_list = st.text_area("Your own keywords (optional)", height=100, help=LIST_HELP)
         st.form_submit_button("Find keywords", type="primary")
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        entries = _entries(upload) if upload else [typed_entry(text, "The pasted text")]
+        entry = _text_picker(entries)
         unit, top = unit_and_top()
         language = st.selectbox(
             "Language", [None, *LANGUAGES], format_func=lambda name: (name or "detect").title(), width=150
         )
         with st.popover("Your corpus"):
-            upload = st.file_uploader(
-                "JSON Lines with `id` and `text`",
-                help="TF-IDF then compares the text with your own texts, in place of general text.",
+            others = _uploader(
+                "CSV or JSON Lines with a `text` in each row",
+                "TF-IDF then compares the text with your own texts, in place of general text.",
             )
-    if not text.strip():
+    if not upload and not text.strip():
         return
-    if len(text) > MAX_PASTED:
-        st.error(f"The box takes up to {MAX_PASTED:,} characters. For more, run `heedlab keywords FILE`.")
+    if len(entry.text) > MAX_SHOWN_CHARACTERS:
+        limit = f"{MAX_SHOWN_CHARACTERS:,} characters"
+        st.error(f"This page takes a text of up to {limit}. For more, run `heedlab keywords FILE`.")
         return
-    document = Entry(None, text, "The pasted text").document(language)
+    document = entry.document(language)
     if not document.first:
         st.info("The text has only stop words and numbers, so it has no keywords.")
         return
-    name = document.language.name
-    corpus = _corpus(upload.file_id, upload.name, name, upload.getvalue()) if upload else None
+    source = others or upload
+    corpus = _corpus(source.file_id, bool(others), document.language.name, source) if source else None
+    _show_keywords(document, unit, top, corpus, typed_list.strip() or entry.own_list)
+
+
+def _uploader(label: str, about: str) -> UploadedFile | None:
+    return st.file_uploader(label, SUFFIXES, help=about, max_upload_size=MAX_UPLOAD_MB)
+
+
+@st.cache_resource(
+    max_entries=4,
+    ttl=KEPT_S,
+    show_spinner="Reading the file…",
+    hash_funcs={UploadedFile: lambda f: f.file_id},
+)
+def _entries(upload: UploadedFile) -> list[Entry]:
+    return read_entries(upload.getvalue(), upload.name)
+
+
+@st.cache_resource(max_entries=2, ttl=KEPT_S, show_spinner="Counting the corpus’s words…")
+def _corpus(file_id: str, was_chosen: bool, language: str, _upload: UploadedFile) -> Corpus | None:
+    """The corpus that the user chose, or else their own texts if those are enough to be one."""
+    entries = _entries(_upload)
+    return corpus_for(entries, entries if was_chosen else None, language)
+
+
+def _text_picker(entries: list[Entry]) -> Entry:
+    if len(entries) == 1:
+        return entries[0]
+
+    def label(row: int) -> str:
+        return f"{entries[row].id}: {entries[row].text[:60]}"
+
+    return entries[st.selectbox(f"Text (of {len(entries):,})", range(len(entries)), format_func=label)]
+
+
+def _show_keywords(document: Document, unit: Unit, top: int, corpus: Corpus | None, own_list: str) -> None:
+    ranked = {method: rank_text(document, method, unit, top, corpus) for method in TEXT_METHODS}
+    scores = {method: match_list(document, ranked[method], own_list, unit) for method in ranked if own_list}
+    if scores:
+        with st.card("Each method against your list", help=SCORES_HELP, height="content"):
+            _show_scores(scores, unit)
     with st.card("Keywords by each method", help=METHODS_HELP, height="content"):
+        size = f"{count(len(document.words), 'word')} in {document.language.name.title()}"
         against = f"your corpus of {count(corpus.size, 'text')}" if corpus else "general text"
-        st.caption(
-            f"{count(len(document.words), 'word')} in {name.title()}. TF-IDF compares them with {against}."
-        )
-        methods = [method for method in METHODS if METHODS[method].text]
-        show_rankings(
-            {method: rank_text(document, method, unit, top, corpus) for method in methods}, "keywords"
-        )
+        st.caption(f"{size}. TF-IDF compares them with {against}.")
+        show_rankings(ranked, "keywords", matched={method: score.matches for method, score in scores.items()})
 
 
-@st.cache_resource(max_entries=2, ttl=3600, show_spinner="Counting the corpus’s words…")
-def _corpus(file_id: str, name: str, language: str, _data: bytes) -> Corpus:
-    return Corpus(entry.document(language) for entry in read_entries(_data, name))
+def _show_scores(scores: dict[str, Match], unit: Unit) -> None:
+    st.caption(f"Your list has {count(scores['heedlab'].wanted, f'distinct {unit}')}.")
+    table = pd.DataFrame(
+        {
+            "method": METHODS[method].title,
+            "matches": len(score.matches),
+            "precision": score.precision,
+            "recall": score.recall,
+            "f": score.f,
+            "matched": ", ".join(score.matches),
+        }
+        for method, score in scores.items()
+    )
+    shares = {name: st.column_config.NumberColumn(name.title(), format="percent") for name in MEASURES}
+    titles = {"method": "Method", "matches": "Matches", "matched": "Which"}
+    widgets.table(table, "keyword-scores", titles | shares)

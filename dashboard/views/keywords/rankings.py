@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -9,9 +10,12 @@ from core.keywords.document import Unit
 from core.keywords.lists import times_listed
 from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
+from core.recordings.words import PARKED_MS
+from core.results.words import count
 from dashboard import widgets
 from dashboard.charts import keywords as charts
 
+LEAST_TOLD_S = 0.05  # less than this would be shown as 0.0 s
 METHODS_HELP = "\n\n".join(f"**{method.title}.** {method.about}" for method in METHODS.values())
 
 
@@ -23,24 +27,49 @@ def unit_and_top() -> tuple[Unit, int]:
     return "phrase" if unit == "Phrases" else "word", top
 
 
+def show_capped(words: Sequence[str], parked_s: np.ndarray) -> None:
+    """Say so if long stays were capped. `parked_s` has the seconds that were left out for each word."""
+    if parked_s.sum() < LEAST_TOLD_S:
+        return
+    longest = f"“{words[parked_s.argmax()]}”"
+    others = np.count_nonzero(parked_s) - 1
+    where = f"{longest} and {count(others, 'other word')}" if others else longest
+    st.caption(
+        widgets.plain(
+            f"The pointer stayed long on {where}. A stay counts for {PARKED_MS // 1000} seconds at most, "
+            f"so {parked_s.sum():,.1f} s beyond that are left out."
+        )
+    )
+
+
 def show_rankings(
     ranked: Mapping[str, Sequence[Keyword]],
     name: str,
     lists: Sequence[frozenset[str]] = (),
     simulated: bool = False,
     weights: bool = True,
+    matched: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    """`lists` are the readers' own, whose matches are marked. `name` is the download's."""
+    """Each method's keywords in a column, and a download called `name`.
+
+    A keyword is marked if it is on the readers' `lists`, or among the method's `matched` keywords.
+    """
     counts = times_listed({keyword.term for keywords in ranked.values() for keyword in keywords}, lists)
 
-    def marked(keyword: Keyword) -> tuple[str, str]:
-        times = counts[keyword.term]
-        return keyword.text, "" if not times else "✓" if len(lists) == 1 else f"✓ {times:,}"
+    def mark(method: str, keyword: Keyword) -> str:
+        if matched:
+            return "✓" if keyword.text in matched[method] else ""
+        if not counts[keyword.term]:
+            return ""
+        return "✓" if len(lists) == 1 else f"✓ {counts[keyword.term]:,}"
 
     columns = {
-        m: (METHODS[m].title, METHODS[m].about, list(map(marked, found))) for m, found in ranked.items()
+        method: (METHODS[method].title, METHODS[method].about, [(k.text, mark(method, k)) for k in keywords])
+        for method, keywords in ranked.items()
     }
     st.html(charts.rankings(columns))
+    if matched:
+        st.caption("✓ On your list.")
     if lists:
         whose = (
             "the reader’s own list" if len(lists) == 1 else f"this many of the {len(lists):,} readers’ lists"

@@ -19,7 +19,7 @@ from dashboard import context, widgets
 from dashboard.charts import keywords as charts
 from dashboard.context import Role
 from dashboard.filters import Selection
-from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings, unit_and_top
+from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_rankings, unit_and_top
 from dashboard.widgets import plain
 
 ALL_READERS = "All readers"
@@ -30,8 +30,12 @@ SHADES = {
 }
 MEASURES_HELP = (
     "**Dwell** is the time that the pointer spent on a word, **passes** how often it came onto it, and "
-    "**selections** how often the word was selected. Moving backwards along a line, time in another window, "
-    "and a pointer parked for five seconds or more are not counted. Hover over a word for its numbers."
+    "**selections** how often the word was selected. Moving backwards along a line and time in another "
+    "window are not counted, and one stay counts for five seconds at most. Hover over a word to see them."
+)
+PARKED_HELP = (
+    "A pointer that stays on one spot for over five seconds has probably been put aside, so the rest of that "
+    "stay is left out. The paper had no such rule. This counts it, in the shading and in the rankings."
 )
 PARTS_HELP = (
     "**Heedlab:** the text gives a term up to 1 point, and readers add to that where they lingered, went "
@@ -61,7 +65,7 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
             )
             st.header(plain(lead), anchor=False)
             st.markdown(_evidence(selection, text, reader))
-            _shaded(data, text, reader, name)
+            _shaded(data, text, reader, name, parked)
         else:
             st.header("How this text was read cannot be shared yet", anchor=False)
             st.markdown(f"{WITHHELD} The methods below use the text alone.")
@@ -70,12 +74,6 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
         lists = [terms for terms in (text.lists if reader is None else [text.lists[reader]]) if terms]
         lists = lists if may_show_lists(data, [text]) else []
         show_rankings(ranked, f"{name}-keywords", lists, study.simulated, weights=not data.shared)
-        if len(text.readings) and context.role() is not Role.STAKEHOLDER:
-            st.toggle(
-                "Count a parked pointer in the paper’s methods",
-                key="count_parked",
-                help="The paper had no rule for a pointer that is left on a word. This follows it there too.",
-            )
     if data.shared:
         return  # a term's weight can be one reader's dwell on it
     with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
@@ -104,9 +102,9 @@ def _reader_picker(text: StudyText) -> int | None:
 def _ranked(
     text: StudyText, unit: Unit, top: int, reader: int | None, parked: bool
 ) -> dict[str, list[Keyword]]:
-    as_paper = text.readings.with_parked() if parked else text.readings
+    readings = text.readings.with_parked() if parked else text.readings
     return {
-        name: rank(text.readings if method.text else as_paper, name, unit, top, reader)
+        name: rank(readings, name, unit, top, reader)
         for name, method in METHODS.items()
         if method.text or len(text.readings)
     }
@@ -133,8 +131,8 @@ def _evidence(selection: Selection, text: StudyText, reader: int | None) -> str:
     return f"Ranked from the text alone so far. Send readers to `{context.study_link(selection.study)}`."
 
 
-def _shaded(data: Data, text: StudyText, reader: int | None, name: str) -> None:
-    readings = text.readings
+def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: bool) -> None:
+    readings = text.readings.with_parked() if parked else text.readings
     if not len(readings):
         st.html(
             charts.shaded_text(
@@ -146,13 +144,20 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str) -> None:
     totals = {column: shown_totals(data, getattr(readings, column)[rows]) for column, _ in SHADES.values()}
     words = pd.DataFrame({"word_index": range(len(text.text.words)), "word": text.text.words} | totals)
     words = words.round(3).astype({"passes": "Int64", "selections": "Int64"})
-    shade = st.segmented_control("Shade by", list(SHADES), default="Dwell", required=True, help=MEASURES_HELP)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        shade = st.segmented_control(
+            "Shade by", list(SHADES), default="Dwell", required=True, help=MEASURES_HELP
+        )
+        if not data.shared:
+            st.toggle("Count a parked pointer", key="count_parked", help=PARKED_HELP)
     column, unit = SHADES[shade]
     tips = [_tip(*measures) for measures in zip(*totals.values(), strict=True)]
     legend = f"{unit}, all readers together" if reader is None else unit
     st.html(charts.shaded_text(text.text.html, np.nan_to_num(totals[column]), tips, legend))
     if data.shared:
         st.caption(f"A word’s measure is shown only if {MIN_PEOPLE} or more readers add to it.")
+    elif not parked:
+        show_capped(text.text.words, readings.parked_s[rows].sum(axis=0))
     measures = st.expander("Each word’s measures", type="compact", key="measures", on_change="rerun")
     if measures.open:
         with measures:

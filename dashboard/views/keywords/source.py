@@ -70,4 +70,4 @@ def _narrowed(loaded: StudyTexts, selection: Selection) -> StudyTexts:
         for text in loaded.texts
         if not pages or text.page.name in pages
     ]
-    return StudyTexts(texts, loaded.problems)
+    return replace(loaded, texts=texts)

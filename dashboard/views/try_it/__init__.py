@@ -14,6 +14,12 @@ def show() -> None:
         "Try it", "Do a task with your mouse and see what Heedlab makes of it. Nothing is stored."
     )
     task = st.segmented_control(
-        "Task", list(TASKS), default="Search", required=True, key="try-task", label_visibility="collapsed"
+        "Task",
+        list(TASKS),
+        default="Search",
+        required=True,
+        key="task",
+        bind="query-params",
+        label_visibility="collapsed",
     )
     TASKS[task]()

@@ -10,9 +10,8 @@ from core.results.words import listed
 from core.studies.samples import READING, sample_design
 from core.studies.stimuli import render
 from core.studies.stimuli.text import TextPage
-from core.studies.texts import prepare_text
 from dashboard import widgets
-from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings
+from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_rankings
 from dashboard.views.recording_display import show_replay
 from dashboard.views.try_it.task import launcher
 
@@ -36,14 +35,18 @@ def show_reading() -> None:
 
 
 def _show_outcome(recording: Recording, page: TextPage) -> None:
-    readings = readings_of(prepare_text(page.body, page.is_html, page.part), [recording], page.language)
+    text = page.prepared()
+    readings = readings_of(text, [recording], page.language)
     ranked = {name: rank(readings, name, reader=0) for name in COMPARED}
     best = listed([f"“{keyword.text}”" for keyword in ranked["heedlab"][:3]])
     st.header(widgets.plain(f"Your top keywords are {best}"), anchor=False)
     if readings.moved[0]:
         st.write("Heedlab ranks from the text and from your pointer. TF-IDF and TextRank see only the text.")
+    elif readings.parked_s.any():
+        st.write("Your pointer rested on one word and met no other, so Heedlab ranks from the text alone.")
     else:
         st.write("You hardly moved the pointer over the text, so Heedlab ranks from the text alone.")
+    show_capped(text.words, readings.parked_s[0])
     with st.card("Keywords by each method", help=METHODS_HELP, height="content"):
         show_rankings(ranked, "your-keywords")
     st.subheader("Your path", anchor=False)

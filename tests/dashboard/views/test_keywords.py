@@ -2,16 +2,18 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
+from sqlalchemy import update
 from streamlit.testing.v1 import AppTest
 
 from core.store.adding import add_recordings
 from core.store.recordings import load_recordings
-from core.store.studies import create_study, get_study, list_studies
+from core.store.schema import participants
+from core.store.studies import create_study, get_study, list_studies, touch
 from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
 from harness.designs import open_study
-from tests.readers import READING, reading_study
+from tests.readers import READING, reader, reading_study
 
 
 @pytest.fixture
@@ -49,6 +51,65 @@ def test_a_study_with_no_texts_still_takes_a_pasted_one(show, store):
     assert "no texts" in app.info[0].value
     app.text_area[0].set_value("Solar <b>panels</b> and wind farms")
     assert rankings(app.button[0].click().run())["first"] == ["Solar", "panels", "wind", "farms"]
+
+
+def test_pasted_html_is_scored_against_your_own_list(show, store):
+    app = show(open_study(store))
+    app.text_area[0].set_value('Solar panels <div class="x">and <a href="/y">wind farms</a></div>')
+    app.text_area[1].set_value("solar panel; tides")
+    app.button[0].click().run()
+    assert rankings(app)["first"] == ["Solar", "panels", "wind", "farms"]
+    row = app.dataframe[0].value.set_index("method").loc["First words"]
+    assert row.tolist() == [2, 0.5, pytest.approx(2 / 3), pytest.approx(4 / 7), "Solar, panels"]
+
+
+def test_an_uploaded_table_is_a_corpus_of_its_rows(show, store):
+    app = show(open_study(store))
+    table = "text,keywords\n" + "".join(f"Solar farm {name},{name}\n" for name in ["Alpha", "Beta"] * 6)
+    app.file_uploader[0].set_value(("texts.csv", table.encode(), "text/csv"))
+    app.button[0].click().run()
+    assert "your corpus of 12 texts" in words(app)
+    assert rankings(app)["tfidf"][0] == "Alpha" and set(app.dataframe[0].value.matched) == {"Alpha"}
+
+
+def test_counting_a_parked_pointer_changes_the_shading(show, store):
+    study, page = create_study(store, "parked", READING), READING.stimuli[0]
+    stays = reader(len(page.prepared().words), [(3, 1), (8, 12)], stimulus=page.name)
+    add_recordings(store, study, [stays])
+    score_pending(store, study)
+
+    def tip(app):
+        shaded = BeautifulSoup("".join(element.proto.body for element in app.get("html")), "lxml")
+        return shaded.select_one('[data-w="8"]')["title"]
+
+    app = show(get_study(store, "parked"))
+    assert tip(app).startswith("Dwell 5.00 s") and "7.0 s beyond that are left out" in words(app)
+    app.toggle(key="count_parked").set_value(True).run()
+    assert tip(app).startswith("Dwell 12.00 s") and "left out" not in words(app)
+
+
+def test_the_page_says_how_many_unfinished_readers_are_left_out(show, store):
+    study = reading_study(store)
+    assert "left out for not having finished" not in words(show(study))
+    with store.write() as connection:
+        connection.execute(
+            update(participants).where(participants.c.name == "person0").values(status="started")
+        )
+        touch(connection, study.id)
+    assert "1 reader is left out for not having finished" in words(show(get_study(store, "reading")))
+
+
+def test_the_headline_names_no_winner_that_the_test_does_not(show, store):
+    app = show(reading_study(store), "Evaluation")
+    best = (
+        app.dataframe[0]
+        .value.query("k == 10 and readers == 'With still readers'")
+        .nlargest(1, "f")
+        .method.item()
+    )
+    pairs = app.dataframe[-1].value
+    assert pairs[pairs.higher == best].p_holm.max() > 0.05
+    assert app.header[0].value == "No method clearly matches readers’ own lists best"
 
 
 def test_before_any_reader_the_text_is_ranked_alone(show, store):
