@@ -31,8 +31,8 @@ def show_capped(words: Sequence[str], parked_s: np.ndarray) -> None:
     """Say so if long stays were capped. `parked_s` has the seconds that were left out for each word."""
     if parked_s.sum() < LEAST_TOLD_S:
         return
-    longest = f"“{words[parked_s.argmax()]}”"
-    others = np.count_nonzero(parked_s) - 1
+    longest = f"“{words[int(parked_s.argmax())]}”"
+    others = int(np.count_nonzero(parked_s)) - 1
     where = f"{longest} and {count(others, 'other word')}" if others else longest
     st.caption(
         widgets.plain(
