@@ -3,6 +3,7 @@ import re
 import pytest
 import typer
 
+import heedlab
 from core.base.paths import ROOT
 from dashboard.cli.main import build
 
@@ -26,3 +27,11 @@ def test_the_demo_pins_every_dependency():
     listed = re.search(r"dependencies = \[(.*?)\n\]", (ROOT / "pyproject.toml").read_text(), re.DOTALL)[1]
     pinned = re.findall(r"^([\w-]+)==", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
     assert set(re.findall(r'^ +"([\w-]+)', listed, re.MULTILINE)) <= set(pinned)
+
+
+@pytest.mark.parametrize(
+    "name", [*heedlab.__all__, *(name for name in vars(heedlab.Study) if name[0] != "_")]
+)
+def test_the_python_api_is_in_the_manual(name):
+    assert re.search(rf"[`.]{name}[`(]", (ROOT / "docs" / "python.md").read_text("utf-8"))
+    assert (getattr(heedlab, name, None) or getattr(heedlab.Study, name)).__doc__

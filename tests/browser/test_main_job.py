@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.attention.inference.estimates import estimate, shipped_model
+from core.base.extras import packages_of
 from core.base.paths import ROOT
 from core.results.words import percent
 from core.store.recordings import load_recordings
@@ -17,6 +18,7 @@ from core.store.tables import slots_table
 from harness.dashboard import drawn
 from harness.server import Server, wait_for
 from harness.tracking import answer_and_finish, end_task, start_task, sweep, swept
+from tests.logs import write_logs
 
 
 @pytest.fixture(scope="module")
@@ -83,3 +85,12 @@ def test_the_real_trials_import_score_and_can_be_browsed(installed, server, rese
     assert "1 of 122" in drawn(researcher)
     researcher.get_by_role("button", name="Next").click()
     expect(researcher.get_by_text("2 of 122")).to_be_visible()
+
+
+def test_the_python_api_and_the_advice_on_extras_work_from_the_wheel(installed, tmp_path):
+    script = f"""
+import heedlab
+from core.base.extras import packages_of
+print(heedlab.predict({str(write_logs(tmp_path))!r}).p_noticed.count(), *sorted(packages_of("train")))"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, **installed[1])
+    assert printed.split() == ["3", *sorted(packages_of("train"))]

@@ -1,11 +1,14 @@
 """A study as files for other programs, one line a format."""
 
+import io
 import zipfile
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+import pandas as pd
 
 from core.base.errors import HeedlabError
 from core.base.outputs import writing_file, writing_folder
@@ -86,6 +89,19 @@ def export_study(
         else:
             export.write(extract, lambda _: nullcontext(file))
     return [out]
+
+
+def study_table(store: Store, study: Study, name: str) -> pd.DataFrame:
+    """One of the tidy tables, exactly as pandas would read it from the Parquet export."""
+    if name not in tidy.TABLES:
+        raise HeedlabError(f"There is no table called '{name}'. Tables: {', '.join(tidy.TABLES)}.")
+    extract, table, buffer = _extract(store, study, lambda _: None), tidy.TABLES[name], io.BytesIO()
+    tidy.write_parquet(buffer, tidy.columns_of(extract, table), tidy.typed_parts(extract, table))
+    return pd.read_parquet(buffer)
+
+
+def study_codebook(store: Store, study: Study) -> pd.DataFrame:
+    return tidy.codebook(_extract(store, study, lambda _: None), tidy.TABLES)
 
 
 def _extract(store: Store, study: Study, progress: Callable[[float], object]) -> Extract:

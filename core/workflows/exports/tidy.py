@@ -53,11 +53,12 @@ def write(suffix: str, extract: Extract, sink: Sink) -> None:
                 WRITERS[suffix](file, columns_of(extract, table), rows)
             written[name] = table
     with sink(CODEBOOK) as file:
-        file.write(
-            to_csv(
-                pd.DataFrame(_codebook(extract, written), columns=["table", "column", "type", "description"])
-            )
-        )
+        file.write(to_csv(codebook(extract, written)))
+
+
+def codebook(extract: Extract, tables: dict[str, Table]) -> pd.DataFrame:
+    """What the study is, what each column of these tables means, and how each question was worded."""
+    return pd.DataFrame(_codebook(extract, tables), columns=["table", "column", "type", "description"])
 
 
 def columns_of(extract: Extract, table: Table) -> Columns:

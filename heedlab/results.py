@@ -1,0 +1,31 @@
+"""What `Study.results` gives."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from core.results.data import Data
+from core.results.summary import scope, summarise
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The sentences and tables of the dashboard's Results page."""
+
+    scope: str  # whom the results are about
+    sentences: dict[str, list[str]]  # by the title of their section
+    tables: dict[str, pd.DataFrame]  # by their title
+
+    @classmethod
+    def of(cls, data: Data, noticed: str) -> Self:
+        sections = summarise(data, noticed).sections
+        return cls(
+            f"Simulated data: {scope(data)}" if data.study.simulated else scope(data),
+            {section.title: [*section.sentences, *filter(None, [section.caution])] for section in sections},
+            {title: table for section in sections for title, table in section.tables.items()},
+        )
+
+    def __repr__(self) -> str:
+        sections = (f"{title}\n  {' '.join(sentences)}" for title, sentences in self.sentences.items())
+        return "\n\n".join([self.scope, *sections, f"Tables: {', '.join(self.tables)}"])

@@ -1,0 +1,153 @@
+"""`heedlab.open_study` and `heedlab.import_study`, and the study that they give."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from core.auctions.bids import read_bids
+from core.auctions.outcome import AUCTIONS, simulate
+from core.auctions.replay import replay
+from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario
+from core.base.tables import to_csv
+from core.keywords.document import Unit
+from core.results.data import narrow
+from core.store.database import Store
+from core.store.studies import get_study
+from core.workflows.auctions import impressions
+from core.workflows.current_results import checked_filters, current_data
+from core.workflows.exports import study_codebook, study_table
+from core.workflows.importing import import_path
+from core.workflows.study_keywords import study_keywords
+from heedlab.auctions import Auction, Bills
+from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, warn
+from heedlab.results import Results
+from heedlab.texts import keywords_table
+
+
+class Study:
+    """A study in a store. Each call reads it as it is at that moment, so it may still be collecting."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self._store = store
+        self.name = name
+        self.simulated = get_study(store, name).simulated
+
+    def __repr__(self) -> str:
+        return f"<Study {self.name!r}{', simulated' if self.simulated else ''}>"
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A tidy table of `heedlab export`, such as `participants`, `recordings`, `answers` or `slots`.
+
+        Excluded recordings are in the table too, marked in the column `excluded`.
+        """
+        return study_table(self._store, get_study(self._store, self.name), name)
+
+    def codebook(self) -> pd.DataFrame:
+        """What each column of each table means, and the wording of each question."""
+        return study_codebook(self._store, get_study(self._store, self.name))
+
+    def results(self, noticed: str = "estimate", conditions: Sequence[str] = ()) -> Results:
+        """The study's results, without its excluded recordings.
+
+        Args:
+            noticed: What counts as noticed: `estimate`, or a source of labels such as `reported` or `eye`.
+            conditions: Only these conditions. By default, all.
+        """
+        data = current_data(self._store, self.name)
+        wanted = [conditions] if isinstance(conditions, str) else conditions
+        return Results.of(narrow(data, checked_filters(data, wanted, noticed)), noticed)
+
+    def keywords(
+        self, *, method: str = "heedlab", unit: Unit = "word", top: int = 10, reader: str | None = None
+    ) -> pd.DataFrame:
+        """The keywords of the study's texts, from how all of its participants read them, or one `reader`.
+
+        The table is like that of `heedlab.keywords`, and its `id` is the text's name.
+        """
+        notes: list[str] = []
+        table = keywords_table(
+            study_keywords(
+                self._store, self.name, method=method, unit=unit, top=top, reader=reader, note=notes.append
+            )
+        )
+        warn(notes)
+        return table
+
+    def auction(
+        self,
+        *,
+        condition: str = "",
+        group: str = "",
+        kind: str = "",
+        auctions: int = AUCTIONS,
+        seed: int = 0,
+        **settings: Unpack[AuctionSettings],
+    ) -> Auction:
+        """Like `heedlab.auction`, with the attention that this study's ads received.
+
+        Args:
+            condition: Only the impressions in this condition.
+            group: Only those of these participants, such as `gender=female`.
+            kind: Only this kind of ad, such as `native_ad`.
+        """
+        ads = impressions(current_data(self._store, self.name), condition, group, kind)
+        return Auction.of(simulate(study_scenario(settings, ads), auctions, seed))
+
+    def bills(
+        self,
+        bids: PathOrTable,
+        *,
+        condition: str = "",
+        group: str = "",
+        kind: str = "",
+        seed: int = 0,
+        **settings: Unpack[AuctionSettings],
+    ) -> Bills:
+        """What the study's impressions would have been billed, given a table of `advertiser` and `bid`.
+
+        The other arguments are those of `Study.auction`.
+        """
+        ads = impressions(current_data(self._store, self.name), condition, group, kind)
+        if isinstance(bids, pd.DataFrame):
+            offers = read_bids(to_csv(bids), "The table of bids")
+        else:
+            offers = read_bids(Path(bids).expanduser(), Path(bids).name)
+        billed = replay(ads, offers, replay_scenario(settings, ads), seed)
+        return Bills(billed.bills.assign(simulated=self.simulated), billed.totals, billed.notes)
+
+
+def open_study(name: str, *, data: PathLike | None = None, database: str | None = None) -> Study:
+    """Open a study that was run or imported.
+
+    Args:
+        name: The study's name, as the dashboard shows it.
+        data: The data folder. By default `HEEDLAB_DATA`, or the folder that `heedlab serve` uses.
+        database: A postgresql:// address. By default `HEEDLAB_DATABASE`, or the data folder's own file.
+
+    Example:
+        study = heedlab.open_study("simulated-serp")
+        study.table("slots").query("is_ad and not excluded")
+    """
+    return Study(find_store(data, database), name)
+
+
+def import_study(
+    logs: PathOrTable,
+    name: str,
+    *,
+    labels: PathOrTable | None = None,
+    data: PathLike | None = None,
+    database: str | None = None,
+) -> Study:
+    """Import and score logs, as `heedlab import` does, and open their study. All is imported, or nothing.
+
+    `logs` and `labels` are as for `predict`, and the rest as for `open_study`. Importing the same logs again
+    changes nothing.
+    """
+    store = find_store(data, database, create=True)
+    with as_file(logs, "events") as events, as_optional_file(labels, "labels") as table:
+        report = import_path(store, events, name, table)
+    warn(report.remarks)
+    return Study(store, name)
