@@ -120,6 +120,7 @@ def _second_price(
 def _notes(ads: pd.DataFrame, rivals: np.ndarray, unused: list[int], scenario: Scenario) -> list[str]:
     counts = {
         "no estimate, so never billed": len(ads) - len(rivals),
+        "no record of clicks, so never billed per click": (ads.clicked.isna() & ads.p_noticed.notna()).sum(),
         "no bid": (rivals == 0).sum(),
         f"one bidder, who pays only the reserve ({scenario.reserve:g})": (rivals == 1).sum(),
     }

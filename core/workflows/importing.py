@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import ARCHIVE, archive, holds_only_labels, read_contents, relabel
-from core.recordings.formats.contents import Contents, counted, some
+from core.recordings.formats.contents import Contents, counted
 from core.recordings.formats.folder import MAX_FILE_BYTES, Folder, open_folder
 from core.recordings.recording import Recording
 from core.store.adding import Addition, Spool, spooled
@@ -115,7 +115,9 @@ def _import_recordings(
             raise HeedlabError(f"{file.name} is not a PNG image of at most {MAX_FILE_BYTES >> 20} MB.")
     with spooled(store, _watched(contents, progress)) as spool:
         if not spool.count:
-            raise HeedlabError(f"There are no events to import in {some(contents.skipped) or 'these files'}.")
+            raise HeedlabError(
+                " ".join([f"There is nothing to import in {folder.name}.", *contents.sentences()])
+            )
         return _with_attempts(partial(_add, store, name, spool, contents, progress, score))
 
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from core.base.errors import HeedlabError
 from core.recordings.formats.folder import File
 from core.recordings.formats.labels import BOX_COLUMNS
-from core.recordings.formats.spellings import SPELLED, loosely
+from core.recordings.formats.spellings import SPELLED, as_name, loosely
 
 # Rows are of one recording only if they agree in every one of these columns.
 KEYS = ("recording", "session", "block", "trial", "participant", "stimulus", "condition")
@@ -42,8 +44,13 @@ class Group:
             )
 
 
-def key_of(cells: dict[str, Any]) -> tuple[str, ...]:
-    return tuple(loosely(cells.get(name, "")) if name in SPELLED else cells.get(name, "") for name in KEYS)
+def group_of(file: File, first_row: dict[str, Any]) -> Group:
+    """An empty group for this row, and for the others with its key."""
+    cells = {name: cell for name, cell in first_row.items() if cell not in (None, "") and not pd.isna(cell)}
+    for name in cells.keys() & _FULL_NAME:
+        cells[name] = as_name(cells[name], f"{file.name}, line {cells['line']}")
+    key = tuple(loosely(cells.get(name, "")) if name in SPELLED else cells.get(name, "") for name in KEYS)
+    return Group(file, key, cells)
 
 
 def fill_blanks(groups: Sequence[Group]) -> list[Group]:

@@ -19,6 +19,7 @@ from core.recordings.formats.columns import header_of, table_parts
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import File
 from core.recordings.formats.sizes import MAX_PIXELS
+from core.recordings.formats.spellings import SPELLED, as_name
 from core.recordings.labels import SOURCES
 from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.recordings.recording import Recording, Slots, is_ad
@@ -128,11 +129,8 @@ def read_labels(file: File) -> dict[str, bytes]:
         found: dict[str, About] = {}
         for line, cells in given_cells(table):
             place = f"{file.name}, line {line}"
-            if (recording := cells.pop("recording", "")) not in found:
-                if re.fullmatch(r"\d[.,]\d+E\+\d+", recording, re.I):
-                    raise HeedlabError(
-                        f"{place}: a spreadsheet rounded the name to {recording}. Save that column as text."
-                    )
+            recording = as_name(cells.pop("recording", ""), place)
+            if recording not in found:
                 found[recording] = _decoded(encoded[recording]) if recording in encoded else About(place)
             add_row(found[recording], cells, place)
         encoded |= {recording: msgspec.msgpack.encode(about) for recording, about in found.items()}
@@ -168,7 +166,9 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
         if label is not None:
             note(about.labels.setdefault(source, {}), slot, label)
     for key, value in traits_of(cells).items():
-        if key in ("participant", "stimulus", "condition"):
+        if key == "participant":
+            note(about.fields, key, as_name(value, place))
+        elif key in SPELLED:
             note(about.fields, key, value)
         elif key in TRAITS:
             note(about.traits, key, value)

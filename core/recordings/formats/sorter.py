@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ from core.base.errors import HeedlabError
 from core.recordings.formats import logs
 from core.recordings.formats.columns import floats, with_places
 from core.recordings.formats.folder import File
-from core.recordings.formats.groups import KEYS, Group, key_of
+from core.recordings.formats.groups import KEYS, Group, group_of
 from core.recordings.formats.labels import BOX_COLUMNS
 
 BATCH_ROWS = 50_000
@@ -43,7 +43,8 @@ class Sorter:
         firsts = table.drop_columns([column.name for column in logs.COLUMNS]).take(order[starts]).to_pylist()
         groups = []
         for row, (start, end) in zip(firsts, pairwise([*starts.tolist(), len(table)]), strict=True):
-            group = self._group_of(files[row["file"]], row)
+            group = group_of(files[row["file"]], row)
+            group = self._groups.setdefault((group.file.name, group.key), group)
             group.pieces.append((offset + start * _ROW.itemsize, end - start))
             group.size += end - start
             if group.size > logs.MAX_EVENTS:
@@ -74,11 +75,6 @@ class Sorter:
                 found |= {name: words.take(rows[name]) for name in ("event", "xpath")}
                 yield batch, with_places(found, logs.COLUMNS, owner, rows["line"])
                 batch, size = [], 0
-
-    def _group_of(self, file: File, first_row: dict[str, Any]) -> Group:
-        cells = {name: cell for name, cell in first_row.items() if cell not in (None, "") and cell == cell}
-        key = key_of(cells)
-        return self._groups.setdefault((file.name, key), Group(file, key, cells))
 
     def _write(self, table: pa.Table, order: np.ndarray) -> int:
         """Append the rows to the spool in this order, and return where they begin."""

@@ -86,6 +86,7 @@ def test_each_file_has_its_own_unit_and_the_report_says_so(tmp_path):
         (visit().assign(time="13:20.3"), "line 2: '13:20.3' under 'timestamp' is not a time with hours"),
         (visit().assign(x=lambda rows: rows.x / 1366, y=0.13), "from 0.13 to 0.432 are not pixels"),
         (visit().assign(x=lambda rows: rows.x / 13.66, y=13.1), "are not pixels"),
+        (visit(participant="2.0181E+13"), "line 2: a spreadsheet rounded the name"),
         (visit(left=0.1, top=0.1, right=0.5, bottom=0.3), "a box from 0 to 1"),
         (pd.concat([visit(), visit(y=400)]), "line 42: the time starts again"),
         (pd.concat([visit(run=1), visit(run=2, step=230)]), "line 42: the time starts again"),
@@ -105,6 +106,7 @@ def test_what_is_in_doubt_is_refused(tmp_path, frame, message):
     [
         ([{"session": "S1", "trial": trial} for trial in (1, 2)], ["S1-1", "S1-2"]),
         ([{"session": session, "trial": 1} for session in ("S1", "S2")], ["S1", "S2"]),
+        ([{"participant": 7.0, "trial": trial} for trial in (1.0, 2.0)], ["1", "2"]),
         ([{"subject_nr": person, "trial": 1} for person in (1, 2)], ["1-1", "2-1"]),
         ([{"user": "ann", "Block No.": block, "Trial Index": 1} for block in (1, 2)], ["ann-1-1", "ann-2-1"]),
         ([{"participant": "ann", "stimulus": page} for page in ("A", "B")], ["ann-A", "ann-B"]),
