@@ -14,6 +14,8 @@ MANY_SLOTS = 5000
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
+    """A model's estimates for the labelled slots of a study, less the people whom it has seen."""
+
     label: str
     predictions: pd.DataFrame  # as in core.attention.evaluation.out_of_fold
     marks: list[str]  # the fingerprints of their recordings
@@ -30,6 +32,7 @@ class Agreement:
         return too_little(self.predictions.dropna(subset="score"))
 
     def results(self, predictor: str) -> list[Result]:
+        """The model's figures under the name `predictor`, for each group of slots."""
         rows = self.predictions
         draws = RESAMPLES if len(rows) <= MANY_SLOTS else RESAMPLES // 5  # a page is waiting
         found = groups(rows, self.label).items()

@@ -20,13 +20,14 @@ _CELLS = 2**20  # weights in memory at once
 
 
 def auc(truth: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The Mann-Whitney form; ties count a half."""
+    """The area under the ROC curve, in the form of Mann and Whitney. A tie counts a half."""
     noticed = weights @ truth
     rank_sum = (_ranks(score, weights) * weights) @ truth
     return (rank_sum - noticed**2 / 2) / (noticed * (weights.sum(axis=1) - noticed))
 
 
 def spearman(truth: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Spearman's correlation: Pearson's, of the ranks."""
     middle = weights.sum(axis=1, keepdims=True) / 2
     a, b = _ranks(truth, weights) - middle, _ranks(score, weights) - middle
     ab, aa, bb = (np.einsum("ij,ij,ij->i", weights, one, other) for one, other in ((a, b), (a, a), (b, b)))
@@ -34,6 +35,7 @@ def spearman(truth: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.nd
 
 
 def brier(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The mean squared error of the probabilities."""
     return _mean((p - truth) ** 2, weights)
 
 
@@ -44,21 +46,26 @@ def ece(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def precision(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The share of calls that were right, averaged over the two classes by their sizes."""
     right, said, were = _counts(truth, p, weights)
     return (were * right / np.maximum(said, 1)).sum(axis=1) / were.sum(axis=1)
 
 
 def recall(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The share of slots that were called rightly."""
     return _mean((p > THRESHOLD) == truth, weights)
 
 
 def f1(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The harmonic mean of precision and recall, averaged over the two classes by their sizes."""
     right, said, were = _counts(truth, p, weights)
     return (were * 2 * right / np.maximum(said + were, 1)).sum(axis=1) / were.sum(axis=1)
 
 
 @dataclass(frozen=True)
 class Metric:
+    """A figure of merit: its words for the reader, and how it is computed."""
+
     title: str
     meaning: str
     compute: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
@@ -99,7 +106,7 @@ TITLES = {name: metric.title for name, metric in METRICS.items()} | {GAIN: "AUC 
 
 
 def figures(predictions: pd.DataFrame, pooled: bool = True, resamples: int = RESAMPLES) -> dict[str, Figure]:
-    """Every metric whose columns the predictions fill."""
+    """Every metric that the predictions have the columns for, each with its interval."""
     names = [name for name, m in METRICS.items() if predictions[[m.truth, m.estimate]].notna().all(axis=None)]
     drawn = resample(predictions, names, pooled, resamples)
     return {name: interval(values) for name, values in drawn.items() if np.isfinite(values[0])}
@@ -134,7 +141,7 @@ def resample(
 
 
 def interval(values: np.ndarray) -> Figure:
-    """From one of `resample`'s arrays."""
+    """A metric's value and its 95% interval, from the values that `resample` gave for it."""
     low, high = np.nanquantile(values, [0.025, 0.975])
     return Figure(*(round(float(value), 4) for value in (values[0], low, high)))
 
@@ -177,6 +184,6 @@ def _ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def _counts(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
-    """[resamples, class] each: right calls, calls, and true members."""
+    """For each resample and class, count the right calls, all the calls, and the true members."""
     said, were = np.eye(2)[(p > THRESHOLD).astype(int)], np.eye(2)[truth.astype(int)]
     return weights @ (said * were), weights @ said, weights @ were

@@ -28,17 +28,18 @@ Watch = Callable[[float, str, Mapping[str, float]], None]
 
 
 def unwatched(share: float, step: str, curves: Mapping[str, float]) -> None:
+    """A Watch that ignores what it is told."""
     pass
 
 
 def watched(run: Run, watch: Watch, step: str, index: int, steps: int) -> Run:
-    """The run of one fit among several, which begins now."""
+    """Tell `watch` that fit number `index` of `steps` begins, and return a run that reports its progress."""
     watch(index / steps, step, {})
     return replace(run, report=lambda share, curves: watch((index + share) / steps, step, curves))
 
 
 def make_splits(dataset: Dataset, scheme: str, seed: int) -> np.ndarray:
-    """[splits, rows]. They depend on no model, so every model meets the same ones."""
+    """Each row's part in each split, as [splits, rows]. Every model meets the same splits."""
     if scheme not in SPLITS:
         raise HeedlabError(f"'{scheme}' is not a split. Choose from {', '.join(SPLITS)}.")
     table = dataset.table
@@ -54,7 +55,7 @@ def fit_and_test(candidate: Candidate, dataset: Dataset, parts: np.ndarray, run:
 
 
 def estimate_test_part(model: Model, candidate: Candidate, dataset: Dataset, parts: np.ndarray) -> np.ndarray:
-    """[2, rows]: ESTIMATES for the test part, through the exported graph; NaN elsewhere and where skipped.
+    """The model's ESTIMATES for the rows of the test part, as [2, rows]. Other rows are NaN.
 
     Slots of recordings that get no number are put at the training part's base rate.
     """
@@ -103,6 +104,7 @@ def too_little(rows: pd.DataFrame) -> str:
 def summarise(
     predictor: str, group: str, predictions: pd.DataFrame, pooled: bool = True, resamples: int = RESAMPLES
 ) -> Result:
+    """One predictor's figures and curves on one group of slots, or a note on why there are none."""
     skipped = predictions.score.isna()
     rows = predictions[~skipped]
     once = rows[~rows.index.duplicated()]

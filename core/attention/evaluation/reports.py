@@ -38,6 +38,8 @@ _PUBLISHED = (
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
+    """All that an evaluation found. It is saved as JSON."""
+
     data: str
     credit: str
     label: str
@@ -49,17 +51,19 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def published_table() -> pd.DataFrame:
+    """The best AUC that each of the two papers reports for each kind of ad."""
     rows = [(*row, f"{auc:.3f}") for *row, auc in _PUBLISHED]
     return pd.DataFrame(rows, columns=["Paper", "Ad", "Best model", "Published AUC"])
 
 
 def best(results: Iterable[Result]) -> Result | None:
-    """The one with the highest AUC."""
+    """The result with the highest AUC, or None if none has one."""
     measured = [result for result in results if "auc" in result.figures]
     return max(measured, key=lambda result: result.figures["auc"].value, default=None)
 
 
 def by_group(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """The results for each group of slots, in their order."""
     found: dict[str, list[Result]] = {}
     for result in results:
         found.setdefault(result.group, []).append(result)
@@ -69,7 +73,7 @@ def by_group(results: Iterable[Result]) -> dict[str, list[Result]]:
 def breakdowns(
     predictor: str, group: str, predictions: pd.DataFrame, pooled: bool
 ) -> tuple[list[Result], list[Finding]]:
-    """Its figures by condition, gender and age, and whether they differ."""
+    """A predictor's figures by condition, gender and age, and tests of whether they differ."""
     results: list[Result] = []
     tests = []
     for trait in TRAITS:
@@ -86,7 +90,7 @@ def breakdowns(
 
 
 def model_tests(group: str, predictions: dict[str, pd.DataFrame], results: Sequence[Result]) -> list[Finding]:
-    """Whether predictors of the same slots differ."""
+    """Tests of whether predictors of the same slots differ."""
     measured = {r.predictor: r for r in results if r.group == group and r.figures}
     errors, aucs = {}, {}
     for name in measured:
@@ -104,7 +108,7 @@ def model_tests(group: str, predictions: dict[str, pd.DataFrame], results: Seque
 
 
 def _proportion_tests(question: str, results: dict[str, Result]) -> list[Finding]:
-    """`{}` in the question stands for the metric."""
+    """Chi-squared tests of each metric that is a proportion. Its title replaces `{}` in `question`."""
     return [
         finding
         for metric in PROPORTIONS
@@ -126,7 +130,7 @@ def readable_table(results: Sequence[Result], metrics: Iterable[str]) -> pd.Data
 
 
 def remarks(results: Sequence[Result], names: Sequence[str] = ()) -> list[str]:
-    """What the figures leave unsaid, each thing once. `names` are the rows', if not the predictors'."""
+    """Notes on slots that the figures skip or fill in. `names` label the results, if not their predictors."""
     about: dict[str, list[str]] = {}
     for name, r in zip(names or [r.predictor for r in results], results, strict=True):
         skipped = r.skipped and f"Recordings skipped for want of a box or a scroll offset: {r.skipped:,}."

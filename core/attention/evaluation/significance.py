@@ -12,6 +12,8 @@ MIN_BLOCKS = 5
 
 
 class Finding(msgspec.Struct, frozen=True):
+    """The outcome of one significance test."""
+
     question: str
     test: str
     between: str

@@ -53,6 +53,8 @@ class Calibration(msgspec.Struct, frozen=True):
 
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
+    """What is known about a model besides its graph. It is saved as card.json."""
+
     family: str
     title: str = ""
     inputs: str = ""
@@ -70,9 +72,11 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def spell_figure(figure: Figure | None, signed: bool = False) -> str:
+    """A figure as text, such as "0.860 (0.838 to 0.881)", or "" for none."""
     if figure is None:
         return ""
-    return f"{figure.value:{'+' * signed}.3f} ({figure.low:.3f} to {figure.high:.3f})"
+    value = f"{figure.value:+.3f}" if signed else f"{figure.value:.3f}"
+    return f"{value} ({figure.low:.3f} to {figure.high:.3f})"
 
 
 def describe(card: Card) -> dict[str, str]:

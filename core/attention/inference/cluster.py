@@ -87,5 +87,5 @@ def _call(function: bytes, item: bytes) -> Any:
 
 @lru_cache(maxsize=2)
 def _function(pickled: bytes) -> Callable[[Any], Any]:
-    """Kept, so that a worker loads a model's graph once."""
+    """Unpickle a function. The result is cached, so that a worker loads a model's graph once."""
     return pickle.loads(pickled)

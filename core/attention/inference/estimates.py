@@ -97,6 +97,7 @@ def read_model(folder: Path, device: str = "auto") -> Model:
 
 
 def write_model(model: Model, folder: Path) -> None:
+    """Save a model's graph and card in a folder."""
     write_files(folder, _KIND_OF_OUTPUT, {GRAPH_FILE: model.onnx, CARD_FILE: encode_card(model.card)})
 
 
@@ -107,6 +108,7 @@ def check_model_folder(folder: Path) -> None:
 
 @cache
 def shipped_model(device: str = "auto") -> Model:
+    """The model that comes with Heedlab."""
     return read_model(SHIPPED, device)
 
 
@@ -223,4 +225,5 @@ def log_odds(p: np.ndarray) -> np.ndarray:
 
 
 def calibrated(p: np.ndarray, scaling: Calibration) -> np.ndarray:
+    """The probabilities `p` after Platt scaling."""
     return 1 / (1 + np.exp(-(scaling.slope * log_odds(p) + scaling.intercept)))

@@ -12,12 +12,12 @@ from core.recordings.recording import Recording
 
 
 def has_gaze_map(model: Model) -> bool:
-    """Only the default family draws one, and only if an eye tracker taught it."""
+    """Whether the model draws maps. Only the default family does, and only if an eye tracker taught it."""
     return model.card.family == "heedlab" and bool(model.card.settings.get("eye_tracked"))
 
 
 def gaze_points(model: Model, recording: Recording) -> np.ndarray:
-    """[points, 3]: x and y on the page, and the estimated seconds spent looking around there.
+    """Rows of x and y on the page, and the estimated seconds spent looking around there.
 
     The points are the centres of tiles a tenth of the window wide, so draw them with a blur. The seconds
     add up to the time that the model read. Empty if the model draws no map or the recording has no cursor.

@@ -15,7 +15,7 @@ from core.attention.representations.images import HEIGHT, draw_each, shrink
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
-    """`image` is uint8 [slots, size, size, 3]. Without the placeholder, a page's slots share one image."""
+    """Draw each slot's `image`, as uint8 [slots, size, size, 3]. With no placeholder, slots share one."""
     size, placeholder = number(settings, "size", 64, HEIGHT), flag(settings, "placeholder")
     images = np.empty((sum(len(example.slots) for example in examples), size, size, 3), np.uint8)
     at = 0

@@ -36,7 +36,7 @@ class Example:
 
     @cached_property
     def measures(self) -> SlotMeasures:
-        """Of all the recording's slots. Inference needs them anyway, so they cost `encode` nothing."""
+        """The plain measures of all the recording's slots, not only the example's."""
         return slot_measures(self.recording, self.timeline)
 
     @cached_property
@@ -61,6 +61,8 @@ class Example:
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
+    """Examples with a label for each of their slots."""
+
     examples: Sequence[Example]
     labels: np.ndarray  # 1 or 0 for each slot of each example
 
@@ -98,6 +100,8 @@ class Fitted:
 
 @dataclass(frozen=True)
 class Family:
+    """One kind of model: how it turns recordings into a graph's inputs, and how it is fitted."""
+
     title: str
     inputs: str  # in words, for the card
     # Reads no labels or fixations, and imports no torch.

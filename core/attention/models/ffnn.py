@@ -14,6 +14,7 @@ _COLUMNS = [INTERACTIONS.index(name) for name in ("dwell_s", "clicks_inside", "h
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
+    """The network's input: each slot's counts and times of hovers and clicks."""
     rows = [
         interactions(example.recording, timeline(example.recording))[example.slots] for example in examples
     ]
@@ -22,7 +23,7 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
 
 
 def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: Run) -> Fitted:
-    """A fixed number of epochs, as in the paper. The validation part only adds to the curves."""
+    """Train for a fixed number of epochs, as in the paper. The validation part only adds to the curves."""
     from core.attention.models import loop, networks
 
     def as_rows(part: Labelled) -> Rows:

@@ -17,6 +17,7 @@ SIGNIFICANCE = 0.05
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
+    """The forest's input: each slot's features from Table 2."""
     return {"features": features(examples)}
 
 
@@ -60,7 +61,7 @@ def _grow(rows: Rows, trees: int, share: float, epsilon: float, seed: int) -> An
 
 
 def _brier_scores(sizes: list[int], seed: int, attempt: tuple[float, float, tuple[Rows, Rows]]) -> np.ndarray:
-    """For each number of trees. A smaller forest is the first trees of the largest."""
+    """Score one combination of settings at each size. A smaller forest is the first trees of the largest."""
     share, epsilon, (learn, judge) = attempt
     trees = _grow(learn, max(sizes), share, epsilon, seed).estimators_
     votes = np.cumsum([tree.predict(judge.inputs, check_input=False) for tree in trees], axis=0)
@@ -114,7 +115,7 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
 
 
 def _export(forest: Any, kept: np.ndarray, low: np.ndarray, scale: np.ndarray) -> bytes:
-    """The pruning and scaling go into the graph, in the same float32 steps as in training."""
+    """The forest as a graph, with the pruning and scaling in the same float32 steps as in training."""
     from onnx import TensorProto, helper, numpy_helper
     from skl2onnx import to_onnx
 

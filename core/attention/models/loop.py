@@ -59,7 +59,7 @@ def train(
     device: str,
     report: Report | None,
 ) -> TrainingRun:
-    """Adam on binary cross-entropy. With early stopping, the network ends with its best epoch's weights."""
+    """Minimise binary cross-entropy with Adam. Early stopping leaves the best epoch's weights."""
     optimiser = _adam(network.to(device))
     best, best_score, best_state = TrainingRun(0, math.inf), (math.inf, math.inf), None
     for epoch in range(plan.epochs):
@@ -142,7 +142,7 @@ def _adam(network: nn.Module) -> torch.optim.Optimizer:
 
 
 def _rate(plan: Schedule, epochs_gone: float) -> float:
-    """Smith's triangular policy, between a tenth of the peak and the peak."""
+    """The learning rate by Smith's triangular policy, between a tenth of the peak and the peak."""
     if not plan.cycle_epochs:
         return plan.learning_rate
     height = 1 - abs(2 * (epochs_gone / plan.cycle_epochs % 1) - 1)
@@ -150,7 +150,7 @@ def _rate(plan: Schedule, epochs_gone: float) -> float:
 
 
 def _batches(rows: Rows, size: int) -> list[np.ndarray]:
-    """Shuffled and of even size, since batch normalisation cannot learn from a last row on its own."""
+    """Shuffle the rows into batches of even size: batch normalisation cannot learn from a row on its own."""
     parts = max(1, min(math.ceil(len(rows) / size), len(rows) // 2))
     return np.array_split(torch.randperm(len(rows)).numpy(), parts)
 

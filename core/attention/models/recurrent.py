@@ -54,7 +54,7 @@ _SEARCHED = {
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
-    """`series` is [slots, length, 2]. With `box`, every step also holds the slot's four sides."""
+    """The path as `series`, [slots, length, 2]. With `box`, every step also holds the slot's four sides."""
     length, boxed = number(settings, "length", 1, 5000), flag(settings, "box")
     steps = np.empty((sum(len(example.slots) for example in examples), length, 6 if boxed else 2), np.float32)
     at = 0

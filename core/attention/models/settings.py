@@ -16,7 +16,7 @@ def _checked(name: str, value: Any, low: float, high: float) -> Any:
 
 
 def number(settings: Settings, name: str, low: float, high: float) -> Any:
-    """A number within these bounds; an int if both bounds are."""
+    """The setting `name`, checked to be a number within the bounds. It is an int if both bounds are."""
     return _checked(name, settings[name], low, high)
 
 
@@ -28,6 +28,7 @@ def candidates(settings: Settings, name: str, low: float, high: float) -> list[A
 
 
 def flag(settings: Settings, name: str) -> bool:
+    """The setting `name`, checked to be true or false."""
     if settings[name] not in (True, False):
         raise HeedlabError(f"The setting `{name}` must be true or false, not {settings[name]!r}.")
     return bool(settings[name])

@@ -28,7 +28,7 @@ class Rows:
         return type(self)(self.inputs[which], self.labels[which], self.weights[which])
 
     def merged(self) -> Self:
-        """Neighbours with the same input as one row: the same loss for a tenth of the work on a long page."""
+        """Join neighbouring rows that have the same input, which saves most of the work on a long page."""
         flat = self.inputs.reshape(len(self), -1)
         starts = np.flatnonzero(np.append(True, (flat[1:] != flat[:-1]).any(axis=1)))
         weights = np.add.reduceat(self.weights, starts)
@@ -45,7 +45,7 @@ def tuning_pairs(
     folds: int,
     seed: int,
 ) -> list[tuple[Rows, Rows]]:
-    """(To learn from, to judge on): the split's own validation part, or else folds of the training rows.
+    """Pairs of rows to learn from and rows to judge on: the split's validation part, or else folds.
 
     One fold means a single held-out fifth.
     """

@@ -15,7 +15,7 @@ _TIMM_LAYERS = {"pre_logits.fc1": "classifier.0", "pre_logits.fc2": "classifier.
 
 
 def backbone(name: str, weights: str) -> nn.Module:
-    """`weights` is `imagenet`, `random` or the path of a file. Nothing falls back to random weights."""
+    """A torchvision network with `imagenet` or `random` weights, or those in a file. Nothing falls back."""
     if weights == "random":
         return models.get_model(_TORCHVISION[name])
     state = _download(name) if weights == "imagenet" else _read(Path(weights).expanduser())
@@ -60,7 +60,7 @@ def _download(name: str) -> dict:
 
 
 def _read(path: Path) -> dict:
-    """Tensors only: torch's restricted reader refuses a file that holds code."""
+    """Read a file of weights with torch's restricted reader, which refuses a file that holds code."""
     if not path.is_file():
         raise HeedlabError(
             f"There is no file of weights at {path}. The setting `weights` is `imagenet`, `random` or a path."

@@ -24,7 +24,7 @@ AGGREGATES = (
 
 
 def aggregate_each(groups: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """For each [signals, length] array, its [signals, AGGREGATES]. Those of one length are done together."""
+    """Apply `aggregate` to each array. Arrays of one length are done together, which is faster."""
     by_length = defaultdict(list)
     for index, group in enumerate(groups):
         by_length[group.shape[1]].append(index)
@@ -38,7 +38,7 @@ def aggregate_each(groups: Sequence[np.ndarray]) -> list[np.ndarray]:
 
 
 def aggregate(signals: np.ndarray) -> np.ndarray:
-    """[signals, AGGREGATES] of [signals, length]. What a signal is too short for is 0."""
+    """Sum up each row of `signals` in the numbers of AGGREGATES. One that it is too short for is 0."""
     count, length = signals.shape
     if not count or not length:
         return np.zeros((count, len(AGGREGATES)))
@@ -71,7 +71,7 @@ def _entropy(symbols: np.ndarray, kinds: int, weights: np.ndarray | None = None)
 
 
 def _permutation_entropies(signals: np.ndarray) -> np.ndarray:
-    """Of the orders in which neighbours rank (Bandt and Pompe), then weighted by variance (Fadlallah)."""
+    """The entropy of the order in which neighbours rank: Bandt and Pompe's, then Fadlallah's weighted one."""
     entropies = np.zeros((len(signals), 2, len(WINDOWS)))
     pattern, squares = np.zeros(signals.shape, np.intp), np.zeros(signals.shape)
     for column, window in enumerate(WINDOWS[: signals.shape[1] - 1]):
@@ -116,7 +116,7 @@ def _approximate_entropies(signals: np.ndarray) -> np.ndarray:
 
 
 def _strongest_frequencies(centred: np.ndarray) -> np.ndarray:
-    """In cycles a position, the strongest first. Of equally strong ones, the slowest comes first."""
+    """Each signal's strongest frequencies, in cycles a position. Of equal ones, the slowest is first."""
     frequencies = np.zeros((len(centred), FREQUENCIES))
     spectrum = np.fft.rfft(centred)[:, 1:]
     power = spectrum.real**2 + spectrum.imag**2

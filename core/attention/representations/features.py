@@ -47,7 +47,7 @@ _CORNER_X, _CORNER_Y = [0, 2, 0, 2], [1, 1, 3, 3]
 
 
 def features(examples: Sequence[Example]) -> np.ndarray:
-    """float32 [slots, NAMES]. A slot with no box has NaN throughout."""
+    """The features in NAMES for each slot, as float32 rows. A slot with no box has NaN throughout."""
     table = np.empty((sum(len(example.slots) for example in examples), len(NAMES)), np.float32)
     waiting: list[tuple[np.ndarray, list[np.ndarray]]] = []
     at = size = 0
@@ -120,7 +120,7 @@ def _measure(example: Example) -> tuple[np.ndarray, list[np.ndarray]]:
 
 
 def _spread(xy: np.ndarray, boxes: np.ndarray, inside: np.ndarray, to_marks: np.ndarray) -> np.ndarray:
-    """[slots, SPREAD]: how the positions lie, against each other and against an evenly filled box."""
+    """For each slot, how the positions lie against each other and against an evenly filled box."""
     count = xy.shape[1]
     if not count:
         return np.zeros((len(boxes), len(SPREAD)))

@@ -89,12 +89,12 @@ def draw_each(recording: Recording, encoding: str, slots: Iterable[int | None]) 
 
 
 def shrink(image: Image.Image, size: int) -> np.ndarray:
-    """uint8 [size, size, 3]: the image as a network sees it."""
+    """The image at the size that a network sees, as uint8 [size, size, 3]."""
     return np.asarray(image.convert("RGB").resize((size, size), Image.Resampling.BOX))
 
 
 def _pixels(points: np.ndarray) -> np.ndarray:
-    """Whole pixels, near enough to the image that a stray position costs no time to draw."""
+    """Round positions to whole pixels, and pull far-off ones in so that they cost no time to draw."""
     return np.rint(points.clip(-20 * WIDTH, 20 * WIDTH)).astype(np.int64)
 
 

@@ -24,7 +24,7 @@ INTERACTIONS = (
 
 
 def interactions(recording: Recording, line: Timeline) -> np.ndarray:
-    """[slots, INTERACTIONS]. The time to something that never happened is the recording's length.
+    """The INTERACTIONS of each slot. The time to something that never happened is the recording's length.
 
     A hover begins when the cursor enters a box. Other elements are the page's other slots or, on a page
     with one slot, the elements outside it that the log says the cursor entered.

@@ -10,7 +10,7 @@ LENGTH = 50  # positions
 
 
 def series(recording: Recording, length: int = LENGTH) -> np.ndarray:
-    """float32 [length, 2]: the first positions, as x over the viewport's width and y in pixels.
+    """The cursor's first positions as float32 rows of x, over the viewport's width, and y in pixels.
 
     A shorter path has zeros in front, so that a recurrent network ends on a real position.
     """
@@ -21,7 +21,7 @@ def series(recording: Recording, length: int = LENGTH) -> np.ndarray:
 
 
 def series_boxes(recording: Recording) -> np.ndarray:
-    """float32 [slots, 4]: each slot's box in the units of the series."""
+    """Each slot's box in the units of the series, as float32 [slots, 4]."""
     return (main_boxes(recording) / np.tile(_units(recording), 2)).astype(np.float32)
 
 

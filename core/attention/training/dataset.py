@@ -23,19 +23,22 @@ AGE_GROUPS = {18: "under 18", 24: "18-23", 30: "24-29", 36: "30-35", 42: "36-41"
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Recordings, and a table with a row for each of their labelled slots."""
+
     recordings: list[Recording]
     # A row a labelled slot, in the recordings' order. `at` indexes `recordings`, and `number` its slots.
     table: pd.DataFrame
     label: str
 
     def examples(self, rows: np.ndarray) -> list[Example]:
-        """The slots where the mask `rows` is true."""
+        """The slots in the mask `rows`, as an example for each recording."""
         at, numbers = self.table["at"].to_numpy()[rows], self.table.number.to_numpy()[rows]
         which, starts = np.unique(at, return_index=True)
         parts = np.split(numbers, starts)[1:]
         return [Example(self.recordings[index], part) for index, part in zip(which, parts, strict=True)]
 
     def labelled(self, rows: np.ndarray) -> Labelled:
+        """The slots in the mask `rows`, with their labels."""
         return Labelled(self.examples(rows), self.table.label.to_numpy()[rows])
 
     def used(self) -> list[Recording]:
@@ -56,7 +59,7 @@ class Dataset:
 def make_dataset(
     recordings: Iterable[Recording], label: str = "auto", slots: str = "all", condition: str = ""
 ) -> Dataset:
-    """`label` names a source of labels; auto takes the first in `SOURCES` that the recordings have."""
+    """Gather the labelled slots. `label` names a source; auto takes the first that the recordings have."""
     wished = list(SOURCES.values()) if label == "auto" else [label_source(label)]
     if slots not in SLOT_CHOICES:
         raise HeedlabError(f"'{slots}' is not a choice of slots. Choose from {', '.join(SLOT_CHOICES)}.")

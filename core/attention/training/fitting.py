@@ -27,7 +27,7 @@ class Candidate:
     settings: Settings
 
     def can_read(self, dataset: Dataset) -> np.ndarray:
-        """The rows that it does not skip for want of a box."""
+        """A mask of the rows that it can read: those with a box, or all if it needs none."""
         return dataset.table.boxed.to_numpy() | (not get_family(self.family).needs_box(self.settings))
 
     def can_score(self, dataset: Dataset) -> np.ndarray:
@@ -100,7 +100,7 @@ def check_export(
 
 
 def training_device(device: str, family: Family) -> str:
-    """`cpu` or `cuda`. Only PyTorch trains on a GPU."""
+    """The device to train on, `cpu` or `cuda`. Only PyTorch trains on a GPU."""
     check_device(device)
     if family.needs_torch and device != "cpu":
         import torch

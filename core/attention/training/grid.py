@@ -116,7 +116,7 @@ def _file(folder: Path, key: str) -> Path:
 
 
 def _by_condition(whole: Dataset, plan: GridPlan) -> dict[str, Dataset]:
-    """The key "" is all conditions together."""
+    """The dataset of each condition that the plan asks for. The key "" is all conditions together."""
     known = sorted(set(whole.table.condition) - {""})
     if len(known) < 2 and not plan.conditions:
         return {"": whole}

@@ -36,7 +36,7 @@ AXES: dict[str, list[Any]] = {"encoding": list(ENCODINGS), "placeholder": [False
 
 
 class GridPlan(msgspec.Struct, frozen=True, kw_only=True):
-    """Its fields are the options of `heedlab grid`. What is left empty follows the papers."""
+    """What a grid tries. Its fields are the options of `heedlab grid`; empty ones follow the papers."""
 
     papers: list[str] = []
     families: list[str] = []
@@ -60,6 +60,7 @@ class GridEntry:
 
 
 def entries(plan: GridPlan) -> list[GridEntry]:
+    """The models that a plan stands for."""
     for paper in plan.papers:
         if paper not in PAPERS:
             raise HeedlabError(f"'{paper}' is not a paper. Choose from {', '.join(PAPERS)}.")

@@ -12,7 +12,7 @@ from core.attention.training.fitting import Candidate
 
 
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
-    """Its fields are the options of `heedlab train` and `heedlab evaluate`."""
+    """What to fit and how to judge it. Its fields are the options of `heedlab train` and `evaluate`."""
 
     family: str = DEFAULT_FAMILY
     preset: str = ""
@@ -30,6 +30,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return Candidate(get_family(self.family).title, self.family, settings)
 
     def options(self) -> str:
+        """The recipe as options of the command, without those that are at their default."""
         words = []
         for name, default in msgspec.structs.asdict(Recipe()).items():
             value = getattr(self, name)

@@ -9,7 +9,7 @@ MIN_SLOPE = 0.01  # so that the order of slots is kept
 
 
 def fit_scaling(p: np.ndarray, truth: np.ndarray) -> Calibration:
-    """Platt (1999), with his softened targets, which keep the slope finite on a small study."""
+    """Fit Platt's (1999) scaling. His softened targets keep the slope finite on a small study."""
     from scipy.optimize import minimize
     from scipy.special import expit
 

@@ -18,7 +18,8 @@ class Source:
 
     def describe(self, dataset: Dataset) -> str:
         table = dataset.table
+        name = f"{self.name} (simulated)" if self.simulated else self.name
         return (
-            f"{self.name}{' (simulated)' * self.simulated}: {len(table):,} labelled slots in "
+            f"{name}: {len(table):,} labelled slots in "
             f"{table['at'].nunique():,} recordings by {table.participant.nunique():,} participants"
         )

@@ -11,7 +11,7 @@ TRAIN, VALID, TEST = 0, 1, 2
 
 
 def deal(participants: np.ndarray, labels: np.ndarray, shares: Sequence[float], seed: int) -> np.ndarray:
-    """Each row's part, an index into `shares`.
+    """Deal participants into parts of the sizes in `shares`, and return each row's part.
 
     Participants come in a seeded random order, and each joins the part that most lacks their classes.
     """
@@ -38,6 +38,8 @@ def deal(participants: np.ndarray, labels: np.ndarray, shares: Sequence[float], 
 
 @dataclass(frozen=True)
 class Split:
+    """A way of splitting labelled slots into training, validation and test parts."""
+
     title: str
     # From participants, labels and a seed, to [splits, rows] of TRAIN, VALID or TEST.
     split: Callable[[np.ndarray, np.ndarray, int], np.ndarray]
@@ -50,12 +52,12 @@ def _folds(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarra
 
 
 def _three_way(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
-    """Arapakis and Leiva (2020), section 4."""
+    """One split into 60%, 10% and 30%, as in section 4 of Arapakis and Leiva (2020)."""
     return deal(participants, labels, [0.6, 0.1, 0.3], seed)[None]
 
 
 def _repeated(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
-    """Arapakis, Penta, Joho and Leiva (2020), section 5."""
+    """Ten splits into 70% and 30%, as in section 5 of Arapakis, Penta, Joho and Leiva (2020)."""
     return np.array([TEST * deal(participants, labels, [0.7, 0.3], 10 * seed + turn) for turn in range(10)])
 
 
