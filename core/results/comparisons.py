@@ -121,7 +121,8 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
     return Section(
         "breakdowns",
         f"Who noticed the {noun}s",
-        f"Groups come from participants' own answers about themselves. {INTERVALS} People were not "
+        f"Groups come from participants' devices, and their own answers about themselves. "
+        f"{INTERVALS} People were not "
         "assigned to these groups, and with many traits one may stand out by chance, so treat a difference "
         "as a lead.",
         found,

@@ -76,8 +76,7 @@ def funnel(data: Data, measure: Measure | None) -> Section:
         f"Served: the {noun} was on the page. Viewable: half of it was on screen for one unbroken second. "
         "Noticed: the person looked at it. Clicked: they clicked on it. Every stage is a "
         "share of those served. "
-        "A stage is not known where a recording lacks the box, the scroll position or enough "
-        "cursor movement.",
+        "A stage is not known where a recording lacks the box or the scroll position.",
         sentences,
         _for_each(shown, "series", f"Share of {noun}s served (%)"),
         {"Funnel": table},

@@ -73,7 +73,7 @@ LAYERS = {
     "cursor": Layer("Cursor", "Where cursors spent their time.", ("Less time", "More time"), _cursor, 20),
     GAZE: Layer(
         "Estimated gaze",
-        "Where people probably looked. This is a model's estimate from the cursor and scrolling.",
+        "Where people probably looked. This is a model's estimate, for the visits that had a moving cursor.",
         ("Less time", "More time"),
         _estimated_gaze,
         80,  # the model scores tiles a tenth of the window wide

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.statistics import ALPHA
+from core.recordings.basis import EXPOSURE, FROM_EXPOSURE, exposure_note
 from core.recordings.labels import SOURCES
 from core.recordings.labels.source import LabelSource
 from core.results.data import Data
@@ -44,7 +45,8 @@ MEASURES = {
         "Estimate",
         "an estimated {}",
         "Estimated as noticed",
-        "The estimate is a model's: from the cursor, it gives the chance that something was looked at.",
+        "The estimate is a model's chance that something was looked at, from where it was on screen and from "
+        "the cursor. A visit with no moving cursor is estimated from exposure alone, unchecked on phones.",
     ),
     **{name: _measure_of(source) for name, source in SOURCES.items()},
 }
@@ -73,6 +75,19 @@ def focus(data: Data) -> tuple[pd.DataFrame, str]:
     """The slots that the results are about, and a word for one: the ads, if there are any."""
     ads = data.slots[data.slots.is_ad]
     return (ads, "ad") if len(ads) else (data.slots, "slot")
+
+
+def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:
+    """A sentence if some of the estimates in these rows are from exposure alone.
+
+    A share link gets no count, and no sentence at all if it would be about a few people.
+    """
+    from_exposure = rows[rows.basis == EXPOSURE]
+    if not data.shared:
+        return exposure_note(len(from_exposure), int(rows.p_noticed.count()))
+    if from_exposure.participant.nunique() < MIN_PEOPLE:
+        return []
+    return [f"This includes estimates {FROM_EXPOSURE}"]
 
 
 def known_measures(data: Data) -> list[str]:

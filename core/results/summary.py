@@ -9,10 +9,15 @@ from core.results.data import Data
 from core.results.funnel import ALL, beside_labels, funnel, stages
 from core.results.privacy import MIN_PEOPLE, WITHHELD
 from core.results.recognition import recognition
-from core.results.section import MEASURES, Measure, Section, few_people, focus, known_measures
-from core.results.traits import trait_title
+from core.results.section import MEASURES, Measure, Section, about_basis, few_people, focus, known_measures
+from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
 from core.results.words import count, percent
+
+DEVICES_DIFFER_IN_BASIS = (
+    "A visit by touch is estimated from exposure alone, which is unchecked on phones, so a gap between "
+    "devices may be the model's and not the people's."
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ def summarise(data: Data, measure_name: str = "estimate") -> Summary:
     known = known_measures(data)
     measure = MEASURES[measure_name if measure_name in known else known[0]] if known else None
     sections = [
-        answer(data, measure) if measure else _no_answer(data),
+        _answer(data, measure) if measure else _no_answer(data),
         funnel(data, measure) if len(data.slots) else None,
         conditions(data, measure) if measure else None,
         recognition(data),
@@ -73,11 +78,21 @@ def why_no_snapshot(data: Data) -> list[str]:
     ]
 
 
+def _answer(data: Data, measure: Measure) -> Section:
+    section = answer(data, measure)
+    if measure is not MEASURES["estimate"]:
+        return section
+    return replace(section, sentences=[*section.sentences, *about_basis(data, focus(data)[0])])
+
+
 def _breakdowns(data: Data, measure: Measure) -> Section | None:
     """Each trait is shown whole or not at all."""
     shareable = with_shareable_traits(data, measure)
     left_out = [trait_title(str(name)).lower() for name in data.traits if name not in shareable.traits]
     section = breakdowns(shareable, measure)
+    by_device = DEVICE in shareable.traits or RECORDED_DEVICE in shareable.traits
+    if section and by_device and measure is MEASURES["estimate"]:
+        section = replace(section, sentences=[*section.sentences, DEVICES_DIFFER_IN_BASIS])
     if not left_out:
         return section
     if section is None:
@@ -138,6 +153,6 @@ def _no_answer(data: Data) -> Section:
     else:
         sentences = [
             "No slot has an estimate or a label.",
-            "An estimate needs the slot's box and at least a second of cursor movement.",
+            "An estimate needs the slot's box and a recording of at least a second.",
         ]
     return Section("answer", "What was noticed most", "", sentences, [], {}, caution)

@@ -13,6 +13,10 @@ from core.studies.recognition import OUTCOMES
 NOT_STATED = "Not stated"
 OTHERS = "All others"
 MOST_GROUPS = 12
+DEVICE = "device"
+RECORDED_DEVICE = "recorded_device"  # its name in a study that has a question called "device"
+DEVICES = {"mouse": "Mouse or keyboard", "touch": "Touch", "pen": "Pen"}
+SEVERAL_DEVICES = "Several"
 AGE_BANDS = {"Under 18": 18, "18–24": 25, "25–34": 35, "35–44": 45, "45–54": 55, "55–64": 65, "65+": np.inf}
 
 
@@ -39,6 +43,18 @@ def group_traits(answers: pd.DataFrame, people: pd.Series, designs: Sequence[Des
             if column.nunique() > 1:
                 columns[name] = column.cat.remove_unused_categories()
     return pd.DataFrame(columns, index=index)
+
+
+def with_devices(traits: pd.DataFrame, recordings: pd.DataFrame) -> pd.DataFrame:
+    """Add what each person pointed with as one more trait, if that tells them apart."""
+    used = recordings[["participant", "pointer"]].drop_duplicates()
+    titles = used.pointer.map(DEVICES).mask(used.participant.duplicated(keep=False), SEVERAL_DEVICES)
+    devices = titles.groupby(used.participant).first().reindex(traits.index)
+    if devices.nunique() < 2:
+        return traits
+    groups = devices.astype(pd.CategoricalDtype([*DEVICES.values(), SEVERAL_DEVICES]))
+    name = RECORDED_DEVICE if DEVICE in [str(trait).lower() for trait in traits] else DEVICE
+    return traits.assign(**{name: groups.cat.remove_unused_categories()})
 
 
 def trait_title(name: str) -> str:

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from core.recordings.exposure import NOT_SERVED
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
 from core.results.recognition import recognition_answers
-from core.results.traits import group_traits
+from core.results.traits import group_traits, with_devices
 from core.store.database import Store
 from core.store.files import list_files, screenshot_name
 from core.store.schema import SLOT_NUMBERS
@@ -13,7 +14,7 @@ from core.store.tables import answers_table, participants_table, recordings_tabl
 from core.studies.stimuli.image import WHOLE_PICTURE
 from core.studies.study import Study
 
-_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad"]
+_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad", "basis"]
 
 
 def load_data(store: Store, study: Study) -> Data:
@@ -30,12 +31,13 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
     slots = slots_table(store, study, numbers=[n for n in MEASURED if n in SLOT_NUMBERS])
-    slots = slots.loc[slots.slot != WHOLE_PICTURE, [*_SLOT_COLUMNS, *MEASURED]]
+    impressions = (slots.slot != WHOLE_PICTURE) & (slots.reason != NOT_SERVED)
+    slots = slots.loc[impressions, [*_SLOT_COLUMNS, *MEASURED]]
     slots = slots.merge(recordings[["recording", "condition", "page"]], on="recording")
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
     answers = answers_table(store, study)
-    traits = group_traits(answers, scored.participant, designs)
+    traits = with_devices(group_traits(answers, scored.participant, designs), scored)
     participants = participants_table(store, study)
     recognition = recognition_answers(answers, designs)
     return Data(study, participants, scored, recordings, titled(slots), traits, recognition)

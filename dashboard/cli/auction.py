@@ -95,13 +95,17 @@ def auction(
     from core.auctions.replay import replay
     from core.base.outputs import writing_file
     from core.base.tables import to_csv
+    from core.results.section import about_basis
     from core.store.studies import get_study
     from core.workflows.auctions import impressions
     from core.workflows.results import load_data
 
     store = open_store(data, database)
     source = get_study(store, study)
-    ads = impressions(load_data(store, source), condition, group, kind)
+    results = load_data(store, source)
+    ads = impressions(results, condition, group, kind)
+    for sentence in about_basis(results, ads):
+        typer.echo(sentence, err=True)
     if bids:
         billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
         if out:

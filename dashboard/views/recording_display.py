@@ -10,11 +10,12 @@ from dashboard import widgets
 from dashboard.charts.stage import bundle
 
 HELP = {
-    "Estimated chance noticed (%)": "A model's estimate, from the cursor, that it was looked at.",
+    "Estimated chance noticed (%)": "A model's estimate of the chance that it was looked at.",
+    "From exposure alone (%)": "The same from where the slot was and for how long, without the cursor.",
     "Own answer": "The participant's answer on the five-point scale: 4 or 5 is noticed, 1 or 2 is not.",
     "Eye tracker": "Noticed if fixations inside the slot add up to half a second.",
     "Viewable": "Half of the slot was on screen for one unbroken second.",
-    "In view (s)": "Time with half of the slot on screen, in a window that had the focus.",
+    "In view (s)": "Time with half of the slot on screen, while someone was there.",
     "Hover (s)": "Time with the cursor inside the slot.",
     "Closest (px)": "The nearest that the cursor came to the slot.",
     "Estimated look (s)": "How long the model estimates that the slot was looked at.",

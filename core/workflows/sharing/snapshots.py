@@ -176,7 +176,7 @@ class _Moment:
         traits = data.traits[data.traits.index.isin(people)].astype("str").reset_index()
         tables = [
             data.recordings[["recording", "participant", "condition", "page", "model", *EVENTS]],
-            data.slots[["recording", "slot", *MEASURED]],
+            data.slots[["recording", "slot", "basis", *MEASURED]],
             answers[answers.participant.isin(people)],
             familiar[familiar.isin(people)].to_frame(),
             traits,

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.base.errors import HeedlabError
 from core.results.data import Data
-from core.results.section import few_people
+from core.results.section import about_basis, few_people
 from core.results.summary import why_no_snapshot
 from core.results.words import kind_title
 from core.studies.study import Study
@@ -44,6 +44,8 @@ def choose_source() -> AuctionSource:
     require_estimates(selection.data, by_slot=False)
     if caution := few_people(ads.participant[ads.p_noticed.notna()].nunique()):
         st.warning(caution, icon=":material/group:")
+    for sentence in about_basis(selection.data, ads):
+        st.caption(sentence)
     return AuctionSource(study, ads, selection.data)
 
 
