@@ -10,16 +10,34 @@ from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
 from core.base.prose import read_prose
 from core.keywords.detection import detect_language
-from core.studies.design import Design, Questions
+from core.studies.design import Design, Questions, Task
 from core.studies.design_file import Package, kept_name, parse_design, short_name
 from core.studies.factors import Level
 from core.studies.markup import parse
 from core.studies.samples import READING, SEARCH, sample_design
 from core.studies.stimuli import possible_ads
+from core.studies.stimuli.article import Advert, ArticlePage
+from core.studies.stimuli.image import ImagePage
+from core.studies.stimuli.pictures import check_picture
 from core.studies.stimuli.saved import SavedPage, safe_page
 from core.studies.stimuli.slots import saved_query, suggestions, with_elements
 from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
+
+PICTURES_CONSENT = """\
+This study is about how people look at pictures. It takes a minute or two.
+
+While a picture is shown, we record how your pointer moves, where you click and scroll, and the size of your \
+window. We do not record keystrokes or your IP address, and nothing is recorded until you agree.
+
+Taking part is voluntary. You can stop at any time, and withdraw to have your data erased."""
+PICTURES_TASK = "Look at the picture as you normally would, and press Finish when you are done."
+# Invented, for a new article to begin with.
+ADVERTS = (
+    Advert(place="banner", title="Forty hours of quiet", text="Aurelo Quiet 4", picture="headphones"),
+    Advert(place="in_text", title="Boils in 45 seconds", text="The new Brisko kettle", picture="kettle"),
+    Advert(place="sticky", title="Run further for less", text="30% off trail shoes", picture="shoe"),
+)
 
 
 def search_template() -> Design:
@@ -65,6 +83,30 @@ def saved_stimuli(uploads: Iterable[tuple[str, bytes]], taken: Collection[str]) 
             )
         )
     return pages
+
+
+def pictures_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
+    """A study in which everyone looks at each of these pictures."""
+    pages = image_stimuli(uploads, ())
+    task = Task(text=PICTURES_TASK, count=len(pages))
+    design = Design(title="A short study", consent=PICTURES_CONSENT, steps=(task,), stimuli=tuple(pages))
+    return Package(design, {page.file: body for page, (_, body) in zip(pages, uploads, strict=True)})
+
+
+def image_stimuli(uploads: Iterable[tuple[str, bytes]], taken: Collection[str]) -> list[ImagePage]:
+    """Uploaded pictures as pages, with no slots yet."""
+    pages: list[ImagePage] = []
+    for name, body in uploads:
+        check_picture(name, body)
+        names = [*taken, *(other.name for other in pages)]
+        pages.append(ImagePage(name=free_name(PurePosixPath(name).stem, names), file=kept_name(name, body)))
+    return pages
+
+
+def article_stimulus(title: str, body: str, taken: Collection[str]) -> ArticlePage:
+    if not title.strip() or not body.strip():
+        raise HeedlabError("Give the article a title and a text.")
+    return ArticlePage(name=free_name(title, taken), title=title, body=body, ads=ADVERTS)
 
 
 def uploaded_text(name: str, data: bytes, taken: Collection[str]) -> TextPage:

@@ -14,7 +14,7 @@ from core.studies.stimuli.table import read_result_pages, result_table
 from core.workflows import templates
 from dashboard.views.builder.draft import Draft
 from dashboard.views.builder.fields import choose
-from dashboard.views.builder.new import saved_pages_uploader
+from dashboard.views.builder.new import page_pictures_uploader, saved_pages_uploader
 from dashboard.widgets import download, plain
 
 MAX_TEXT_MB = 10
@@ -31,8 +31,10 @@ def show(draft: Draft) -> None:
 def _dialog(draft: Draft) -> None:
     ways = {
         "Saved pages": _saved,
+        "Pictures": _pictures,
         "A result page": _blank,
         "A table of results": _table,
+        "An article": _article,
         "Pasted text": _pasted,
         "Text files": _texts,
     }
@@ -74,6 +76,23 @@ def _saved(draft: Draft) -> Maker:
     return make
 
 
+def _pictures(draft: Draft) -> Maker:
+    uploads = page_pictures_uploader()
+
+    def make(taken: list[str]) -> Sequence[Stimulus]:
+        pages = templates.image_stimuli([(upload.name, upload.getvalue()) for upload in uploads], taken)
+        draft.files |= {page.file: upload.getvalue() for page, upload in zip(pages, uploads, strict=True)}
+        return pages
+
+    return make
+
+
+def _article(draft: Draft) -> Maker:
+    st.caption("A story on a made-up news site, with a banner, an ad in the text and a sticky ad.")
+    title, body = st.text_input("The article's title"), st.text_area("The article", height=220)
+    return lambda taken: [templates.article_stimulus(title.strip(), body, taken)]
+
+
 def _blank(draft: Draft) -> Maker:
     query = st.text_input("What was searched for", placeholder="garden chairs").strip()
 
@@ -87,8 +106,9 @@ def _blank(draft: Draft) -> Maker:
 
 def _table(draft: Draft) -> Maker:
     st.caption(
-        "A CSV file with the columns `query`, `kind` (result, ad or product), `title`, `url`, `snippet`, "
-        "`price`, `shop` and `picture`. Each query becomes a page. Download one to start from:"
+        "A CSV file with the columns `query`, `kind` (result, ad, product, carousel or answer), `title`, "
+        "`url`, `snippet`, `price`, `shop` and `picture`. Each query becomes a page. "
+        "Download one to start from:"
     )
     own, sample = (
         [page for page in design.stimuli if isinstance(page, ResultPage)]

@@ -8,12 +8,15 @@ from core.studies.design_file import MAX_PACKAGE_BYTES, Package, unpack_package
 from core.studies.stimuli.bundle import MAX_BYTES, PAGE_SUFFIXES
 from core.workflows import building, templates
 from dashboard import context
+from dashboard.views.builder.uploads import picture_uploader
 from dashboard.widgets import plain
 
 SEARCH, SAVED, READING, FILE = "A search task", "My own saved pages", "A reading task", "A design file"
+PICTURES = "My own pictures"
 STARTS = {
     SEARCH: "Built-in result pages that you fill in, with one ad in one of three places.",
     SAVED: "The same task on pages that you saved from a browser.",
+    PICTURES: "People look at mock-ups, screenshots or ads, on which you draw the slots.",
     READING: "People read a text and list the words that they found important.",
     FILE: "A study that was downloaded here, or written by hand in YAML.",
 }
@@ -25,6 +28,11 @@ def saved_pages_uploader() -> list[UploadedFile]:
         "If the browser also made a folder, zip the page and the folder together."
     )
     return st.file_uploader("Saved pages", PAGE_SUFFIXES, True, max_upload_size=MAX_BYTES >> 20)
+
+
+def page_pictures_uploader() -> list[UploadedFile]:
+    st.caption("Each picture becomes a page, such as a mock-up, a screenshot or an ad.")
+    return picture_uploader("Pictures")
 
 
 def design_uploader() -> list[UploadedFile]:
@@ -46,6 +54,8 @@ def show(can_cancel: bool) -> None:
         uploads = []
         if start == SAVED:
             uploads = saved_pages_uploader()
+        elif start == PICTURES:
+            uploads = page_pictures_uploader()
         elif start == FILE:
             uploads = design_uploader()
         with st.container(horizontal=True):
@@ -74,4 +84,6 @@ def _package(start: str, uploads: list[tuple[str, bytes]]) -> Package:
         return Package(templates.search_template() if start == SEARCH else templates.reading_template())
     if not uploads:
         raise HeedlabError("Choose a file first.")
+    if start == PICTURES:
+        return templates.pictures_template(uploads)
     return templates.saved_pages_template(uploads) if start == SAVED else unpack_package(dict(uploads))
