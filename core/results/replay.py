@@ -11,6 +11,7 @@ from core.recordings.recording import Kind, Recording, is_ad
 from core.recordings.timeline import timeline
 from core.results.backdrop import plain
 from core.results.words import count, percent, slot_title
+from core.studies.stimuli.image import WHOLE_PICTURE
 
 MOST_FRAMES = 20_000  # over five minutes of unbroken movement; longer recordings are thinned evenly
 
@@ -101,7 +102,11 @@ def _labelled(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
         {name: source.labels(recording) for name, source in SOURCES.items()},
         pd.Index(recording.slots.names, dtype="str"),
     )
-    rows = estimates.join(labels, on="slot").assign(
-        is_ad=np.array([is_ad(slot) for slot in estimates.slot], bool),
+    rows = (
+        estimates[estimates.slot != WHOLE_PICTURE]
+        .join(labels, on="slot")
+        .assign(
+            is_ad=lambda rows: np.array([is_ad(slot) for slot in rows.slot], bool),
+        )
     )
     return rows.sort_values("is_ad", ascending=False, kind="stable", ignore_index=True)

@@ -36,10 +36,6 @@ class Task(Part, frozen=True, kw_only=True, tag="task"):
 Step = Instructions | Questions | Task
 
 
-class Condition(Variant, frozen=True, kw_only=True):
-    name: Wording
-
-
 class Screening(Part, frozen=True, kw_only=True):
     mouse: bool = True  # a mouse or a touchpad
     min_width: int = 1000

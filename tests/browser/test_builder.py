@@ -12,6 +12,7 @@ from core.studies.design_file import Package, read_package
 from core.studies.stimuli.results import Listing
 from core.workflows import building, templates
 from core.workflows.exports import export_study
+from harness.builder import Builder
 from harness.dashboard import settle
 from harness.participant import Participant
 from harness.server import wait_for
@@ -24,58 +25,6 @@ SHOP = """<!doctype html><title>Hats</title><script>document.title = "ran"</scri
 <div data-text-ad><a href=/sponsor>A sponsor</a></div>
 <aside class=partner>A partner</aside>
 <main id=rso><div class=g><a href=/one>A result</a></div><div class=g>Another</div></main>"""
-
-
-class Builder:
-    def __init__(self, page, server, name):
-        self.page, self.server, self.name = page, server, name
-        page.goto(f"{server.url}/build?study={name}")
-
-    @property
-    def study(self):
-        return get_study(self.server.store, self.name)
-
-    @property
-    def design(self):
-        return current_design(self.server.store, self.study)
-
-    def saved(self, condition):
-        wait_for(lambda: condition(self.design))
-        settle(self.page)
-
-    def press(self, name):
-        self.page.get_by_role("button").filter(has_text=name).last.click()
-
-    def section(self, name):
-        self.page.get_by_role("tab", name=name, exact=True).click()
-
-    def type(self, label, text, within=None):
-        field = (within or self.page).locator(f':is(input, textarea)[aria-label="{label}"]:visible').last
-        field.fill(text)
-        field.press("Tab")
-
-    def select(self, label, option):
-        box = self.page.get_by_role("combobox", name=label).last
-        box.scroll_into_view_if_needed()
-        box.click()
-        self.page.get_by_role("option", name=option).click()
-
-    def upload(self, label, name, body):
-        file = {"name": name, "mimeType": "text/plain", "buffer": body}
-        with self.page.expect_response(lambda response: "upload_file" in response.url):
-            uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
-            uploader.locator("input[type=file]").set_input_files(file)
-        self.page.get_by_role("button", name=f"Remove {name}").wait_for()
-
-    def create(self, start, file=None):
-        self.press("New study")
-        self.page.get_by_text(start, exact=True).click()
-        if file:
-            self.upload("Saved pages", *file)
-        self.type("Name", self.name)
-        self.press("Create")
-        self.page.get_by_text("Only you can see it").wait_for()
-        settle(self.page)
 
 
 def build_from_a_saved_page(builder):
@@ -231,7 +180,7 @@ def test_a_reading_study_is_built_opened_copied_and_deleted(researcher, server):
     builder.press("Add pages")
     researcher.get_by_text("Text files").click()
     builder.upload(
-        "Plain text or HTML",
+        "HTML or plain text",
         "paper.html",
         b"<title>Mice</title><p>Untracked words</p><p id=abstract>Only these three",
     )

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
 from core.base.tables import to_csv
-from core.studies.design import Condition
 from core.studies.stimuli import ad_slots, render
 from core.studies.stimuli.results import Listing, Product, ResultPage
 from core.studies.stimuli.table import read_result_pages, result_table
 from core.studies.stimuli.text import TextPage
+from core.studies.stimuli.variant import Variant
 from core.workflows.templates import search_template
 
 
@@ -41,7 +41,7 @@ def test_a_researchers_words_stay_text():
 
 def test_a_products_own_picture_is_put_in_the_page():
     page = ResultPage(name="a", query="q", results=(), products=(Product(title="A", picture="p/a.PNG"),))
-    soup = shown(page, Condition(name="c", show="dd_right:0"), {"p/a.PNG": b"abc"})
+    soup = shown(page, Variant(show="dd_right:0"), {"p/a.PNG": b"abc"})
     assert soup.select_one("aside img")["src"] == "data:image/png;base64,YWJj"
 
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad, slot_kind
-from core.studies.design import Condition
 from core.studies.markup import parse
 from core.studies.stimuli import render
 from core.studies.stimuli.saved import Finder, SavedPage, locate, safe_page
 from core.studies.stimuli.slots import with_elements, with_selector
+from core.studies.stimuli.variant import Variant
 from core.workflows.templates import saved_stimuli
 
 ELSEWHERE = "https://elsewhere.example/x"
@@ -80,8 +80,8 @@ def test_a_condition_keeps_one_ad_and_every_result():
         return [node.text() for node in parse(render(page, condition, files.get)).css("[data-heed-slot]")]
 
     assert slots(None) == ["First", "Second", "Third"]
-    assert slots(Condition(name="c", show="ad:0")) == ["First", "Third"]
-    assert "Second" not in render(page, Condition(name="c", show="ad:0"), files.get)
+    assert slots(Variant(show="ad:0")) == ["First", "Third"]
+    assert "Second" not in render(page, Variant(show="ad:0"), files.get)
 
 
 def test_selectors_are_matched_on_the_page_as_it_was_saved():
