@@ -11,6 +11,7 @@ from core.results.summary import scope
 from core.results.traits import trait_title
 from core.store.database import Store
 from core.store.snapshots import read_snapshot
+from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
 from core.workflows.results import load_data
 from core.workflows.sharing.snapshots import Shared, preview, publish
@@ -45,11 +46,12 @@ def filter_menu(study: Study) -> Selection:
     everything = unfiltered(study)
     with st.spinner("Reading the study…"):
         data = everything.data
-    choices = {"condition": ("Condition", data.conditions), "stimulus": ("Page", data.pages)}
-    if not data.may_filter("condition"):
-        del choices["condition"]
-    if not data.may_filter("page"):
-        del choices["stimulus"]
+    choices: dict[str, tuple[str, list[str]]] = {}
+    if data.may_filter("condition"):
+        choices |= {f"{FACTOR_PREFIX}{factor}": (factor, levels) for factor, levels in data.factors.items()}
+        choices["condition"] = ("Condition", data.conditions)
+    if data.may_filter("page"):
+        choices["stimulus"] = ("Page", data.pages)
     if not data.shared:
         for trait, groups in data.traits.items():
             choices[f"{TRAIT_PREFIX}{trait}"] = (trait_title(str(trait)), list(groups.cat.categories))
@@ -77,12 +79,18 @@ def filter_menu(study: Study) -> Selection:
         st.button("Clear filters", type="tertiary", on_click=_keep, args=(study, {}))
     active = {key: tuple(values) for key, values in chosen.items() if values}
     conditions, pages = active.pop("condition", ()), active.pop("stimulus", ())
-    traits = tuple((key.removeprefix(TRAIT_PREFIX), values) for key, values in active.items())
-    return replace(everything, filters=Filters(conditions, pages, traits))
+    traits, levels = _prefixed(active, TRAIT_PREFIX), _prefixed(active, FACTOR_PREFIX)
+    return replace(everything, filters=Filters(conditions, pages, traits, levels=levels))
 
 
 def show_scope(selection: Selection) -> None:
     st.caption(plain(f"{selection.study.name} · {scope(selection.data)}"))
+
+
+def _prefixed(active: dict[str, tuple[str, ...]], prefix: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    return tuple(
+        (key.removeprefix(prefix), values) for key, values in active.items() if key.startswith(prefix)
+    )
 
 
 def _kept(study: Study) -> str:
@@ -92,7 +100,9 @@ def _kept(study: Study) -> str:
 def _keep(study: Study, chosen: dict[str, list[str]]) -> None:
     st.session_state[_kept(study)] = chosen
     in_url = [
-        key for key in st.query_params if key in ("condition", "stimulus") or key.startswith(TRAIT_PREFIX)
+        key
+        for key in st.query_params
+        if key in ("condition", "stimulus") or key.startswith((TRAIT_PREFIX, FACTOR_PREFIX))
     ]
     for key in dict.fromkeys([*chosen, *in_url]):
         values = chosen.get(key, [])

@@ -8,6 +8,7 @@ from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES
 from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance
 from core.results.words import kind_title, slot_title
+from core.studies.factors import FACTOR_PREFIX, factor_columns
 from core.studies.study import Study
 
 NO_CONDITION = "No condition"
@@ -21,14 +22,16 @@ class Filters:
     conditions: tuple[str, ...] = ()
     pages: tuple[str, ...] = ()
     traits: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    levels: tuple[tuple[str, tuple[str, ...]], ...] = ()  # of each factor
 
     def __bool__(self) -> bool:
         return bool(self.columns)
 
     @property
     def columns(self) -> list[str]:
-        """What is filtered by, in the singular, such as `condition`."""
-        return [each.name.removesuffix("s") for each in fields(self) if getattr(self, each.name)]
+        """What is filtered by, in the singular, such as `condition`. Levels count as conditions."""
+        names = [each.name.removesuffix("s") for each in fields(self) if getattr(self, each.name)]
+        return list(dict.fromkeys("condition" if name == "level" else name for name in names))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,15 @@ class Data:
     @property
     def conditions(self) -> list[str]:
         return sorted(set(self.recordings.condition.unique()) - {""})
+
+    @property
+    def factors(self) -> dict[str, list[str]]:
+        """Each factor's levels, where several factors are crossed. One factor's levels are the conditions."""
+        levels = {
+            column.removeprefix(FACTOR_PREFIX): sorted(set(self.recordings[column].unique()) - {""})
+            for column in factor_columns(self.recordings)
+        }
+        return levels if len(levels) > 1 else {}
 
     @property
     def pages(self) -> list[str]:
@@ -97,6 +109,8 @@ def passes(rows: pd.DataFrame, traits: pd.DataFrame, filters: Filters) -> pd.Ser
     for column, values in (("condition", filters.conditions), ("page", filters.pages)):
         if values:
             keep &= rows[column].isin(values)
+    for factor, values in filters.levels:
+        keep &= rows[f"{FACTOR_PREFIX}{factor}"].isin(values)
     for trait, values in filters.traits:
         keep &= rows.participant.isin(traits.index[traits[trait].isin(values)])
     return keep

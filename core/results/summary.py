@@ -57,7 +57,7 @@ def scope(data: Data) -> str:
     if not data.may_filter():
         return "nothing to show yet"
     filters = data.filters
-    chosen = [("Condition", filters.conditions), ("Page", filters.pages)]
+    chosen = [("Condition", filters.conditions), ("Page", filters.pages), *filters.levels]
     chosen += [(trait_title(trait), values) for trait, values in filters.traits]
     only = "".join(f" · {title}: {' or '.join(values)}" for title, values in chosen if values)
     when = f" · {data.clearance.as_of}" if data.clearance else ""

@@ -10,6 +10,7 @@ from core.results.data import Data, Filters, narrow
 from core.results.privacy import COMPARED, EVERY_SLOT, MIN_PEOPLE, WITHHELD, trait_column
 from core.results.section import Measure, Section, focus
 from core.results.words import listed
+from core.studies.factors import FACTOR_PREFIX
 
 
 def may_show(data: Data, quantities: list[str], *columns: str) -> bool:
@@ -57,6 +58,9 @@ def withhold(section: Section, data: Data, measure: Measure | None) -> Section:
         case "funnel" if may_show(data, ["viewable", *noticed, "clicked"], "format"):
             return section
         case "conditions" if may_show(data, noticed, "condition"):
+            return section
+        # A level is made of whole conditions.
+        case name if name.startswith(FACTOR_PREFIX) and may_show(data, noticed, "condition"):
             return section
         case "labels" if may_show(data, ["p_noticed", *SOURCES], "format", COMPARED):
             return section

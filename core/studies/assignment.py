@@ -86,7 +86,8 @@ def cell_orders(design: Design, cells: int, sequence: int) -> Iterator[tuple[Tas
     trials = iter(cell_order(cells, design.trials, sequence))
     for task in design.tasks:
         if task.practice:
-            yield task, cell_order(cells, task.count, sequence)[::-1]
+            # Practice takes the end of the order, so that the first trial does not repeat its cell.
+            yield task, cell_order(cells, task.count * cells, sequence)[-task.count :]
         else:
             yield task, list(islice(trials, task.count))
 

@@ -1,9 +1,10 @@
 """What an experiment varies: factors, their levels, and the cells that crossing them makes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from typing import Any
 
 from msgspec import field
 
@@ -77,6 +78,11 @@ def cross(factors: Sequence[Factor], creatives: Sequence[Creative]) -> list[Cell
         cells.append(Cell({factor.name: level for factor, level in pairs}, group, _variant(levels, by_name)))
     require_distinct("conditions", (cell.name for cell in cells))
     return cells
+
+
+def factor_columns(columns: Iterable[Any]) -> list[str]:
+    """Those of a table's columns that hold a factor's levels."""
+    return [column for column in columns if column.startswith(FACTOR_PREFIX)]
 
 
 def _variant(levels: Sequence[Level], creatives: Mapping[str, Creative]) -> Variant:

@@ -11,6 +11,7 @@ from core.store.files import list_files, screenshot_name
 from core.store.schema import SLOT_NUMBERS
 from core.store.studies import get_design
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.studies.factors import factor_columns
 from core.studies.stimuli.image import WHOLE_PICTURE
 from core.studies.study import Study
 
@@ -33,7 +34,9 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     slots = slots_table(store, study, numbers=[n for n in MEASURED if n in SLOT_NUMBERS])
     impressions = (slots.slot != WHOLE_PICTURE) & (slots.reason != NOT_SERVED)
     slots = slots.loc[impressions, [*_SLOT_COLUMNS, *MEASURED]]
-    slots = slots.merge(recordings[["recording", "condition", "page"]], on="recording")
+    slots = slots.merge(
+        recordings[["recording", "condition", "page", *factor_columns(recordings)]], on="recording"
+    )
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
     answers = answers_table(store, study)

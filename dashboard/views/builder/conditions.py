@@ -52,9 +52,12 @@ def _factor(fields: Fields) -> None:
         fields.button(
             "Remove factor", "delete", partial(draft.data["factors"].remove, factor), type="tertiary"
         )
+    # Only one factor can say which ad stays, so the others are not asked.
+    showing = [other for other in draft.data["factors"] if any(level["show"] for level in other["levels"])]
+    ads = _ads(draft) if factor in showing or not showing else []
     for level in factor["levels"]:
         with st.container(horizontal=True, vertical_alignment="bottom", key=f"row-{identity(level)}"):
-            _level(Fields(draft, level), factor["levels"])
+            _level(Fields(draft, level), factor["levels"], ads)
     fields.button("Add a level", "add", partial(_add_level, draft, factor["levels"]), type="tertiary")
 
 
@@ -66,16 +69,16 @@ def _add_level(draft: Draft, levels: list[Data]) -> None:
     levels.append(data_of(Level(name=name, show=next(iter(unused), None)), defaults=True))
 
 
-def _level(fields: Fields, levels: list[Data]) -> None:
+def _level(fields: Fields, levels: list[Data], ads: list[str]) -> None:
     level = fields.part
     labels = "visible" if level is levels[0] else "collapsed"
     fields.text("name", "Level", width=220, label_visibility=labels)
-    if ads := _ads(fields.draft):
+    if ads:
         titles = {slot: f"Only {slot} ({kind_title(slot_kind(slot)).lower()})" for slot in ads}
         fields.choice(
             "show", "Shows", {"": "Every ad"} | titles, blank=None, width=300, label_visibility=labels
         )
-    with st.popover("More", key=key_of(level, "more")):
+    with st.popover("More" if ads else "Changes", key=key_of(level, "more")):
         _rarer_settings(fields)
     st.caption(plain(_summary(level)), width="stretch")
     fields.button(

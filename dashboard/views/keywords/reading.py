@@ -19,6 +19,7 @@ from dashboard import context, widgets
 from dashboard.charts import keywords as charts
 from dashboard.context import Role
 from dashboard.filters import Selection
+from dashboard.links import posted_link
 from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_rankings, unit_and_top
 from dashboard.widgets import plain
 
@@ -128,7 +129,7 @@ def _evidence(selection: Selection, text: StudyText, reader: int | None) -> str:
         return "Ranked from the text alone: none of its readers is in the shared results yet."
     if selection.study.state != "open":
         return "Ranked from the text alone: nobody has read it."
-    return f"Ranked from the text alone so far. Send readers to `{context.study_link(selection.study)}`."
+    return f"Ranked from the text alone so far. Send readers to `{posted_link(selection.study)}`."
 
 
 def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: bool) -> None:

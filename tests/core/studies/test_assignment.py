@@ -126,6 +126,7 @@ def test_practice_has_its_own_page_and_takes_no_cell_from_the_trials():
     for sequence in range(8):
         practice, *trials = sequence_place(study, "", sequence).turns
         assert (practice.stimulus, practice.practice) == ("s4", True)
+        assert practice.condition != trials[0].condition
         assert sorted(turn.condition for turn in trials) == ["a0", "a1", "a2", "a3"]
         assert sorted(turn.stimulus for turn in trials) == ["s0", "s1", "s2", "s3"]
 

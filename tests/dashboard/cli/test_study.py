@@ -60,3 +60,54 @@ def test_a_design_is_replaced_only_when_asked(run, tmp_path):
         run("load", tmp_path / "My shop.yaml")
     run("load", tmp_path / "My shop.yaml", "--replace")
     assert "quota: 12" in run("write", "my-shop")
+
+
+EXPERIMENT = """\
+title: Lamps
+consent: Agree?
+quota: 4
+factors:
+- name: ad
+  within: Yes
+  levels:
+  - {name: 1}
+  - {name: none, remove: [ads]}
+steps:
+- {type: task, text: Try, practice: yes, stimuli: [c]}
+- {type: task, text: Look, count: 2}
+stimuli:
+- &page {type: results, name: a, query: lamps, results: [{title: One}], ads: [{title: Ad}]}
+- {<<: *page, name: b}
+- {<<: *page, name: c}
+"""
+
+
+def test_an_experiment_is_planned_sized_and_paid_from_a_file(run, tmp_path):
+    (tmp_path / "lamps.yaml").write_text(EXPERIMENT)
+    assert "Before it can open" not in run("load", tmp_path / "lamps.yaml")
+    assert run("plan", "lamps").splitlines()[:5] == [
+        "Participant,Practice 1,Trial 1,Trial 2",
+        "1,c: none,a: 1,b: none",
+        "2,c: 1,a: none,b: 1",
+        "3,c: none,b: 1,a: none",
+        "4,c: 1,b: none,a: 1",
+    ]
+    assert "2,000 simulated studies" in run("size", "lamps", "--difference", 20)
+    with pytest.raises(HeedlabError, match="It has no results yet"):
+        run("size", "lamps", "--difference", 20, "--pilot", "lamps")
+    assert "/s/lamps?PROLIFIC_PID={{%PROLIFIC_PID%}}&" in run("open", "lamps")
+    assert run("pay", "lamps").startswith("Platform ID,Verdict,Failed checks,Flags")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "problem"),
+    [
+        ("count: 2", "count: 1", "must be a multiple of 2. It is 1."),
+        ("remove: [ads]", "remove: [native_ad:7]", "'none' removes native_ad:7, but no page has"),
+        ("{name: 1}", "{name: 1, stimuli: [a]}", "the condition '1' has too few pages (1)"),
+        ("text: Look,", "text: Look, practice: yes, stimuli: [a, b],", "Every task is practice"),
+    ],
+)
+def test_a_plan_that_cannot_be_balanced_is_told_of(run, tmp_path, right, wrong, problem):
+    (tmp_path / "lamps.yaml").write_text(EXPERIMENT.replace(right, wrong))
+    assert problem in run("load", tmp_path / "lamps.yaml")
