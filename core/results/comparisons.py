@@ -7,14 +7,13 @@ import pandas as pd
 from core.base.intervals import differences, rates
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
+from core.results.ranking import ranking
 from core.results.section import (
     MOST_BARS,
     Measure,
     Section,
     focus,
     gap,
-    how_sure,
-    interval,
     is_clear,
     pair_table,
     rate_chart,
@@ -22,7 +21,7 @@ from core.results.section import (
     small_sample,
 )
 from core.results.traits import NOT_STATED, trait_title
-from core.results.words import count, listed, p_value, percent
+from core.results.words import ROUNDING, listed, p_value
 
 INTERVALS = (
     "The thin line under each bar is a 95% interval: the range in which the figure would probably fall with "
@@ -56,8 +55,7 @@ def answer(data: Data, measure: Measure) -> Section:
         every_slot = rates(data.slots, "title", measure.column)
         tables[EVERY_SLOT_TABLE] = rate_table(every_slot, "Slot", measure, "slot")
     chart = rate_chart(f"By {HEADINGS[by].lower()}", bars, measure, noun)
-    sentences = _leader(bars, pairs, measure, NAMES[by])
-    sentences = [sentence[0].upper() + sentence[1:] for sentence in sentences]
+    sentences = ranking(bars, pairs, measure, HEADINGS[by].lower(), NAMES[by])
     if len(bars) == 1:
         if (known := bars.people.iloc[0]) < data.people:
             sentences.append(f"That is known for {known:,} of the {data.people:,} participants.")
@@ -112,8 +110,8 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
         charts.append(rate_chart(title, bars, measure, noun))
         tables.append(rate_table(bars, "Group", measure, noun).assign(Trait=title))
         testable |= bool(len(pairs) and pairs.people.max() >= MIN_PEOPLE)
-        if len(pairs) and is_clear(best := pairs.sort_values("p").iloc[0]):
-            found.append(f"{title}: {_pair(best)}")
+        if clear := [pair for _, pair in pairs.sort_values("p").iterrows() if is_clear(pair)]:
+            found.append(f"{title}: {_pair(clear[0])}")
     titles = listed([chart.title.lower() for chart in charts])
     level = [f"No group stands out clearly by {titles}."]
     found = found or (level if testable else ["The groups are too small to compare yet."])
@@ -133,6 +131,8 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
 
 
 def _pair(pair: pd.Series) -> str:
+    if pair.difference < ROUNDING:
+        return f"“{pair.higher}” and “{pair.lower}” are level."
     verdict = "a clear difference" if is_clear(pair) else "which could be chance"
     return f"“{pair.higher}” is {gap(pair)} above “{pair.lower}”, {verdict} ({p_value(pair.p)})."
 
@@ -143,35 +143,3 @@ def _compare(rows: pd.DataFrame, by: str, measure: Measure) -> tuple[pd.DataFram
     if len(bars) > MOST_BARS:
         rows = rows[rows[by].isin(bars.group.head(MOST_BARS))]
     return bars, differences(rows, by, measure.column)
-
-
-def _leader(
-    bars: pd.DataFrame, pairs: pd.DataFrame, measure: Measure, name: Callable[[str], str]
-) -> list[str]:
-    """A group of very few people does not lead while two larger ones can be compared."""
-    charted = bars.head(MOST_BARS)
-    solid = charted[charted.people >= MIN_PEOPLE]
-    ranked = solid if len(solid) > 1 else charted
-    first = ranked.iloc[0]
-    leader, share = name(first.group), measure.figure.format(percent(first.rate))
-    if len(ranked) == 1:
-        return [f"{leader} was noticed {share} of the time{interval(first)}."]
-    second = ranked.iloc[1]
-    pair = pairs[(pairs.higher == first.group) & (pairs.lower == second.group)].iloc[0]
-    if is_clear(pair):
-        lead = f"{leader} was noticed most: {share} of the time."
-    else:
-        doubt = "It is too early to say" if pair.people < MIN_PEOPLE else "There is no clear winner"
-        lead = f"{doubt}, but {leader} was noticed most: {share} of the time."
-    sentences = [
-        lead,
-        f"That is {gap(pair)} more than {name(second.group)}, at {percent(second.rate)}.",
-        how_sure(pair, len(pairs)),
-    ]
-    if len(ranked) > 2:
-        last = ranked.iloc[-1]
-        sentences.append(f"{name(last.group)} was noticed least, at {percent(last.rate)}.")
-    if (top := bars.iloc[0]).group != first.group:
-        few = count(top.people, "participant")
-        sentences.append(f"{name(top.group)} is higher still, but rests on only {few}.")
-    return sentences

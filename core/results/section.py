@@ -153,7 +153,13 @@ def how_sure(pair: pd.Series, comparisons: int) -> str:
 
 
 def gap(pair: pd.Series) -> str:
-    return f"about {count(pair.points, 'percentage point')}" if pair.points else "under one percentage point"
+    """A difference in words that agree with its table, and with the two rates as they are rounded."""
+    points = round(100 * pair.difference, 1)
+    if points < 1:
+        return "under one percentage point"
+    if abs(points - pair.points) <= 0.5:
+        return f"about {count(pair.points, 'percentage point')}"
+    return f"{points:.1f} percentage points"
 
 
 def interval(bar: pd.Series) -> str:

@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 
 from core.base.names import slot_place
+from core.base.statistics import ALPHA
 from core.recordings.recording import RESULT_KIND
 
+ROUNDING = 1e-9  # shares that are closer than this are the same
 KIND_TITLES = {
     "native_ad": "Native ad",
     "dd_top": "Top display ad",
@@ -31,9 +33,9 @@ def percent(share: float) -> str:
     """Whole percent, but never 0% for something or 100% for less than all."""
     if math.isnan(share):
         return "–"
-    if 0.0005 < share < 0.005:
+    if ROUNDING < share <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= share < 0.9995 else f"{share:.0%}"
+    return ">99%" if 0.995 <= share < 1 - ROUNDING else f"{share:.0%}"
 
 
 def count(number: float, noun: str, plural: str = "") -> str:
@@ -41,7 +43,11 @@ def count(number: float, noun: str, plural: str = "") -> str:
 
 
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+    if p < 0.001:
+        return "p < 0.001"
+    if p < ALPHA <= round(p, 3):
+        return f"p < {ALPHA}"
+    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
 def listed(items: Sequence[str]) -> str:

@@ -51,8 +51,10 @@ def test_many_visits_by_few_people_prove_nothing(store):
 
 def test_a_tiny_group_does_not_lead(store):
     answer = sections(fill(store, [*two_formats(), visit("odd", "native_ad:0")]))["answer"]
-    assert answer.sentences[0].startswith("The top display ad was noticed most")
-    assert answer.sentences[-1] == "The native ad is higher still, but rests on only 1 participant."
+    assert answer.sentences[0].startswith(
+        "Of the formats with 5 or more participants, the top display ad was"
+    )
+    assert "The native ad is higher still, at 100%, but rests on only 1 participant." in answer.sentences
 
 
 def test_filters_and_exclusions_leave_recordings_out(store):
