@@ -14,16 +14,16 @@ from dashboard.cli.options import Data, Database, StudyName, open_store
 
 
 def import_(
-    path: Annotated[
-        Path,
-        typer.Argument(
-            metavar="PATH", help="A folder, a zip or one file; or a table of labels for the study."
-        ),
-    ],
     study: StudyName,
+    path: Annotated[
+        Path | None, typer.Argument(metavar="[PATH]", help="A folder, a zip or one file.")
+    ] = None,
     labels: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A table of labels. Default: a labels.csv in PATH, if it has one."),
+        typer.Option(
+            metavar="FILE",
+            help="A table of labels. Without PATH, it is added to the study. Default: labels.csv in PATH.",
+        ),
     ] = None,
     data: Data = None,
     database: Database = None,
@@ -35,14 +35,17 @@ def import_(
     """
     from core.workflows.importing import import_path
 
-    store = open_store(data, database, create=True)
+    source, labels = (path, labels) if path else (labels, None)
+    if source is None:
+        raise HeedlabError("Name what to import: a PATH, or --labels FILE.")
+    store = open_store(data, database, create=path is not None)
     with watching() as watch, _stopping_between_steps() as stop_if_asked:
 
         def progress(share: float, step: str) -> None:
             stop_if_asked()
             watch(share, step, {})
 
-        report = import_path(store, path, study, labels, progress)
+        report = import_path(store, source, study, labels, progress)
     typer.echo("\n".join(report.sentences()))
 
 

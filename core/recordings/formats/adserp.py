@@ -9,14 +9,13 @@ from collections.abc import Iterator, Sequence
 import msgspec
 import numpy as np
 
-from core.base.decoding import decode
 from core.base.errors import HeedlabError
-from core.base.tables import Column, read_table
+from core.base.tables import Column, plain_text, read_table
 from core.recordings.formats import logs
+from core.recordings.formats.about import given_cells, traits_of
 from core.recordings.formats.columns import floats, read_together
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import ADSERP_LOGS, File, Folder, batches
-from core.recordings.formats.labels import given_cells, traits_of
 from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport, read_metadata
 from core.recordings.recording import Fixations, Recording, Slots
 
@@ -109,12 +108,12 @@ def _slots(files: Sequence[File | None], to_css: float) -> Slots:
     names = []
     sides: list[float] = []
     for file in filter(None, files):
-        text = decode(file.read())
+        text = plain_text(file.read())
         try:
             kinds = _BOXES.decode(text)
         except msgspec.DecodeError as error:
             at = re.search(r"byte (\d+)", str(error))
-            line = f", line {text.count(chr(10), 0, int(at[1])) + 1}" if at else ""
+            line = ", line " + str(text.count(b"\n", 0, int(at[1])) + 1) if at else ""
             raise HeedlabError(f"{file.name}{line}: these are not boxes ({error}).") from error
         for kind, boxes in kinds.items():
             for index, box in enumerate(boxes):

@@ -14,7 +14,8 @@ import pyarrow as pa
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
-from core.recordings.formats import labels, logs, units
+from core.recordings.formats import logs, units
+from core.recordings.formats.about import ABOUT, YES_NO, About, add_row, describe, numbered
 from core.recordings.formats.columns import SUFFIXES, floats, header_of, read_in_parts, read_together
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import BATCH_BYTES, File, Folder, batches
@@ -39,10 +40,10 @@ COLUMNS = (
     Column("event", ("kind", "type", "event_type"), required=False),
     Column("xpath", ("target", "element"), required=False),
     Column("recording", ("mt_id", "log_id", "recording_id"), required=False),
-    *(Column(name, labels.numbered(name), required=False) for name in ("session", "block", "trial")),
+    *(Column(name, numbered(name), required=False) for name in ("session", "block", "trial")),
     Column("simulated", required=False),
     Column("excluded", required=False),
-    *labels.ABOUT,
+    *ABOUT,
     *(Column(name, required=False, number=True) for name in SIZES),
 )
 # The header must have a position, though a row such as `blur` need not.
@@ -128,10 +129,10 @@ def recording_of(
     )
     notes = (*notes, f"{NO_BOX} the table gives none.")
     slots = Slots.fixed({TARGET_SLOT: [np.nan] * 4})
-    about = labels.About(group.place)
-    labels.add_row(
+    about = About(group.place)
+    add_row(
         about,
-        {column.name: cells[column.name] for column in labels.ABOUT if column.name in cells},
+        {column.name: cells[column.name] for column in ABOUT if column.name in cells},
         group.place,
     )
     bare = Recording(
@@ -145,7 +146,7 @@ def recording_of(
         notes=notes,
         logs_clicks=logs_clicks,
     )
-    return labels.describe(bare, about)
+    return describe(bare, about)
 
 
 def size_in(cells: dict[str, Any], of: str) -> Size | None:
@@ -154,7 +155,7 @@ def size_in(cells: dict[str, Any], of: str) -> Size | None:
 
 
 def _is_true(cells: dict[str, Any], name: str) -> bool:
-    return labels.YES_NO.get(cells.get(name, "").lower(), False)
+    return YES_NO.get(cells.get(name, "").lower(), False)
 
 
 def _parts(files: Sequence[File]) -> Iterator[tuple[pa.Table, list[File]]]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from core.base.headers import Column, Header
 from core.recordings.formats import event_table
+from core.recordings.formats.about import YES_NO
 from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
-from core.recordings.formats.labels import YES_NO
 from core.recordings.recording import Fixations, Recording
 
 LEFT_BEHIND = (

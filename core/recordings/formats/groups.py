@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from core.base.errors import HeedlabError
+from core.recordings.formats.about import BOX_COLUMNS
 from core.recordings.formats.folder import File
-from core.recordings.formats.labels import BOX_COLUMNS
 from core.recordings.formats.spellings import SPELLED, as_name, loosely
 
 # Rows are of one recording only if they agree in every one of these columns.

@@ -1,89 +1,32 @@
 """A table of what is known about recordings: labels, boxes, conditions and who took part."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
 
 import msgspec
-import numpy as np
-import pandas as pd
 
-from core.base.cells import MISSING
 from core.base.errors import HeedlabError
-from core.base.headers import Column
-from core.base.names import SLOT_PATTERN
+from core.base.headers import Column, plain_name
+from core.recordings.formats.about import ABOUT, OTHER_SOURCES, TRAITS, About, add_row, describe, given_cells
 from core.recordings.formats.columns import header_of, table_parts
-from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
+from core.recordings.formats.contents import Contents, some
 from core.recordings.formats.folder import File
-from core.recordings.formats.sizes import MAX_PIXELS
-from core.recordings.formats.spellings import SPELLED, as_name
-from core.recordings.labels import SOURCES
-from core.recordings.labels.reported import REPORTED, label_of_rating
-from core.recordings.recording import Recording, Slots, is_ad
-
-
-def numbered(heading: str) -> tuple[str, ...]:
-    """The other headings of a column that says which trial, or which participant, a row is of."""
-    return tuple(f"{heading}_{ending}" for ending in ("id", "nr", "no", "num", "number", "index"))
-
+from core.recordings.formats.spellings import as_name
+from core.recordings.recording import Recording
 
 FILE_STEMS = ("labels", "groundtruth", "slots")  # a table with such a name is used without being asked for
 MAX_RECORDINGS = 1_000_000
-SIDES = ("left", "top", "right", "bottom")
-BOX_COLUMNS = tuple(f"box_{side}" for side in SIDES)
-_PERSON = (
-    *numbered("participant"),
-    "user_id",
-    "user",
-    "subject",
-    *numbered("subject"),
-    "prolific_pid",
-    "worker_id",
-    "pid",
-)
-ABOUT = (
-    Column("participant", _PERSON, required=False),
-    Column("stimulus", ("stimulus_id", "serp_id", "query"), required=False),
-    Column("condition", required=False),
-    *(Column(f"box_{side}", (side, f"ad_{side}"), required=False, number=True) for side in SIDES),
-)
-# The sources of given labels, by their columns. Self-reports are not here: they have `noticed`.
-_OTHER_SOURCES = {
-    source.export_column: name
-    for name, source in SOURCES.items()
-    if not source.measure and source is not REPORTED
-}
 COLUMNS = (
     Column("recording", ("log_id", "log", "recording_id", "file", "trial", "mt_id", "id", "name")),
     Column("slot", required=False),
     Column("noticed", ("reported", "label"), required=False),
-    *(Column(name, required=False) for name in _OTHER_SOURCES),
+    *(Column(name, required=False) for name in OTHER_SOURCES),
     Column("attention", ("rating",), required=False, number=True),
     Column("gender", ("sex",), required=False),
     *ABOUT,
 )
-TRAITS = ("gender", "age", "country", "education", "income")
-GENDERS = {"f": "female", "woman": "female", "m": "male", "man": "male"}
-YES_NO = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true"), True) | dict.fromkeys(
-    ("0", "0.0", "0,0", "no", "n", "false"), False
-)
-
-
-@dataclass(slots=True)
-class About:
-    """What a table says of one recording. The slot "" is its only ad."""
-
-    place: str  # the file and line, for messages
-    fields: dict[str, str] = field(default_factory=dict)  # participant, stimulus and condition
-    labels: dict[str, dict[str, bool]] = field(default_factory=dict)  # by source, then by slot
-    boxes: dict[str, tuple[float, ...] | None] = field(default_factory=dict)
-    answers: dict[str, str] = field(default_factory=dict)
-    traits: dict[str, str] = field(default_factory=dict)
-
-
+_ABOVE_TRIAL = ("participant", "session", "block")  # what a trial's number counts within
 _SPELL_OUT = "Write each name exactly as the log has it, and save that column as text."
 _decoded = msgspec.msgpack.Decoder(About).decode
 
@@ -97,31 +40,15 @@ def has_label_header(file: File) -> bool:
     return any(name in names for name in (*TRAITS, *(column.name for column in COLUMNS[1:])))
 
 
-def given_cells(table: pd.DataFrame) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each row's line, and its cells that are not empty, NaN or `na`."""
-    names = list(table.columns)
-    given = (table[name].mask(table[name].astype("str").str.lower().isin(MISSING)) for name in names)
-    for line, *cells in zip(table.index.tolist(), *(column.tolist() for column in given), strict=True):
-        yield line, {name: cell for name, cell in zip(names, cells, strict=True) if cell == cell}
+def read_labels(file: File) -> tuple[dict[str, bytes], dict[str, list[str]]]:
+    """Each row's About by its name; and the rows that each name may mean, by the name in its loose form.
 
-
-def traits_of(cells: dict[str, str]) -> dict[str, str]:
-    """Traits in the words that every dataset shares."""
-    if "gender" not in cells and "age" not in cells:
-        return cells
-    said = {name: unicodedata.normalize("NFKC", cells[name]) for name in ("gender", "age") if name in cells}
-    if gender := said.get("gender", "").lower().rstrip("."):
-        said["gender"] = GENDERS.get(gender, gender)
-    if re.fullmatch(r"[0-9]{1,3}([.,][0-9]+)?([eE]\+?0?[0-9])?", age := said.get("age", "")):
-        said["age"] = f"{float(age.replace(',', '.')):g}"
-    return cells | said
-
-
-def read_labels(file: File) -> dict[str, bytes]:
-    """Each recording's About, encoded, in which form it takes a fifth of the memory.
-
-    Columns with other names become its answers, unless the table has a row a slot.
+    An About is encoded, in which form it takes a fifth of the memory. Columns with other names become its
+    answers, unless the table has a row a slot. A table with `participant` and `trial` names its rows as a
+    table of events names its recordings, such as `ann-3`.
     """
+    by_trial = plain_name(header_of(file, COLUMNS).heading_of("recording")) == "trial"
+    alike: defaultdict[str, list[str]] = defaultdict(list)
     encoded: dict[str, bytes] = {}
     for table in table_parts(file, COLUMNS):
         if "slot" in table:
@@ -129,122 +56,30 @@ def read_labels(file: File) -> dict[str, bytes]:
         found: dict[str, About] = {}
         for line, cells in given_cells(table):
             place = f"{file.name}, line {line}"
-            recording = as_name(cells.pop("recording", ""), place)
-            if recording not in found:
-                found[recording] = _decoded(encoded[recording]) if recording in encoded else About(place)
+            own = as_name(cells.pop("recording", ""), place)
+            above = [as_name(cells[key], place) for key in _ABOVE_TRIAL if by_trial and key in cells]
+            recording = "-".join([*above, own])
+            if recording in encoded and recording not in found:
+                found[recording] = _decoded(encoded[recording])
+            elif recording not in found:
+                found[recording] = About(place)
+                for loose in {_loose(recording), _loose(own)}:
+                    alike[loose].append(recording)
             add_row(found[recording], cells, place)
         encoded |= {recording: msgspec.msgpack.encode(about) for recording, about in found.items()}
         if len(encoded) > MAX_RECORDINGS:
             raise HeedlabError(f"{file.name} names over {MAX_RECORDINGS:,} recordings, the limit.")
-    return encoded
-
-
-def add_row(about: About, cells: dict[str, Any], place: str) -> None:
-    """Add what a row says to `about`. `cells` are those that are not empty, and are used up."""
-
-    def note(into: dict[str, Any], key: str, value: Any) -> None:
-        if into.setdefault(key, value) != value:
-            raise HeedlabError(f"{place}: the row contradicts an earlier one for the same recording.")
-
-    slot = cells.pop("slot", "")
-    if slot and not re.fullmatch(SLOT_PATTERN, slot):
-        raise HeedlabError(f"{place}: '{slot}' is not a slot's name, such as ad:0 or organic_result:2.")
-    box = _box(cells, place)
-    if box or slot:
-        note(about.boxes, slot, box)
-    said: dict[str, bool | None] = {}
-    if "attention" in cells:
-        if cells["attention"] not in (1, 2, 3, 4, 5):
-            raise HeedlabError(f"{place}: 'attention' is a rating from 1 to 5, not {cells['attention']:g}.")
-        rating = int(cells.pop("attention"))
-        said[REPORTED.name] = label_of_rating(rating)
-        note(about.answers, f"attention {slot}".strip(), str(rating))
-    for column, source in {"noticed": REPORTED.name, **_OTHER_SOURCES}.items():
-        if column in cells:
-            said[source] = _yes_or_no(cells.pop(column), place)
-    for source, label in said.items():
-        if label is not None:
-            note(about.labels.setdefault(source, {}), slot, label)
-    for key, value in traits_of(cells).items():
-        if key == "participant":
-            note(about.fields, key, as_name(value, place))
-        elif key in SPELLED:
-            note(about.fields, key, value)
-        elif key in TRAITS:
-            note(about.traits, key, value)
-        else:
-            note(about.answers, key, value)
-
-
-def _box(cells: dict[str, Any], place: str) -> tuple[float, ...] | None:
-    box = tuple(cells.pop(name) for name in BOX_COLUMNS if name in cells)
-    if not box:
-        return None
-    if len(box) < len(SIDES) or box[0] > box[2] or box[1] > box[3] or max(map(abs, box)) >= MAX_PIXELS:
-        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
-    if max(map(abs, box)) <= 1 and any(side % 1 for side in box):
-        raise HeedlabError(
-            f"{place}: a box from 0 to 1 is not in pixels. Give CSS pixels from the page's top left."
-        )
-    return box
-
-
-def _yes_or_no(said: str, place: str) -> bool:
-    if said.lower() not in YES_NO:
-        raise HeedlabError(
-            f"{place}: '{said}' does not say whether the slot was noticed. Use 1 or 0, or yes or no; "
-            "ratings from 1 to 5 go in a column called 'attention'."
-        )
-    return YES_NO[said.lower()]
-
-
-def describe(recording: Recording, about: About) -> Recording:
-    """The recording, with what the table says of it."""
-    slots, notes = recording.slots, recording.notes
-    only = ""
-    if "" in about.boxes or any("" in by_slot for by_slot in about.labels.values()):
-        ads = [slot for slot in slots.names if is_ad(slot)] or [TARGET_SLOT]
-        if len(ads) > 1:
-            raise HeedlabError(f"{about.place}: {recording.name} has {len(ads)} ads. Add a 'slot' column.")
-        only = ads[0]
-    if about.boxes or (only and only not in slots.names):
-        boxes = dict(zip(slots.names, slots.boxes[0], strict=True))
-        if slots.names == (TARGET_SLOT,) and np.isnan(slots.boxes).all() and not only:
-            boxes = {}  # the table names the slots in its place
-        for slot, box in about.boxes.items():
-            boxes[slot or only] = np.array(box) if box else boxes.get(slot or only, np.full(4, np.nan))
-        if only:
-            boxes.setdefault(only, np.full(4, np.nan))
-        slots = Slots.fixed(boxes)
-        if not np.isnan(slots.boxes).any():
-            notes = tuple(note for note in notes if not note.startswith(NO_BOX))
-    labels = dict(recording.labels)
-    for source, by_slot in about.labels.items():
-        labels[source] = {
-            **labels.get(source, {}),
-            **{slot or only: label for slot, label in by_slot.items()},
-        }
-    return replace(
-        recording,
-        slots=slots,
-        notes=notes,
-        labels=labels,
-        answers={**recording.answers, **about.answers},
-        traits={**recording.traits, **about.traits},
-        participant=about.fields.get("participant", recording.participant),
-        stimulus=about.fields.get("stimulus", recording.stimulus),
-        condition=about.fields.get("condition", recording.condition),
-    )
+    return encoded, alike
 
 
 def labelled(
     recordings: Iterable[Recording], file: File, contents: Contents, keep_others: bool = True
 ) -> Iterator[Recording]:
-    """The recordings with their labels. A row may name a log with its suffix, or without leading zeros."""
-    labels, name = read_labels(file), file.name
-    alike = defaultdict(list)
-    for row_name in labels:
-        alike[_loose(row_name)].append(row_name)
+    """The recordings with their labels. A row may name a log with its suffix, or without leading zeros.
+
+    Without `keep_others`, those that the table has no row for are left out.
+    """
+    (labels, alike), name = read_labels(file), file.name
     used: dict[str, str] = {}  # the recording that took each row
     unlabelled = []
     for recording in recordings:
@@ -274,7 +109,8 @@ def labelled(
         contents.remarks.append(
             f"{name} gave no label. Labels go in a column called 'noticed' or 'attention'."
         )
-    if spare := [key for key in labels if key not in used and _loose(key) not in skipped]:
+    explained = {*used, *(row for loose in skipped for row in alike.get(loose, ()))}
+    if spare := [row for row in labels if row not in explained]:
         contents.remarks.append(f"{name} names recordings that are not among the logs: {some(spare)}.")
     if unlabelled:
         contents.remarks.append(f"{name} has no row for {some(unlabelled)}.")

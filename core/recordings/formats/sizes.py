@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from core.base.decoding import decode
 from core.base.errors import HeedlabError
+from core.base.tables import plain_text
 from core.recordings.formats.folder import File
 from core.recordings.recording import Events, Kind
 
@@ -29,7 +29,7 @@ def read_metadata(file: File | None) -> tuple[dict[str, Size], str]:
     """
     if file is None:
         return {}, ""
-    text = decode(file.read())
+    text = plain_text(file.read()).decode()
     if "</data>" not in text:
         last_line = text.count("\n") + 1
         raise HeedlabError(f"{file.name}, line {last_line}: the file ends before </data>.")

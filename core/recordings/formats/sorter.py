@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import logs
+from core.recordings.formats.about import BOX_COLUMNS
 from core.recordings.formats.columns import floats, with_places
 from core.recordings.formats.folder import File
 from core.recordings.formats.groups import KEYS, Group, group_of
-from core.recordings.formats.labels import BOX_COLUMNS
 
 BATCH_ROWS = 50_000
 _NUMBERS = ("timestamp", "xpos", "ypos")

@@ -79,3 +79,12 @@ def test_its_limits_are_kept(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)
     with pytest.raises(HeedlabError, match="limit"):
         read(tmp_path, "log,noticed\n001,1\n002,0\n")
+
+
+@pytest.mark.parametrize(("trials", "names"), [((1, 1), ["ann-1", "bob-1"]), ((1, 2), ["1", "2"])])
+def test_participant_and_trial_name_a_recording_as_in_a_table_of_events(tmp_path, trials, names):
+    ann, bob = trials
+    (tmp_path / "events.csv").write_text(f"subject,trial,t,x,y\nann,{ann},0,5,5\nbob,{bob},0,5,5\n")
+    (tmp_path / "labels.csv").write_text(f"subject,trial,noticed\nbob,{bob},0\nann,{ann},1\n")
+    found = {one.name: one.labels["reported"]["ad:0"] for one in read_recordings(tmp_path)}
+    assert found == dict(zip(names, [True, False], strict=True))

@@ -1,0 +1,187 @@
+"""What the cells of a row say about a recording, in a table of labels or of events, and adding that to it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.base.cells import MISSING
+from core.base.errors import HeedlabError
+from core.base.headers import Column
+from core.base.names import SLOT_PATTERN
+from core.recordings.formats.contents import NO_BOX, TARGET_SLOT
+from core.recordings.formats.sizes import MAX_PIXELS
+from core.recordings.formats.spellings import SPELLED, as_name
+from core.recordings.labels import SOURCES
+from core.recordings.labels.reported import REPORTED, label_of_rating
+from core.recordings.recording import Recording, Slots, is_ad
+
+
+def numbered(heading: str) -> tuple[str, ...]:
+    """The other headings of a column that says which trial, or which participant, a row is of."""
+    return tuple(f"{heading}_{ending}" for ending in ("id", "nr", "no", "num", "number", "index"))
+
+
+SIDES = ("left", "top", "right", "bottom")
+BOX_COLUMNS = tuple(f"box_{side}" for side in SIDES)
+_PERSON = (
+    *numbered("participant"),
+    "user_id",
+    "user",
+    "subject",
+    *numbered("subject"),
+    "prolific_pid",
+    "worker_id",
+    "pid",
+)
+ABOUT = (
+    Column("participant", _PERSON, required=False),
+    Column("stimulus", ("stimulus_id", "serp_id", "query"), required=False),
+    Column("condition", required=False),
+    *(Column(f"box_{side}", (side, f"ad_{side}"), required=False, number=True) for side in SIDES),
+)
+# The sources of given labels, by their columns. Self-reports are not here: they have `noticed`.
+OTHER_SOURCES = {
+    source.export_column: name
+    for name, source in SOURCES.items()
+    if not source.measure and source is not REPORTED
+}
+TRAITS = ("gender", "age", "country", "education", "income")
+GENDERS = {"f": "female", "woman": "female", "m": "male", "man": "male"}
+YES_NO = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true"), True) | dict.fromkeys(
+    ("0", "0.0", "0,0", "no", "n", "false"), False
+)
+
+
+@dataclass(slots=True)
+class About:
+    """What a table says of one recording. The slot "" is its only ad."""
+
+    place: str  # the file and line, for messages
+    fields: dict[str, str] = field(default_factory=dict)  # participant, stimulus and condition
+    labels: dict[str, dict[str, bool]] = field(default_factory=dict)  # by source, then by slot
+    boxes: dict[str, tuple[float, ...] | None] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    traits: dict[str, str] = field(default_factory=dict)
+
+
+def given_cells(table: pd.DataFrame) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each row's line, and its cells that are not empty, NaN or `na`."""
+    names = list(table.columns)
+    given = (table[name].mask(table[name].astype("str").str.lower().isin(MISSING)) for name in names)
+    for line, *cells in zip(table.index.tolist(), *(column.tolist() for column in given), strict=True):
+        yield line, {name: cell for name, cell in zip(names, cells, strict=True) if cell == cell}
+
+
+def traits_of(cells: dict[str, str]) -> dict[str, str]:
+    """Traits in the words that every dataset shares."""
+    if "gender" not in cells and "age" not in cells:
+        return cells
+    said = {name: unicodedata.normalize("NFKC", cells[name]) for name in ("gender", "age") if name in cells}
+    if gender := said.get("gender", "").lower().rstrip("."):
+        said["gender"] = GENDERS.get(gender, gender)
+    if re.fullmatch(r"[0-9]{1,3}([.,][0-9]+)?([eE]\+?0?[0-9])?", age := said.get("age", "")):
+        said["age"] = f"{float(age.replace(',', '.')):g}"
+    return cells | said
+
+
+def add_row(about: About, cells: dict[str, Any], place: str) -> None:
+    """Add what a row says to `about`. `cells` are those that are not empty, and are used up."""
+
+    def note(into: dict[str, Any], key: str, value: Any) -> None:
+        if into.setdefault(key, value) != value:
+            raise HeedlabError(f"{place}: the row contradicts an earlier one for the same recording.")
+
+    slot = cells.pop("slot", "")
+    if slot and not re.fullmatch(SLOT_PATTERN, slot):
+        raise HeedlabError(f"{place}: '{slot}' is not a slot's name, such as ad:0 or organic_result:2.")
+    box = _box(cells, place)
+    if box or slot:
+        note(about.boxes, slot, box)
+    said: dict[str, bool | None] = {}
+    if "attention" in cells:
+        if cells["attention"] not in (1, 2, 3, 4, 5):
+            raise HeedlabError(f"{place}: 'attention' is a rating from 1 to 5, not {cells['attention']:g}.")
+        rating = int(cells.pop("attention"))
+        said[REPORTED.name] = label_of_rating(rating)
+        note(about.answers, f"attention {slot}".strip(), str(rating))
+    for column, source in {"noticed": REPORTED.name, **OTHER_SOURCES}.items():
+        if column in cells:
+            said[source] = _yes_or_no(cells.pop(column), place)
+    for source, label in said.items():
+        if label is not None:
+            note(about.labels.setdefault(source, {}), slot, label)
+    for key, value in traits_of(cells).items():
+        if key == "participant":
+            note(about.fields, key, as_name(value, place))
+        elif key in SPELLED:
+            note(about.fields, key, value)
+        elif key in TRAITS:
+            note(about.traits, key, value)
+        else:
+            note(about.answers, key, value)
+
+
+def _box(cells: dict[str, Any], place: str) -> tuple[float, ...] | None:
+    box = tuple(cells.pop(name) for name in BOX_COLUMNS if name in cells)
+    if not box:
+        return None
+    if len(box) < len(SIDES) or box[0] > box[2] or box[1] > box[3] or max(map(abs, box)) >= MAX_PIXELS:
+        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
+    if max(map(abs, box)) <= 1 and any(side % 1 for side in box):
+        raise HeedlabError(
+            f"{place}: a box from 0 to 1 is not in pixels. Give CSS pixels from the page's top left."
+        )
+    return box
+
+
+def _yes_or_no(said: str, place: str) -> bool:
+    if said.lower() not in YES_NO:
+        raise HeedlabError(
+            f"{place}: '{said}' does not say whether the slot was noticed. Use 1 or 0, or yes or no; "
+            "ratings from 1 to 5 go in a column called 'attention'."
+        )
+    return YES_NO[said.lower()]
+
+
+def describe(recording: Recording, about: About) -> Recording:
+    """The recording, with what the table says of it."""
+    slots, notes = recording.slots, recording.notes
+    only = ""
+    if "" in about.boxes or any("" in by_slot for by_slot in about.labels.values()):
+        ads = [slot for slot in slots.names if is_ad(slot)] or [TARGET_SLOT]
+        if len(ads) > 1:
+            raise HeedlabError(f"{about.place}: {recording.name} has {len(ads)} ads. Add a 'slot' column.")
+        only = ads[0]
+    if about.boxes or (only and only not in slots.names):
+        boxes = dict(zip(slots.names, slots.boxes[0], strict=True))
+        if slots.names == (TARGET_SLOT,) and np.isnan(slots.boxes).all() and not only:
+            boxes = {}  # the table names the slots in its place
+        for slot, box in about.boxes.items():
+            boxes[slot or only] = np.array(box) if box else boxes.get(slot or only, np.full(4, np.nan))
+        if only:
+            boxes.setdefault(only, np.full(4, np.nan))
+        slots = Slots.fixed(boxes)
+        if not np.isnan(slots.boxes).any():
+            notes = tuple(note for note in notes if not note.startswith(NO_BOX))
+    labels = dict(recording.labels)
+    for source, by_slot in about.labels.items():
+        labels[source] = {
+            **labels.get(source, {}),
+            **{slot or only: label for slot, label in by_slot.items()},
+        }
+    return replace(
+        recording,
+        slots=slots,
+        notes=notes,
+        labels=labels,
+        answers={**recording.answers, **about.answers},
+        traits={**recording.traits, **about.traits},
+        participant=about.fields.get("participant", recording.participant),
+        stimulus=about.fields.get("stimulus", recording.stimulus),
+        condition=about.fields.get("condition", recording.condition),
+    )
