@@ -13,6 +13,7 @@ MIN_PEOPLE = 5
 
 # Quantities that are not a column of the slots.
 RECORDINGS = "recordings"  # their number and their length
+RECOGNITION = "recognition"  # the answers to a recognition question, by creative
 SERVED = "served"  # that a slot was on the page
 
 # Groupings of the slots that are not a column of theirs.

@@ -45,7 +45,7 @@ def recognition_answers(answers: pd.DataFrame, designs: Sequence[Design]) -> pd.
 def recognition(data: Data) -> Section | None:
     if data.recognition.empty:
         return None
-    answers = _analysed(data)
+    answers = analysed_answers(data)
     if not answers.was_shown.any():
         return None
     shown, foils = answers[answers.was_shown], answers[~answers.was_shown]
@@ -65,7 +65,7 @@ def recognition(data: Data) -> Section | None:
     return Section(NAME, TITLE, HELP, sentences, [chart], {"By creative": pd.DataFrame(rows)}, caution)
 
 
-def _analysed(data: Data) -> pd.DataFrame:
+def analysed_answers(data: Data) -> pd.DataFrame:
     """One row for each answer of the people in the results. A hit or a miss needs its trial to be in them."""
     answers, recordings = data.recognition, data.recordings
     is_their_foil = ~answers.was_shown & answers.participant.isin(recordings.participant)

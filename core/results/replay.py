@@ -104,6 +104,7 @@ def _labelled(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
     )
     rows = (
         estimates[estimates.slot != WHOLE_PICTURE]
+        .drop(columns=list(SOURCES), errors="ignore")  # rows from the store have their labels already
         .join(labels, on="slot")
         .assign(
             is_ad=lambda rows: np.array([is_ad(slot) for slot in rows.slot], bool),

@@ -7,7 +7,7 @@ import pandas as pd
 from core.recordings.labels import SOURCES
 from core.results.comparisons import EVERY_SLOT_TABLE, compared_by
 from core.results.data import Data, Filters, narrow
-from core.results.privacy import COMPARED, EVERY_SLOT, MIN_PEOPLE, WITHHELD, trait_column
+from core.results.privacy import COMPARED, EVERY_SLOT, MIN_PEOPLE, RECOGNITION, WITHHELD, trait_column
 from core.results.section import Measure, Section, focus
 from core.results.words import listed
 from core.studies.factors import FACTOR_PREFIX
@@ -61,6 +61,8 @@ def withhold(section: Section, data: Data, measure: Measure | None) -> Section:
             return section
         # A level is made of whole conditions.
         case name if name.startswith(FACTOR_PREFIX) and may_show(data, noticed, "condition"):
+            return section
+        case "recognition" if data.may_show(RECOGNITION):
             return section
         case "labels" if may_show(data, ["p_noticed", *SOURCES], "format", COMPARED):
             return section

@@ -17,11 +17,13 @@ from core.results.privacy import (
     ESTIMATED,
     EVERY_SLOT,
     MIN_PEOPLE,
+    RECOGNITION,
     RECORDINGS,
     SERVED,
     Tally,
     trait_column,
 )
+from core.results.recognition import analysed_answers
 from core.results.section import focus
 from core.store.database import Store
 from core.store.recordings import load_recordings
@@ -63,6 +65,7 @@ class ResultFigures:
     def clear_the_rest(self) -> None:
         """Traits, filters and single slots."""
         self._clear_view()
+        self._clear_recognition()
         for trait in self.data.traits:
             for quantity in NOTICED:
                 self._clear(quantity, trait_column(str(trait)))
@@ -131,6 +134,14 @@ class ResultFigures:
         self._clear("p_noticed", *filters, "format", "title", "slot")
         self._clear("p_noticed", *filters, "format", "title", "slot", EVERY_SLOT)
         self._clear("clicked", *filters, "format", "slot", ESTIMATED)
+
+    def _clear_recognition(self) -> None:
+        """The hits and the false alarms of each creative, for the whole study."""
+        if self.data.recognition.empty:
+            return
+        answers = self.pseudonyms.label(analysed_answers(self.data), "creative")
+        if self.audit.admit(RECOGNITION, answers, ["said_seen"], by=["creative", "was_shown"]):
+            self.audit.groupings.add((RECOGNITION, frozenset()))
 
     def _clear_recordings(self, *columns: str) -> bool:
         cleared = self.audit.admit(RECORDINGS, self.recordings, EVENTS, columns)

@@ -10,6 +10,7 @@ from core.auctions.replay import replay
 from core.auctions.scenario import Scenario
 from core.base.errors import HeedlabError
 from core.results.data import Filters, narrow
+from core.results.privacy import Clearance
 from core.results.summary import summarise
 from core.store.adding import add_recordings
 from core.store.copying import move_study
@@ -18,7 +19,7 @@ from core.store.erasure import erase_participant
 from core.store.keys import create_key, list_keys
 from core.store.recordings import set_decision
 from core.store.schema import pseudonyms
-from core.store.snapshots import read_snapshot, replace_snapshot, start_afresh
+from core.store.snapshots import pseudonyms_of, read_snapshot, replace_snapshot, start_afresh
 from core.store.studies import get_study
 from core.workflows.auctions import impressions
 from core.workflows.maps import make_map
@@ -26,6 +27,8 @@ from core.workflows.readings import load_texts
 from core.workflows.scoring import score_pending
 from core.workflows.sharing import keywords
 from core.workflows.sharing.auctions import WithheldError, shown_replay
+from core.workflows.sharing.audit import Audit, Pseudonyms
+from core.workflows.sharing.results import ResultFigures
 from core.workflows.sharing.snapshots import preview, publish
 from tests.core.results.made_up import fill, two_formats, visit
 from tests.readers import reading_study
@@ -148,6 +151,21 @@ def test_a_moved_study_remembers_what_was_published(store, tmp_path):
 def test_page_views_that_may_be_one_visitors_count_as_one_person(store, names, people):
     fill(store, [visit(n, participant=name) for n, name in enumerate(names)])
     assert link(store).data.people == people
+
+
+@pytest.mark.parametrize(("saw_the_hat", "withheld"), [(20, False), (3, True)])
+def test_recognition_is_shared_if_each_creative_was_shown_to_enough_people(store, saw_the_hat, withheld):
+    data = fill(store, two_formats())
+    people = data.recordings[["participant", "recording"]].reset_index(drop=True)
+    answers = people.assign(
+        creative="hat", was_shown=people.index < saw_the_hat, said_seen=people.index % 3 > 0
+    )
+    data, audit = replace(data, recognition=answers), Audit(None)
+    figures = ResultFigures(data, Pseudonyms(pseudonyms_of(store, data.study)), audit)
+    figures.clear_main()
+    figures.clear_the_rest()
+    shared = replace(data, clearance=Clearance(0, groupings=frozenset(audit.groupings)))
+    assert sections(shared)["recognition"].withheld == withheld
 
 
 def test_a_map_needs_enough_people_who_are_on_it(store):
