@@ -3,9 +3,20 @@ const { min, max, round } = Math;
 const EVERYWHERE = [-1e7, -1e7, 1e7, 1e7];
 const WORD = "[data-heed-text] [data-w]"; // other pages have their own uses for data-w
 
+// What has been read from the page is good until the page next runs. Each look at it begins with forget().
+const standings = new Map(), boxes = new Map();
+let offsetX = 0, offsetY = 0;
+function forget() {
+  standings.clear();
+  boxes.clear();
+  offsetX = scrollX;
+  offsetY = scrollY;
+}
+const remembered = (memory, read) => (element) => memory.get(element) ?? memory.set(element, read(element)).get(element);
+
 const shifted = (box, x, y) => box.map((edge, side) => round(edge + (side % 2 ? y : x)));
-const onPage = (rect) => shifted([rect.left, rect.top, rect.right, rect.bottom], scrollX, scrollY);
-const ownBox = (element) => onPage(element.getBoundingClientRect());
+const onPage = (rect) => shifted([rect.left, rect.top, rect.right, rect.bottom], offsetX, offsetY);
+const ownBox = remembered(boxes, (element) => onPage(element.getBoundingClientRect()));
 const overlap = (one, other) => one.map((edge, side) => (side < 2 ? max : min)(edge, other[side]));
 const areaOf = (box) => max(0, box[2] - box[0]) * max(0, box[3] - box[1]);
 const overlaps = (one, other) => areaOf(overlap(one, other)) > 0;
@@ -15,7 +26,7 @@ function viewBox() {
   const view = visualViewport;
   return view.scale > 1
     ? shifted([0, 0, view.width, view.height].map(round), view.pageLeft, view.pageTop)
-    : shifted([0, 0, innerWidth, innerHeight], scrollX, scrollY);
+    : shifted([0, 0, innerWidth, innerHeight], offsetX, offsetY);
 }
 
 // Parents and children as they are drawn, which is through open shadow trees.
@@ -25,15 +36,14 @@ const isInside = (element, outer) => element && (element == outer || isInside(pa
 
 // Every element in order, those of open shadow trees too, but not the words of a text.
 function everyElement(root = document, found = []) {
-  const elements = root.querySelectorAll(`:not(${WORD})`);
-  for (let index = 0; index < elements.length; index++) {
-    const element = elements[index];
+  for (const element of root.querySelectorAll(`:not(${WORD})`)) {
     found.push(element);
     if (element.shadowRoot) everyElement(element.shadowRoot, found);
   }
   return found;
 }
-const slotElements = (elements = everyElement()) => elements.filter((element) => element.hasAttribute("data-heed-slot"));
+const isSlot = (element) => element.hasAttribute("data-heed-slot");
+const slotElements = () => everyElement().filter(isSlot);
 
 // Its box, if it takes up room. A wrapper with no size of its own, as around floats, has its children's.
 function boxOf(element) {
@@ -49,4 +59,7 @@ function isDrawn(element) {
   const { display, visibility } = getComputedStyle(element);
   return visibility == "visible" && (display == "contents" || element.checkVisibility?.() != false);
 }
-const isShown = (element) => Boolean(boxOf(element)) && isDrawn(element);
+function isShown(element) {
+  forget();
+  return Boolean(boxOf(element)) && isDrawn(element);
+}

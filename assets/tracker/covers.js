@@ -1,8 +1,8 @@
 // Which parts of an element a person can see, once clipping, fading and the layers on top are taken away.
 const LEAST_CONTRAST = 0.5; // a part is seen if this share of its contrast reaches the eye
 const MOST_PARTS = 32;
+const SLIGHT_RADIUS = 30; // in pixels or percent; corners that are rounded less are taken to be square
 const GRID = 12; // a shape that is not a box is tested at this many points each way
-const SURVEYED_A_LOOK = 40; // elements
 
 // The box, less the hole, as up to four boxes.
 function without([left, top, right, bottom], hole) {
@@ -14,7 +14,6 @@ function without([left, top, right, bottom], hole) {
   ].filter(areaOf);
 }
 
-const elementsAt = (near, x, y) => near.getRootNode().elementsFromPoint(x - scrollX, y - scrollY);
 const shapes = new WeakMap(); // element -> its style when last seen and when tested, and the tested points
 
 // The parts of a box in which an element is drawn, if `style` says that it may have another shape. The browser's
@@ -52,7 +51,7 @@ function pseudoLayers(element, standing) {
     const isPlaced = isFixed || (style.position == "absolute" && standing.layers.at(-1)?.[1] == element);
     if (!isPlaced || style.display == "none" || style.visibility != "visible") return [];
     const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
-    const origin = isFixed ? [scrollX, scrollY] : ownBox(element);
+    const origin = isFixed ? [offsetX, offsetY] : ownBox(element);
     const box = overlap(shifted([left, top, left + width, top + height], ...origin), standing.clips[style.position]);
     const last = name == "::after" ? (everyElement(element).pop() ?? element) : element;
     return {
@@ -64,98 +63,51 @@ function pseudoLayers(element, standing) {
   });
 }
 
-// Keeps a short list of the elements that may lie on top of something measured. Comparing every element with
-// every slot would be too slow, so elements get on the list in three ways: each is surveyed when it is new, a few
-// more are surveyed again at each look, and the browser is asked what lies at one point of each slot in view.
-function watchCovers() {
-  const suspects = new Set(), known = new WeakSet(), floating = new WeakSet();
-  let elements = [], fresh = [], next = 0;
+// What an element paints over a box whose content is in these layers: covers, each with a box and an opacity.
+function coversBy(survey, element, box, layers) {
+  const own = ownBox(element), isRoot = element == document.body || !parentOf(element);
+  if (!(isRoot || overlaps(own, box) || survey.isFloating(element)) || !isDrawn(element)) return [];
+  if (element.closest("[data-heed-clear]:not(:has([data-heed-slot], [data-heed-text]))")) return [];
 
-  function survey(element, targets) {
-    const style = getComputedStyle(element);
-    const floats = /fixed|sticky/.test(style.position);
-    if (floats || floating.has(parentOf(element))) floating.add(element);
-    else floating.delete(element);
-    const paints = () => MEDIA.test(element.localName) || backgroundOpacity(style);
-    const isOverTarget = () => {
-      // Asking for a box that the browser has put off laying out would make it do the work.
-      const box = element.checkVisibility?.({ contentVisibilityAuto: true }) != false && ownBox(element);
-      return box && targets.some((target) => overlaps(box, target));
-    };
-    if (floats || (floating.has(element) ? paints() : isOverTarget())) suspects.add(element);
-    else suspects.delete(element);
-  }
-
-  // Whether what is in the first list of layers is painted after what is in the second.
-  function isAbove(upper, lower) {
-    for (const [depth, [z, element]] of upper.entries()) {
-      const [otherZ, other] = lower[depth] ?? [];
+  function isAbove(upper) {
+    for (const [depth, [z, painter]] of upper.entries()) {
+      const [otherZ, other] = layers[depth] ?? [];
       if (z != otherZ) return z > otherZ;
-      if (element != other) return elements.indexOf(element) > elements.indexOf(other);
+      if (painter != other) return survey.isAfter(painter, other);
     }
   }
-
-  // What a suspect paints over a box, as covers: each has a box, its layers and an opacity.
-  function coversBy(element, box, layers) {
-    const own = ownBox(element), isRoot = element == document.body || !parentOf(element);
-    if (!(isRoot || floating.has(element) || overlaps(own, box)) || !isDrawn(element)) return [];
-    if (element.closest("[data-heed-clear]:not(:has([data-heed-slot], [data-heed-text]))")) return [];
-    const standing = standingOf(element), style = getComputedStyle(element), clipped = overlap(own, standing.clip);
-    const covers = pseudoLayers(element, standing).filter((cover) => isAbove(cover.layers, layers));
-    const z = MEDIA.test(element.localName) ? CONTENT_Z : standing.isContext ? -TOP_LAYER : BACKGROUND_Z;
-    if (!isRoot && overlaps(clipped, box) && isAbove([...standing.layers, [z, element]], layers)) {
-      const opacity = standing.opacity * max(backgroundOpacity(style), mediaOpacity(element));
-      const rounded = parseFloat(style.borderRadius) > 30 ? style.borderRadius : "";
-      const parts = opacity ? shapeOf(element, clipped, standing.cutOut + standing.turned + rounded) : [];
-      covers.push(...parts.map((part) => ({ box: part, opacity, floats: standing.floats })));
-    }
-    return covers;
+  const standing = standingOf(element), style = getComputedStyle(element), clipped = overlap(own, standing.clip);
+  const covers = pseudoLayers(element, standing).filter((cover) => isAbove(cover.layers));
+  const z = MEDIA.test(element.localName) ? CONTENT_Z : standing.isContext ? -TOP_LAYER : BACKGROUND_Z;
+  if (!isRoot && overlaps(clipped, box) && isAbove([...standing.layers, [z, element]])) {
+    const opacity = standing.opacity * max(backgroundOpacity(style), mediaOpacity(element));
+    const rounded = parseFloat(style.borderRadius) > SLIGHT_RADIUS ? style.borderRadius : "";
+    const parts = opacity ? shapeOf(element, clipped, standing.cutOut + standing.turned + rounded) : [];
+    covers.push(...parts.map((part) => ({ box: part, opacity, floats: standing.floats })));
   }
+  return covers;
+}
 
-  return {
-    // Takes note of the page's elements, and returns them.
-    list() {
-      elements = everyElement();
-      fresh = elements.filter((element) => !known.has(element) && known.add(element));
-      return elements;
-    },
-
-    // Surveys the new elements and a few others, against the boxes of what is measured.
-    survey(targets) {
-      const some = elements.slice(next, next + SURVEYED_A_LOOK);
-      next = some.length < SURVEYED_A_LOOK ? 0 : next + SURVEYED_A_LOOK;
-      for (const element of [...fresh.splice(0), ...some]) survey(element, targets);
-      for (const element of suspects) if (!element.isConnected) suspects.delete(element);
-    },
-
-    probe(near, x, y) {
-      for (const element of elementsAt(near, x, y)) if (!element.matches(WORD)) suspects.add(element);
-    },
-
-    // The parts of an element's box that can be seen. `content` is what it shows, which may be itself.
-    clearParts(element, content, box) {
-      const standing = standingOf(element), shown = standingOf(content), view = viewBox();
-      const clipped = overlap(box, areaOf(ownBox(element)) ? standing.clip : shown.clip);
-      if (!areaOf(clipped) || shown.opacity < LEAST_CONTRAST || !isDrawn(content)) return [];
-      const isBackground = !MEDIA.test(content.localName) && !content.firstChild;
-      const layers = [...shown.layers, [isBackground ? BACKGROUND_Z : CONTENT_Z, content]];
-      let parts = shapeOf(element, clipped, shown.cutOut).map((part) => [part, shown.opacity]);
-      for (const suspect of suspects) {
-        if (!parts.length) break;
-        if (isInside(suspect, element)) continue;
-        for (const cover of coversBy(suspect, clipped, layers)) {
-          // A wall as tall as the window will also cover whatever is scrolled into it.
-          const isWall = cover.floats && cover.box[1] <= view[1] && cover.box[3] >= view[3];
-          const reach = isWall ? [cover.box[0], -1e7, cover.box[2], 1e7] : cover.box;
-          parts = parts.flatMap(([part, contrast]) => {
-            const under = overlap(part, reach), left = contrast * (1 - cover.opacity);
-            if (!areaOf(under) || !cover.opacity) return [[part, contrast]];
-            const beside = without(part, under).map((piece) => [piece, contrast]);
-            return left < LEAST_CONTRAST ? beside : [...beside, [under, left]];
-          });
-        }
-      }
-      return parts.map(([part]) => part).sort((one, other) => areaOf(other) - areaOf(one)).slice(0, MOST_PARTS);
-    },
-  };
+// The parts of an element's box that can be seen. `content` is what it shows, which may be itself.
+function clearParts(survey, element, content, box) {
+  const shown = standingOf(content), view = viewBox();
+  const clipped = overlap(box, standingOf(areaOf(ownBox(element)) ? element : content).clip);
+  if (!areaOf(clipped) || shown.opacity < LEAST_CONTRAST || !isDrawn(content)) return [];
+  const isBackground = !MEDIA.test(content.localName) && !content.firstChild;
+  const layers = [...shown.layers, [isBackground ? BACKGROUND_Z : CONTENT_Z, content]];
+  let parts = shapeOf(element, clipped, shown.cutOut).map((part) => [part, shown.opacity]);
+  for (const suspect of survey.suspects) {
+    for (const cover of isInside(suspect, element) ? [] : coversBy(survey, suspect, clipped, layers)) {
+      // A wall as tall as the window will also cover whatever is scrolled into it.
+      const isWall = cover.floats && cover.box[1] <= view[1] && cover.box[3] >= view[3];
+      const reach = isWall ? [cover.box[0], -1e7, cover.box[2], 1e7] : cover.box;
+      parts = parts.flatMap(([part, contrast]) => {
+        const under = overlap(part, reach), dimmed = contrast * (1 - cover.opacity);
+        if (!areaOf(under) || !cover.opacity) return [[part, contrast]];
+        const beside = without(part, under).map((piece) => [piece, contrast]);
+        return dimmed < LEAST_CONTRAST ? beside : [...beside, [under, dimmed]];
+      });
+    }
+  }
+  return parts.map(([part]) => part).sort((one, other) => areaOf(other) - areaOf(one)).slice(0, MOST_PARTS);
 }

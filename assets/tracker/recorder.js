@@ -1,5 +1,7 @@
 // Turns what happens on the page into numbered batches. It never listens to the keyboard.
-const [MOVE, CLICK, HOVER, DOWN, UP, SCROLL, RESIZE, FOCUS, BLUR, SHOW, HIDE, LEAVE, SELECT, END] = Array(14).keys();
+// The kinds of event, as core/recordings/recording.py numbers them.
+const MOVE = 0, CLICK = 1, HOVER = 2, DOWN = 3, UP = 4, SCROLL = 5, RESIZE = 6;
+const FOCUS = 7, BLUR = 8, SHOW = 9, HIDE = 10, LEAVE = 11, SELECT = 12, END = 13;
 const LOOK_MS = 200; // how often the page is looked at
 const BATCH_MS = 2000;
 const BATCH_EVENTS = 250, BATCH_LAYOUT_CHARACTERS = 20000; // a batch with more is sent at once
@@ -61,13 +63,13 @@ function record(stream, emit, nameImpression = (element, name) => name) {
     layoutCharacters += JSON.stringify(value).length;
     if (layoutCharacters > BATCH_LAYOUT_CHARACTERS) flush();
   }
-  const covers = watchCovers();
-  const slots = watchSlots(covers, (changes) => report("v", [time, changes]), nameImpression, listeners.signal);
+  const survey = surveyPage(listeners.signal);
+  const slots = watchSlots(survey, (changes) => report("v", [time, changes]), nameImpression);
 
   // A pointer's place on the page already includes scrolling that has had no event yet, so that goes first.
   function noteView(stamp) {
+    forget();
     const [left, top, right, bottom] = viewBox(), width = right - left, height = bottom - top;
-    standings.clear();
     if (size != (size = width + "," + height)) add(RESIZE, width, height, stamp);
     if (scroll != (scroll = left + "," + top)) add(SCROLL, left, top, stamp), slots.follow();
   }
@@ -135,7 +137,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
   on(window, "pageshow", () => show(!document.hidden));
   on(window, "pagehide", () => show(false));
 
-  const others = watchers.flatMap((watcher) => watcher({ on, now, add, report, covers }));
+  const others = watchers.flatMap((watcher) => watcher({ on, now, add, report, survey }));
   function watch(settled) {
     noteView(now() + start);
     slots.look(others.map((other) => other.box()));

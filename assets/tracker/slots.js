@@ -1,19 +1,15 @@
 // Follows the slots: where each is, whether it has anything in it, and which parts of it can be seen.
 const MOST_SLOTS = 200; // in one recording
-const LOOKS_A_LISTING = 5; // no event tells of a new shadow tree, so the page is listed now and then
 
 // Calls report(changes) with the new place of each slot that has changed, or null for one that has gone.
 // A place is [box, pinned, empty, clear parts]; core/recordings/places.py says what they mean.
-function watchSlots(covers, report, nameImpression, signal) {
-  const names = new WeakMap(), used = new Set(), sent = new Map();
-  let elements = [], slots = new Map(), looks = 0;
-  const observer = new MutationObserver(() => (looks = 0));
-  observer.observe(document, { childList: true, subtree: true, attributeFilter: ["data-heed-slot"] });
-  signal.onabort = () => observer.disconnect();
+function watchSlots(survey, report, nameImpression) {
+  const named = new WeakMap(), used = new Set(), sent = new Map();
+  let elements = [], slots = new Map();
 
   // "ad:2" stands as it is. Anything else is a kind, and is numbered.
   function nameOf(element) {
-    if (!names.has(element)) {
+    if (!named.has(element)) {
       const labelOf = (slot) => slot.dataset.heedSlot?.toLowerCase() ?? "";
       const [given, index] = labelOf(element).split(":");
       const kind = given.replace(/\W/g, "_").replace(/^[^a-z]+/, "").slice(0, 32) || "ad";
@@ -21,9 +17,9 @@ function watchSlots(covers, report, nameImpression, signal) {
       const isTaken = (name) => used.has(name) || elements.some((other) => labelOf(other) == name);
       if (!index) while (isTaken(kind + ":" + place)) place++;
       used.add(kind + ":" + place);
-      names.set(element, kind + ":" + place);
+      named.set(element, kind + ":" + place);
     }
-    return names.get(element);
+    return named.get(element);
   }
 
   // A sticky or fixed slot is pinned from when a scroll leaves it where it was in the window, until one does not.
@@ -40,16 +36,16 @@ function watchSlots(covers, report, nameImpression, signal) {
   function inspect(slot) {
     const { element, box } = slot, served = element.dataset.heedServed;
     const content = served == "false" ? null : (contentOf(element) ?? (served && element));
-    const parts = content && box ? covers.clearParts(element, content, box) : [];
+    const parts = content && box ? clearParts(survey, element, content, box) : [];
     const isWhole = !content || !box || parts.reduce((area, part) => area + areaOf(part), 0) == areaOf(box);
     slot.parts = isWhole ? null : parts.map((part) => shifted(part, -box[0], -box[1]));
     slot.empty = !content;
     slot.floats = standingOf(content || element).floats;
   }
 
-  function send() {
+  function send(names) {
     const changes = {};
-    for (const name of new Set([...sent.keys(), ...slots.keys()])) {
+    for (const name of names) {
       const { box, inWindow, pinned, empty, parts } = slots.get(name) ?? {};
       const place = box || empty ? [(pinned ? inWindow : box) ?? [0, 0, 0, 0], +pinned, +empty, parts] : null;
       const text = JSON.stringify(place);
@@ -63,44 +59,36 @@ function watchSlots(covers, report, nameImpression, signal) {
   return {
     // `others` are the boxes of anything else that is measured.
     look(others) {
-      if (observer.takeRecords().length || looks++ % LOOKS_A_LISTING == 0) elements = slotElements(covers.list());
+      elements = survey.slots();
       const before = slots, view = viewBox();
       slots = new Map();
       for (const element of elements.slice(0, MOST_SLOTS)) {
         const name = nameImpression(element, nameOf(element)), box = boxOf(element);
         // Of two elements with one name, as for wide and narrow windows, the one that is shown counts.
-        if (!element.isConnected || (slots.has(name) && !box)) continue;
+        if (slots.has(name) && !box) continue;
         const slot = before.get(name)?.element == element ? before.get(name) : { element, pinned: false, empty: true };
         move(slot, box, view);
         slots.set(name, slot);
       }
-      covers.survey([...others, ...[...slots.values()].flatMap((slot) => (slot.box ? [slot.box] : []))]);
+      const placed = [...slots.values()].filter((slot) => slot.box);
+      const inView = placed.filter((slot) => overlaps(slot.box, view));
+      survey.advance([...others, ...placed.map((slot) => slot.box)], inView);
       for (const slot of slots.values()) {
-        slot.inView = slot.box && overlaps(slot.box, view);
-        if (slot.inView) {
-          // These steps, from the plastic number, spread the points of successive looks evenly over the box.
-          const [left, top, right, bottom] = overlap(slot.box, view), turn = (slot.turn = (slot.turn ?? -1) + 1);
-          const across = (0.5 + turn * 0.7549) % 1, down = (0.5 + turn * 0.5698) % 1;
-          covers.probe(slot.element, left + (right - left) * across, top + (bottom - top) * down);
-        }
+        slot.inView = inView.includes(slot);
         if (slot.inView || slot.empty) inspect(slot);
       }
-      send();
+      send([...before.keys(), ...slots.keys()]);
     },
 
     // What cannot wait for the next look when the page scrolls: floating slots, and those that come into view.
     follow() {
-      const view = viewBox();
-      let changed;
-      for (const slot of slots.values()) {
-        if (slot.floats) move(slot, boxOf(slot.element), view), (changed = true);
-        if (!slot.inView && slot.box && overlaps(slot.box, view)) {
-          move(slot, boxOf(slot.element), view);
-          inspect(slot);
-          slot.inView = changed = true;
-        }
-      }
-      if (changed) send();
+      const view = viewBox(), moved = [];
+      slots.forEach((slot, name) => {
+        const hasEntered = !slot.inView && slot.box && overlaps(slot.box, view);
+        if (slot.floats || hasEntered) move(slot, boxOf(slot.element), view), moved.push(name);
+        if (hasEntered) inspect(slot), (slot.inView = true);
+      });
+      send(moved);
     },
   };
 }

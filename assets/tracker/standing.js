@@ -5,11 +5,11 @@
 //   clips       the same for its children, by their `position`
 //   layers      the [z-index, element] of each layer that it is painted in, from the outermost
 //   context     those of the layers that order its positioned children
+//   isContext   whether it is the last of those
 //   floats      whether it may keep its place in the window as the page scrolls
 //   cutOut      the styles that cut it to another shape than a box, or ""
 //   turned      the styles that rotate or skew it, or ""
 const TOP_LAYER = 2 ** 32; // dialogs and popovers are above every z-index
-const standings = new Map(); // good until the page next runs, so each look at the page clears it
 
 const outermost = (layers) => ({
   opacity: 1,
@@ -21,14 +21,11 @@ const outermost = (layers) => ({
 });
 const isInTopLayer = (element) => element.matches(":is(:modal, :popover-open)");
 
-function standingOf(element) {
-  if (!standings.has(element)) {
-    const parent = parentOf(element), style = getComputedStyle(element);
-    const outer = isInTopLayer(element) ? outermost([[TOP_LAYER, element]]) : parent ? standingOf(parent) : outermost([]);
-    standings.set(element, style.display == "contents" ? { ...outer, clip: outer.clips.flow } : within(outer, element, style));
-  }
-  return standings.get(element);
-}
+const standingOf = remembered(standings, (element) => {
+  const parent = parentOf(element), style = getComputedStyle(element);
+  const outer = isInTopLayer(element) ? outermost([[TOP_LAYER, element]]) : parent ? standingOf(parent) : outermost([]);
+  return style.display == "contents" ? { ...outer, clip: outer.clips.flow } : within(outer, element, style);
+});
 
 function within(outer, element, style) {
   const { position, display, transform, rotate, filter, clipPath, zIndex, contentVisibility, overflowX, overflowY } = style;

@@ -2,7 +2,7 @@
 // Only a study's own pages have words, so the script for other sites leaves this part out.
 const WORDS_A_CHUNK = 50;
 const PROBE_WORDS = 24; // this many are measured at each look, to tell whether the text has moved
-const NUMBERS_A_BATCH = 7500;
+const NUMBERS_A_BATCH = 2500;
 
 // The first and the last selected word, if any.
 function selectedWords() {
@@ -27,7 +27,7 @@ function wordBoxes(word) {
 
 // The first layout holds every word. A later one holds only those that come into view while it lasts, so that a
 // change to a long text costs few bytes.
-watchers.push(({ on, now, add, report, covers }) => {
+watchers.push(({ on, now, add, report, survey }) => {
   const words = [...document.querySelectorAll(WORD)], text = document.querySelector("[data-heed-text]");
   if (!words.length) return [];
   const probes = words.filter((_, index) => index % Math.ceil(words.length / PROBE_WORDS) == 0).concat(words.slice(-1));
@@ -66,15 +66,15 @@ watchers.push(({ on, now, add, report, covers }) => {
     const word = near.find((word) => sent.get(word)?.some((box) => overlaps(box, spot)));
     const hasChanged = (word) => sent.has(word) && String(sent.get(word)) != String(wordBoxes(word));
     if (hasChanged(word) || hasChanged(pointer.target)) movedAt ??= time;
-    covers.probe(text, spot[0], spot[1]);
-    const isCovered = !covers.clearParts(word ?? text, word ?? text, spot).length;
+    survey.check(pointer.target);
+    const isCovered = !clearParts(survey, word ?? text, word ?? text, spot).length;
     if (covered != isCovered) report("u", [time, +(covered = isCovered)]);
   }
 
   on(window, "pointermove", (event) => (pointer = event));
   on(window, "pointerover", (event) => {
     pointer = event;
-    standings.clear();
+    forget();
     checkPointer(now(event.timeStamp));
   });
   on(window, "pointerup", () => {

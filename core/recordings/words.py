@@ -38,13 +38,15 @@ def word_measures(recording: Recording, count: int) -> WordMeasures:
     line = timeline(recording)
     changes = np.array([layout.t for layout in recording.words[1:]], line.t.dtype)
     t, row = line.t, np.arange(len(line.t))
-    if len(changes):
-        t = np.union1d(t, changes[changes < t[-1]])
+    covered = np.array(recording.word_covered, line.t.dtype).ravel()  # starts and ends, by turns
+    if len(between := np.concatenate((changes, covered))):
+        t = np.union1d(t, between[between < t[-1]])
         row = line.rows_at(t)
     ms = np.diff(t, append=t[-1]) * line.present[row]
     cursor = line.cursor[row]
     word, box = _words_under(recording, np.searchsorted(t, changes), cursor)
-    word[(word >= count) | _on_toolbar(recording, t)] = -1
+    is_covered = np.searchsorted(covered, t, side="right") % 2 == 1
+    word[(word >= count) | is_covered | _on_toolbar(recording, t)] = -1
 
     began = np.append(True, word[1:] != word[:-1])
     visit = np.cumsum(began)

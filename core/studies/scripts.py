@@ -5,7 +5,7 @@ import hashlib
 from core.base.paths import ASSETS
 
 # In this order, each part uses only those before it.
-RECORDING_PARTS = ("boxes", "paint", "standing", "covers", "slots", "recorder", "outbox")
+RECORDING_PARTS = ("boxes", "paint", "standing", "survey", "covers", "slots", "recorder", "outbox")
 SITE_PARTS = ("refresh", "site")
 MINIFIED_TRACKER = ASSETS / "tracker" / "tracker.min.js"
 
