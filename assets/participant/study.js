@@ -6,6 +6,16 @@ const WAITING = "Waiting for the connection. Please keep this page open; nothing
 // Back must never bring an earlier screen out of the browser's cache.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// Tells the server when the page is closed, so that a replacement gets this place and not someone else's.
+const BACK_AFTER_RELOAD_MS = 1000; // the page before a reload says that it is closed only as this one starts
+let isTurningPage = false;
+
+function reportLeaving(screen) {
+  const report = (away) => navigator.sendBeacon(location.href, new URLSearchParams({ screen, away }));
+  addEventListener("pagehide", () => isTurningPage || report(1));
+  if (performance.getEntriesByType("navigation")[0]?.type == "reload") setTimeout(report, BACK_AFTER_RELOAD_MS, 0);
+}
+
 // A form that is posted while the server is away would end on the browser's error page.
 async function submit(form, needsBatches) {
   const status = document.getElementById("status");
@@ -14,6 +24,7 @@ async function submit(form, needsBatches) {
   const isUp = () => fetch("/healthz", { cache: "no-store" }).then((response) => response.ok, () => false);
   while (!(await isUp())) await sleep(1000);
   clearTimeout(slow);
+  isTurningPage = true;
   HTMLFormElement.prototype.submit.call(form);
 }
 
@@ -150,6 +161,8 @@ function watchDevice(rules) {
   return device;
 }
 
+const screenNumber = settings.screen ?? document.querySelector("[name=screen]")?.value;
+if (screenNumber != null) reportLeaving(screenNumber);
 if (settings.key) {
   runStimulus();
 } else {

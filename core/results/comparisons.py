@@ -1,6 +1,7 @@
 """Which format, slot, condition or group of people noticed most, and how sure that is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -22,6 +23,7 @@ from core.results.section import (
 )
 from core.results.traits import NOT_STATED, trait_title
 from core.results.words import ROUNDING, listed, p_value
+from core.studies.factors import FACTOR_PREFIX
 
 INTERVALS = (
     "The thin line under each bar is a 95% interval: the range in which the figure would probably fall with "
@@ -65,31 +67,46 @@ def answer(data: Data, measure: Measure) -> Section:
 
 
 def conditions(data: Data, measure: Measure) -> Section | None:
+    return _versions(data, measure, "condition", "Condition", "A condition is one version of the page.")
+
+
+def factors(data: Data, measure: Measure) -> Iterator[Section]:
+    """The levels of each factor, where several factors are crossed."""
+    meaning = "A level's figure takes all of its conditions together, whatever the other factors were."
+    for factor in data.factors:
+        column = f"{FACTOR_PREFIX}{factor}"
+        if section := _versions(data, measure, column, "Level", meaning):
+            yield replace(section, name=column, title=f"Levels of “{factor}” compared")
+
+
+def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: str) -> Section | None:
+    """Compare the versions of the page that people were assigned. `heading` is the word for one of them."""
     rows, noun = focus(data)
-    bars, pairs = _compare(rows, "condition", measure)
+    bars, pairs = _compare(rows[rows[column] != ""], column, measure)
     if len(bars) < 2:
         return None
+    by, versions = f"By {heading.lower()}", f"{heading.lower()}s"
     clear = [pair for _, pair in pairs.iterrows() if is_clear(pair)]
     if len(pairs) == 1:
-        lead = f"The two conditions {'differ clearly' if clear else 'do not differ clearly'}."
+        lead = f"The two {versions} {'differ clearly' if clear else 'do not differ clearly'}."
     elif clear:
         verb = "differ" if len(clear) > 1 else "differs"
         some = "All" if len(clear) == len(pairs) else f"{len(clear)} of the"
-        lead = f"{some} {len(pairs)} pairs of conditions {verb} clearly."
+        lead = f"{some} {len(pairs)} pairs of {versions} {verb} clearly."
     else:
-        lead = "No two conditions differ clearly."
+        lead = f"No two {versions} differ clearly."
     tested = pairs[pairs.people >= MIN_PEOPLE].nsmallest(3, "p")
     told = [_pair(pair) for _, pair in tested.iterrows()]
     if not told:
-        lead = "There are too few participants to compare the conditions yet."
+        lead = f"There are too few participants to compare the {versions} yet."
     return Section(
-        "conditions",
-        "Conditions compared",
-        f"A condition is one version of the page. {INTERVALS} p is the chance of a gap this large if the "
-        "conditions did not really differ; below 0.05 is called clear.",
+        versions,
+        f"{heading}s compared",
+        f"{meaning} {INTERVALS} p is the chance of a gap this large if the "
+        f"{versions} did not really differ; below 0.05 is called clear.",
         [lead, *told],
-        [rate_chart("By condition", bars, measure, noun)],
-        {"By condition": rate_table(bars, "Condition", measure, noun), "Differences": pair_table(pairs)},
+        [rate_chart(by, bars, measure, noun)],
+        {by: rate_table(bars, heading, measure, noun), "Differences": pair_table(pairs)},
         small_sample(bars),
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.base.errors import HeedlabError
-from core.results.comparisons import answer, breakdowns, conditions
+from core.results.comparisons import answer, breakdowns, conditions, factors
 from core.results.completion import completion
 from core.results.data import Data
 from core.results.funnel import ALL, beside_labels, funnel, stages
@@ -42,6 +42,7 @@ def summarise(data: Data, measure_name: str = "estimate") -> Summary:
     sections = [
         _answer(data, measure) if measure else _no_answer(data),
         funnel(data, measure) if len(data.slots) else None,
+        *(factors(data, measure) if measure else ()),
         conditions(data, measure) if measure else None,
         recognition(data),
         beside_labels(data),

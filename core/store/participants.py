@@ -33,6 +33,7 @@ class Participant:
     status: str
     reason: str
     screen: int
+    away: bool
     preview: bool
     turns: tuple[Turn, ...]
 

@@ -30,25 +30,30 @@ def holders_to_replace(connection: Connection, study: Study, design: Design, has
     """The participants whose places count as free for this newcomer. Raises NoPlaceError if none can be.
 
     A platform that keeps count sends one person too many only when another has given up, and does not say
-    who. So those who have been silent for longest are taken to have gone.
+    who. So those who closed the page are taken to have gone, and then those who have been silent for longest.
+    Without a quota there is no telling when one is too many, so only the closing of the page counts.
     """
     state = connection.scalar(select(studies.c.state).where(studies.c.id == study.id))
     if state != "open":
         raise NoPlaceError("paused" if state in ("draft", "paused") else "closed")
     if not design.quota:
-        return []
+        return list(
+            connection.scalars(select(participants.c.id).where(_active(study, design), participants.c.away))
+        )
     places_left = design.quota - count_finished(connection, study.id)
     last_event = select(func.max(recordings.c.touched_at)).where(
         recordings.c.participant_id == participants.c.id
     )
-    query = select(participants.c.id, participants.c.seen_at, last_event.scalar_subquery())
+    query = select(
+        participants.c.id, participants.c.away, participants.c.seen_at, last_event.scalar_subquery()
+    )
     active = connection.execute(query.where(_active(study, design))).all()
     if len(active) < places_left:
         return []
     if places_left <= 0 or not (has_id and design.recruitment.replaces):
         raise NoPlaceError("full")
-    last_heard = {row: max(turned_page, sent_event or 0) for row, turned_page, sent_event in active}
-    return sorted(last_heard, key=last_heard.__getitem__)[: len(active) - places_left + 1]
+    presence = {row: (not away, max(turned, sent_event or 0)) for row, away, turned, sent_event in active}
+    return sorted(presence, key=presence.__getitem__)[: len(active) - places_left + 1]
 
 
 def taken_places(connection: Connection, study: Study, design: Design, replaced: list[int]) -> Taken:

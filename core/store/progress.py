@@ -53,6 +53,13 @@ def advance(store: Store, participant: Participant) -> None:
         pass
 
 
+def set_away(store: Store, participant: Participant, away: bool) -> None:
+    """Note that the participant has closed their screen, or is back at it."""
+    if away != participant.away:
+        with store.write() as connection:
+            connection.execute(_change_if_still_there(participant).values(away=away))
+
+
 def choose(store: Store, participant: Participant, turn: int, stimulus: str) -> None:
     with _leaving(store, participant) as connection:
         if connection:
@@ -106,12 +113,15 @@ def finish(store: Store, participant: Participant, quota: int | None) -> None:
 @contextmanager
 def _leaving(store: Store, participant: Participant, **columns: Any) -> Iterator[Connection | None]:
     """Move on one screen. Yields None if another request, such as a second tab's, already has."""
-    still_there = (participants.c.id == participant.id) & (participants.c.screen == participant.screen)
     with store.write() as connection:
         touch(connection, participant.study_id)
-        move = update(participants).where(still_there)
-        moved = connection.execute(move.values(screen=participant.screen + 1, seen_at=time.time(), **columns))
+        onward = {"screen": participant.screen + 1, "seen_at": time.time(), "away": False}
+        moved = connection.execute(_change_if_still_there(participant).values(**onward, **columns))
         yield connection if moved.rowcount else None
+
+
+def _change_if_still_there(participant: Participant) -> Update:
+    return update(participants).filter_by(id=participant.id, screen=participant.screen)
 
 
 def _change_turn(participant: Participant, turn: int) -> Update:

@@ -82,6 +82,7 @@ participants = Table(
     _column("status", Text),  # active, finished or screened_out
     _column("reason", Text, ""),  # why screened out
     _column("screen", Integer, 0),  # how far they are
+    _column("away", Boolean, False),  # they closed that screen, and have not come back
     _column("preview", Boolean, False),
     _column("failed_checks", Integer, 0),
     Column("started_at", Double),

@@ -12,7 +12,7 @@ from core.studies.design import Design
 from core.studies.study import Study
 from core.workflows.taking_part.entrance import WITHDRAWN, Entrance
 from core.workflows.taking_part.journey import Form, Journey, address, find_journey
-from core.workflows.taking_part.replies import Declined, Enter, Page, Reply, StimulusPage, ending_page
+from core.workflows.taking_part.replies import Declined, Enter, Noted, Page, Reply, StimulusPage, ending_page
 from dashboard.server.web import PAGE_HEADERS, page, set_cookie, templates
 
 COOKIE = "heedlab-participant"
@@ -59,6 +59,8 @@ def _response(request: Request, study: Study, reply: Reply) -> Response:
         case Enter(participant):
             onward = RedirectResponse(address(study, participant), SEE_OTHER)
             return onward if participant.preview else _remember(request, study, onward, participant.token)
+        case Noted():
+            return Response(status_code=204)
         case Declined():
             return RedirectResponse(f"/s/{study.name}/declined", SEE_OTHER)
     return RedirectResponse(request.url.replace(scheme="", netloc=""), SEE_OTHER)

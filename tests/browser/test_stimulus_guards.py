@@ -1,13 +1,15 @@
-"""What must not end a task: the second half of a double click, and an ad that the page hides itself."""
+"""A participant's page in Chromium: double clicks, ads that the page hides itself, and closing it."""
 
 import pytest
 from playwright.sync_api import expect
 
 from core.recordings.recording import Kind
 from core.store.files import add_file
+from core.store.participants import find_participant
 from core.store.tables import participants_table, recordings_table, slots_table
 from core.studies.stimuli.saved import SavedPage
 from harness.designs import open_study
+from harness.participant import Participant
 from harness.server import wait_for
 from harness.tracking import answer_and_finish, await_stimulus, end_task, start_task, stored_recording
 
@@ -57,3 +59,22 @@ def test_an_ad_that_the_page_hides_is_not_blamed_on_a_blocker_and_gets_no_label(
     assert participants_table(server.store, study).status.tolist() == ["finished"]
     wait_for(lambda: len(recordings_table(server.store, study)))
     assert slots_table(server.store, study).reported.isna().all()
+
+
+def test_a_replacement_takes_the_place_of_someone_who_closed_the_page(page, server):
+    study = open_study(server.store, quota=3)
+    for name in ("reads-slowly", "reads-slowly-too"):
+        Participant(server.url, study.name, PROLIFIC_PID=name).consent()
+    start_task(page, f"{server.url}/s/{study.name}?PROLIFIC_PID=leaves")
+
+    def is_away():
+        return find_participant(server.store, study, external_id="leaves").away
+
+    with page.expect_response(lambda response: response.status == 204 and "/s/" in response.url):
+        page.reload()
+    wait_for(lambda: not is_away())
+    page.goto("about:blank")
+    wait_for(is_away)
+    Participant(server.url, study.name, PROLIFIC_PID="replacement").consent()
+    conditions = participants_table(server.store, study).set_index("external_id").condition
+    assert conditions.replacement == conditions.leaves

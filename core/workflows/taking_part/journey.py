@@ -20,7 +20,15 @@ from core.studies.stimuli import Stimulus, ad_slots, render
 from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
 from core.workflows.taking_part.answering import Answering
-from core.workflows.taking_part.replies import Page, RefusedError, Reload, Reply, StimulusPage, ending_page
+from core.workflows.taking_part.replies import (
+    Noted,
+    Page,
+    RefusedError,
+    Reload,
+    Reply,
+    StimulusPage,
+    ending_page,
+)
 
 Form = Mapping[str, str]
 ANSWER_PREFIX = "q-"  # before a question's id, in the name of its field
@@ -38,11 +46,15 @@ class Journey:
         """Show the participant's screen or, given its form, take that and move on."""
         is_active = self.participant.status == "active"
         if form is None:
+            progress.set_away(self.store, self.participant, False)
             return self._show() if is_active else self._ending(is_researcher)
         # A form from an earlier screen, as from a second tab, changes nothing.
-        if is_active and form.get("screen") == str(self.participant.screen):
-            return self._submit(form)
-        return Reload()
+        is_current = is_active and form.get("screen") == str(self.participant.screen)
+        if "away" not in form:
+            return self._submit(form) if is_current else Reload()
+        if is_current:
+            progress.set_away(self.store, self.participant, form["away"] == "1")
+        return Noted()
 
     def ask_to_withdraw(self) -> Page:
         return Page("withdraw", {"title": self.design.title, "back": self._address})

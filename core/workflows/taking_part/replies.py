@@ -44,7 +44,12 @@ class Declined:
     """Go to the ending of those who did not consent."""
 
 
-Reply = Page | StimulusPage | Reload | Enter | Declined
+@dataclass(frozen=True)
+class Noted:
+    """Nothing to show: the page sent a notice, and waits for no answer."""
+
+
+Reply = Page | StimulusPage | Reload | Enter | Declined | Noted
 
 
 class RefusedError(HeedlabError):

@@ -77,7 +77,7 @@ def _numbers(study: Fields) -> None:
         "replaces",
         "Let the platform's replacements in",
         help="Prolific sends someone new as soon as a participant gives up. If every place is held, a "
-        "newcomer with an ID takes that of whoever has been silent for longest.",
+        "newcomer with an ID takes that of someone who closed the page, or who has been silent for longest.",
     )
 
 

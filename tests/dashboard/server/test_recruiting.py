@@ -195,3 +195,15 @@ def test_a_reload_after_a_form_stays_on_this_host_behind_a_proxy(server):
     person = arrive(server, open_study(server.store)).consent()
     reply = httpx.post(person.response.url, data={"screen": "0"})
     assert reply.headers["location"] == person.response.url.path
+
+
+def test_without_a_quota_the_row_of_someone_who_closed_the_page_is_given_out_again(server):
+    study = open_study(server.store, **WITHIN)
+    _, leaver, returner = (arrive(server, study, pid).consent() for pid in ("stays", "leaves", "returns"))
+    for person in (leaver, returner):
+        assert person.http.post(person.response.url, data={"screen": 0, "away": 1}).status_code == 204
+    assert "Your task" in returner.reload().text
+    for pid in ("replacement", "next"):
+        arrive(server, study, pid).consent()
+    sequences = people(server, study).set_index("external_id").sequence
+    assert sequences.replacement == sequences.leaves and sequences.next >= 3

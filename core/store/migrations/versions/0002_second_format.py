@@ -108,6 +108,7 @@ def _give_turns_their_rows() -> None:
         sqlite_with_rowid=False,
     )
     op.add_column("participants", sa.Column("sequence", sa.Integer()))
+    op.add_column("participants", sa.Column("away", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("recordings", sa.Column("levels", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("recordings", sa.Column("trial", sa.Integer()))
     op.add_column(
