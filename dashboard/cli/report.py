@@ -31,26 +31,16 @@ def report(
     database: Database = None,
 ) -> None:
     """Write a study's results and maps as one HTML file that opens offline and prints."""
-    from core.results.data import Filters, narrow
-    from core.results.section import known_measures
     from core.results.withholding import narrow_or_withhold
-    from core.store.studies import get_study
-    from core.workflows.results import load_data
-    from core.workflows.scoring import score_pending
+    from core.workflows.current_results import checked_filters, current_data
     from core.workflows.sharing.snapshots import publish
     from dashboard.report import document
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise HeedlabError(f"The report is a web page, so --out must end in .html, unlike '{out}'.")
     store = open_store(data, database)
-    score_pending(store, get_study(store, study))
-    results = load_data(store, get_study(store, study))
-    if unknown := sorted(set(condition or ()) - set(results.conditions)):
-        known = ", ".join(results.conditions) or "none"
-        raise HeedlabError(f"'{study}' has no results for the condition '{unknown[0]}'. It has: {known}.")
-    filters = Filters(tuple(condition or ()))
-    if noticed != "estimate" and noticed not in known_measures(narrow(results, filters)):
-        raise HeedlabError(f"'{study}' has no labels for --noticed {noticed}.")
+    results = current_data(store, study)
+    filters = checked_filters(results, condition or (), noticed)
     with writing_file(out, "a report") as file:
         shared = None if full else publish(store, results.study)
         results = narrow_or_withhold(shared.data if shared else results, filters)
