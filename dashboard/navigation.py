@@ -70,6 +70,16 @@ def run() -> None:
     for path, view in VIEWS.items():
         if role in view.roles:
             groups.setdefault(view.group, []).append(page(path))
+    if role is Role.STAKEHOLDER:
+        # Streamlit gives the front page no path, so Results needs a stand-in there to keep its own address.
+        front = st.Page(
+            partial(_show, VIEWS["results"]),
+            title="Results",
+            url_path="front",
+            default=True,
+            visibility="hidden",
+        )
+        groups[VIEWS["results"].group].append(front)
     chosen = st.navigation(groups, expanded=True)
     drop_actions_on_a_lost_study()
     context.study_picker()

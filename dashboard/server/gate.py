@@ -48,7 +48,7 @@ class Gate:
         if access and path.startswith("/share/"):
             secret = path.removeprefix("/share/")
             if study := await run_in_threadpool(access.shared_study, {SHARE_COOKIE: secret}):
-                onward = f"/results?study={study}" if researcher else "/"
+                onward = f"/results?study={study}"
                 return set_cookie(RedirectResponse(onward, 303), visitor, SHARE_COOKIE, secret)
             return _dead_link()
         if researcher:

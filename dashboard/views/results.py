@@ -13,9 +13,10 @@ from core.results.section import MEASURES, Chart, Section, known_measures, small
 from core.results.summary import Summary, summarise
 from core.results.withholding import narrow_or_withhold, withheld_note
 from core.store.tables import participants_table
+from core.workflows.sharing.snapshots import has_moved_on
 from dashboard import context, navigation, widgets
 from dashboard.charts.results import rate_figure
-from dashboard.filters import Selection, filter_menu, show_scope
+from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 from dashboard.views.maps import show_maps
 from dashboard.widgets import plain
 
@@ -28,6 +29,11 @@ def show() -> None:
         measure = _measure_picker(known_measures(data))
         _report_buttons(selection, measure)
     show_scope(selection)
+    if not selection.shared and has_moved_on(selection.store, unfiltered(study).data):
+        st.caption(
+            "These results have changed since they were last shared, so links and the report may be behind. "
+            "**Share links** says by how much."
+        )
     overview, maps = st.tabs(["Overview", "Maps"], key="view", on_change="rerun", bind="query-params")
     if maps.open:
         with maps:

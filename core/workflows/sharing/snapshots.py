@@ -86,6 +86,15 @@ def preview(store: Store, study: Study) -> Shared:
     return _Moment(store, study).shared(read_snapshot(store, study))[0]
 
 
+def has_moved_on(store: Store, data: Data) -> bool:
+    """Whether the researcher's unfiltered data has other recordings than the last snapshot. This is quick."""
+    stored = read_snapshot(store, data.study)
+    if stored is None:
+        return False
+    keys = Pseudonyms(pseudonyms_of(store, data.study)).label(data.recordings).key
+    return set(keys.tolist()) != set(msgspec.msgpack.decode(stored, type=Snapshot).kept)
+
+
 class _Moment:
     """The study as it is now."""
 

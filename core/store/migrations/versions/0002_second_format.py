@@ -23,6 +23,7 @@ def upgrade() -> None:
     _keep_the_words_of_texts()
     _give_estimates_their_basis()
     _make_room_for_snapshots()
+    _finish_earlier_erasures()
     _leave_out_what_no_person_made()
     op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
 
@@ -32,6 +33,14 @@ def _give_estimates_their_basis() -> None:
     op.add_column("slots", sa.Column("basis", sa.Text(), nullable=False, server_default=""))
     op.add_column("slots", sa.Column("p_exposure", sa.Double(), nullable=True))
     op.execute("UPDATE slots SET basis = 'cursor' WHERE p_noticed IS NOT NULL")
+
+
+def _finish_earlier_erasures() -> None:
+    """Format 1 left an erased person's screenshots behind."""
+    op.execute(
+        "DELETE FROM files WHERE substr(name, 1, 12) = 'screenshots/' AND (study_id, name) NOT IN "
+        "(SELECT study_id, 'screenshots/' || name || '.png' FROM recordings)"
+    )
 
 
 def _make_room_for_snapshots() -> None:

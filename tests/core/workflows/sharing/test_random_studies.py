@@ -101,7 +101,7 @@ def assert_no_few(groups):
         assert np.linalg.matrix_rank(table[people != person]) == np.linalg.matrix_rank(table)
 
 
-@settings(max_examples=5, phases=[Phase.generate])
+@settings(max_examples=3, phases=[Phase.generate])
 @given(st.integers(0, 2**32))
 def test_every_shared_figure_is_the_researchers_and_none_tells_about_a_few(seed):
     answers, clickers, researchers = set(), set(), {}

@@ -24,12 +24,13 @@ from core.store.studies import get_study
 from core.workflows.auctions import impressions
 from core.workflows.maps import make_map
 from core.workflows.readings import load_texts
+from core.workflows.results import load_data
 from core.workflows.scoring import score_pending
 from core.workflows.sharing import keywords
 from core.workflows.sharing.auctions import WithheldError, shown_replay
 from core.workflows.sharing.audit import Audit, Pseudonyms
 from core.workflows.sharing.results import ResultFigures
-from core.workflows.sharing.snapshots import preview, publish
+from core.workflows.sharing.snapshots import has_moved_on, preview, publish
 from tests.core.results.made_up import fill, two_formats, visit
 from tests.readers import reading_study
 
@@ -91,7 +92,9 @@ def test_a_snapshot_waits_for_five_people_in_each_condition_that_has_any(store):
 def test_excluding_one_person_changes_nothing_that_is_shared(store):
     study = fill(store, two_formats()).study
     before = sections(link(store).data)
+    assert not has_moved_on(store, load_data(store, study))
     set_decision(store, study, ["rec-top-0"], "exclude")
+    assert has_moved_on(store, load_data(store, study))
     assert [s.sentences for s in sections(link(store).data).values()] == [
         s.sentences for s in before.values()
     ]
