@@ -1,7 +1,7 @@
 """A picture as a page, such as a mock-up or a screenshot, with slots drawn on it."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import field
@@ -48,6 +48,9 @@ class Box(Part, frozen=True, kw_only=True):
         )
 
 
+_colours: dict[tuple[bytes, Box], str] = {}  # by the picture's digest, since decoding it is slow
+
+
 class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
     """The picture is centred, and shrinks to fit a narrower window."""
 
@@ -72,8 +75,8 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
         """A slot that is removed or filled is painted over in the colour around it."""
         picture = read_picture(self.file, read_file)
         shown, creatives = self.shown_slots(variant), self.shown_creatives(variant)
-        painted = tuple(self.slots[slot] for slot in self._replaced(variant))
-        colours = _colours_around(file_of(self.file, read_file), painted) if painted else []
+        painted = [self.slots[slot] for slot in self._replaced(variant)]
+        colours = _colours_around(file_of(self.file, read_file), painted)
         return from_template(
             "image.html",
             self,
@@ -104,17 +107,20 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
             )
 
 
-@lru_cache(maxsize=32)
-def _colours_around(body: bytes, boxes: tuple[Box, ...]) -> list[str]:
+def _colours_around(body: bytes, boxes: list[Box]) -> list[str]:
     """For each box, the median colour of the rim around it, as CSS."""
-    image = decoded(body).convert("RGBA")
-    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    colours = []
-    for box in boxes:
-        left, top, right, bottom = box.corners
-        rim = Image.new("1", image.size)
-        rim.paste(1, (left - RIM_PX, top - RIM_PX, right + RIM_PX, bottom + RIM_PX))
-        rim.paste(0, box.corners)
-        red, green, blue = ImageStat.Stat(on_white, rim).median if rim.getbbox() else (255, 255, 255)
-        colours.append(f"rgb({red} {green} {blue})")
-    return colours
+    digest = hashlib.sha256(body).digest()
+    if unknown := [box for box in boxes if (digest, box) not in _colours]:
+        image = decoded(body).convert("RGBA")
+        on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+        _colours.update({(digest, box): _rim_colour(on_white, box) for box in unknown})
+    return [_colours[digest, box] for box in boxes]
+
+
+def _rim_colour(image: Image.Image, box: Box) -> str:
+    left, top, right, bottom = box.corners
+    rim = Image.new("1", image.size)
+    rim.paste(1, (left - RIM_PX, top - RIM_PX, right + RIM_PX, bottom + RIM_PX))
+    rim.paste(0, box.corners)
+    red, green, blue = ImageStat.Stat(image, rim).median if rim.getbbox() else (255, 255, 255)
+    return f"rgb({red} {green} {blue})"

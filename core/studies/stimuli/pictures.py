@@ -1,11 +1,11 @@
 """Pictures that researchers bring: checked, measured, and written into a page."""
 
 import base64
+import hashlib
 import io
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from PIL import Image, ImageOps
@@ -34,6 +34,9 @@ class Picture:
         return max(self.width // self.density, 1)
 
 
+_measured: dict[bytes, Picture] = {}  # by the file's digest, so that the file itself is not held
+
+
 def is_picture_file(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in PICTURE_TYPES
 
@@ -44,10 +47,13 @@ def read_picture(name: str, read_file: ReadFile) -> Picture:
 
 def check_picture(name: str, body: bytes) -> Picture:
     """The picture's size, once the whole of it has been decoded. Anything else is refused by its name."""
-    try:
-        return _measure(body)
-    except HeedlabError as error:
-        raise HeedlabError(f"{PurePosixPath(name).name} {error}") from error
+    digest = hashlib.sha256(body).digest()
+    if digest not in _measured:
+        try:
+            _measured[digest] = _measure(body)
+        except HeedlabError as error:
+            raise HeedlabError(f"{PurePosixPath(name).name} {error}") from error
+    return _measured[digest]
 
 
 def picture_url(name: str, read_file: ReadFile) -> str:
@@ -82,7 +88,6 @@ def decoded(body: bytes) -> Image.Image:
         raise HeedlabError("is damaged or cut short. Save the picture again.") from error
 
 
-@lru_cache(maxsize=64)
 def _measure(body: bytes) -> Picture:
     if len(body) > MAX_PICTURE_MB * 2**20:
         raise HeedlabError(f"is over the limit of {MAX_PICTURE_MB} MB for a picture.")

@@ -56,7 +56,7 @@ def thumbnail(draft: Draft, file: str) -> None:
     st.image(small_copy(file_of(file, draft.read_file), THUMBNAIL_PX))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def small_copy(body: bytes, largest: tuple[int, int]) -> str:
     """The picture within this width and height, as a `data:` address."""
     image = decoded(body).convert("RGBA")

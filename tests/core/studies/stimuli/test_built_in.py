@@ -55,7 +55,8 @@ def test_a_text_page_tracks_only_its_part_and_can_be_finished():
 
 
 def test_result_pages_come_back_from_their_table():
-    pages = search_template().stimuli
+    first, *others = search_template().stimuli
+    pages = [replace(first, answer="One.\n\nTwo.", carousel=first.products[:2]), *others]
     assert read_result_pages(to_csv(result_table(pages)), "a.csv") == [replace(p, name="") for p in pages]
 
 
