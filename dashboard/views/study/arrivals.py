@@ -11,7 +11,7 @@ from dashboard.views.study.payments import show_payments
 
 MEANINGS = {
     "finished": "Reached the end of the study.",
-    "active": "Have consented and are still at it. Each holds a place.",
+    "active": "Have consented, and have neither finished nor been silent for long.",
     "abandoned": "Fell silent before the end. Their places are free again.",
     "screened_out": "Had no mouse, too small a window or an ad blocker.",
 }

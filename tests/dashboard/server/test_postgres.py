@@ -9,16 +9,18 @@ from contextlib import closing
 import httpx
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 from core.store.batches import Arrival, Receipt, add_batches
 from core.store.copying import back_up
 from core.store.database import Store
 from core.store.files import add_file, read_file
 from core.store.recordings import load_recordings
-from core.store.studies import get_study
+from core.store.studies import get_study, save_design
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
 from core.store.visits import Visit, start_visit, visits_so_far
 from core.studies.design import Recruitment
+from core.studies.factors import Factor
 from core.workflows.scoring import score_pending
 from harness.designs import SAMPLE, open_study
 from harness.participant import Participant, batch, visit_events
@@ -59,6 +61,26 @@ def test_assignment_is_balanced_and_nobody_takes_part_twice(servers):
     wait_for(lambda: len(recordings_table(store, study)) == 12)
     assert slots_table(store, study).query("is_ad").p_noticed.notna().sum() == 12
     assert get_study(store, study.name).state == "closed" and servers[0].token == servers[1].token
+
+
+def test_latin_squares_and_a_new_name_hold_across_servers(servers):
+    store = servers[0].store
+    factor = Factor(name="format", within=True, levels=SAMPLE.conditions)
+    within = {"conditions": (), "steps": (replace(SAMPLE.tasks[0], count=3),), "stimuli": SAMPLE.stimuli[:3]}
+    study = open_study(store, factors=(factor,), **within)
+    with ThreadPoolExecutor(6) as pool:
+        people = list(
+            pool.map(lambda one: Participant(one.url, study.name).consent().to_stimulus(), servers * 3)
+        )
+        renamed = replace(
+            factor, name="place", levels=(replace(factor.levels[0], name="new"), *factor.levels[1:])
+        )
+        save_design(store, study, replace(SAMPLE, factors=(renamed,), **within))
+        list(pool.map(Participant.finish, people))
+    wait_for(lambda: len(recordings_table(store, study)) == 18)
+    trials = recordings_table(store, study)
+    assert trials.groupby(["stimulus", "factor_place"]).size().tolist() == [2] * 9
+    assert "new" in set(trials.condition)
 
 
 def test_killing_one_server_loses_nothing(servers):

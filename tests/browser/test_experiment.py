@@ -1,0 +1,160 @@
+"""A 2 x 3 experiment within participants, from an empty dashboard to its export."""
+
+import pandas as pd
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from core.store.tables import recordings_table
+from core.studies.design_file import Package
+from core.workflows import building, templates
+from core.workflows.exports import export_study
+from harness.builder import Builder
+from harness.dashboard import drawn, settle
+from harness.participant import Participant
+from harness.server import wait_for
+
+THINGS = (
+    "hats",
+    "caps",
+    "boots",
+    "socks",
+    "lamps",
+    "desks",
+    "kettles",
+    "watches",
+    "bags",
+    "tents",
+    "bikes",
+    "chairs",
+    "pens",
+)
+ROWS = ("result,Best {}", "result,Cheap {}", "result,Used {}", "ad,Half-price {}", "product,New {}")
+TABLE = "query,kind,title\n" + "".join(f"{thing},{row.format(thing)}\n" for thing in THINGS for row in ROWS)
+
+
+def close_menus(page):
+    """Click on the empty margin, once for a list of options and once for a popover around it."""
+    for _ in range(2):
+        page.mouse.click(300, 20)
+    expect(page.get_by_role("option")).to_have_count(0)
+
+
+def add_pages(builder):
+    builder.press("Add pages")
+    builder.page.get_by_text("A table of results").click()
+    builder.upload("Table", "pages.csv", TABLE.encode())
+    builder.page.get_by_text("Remove the pages that the study has now").click()
+    builder.page.get_by_role("button", name="Add", exact=True).click()
+    builder.saved(lambda design: len(design.stimuli) == 13)
+
+
+def add_factors(builder):
+    page = builder.page
+    builder.section("Conditions")
+    builder.type("Factor", "format")
+    builder.saved(lambda design: design.factors)
+    builder.press("Add a factor")
+    second = page.locator(".st-key-factor-2")
+    builder.type("Factor", "length", second)
+    builder.saved(lambda design: design.factors[-1].name == "length")
+    for number, name in enumerate(("long", "short")):
+        builder.type("Level", name, second.locator("[class*=st-key-row-]").nth(number))
+        builder.saved(lambda design, name=name: name in [level.name for level in design.factors[1].levels])
+    second.get_by_role("button", name="Changes").last.click()
+    page.get_by_role("combobox", name="Removes").fill("organic_result:2")
+    page.get_by_role("option", name="organic_result:2").click()
+    builder.saved(lambda design: design.factors[1].levels[1].remove)
+    close_menus(page)
+    for number in range(2):
+        page.get_by_text("Each participant meets every level").nth(number).click()
+        builder.saved(lambda design, number=number: design.factors[number].within)
+    expect(page.get_by_text("must be a multiple of 6")).to_be_visible()
+
+
+def add_steps(builder):
+    builder.section("Steps")
+    builder.page.get_by_text("2. Questions").or_(builder.page.get_by_text("2. About")).click()
+    builder.press("Remove step")
+    builder.saved(lambda design: len(design.steps) == 1)
+    builder.page.get_by_text("1. Task").click()
+    builder.type("Pages for each participant", "12")
+    builder.saved(lambda design: design.trials == 12)
+    builder.press("A practice task")
+    builder.page.get_by_text("Not saved yet").wait_for()
+    settle(builder.page)
+    builder.type("Briefing", "Try it out on {query}.")
+    builder.page.get_by_text("must name the pages").wait_for()
+    builder.select("Pages to draw from", "hats")
+    builder.saved(lambda design: design.tasks[0].practice)
+    close_menus(builder.page)
+
+
+def recruit(server, name):
+    """24 finish. Six more give up, each at another screen, and the platform sends others in their place."""
+    people = [Participant(server.url, name, PROLIFIC_PID=f"id{n}").consent() for n in range(24)]
+    quitters = people[1::4]
+    for number, person in enumerate(quitters):
+        for _ in range(3 * number):
+            person.step()
+    stayers = [person.step() for person in people if person not in quitters]
+    for number in range(len(quitters)):
+        stayers.append(Participant(server.url, name, PROLIFIC_PID=f"new{number}").consent())
+    for person in stayers:
+        assert "Thank you" in person.finish(attention=4).text
+
+
+def test_a_within_design_is_built_without_code_and_comes_out_balanced(researcher, server, tmp_path):
+    builder = Builder(researcher, server, "within")
+    builder.create("A search task")
+    add_pages(builder)
+    add_factors(builder)
+    add_steps(builder)
+    builder.section("Recruiting")
+    builder.type("Quota", "24")
+    builder.saved(lambda design: design.quota == 24)
+    builder.section("Conditions")
+    with researcher.expect_download() as download:
+        builder.press("Download CSV")
+    plan = pd.read_csv(download.value.path()).filter(like="Trial")
+    researcher.get_by_text("How many people do I need?").click()
+    expect(researcher.get_by_text("simulated studies of that size")).to_be_visible()
+    builder.press("Open")
+    builder.saved(lambda _: builder.study.state == "open")
+
+    recruit(server, "within")
+    assert builder.study.state == "closed"
+    wait_for(lambda: (~recordings_table(server.store, builder.study).excluded).sum() == 24 * 12)
+    export_study(server.store, builder.study, "csv", tmp_path)
+    trials = pd.read_csv(tmp_path / "recordings.csv").query("~excluded")
+    cell = ["factor_format", "factor_length"]
+    assert trials.groupby(["participant", *cell]).size().tolist() == [2] * 24 * 6
+    assert trials.groupby(["stimulus", *cell]).size().tolist() == [4] * 12 * 6
+    assert trials.groupby(["trial", *cell]).size().tolist() == [4] * 12 * 6
+    assert "hats" not in set(trials.stimulus)
+    seen = (trials.stimulus + ": " + trials.condition).groupby(trials.participant).agg(tuple)
+    assert sorted(seen) == sorted(map(tuple, plan.to_numpy()))
+    slots = pd.read_csv(tmp_path / "slots.csv")
+    assert set(slots.query("slot == 'organic_result:2'").factor_length) == {"long"}
+
+    researcher.goto(f"{server.url}/study?study=within")
+    researcher.get_by_text("Whom to pay").click()
+    expect(researcher.get_by_text("24 IDs to paste")).to_be_visible()
+    assert "Trials that count" in drawn(researcher)
+
+    researcher.goto(f"{server.url}/results?study=within&factor_length=short")
+    expect(researcher.get_by_text("24 participants, 144 recordings · length: short")).to_be_visible()
+    expect(researcher.get_by_text("Levels of “format” compared")).to_be_visible()
+
+
+def test_a_refused_name_leaves_each_page_in_its_task(researcher, server):
+    design = templates.search_template()
+    first, second = (page.name for page in design.stimuli[:2])
+    task = replace(design.tasks[0], stimuli=(first, second))
+    building.create(server.store, "renamed", Package(replace(design, steps=(task,))))
+    builder = Builder(researcher, server, "renamed")
+    builder.section("Pages")
+    builder.type("Name in the data", second)
+    researcher.get_by_text("Two stimuli are called").wait_for()
+    builder.type("Name in the data", "third")
+    builder.saved(lambda design: design.stimuli[0].name == "third")
+    assert builder.design.tasks[0].stimuli == ("third", second)
