@@ -1,11 +1,14 @@
 """The keyphrase model's accuracy on corpora that it was not fitted on, and the fitting of the shipped model.
 
 `python -m benchmarks.keyword_model` scores each corpus with a model fitted on the other five.
-With `--save` it fits one on all six instead, and writes it to assets/keywords/model.json.
+Whether those five may adjust the weights is chosen among them too, by leaving out each in turn.
+With `--save` it does the same with all six instead, and writes the model to assets/keywords/model.json.
 """
 
+import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib.util import find_spec
 from statistics import fmean
 
@@ -17,15 +20,41 @@ from core.keywords.ranking import heaviest, rank_text
 from harness.keyword_scores import CORPORA, TOP, Example, phrase_f, read_examples
 
 FOLDER = ROOT.parent / "shared" / "data" / "keyphrases"
-SPARE = 3 * TOP  # phrases asked of each method, since some are the same once stemmed
+SPARE = 2 * TOP  # phrases asked of each method, since some are the same once stemmed
 BASELINES = ("tfidf", "textrank", "first")
 YAKE_LENGTHS = (2, 3)
 
 
-def by_model(model: Model, example: Example) -> list[str]:
-    document = analyse(example.text, example.language)
-    weights = fitted.weigh(document, "phrase", model)
-    return [keyword.text for keyword in heaviest(document, weights, "phrase", SPARE)]
+class Fitter:
+    """Fits models on some of the corpora and scores them on others, and does neither twice."""
+
+    def __init__(self, corpora: dict[str, list[Example]]) -> None:
+        from harness.keyword_fitting import fit, lessons_of
+
+        lessons = {name: lessons_of(examples) for name, examples in corpora.items()}
+        self._corpora = corpora
+        self._documents = {
+            name: [analyse(e.text, e.language) for e in found] for name, found in corpora.items()
+        }
+        self._fit = cache(lambda names, may_adjust: fit([lessons[name] for name in names], may_adjust))
+
+    def model(self, names: tuple[str, ...]) -> Model:
+        """A model that is fitted on these corpora, in the way that does best on each when it is left out."""
+
+        def mean_left_out(may_adjust: bool) -> float:
+            return fmean(self.score(self._fit(without(name, names), may_adjust), name) for name in names)
+
+        return self._fit(names, max((False, True), key=mean_left_out))
+
+    def score(self, model: Model, name: str) -> float:
+        found = (
+            heaviest(d, fitted.weigh(d, "phrase", model), "phrase", SPARE) for d in self._documents[name]
+        )
+        return phrase_f(([keyword.text for keyword in keywords] for keywords in found), self._corpora[name])
+
+
+def without(name: str, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(other for other in names if other != name)
 
 
 def baseline_f(name: str, examples: Sequence[Example]) -> float:
@@ -52,19 +81,14 @@ def main() -> None:
     if not FOLDER.exists() or not find_spec("torch"):
         print(f"Skipped: this needs {FOLDER} and the `benchmarks` extra.")
         return
-    from harness.keyword_fitting import fit, lessons_of
-
     corpora = {name: read_examples(FOLDER / file) for name, file in CORPORA.items()}
-    lessons = {name: lessons_of(examples) for name, examples in corpora.items()}
+    fitter = Fitter(corpora)
     if "--save" in sys.argv:
-        fit(list(lessons.values())).save(MODEL_FILE)
+        MODEL_FILE.write_text(json.dumps(fitter.model(tuple(corpora)), indent=2) + "\n", "utf-8")
         return
 
     print(f"| phrase F1@10 | {' | '.join(corpora)} | mean |\n|{'---|' * (len(corpora) + 2)}")
-    held_out = []
-    for name, examples in corpora.items():
-        model = fit([lessons[other] for other in corpora if other != name])
-        held_out.append(phrase_f([by_model(model, example) for example in examples], examples))
+    held_out = [fitter.score(fitter.model(without(name, corpora)), name) for name in corpora]
     print_row("heedlab, fitted on the other five", held_out)
     for name in BASELINES:
         print_row(name, [baseline_f(name, examples) for examples in corpora.values()])

@@ -1,4 +1,8 @@
-"""Fitting the keyphrase model to texts whose keyphrases are known. Needs the `train` extra."""
+"""Fitting the keyphrase model to texts whose keyphrases are known. Needs the `train` extra.
+
+Corpora disagree: crowd workers pick single words, and authors pick phrases. So during the fitting, each
+corpus may adjust the weights to its own taste, at a cost. Only the weights that they share are kept.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -9,15 +13,17 @@ import torch
 from core.keywords.document import Document, analyse
 from core.keywords.features import describe
 from core.keywords.matching import stems
-from core.keywords.model import Model, as_table
+from core.keywords.model import Model
 from harness.keyword_scores import Example
 
-HIDDEN_UNITS = 64
-STEPS = 600
-TEXTS_PER_STEP = 32
-PHRASES_PER_TEXT = 400  # a longer text is stood for by its keyphrases and a weighted sample of the others
-LEARNING_RATE = 0.01
+STEPS = 300
+TEXTS_PER_STEP = 24
+PHRASES_PER_TEXT = 300  # a longer text is stood for by its keyphrases and a weighted sample of the others
+LEARNING_RATE = 0.02
 WEIGHT_DECAY = 0.1
+ADJUSTMENT_COST = 0.01  # times the sum of the squares of a corpus's adjustments
+LEAST_SCALE = 0.25  # features are divided by their standard deviation, but a rare flag is not blown up
+TEXTS_FOR_SCALE = 200
 SEED = 0
 
 FEATURES = list(describe(Document("Any English text", "english")))
@@ -42,42 +48,38 @@ def lessons_of(examples: Iterable[Example]) -> list[Lesson]:
         document = analyse(example.text, example.language)
         is_key = _keyphrases_among_ngrams(document, example)
         if is_key.any():
-            table = as_table(describe(document), FEATURES).T
+            described, absent = describe(document), np.zeros(len(is_key))
+            table = np.array([described.get(name, absent) for name in FEATURES], np.float32).T
             for features in (table, table * _IN_ANY_LANGUAGE):
                 lessons.append(_sampled(features, is_key, document, random))
     return lessons
 
 
-def fit(corpora: Sequence[Sequence[Lesson]]) -> Model:
+def fit(corpora: Sequence[Sequence[Lesson]], may_adjust: bool) -> Model:
     """Raise the keyphrases' share of each text's softmax. Every corpus counts the same, whatever its size."""
     lessons = [lesson for corpus in corpora for lesson in corpus]
     features, is_key, stands_for = (torch.tensor(np.array(part)) for part in zip(*lessons, strict=True))
-    chances = torch.tensor([1 / len(corpus) for corpus in corpora for _ in corpus])
-    real = features[stands_for > 0]
-    centre, scale = real.mean(dim=0), real.std(dim=0).clamp(min=0.25)  # a rare flag is not blown up
+    corpus_of = torch.tensor([number for number, corpus in enumerate(corpora) for _ in corpus])
+    chances = 1 / torch.bincount(corpus_of)[corpus_of]
 
     torch.manual_seed(SEED)
-    hidden, output = (
-        torch.nn.Linear(len(FEATURES), HIDDEN_UNITS),
-        torch.nn.Linear(HIDDEN_UNITS, 1, bias=False),
-    )
-    network = torch.nn.Sequential(hidden, torch.nn.ReLU(), output)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+    sample = torch.multinomial(chances, TEXTS_FOR_SCALE, replacement=True)
+    scale = features[sample][stands_for[sample] > 0].std(dim=0).clamp(min=LEAST_SCALE)
+    shared = torch.zeros(len(FEATURES), requires_grad=True)
+    own = torch.zeros(len(corpora), len(FEATURES), requires_grad=True)
+    optimiser = torch.optim.AdamW([shared, own], weight_decay=WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=STEPS)
     for _ in range(STEPS):
         texts = torch.multinomial(chances, TEXTS_PER_STEP, replacement=True)
-        scores = network((features[texts] - centre) / scale).squeeze(-1)
+        adjustments = (own - own.mean(dim=0))[corpus_of[texts]] * may_adjust
+        scores = (features[texts] @ ((shared + adjustments) / scale)[:, :, None]).squeeze(-1)
         log_shares = scores - torch.logsumexp(scores + stands_for[texts].log(), dim=1, keepdim=True)
-        loss = -((log_shares * is_key[texts]).sum(dim=1) / is_key[texts].sum(dim=1)).mean()
+        loss = -(log_shares * is_key[texts]).sum(dim=1) / is_key[texts].sum(dim=1)
         optimiser.zero_grad()
-        loss.backward()
+        (loss + ADJUSTMENT_COST * adjustments.square().sum(dim=1)).mean().backward()
         optimiser.step()
         schedule.step()
-
-    with torch.no_grad():
-        weights = hidden.weight / scale
-        biases = hidden.bias - weights @ centre
-        return Model(FEATURES, weights.numpy(), biases.numpy(), output.weight[0].detach().numpy())
+    return {name: round(weight, 3) for name, weight in zip(FEATURES, (shared / scale).tolist(), strict=True)}
 
 
 def _keyphrases_among_ngrams(document: Document, example: Example) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from functools import cache, cached_property
+from itertools import compress, count
 
 import numpy as np
 
@@ -41,11 +41,15 @@ class Ngrams:
         return worst_first[best]
 
 
-def in_classes(tags: str, classes: str) -> np.ndarray:
-    """For each letter of `tags`, whether it is one of `classes`."""
-    wanted = np.zeros(128, bool)
-    wanted[list(classes.encode())] = True
-    return wanted[np.frombuffer(tags.encode(), np.uint8)]
+@cache
+def class_table(letters: str) -> np.ndarray:
+    """For the code of each ASCII letter, whether it is one of `letters`."""
+    return np.isin(np.arange(128), codes(letters))
+
+
+def codes(letters: str) -> np.ndarray:
+    """A string of word classes or shapes as numbers, with which to look them up in a `class_table`."""
+    return np.frombuffer(letters.encode(), np.uint8)
 
 
 def find_ngrams(spellings: Sequence[str], tags: str, is_english: bool) -> Ngrams:
@@ -53,24 +57,31 @@ def find_ngrams(spellings: Sequence[str], tags: str, is_english: bool) -> Ngrams
 
     `spellings` has each token's `in_phrase`, and `tags` its class.
     """
-    padded = tags + tagging.PUNCTUATION * LONGEST_TOKENS
-    content = ~in_classes(
-        padded, tagging.STOP_CLASSES + tagging.NUMBER + tagging.ADDRESS + tagging.PUNCTUATION
-    )
-    link = in_classes(padded, _ENGLISH_LINKS if is_english else _OTHER_LINKS)
-    starts = np.flatnonzero(content)
-    ahead = starts[:, None] + np.arange(LONGEST_TOKENS)  # a row of tokens for each start
-    unbroken = np.logical_and.accumulate((content | link)[ahead], axis=1)
-    may_end = content[ahead] | (in_classes(padded, tagging.NUMBER)[ahead] & content[ahead - 1])
-    row, last = np.nonzero(unbroken & may_end & (link[ahead].cumsum(axis=1) <= MOST_LINKS))
-    start = starts[row]
-    end = start + last + 1
-
+    start, end = _runs(tags, _ENGLISH_LINKS if is_english else _OTHER_LINKS)
     used = [" ".join(spellings[a:b]) for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    first_use: dict[str, int] = {}
-    phrase = np.fromiter(map(first_use.setdefault, used, count()), int, len(used))
+    first_uses: dict[str, int] = {}
+    first_use = np.fromiter(map(first_uses.setdefault, used, count()), int, len(used))
+    is_first = first_use == np.arange(len(used))
     if len(tags) > OPENING_TOKENS:
-        kept = (np.bincount(phrase)[phrase] > 1) | (last == 0) | (start < OPENING_TOKENS)
-        phrase, start, end = phrase[kept], start[kept], end[kept]
-    firsts, phrase = np.unique(phrase, return_inverse=True)
-    return Ngrams([used[use] for use in firsts.tolist()], phrase, start, end)
+        kept = (np.bincount(first_use)[first_use] > 1) | (end - start == 1) | (start < OPENING_TOKENS)
+        is_first &= kept
+        first_use, start, end = first_use[kept], start[kept], end[kept]
+    phrase = (is_first.cumsum() - 1)[first_use]
+    return Ngrams(list(compress(used, is_first.tolist())), phrase, start, end)
+
+
+def _runs(tags: str, link_classes: str) -> tuple[np.ndarray, np.ndarray]:
+    """The first token of each run, and the token after its last."""
+    classes = codes(tags + tagging.PUNCTUATION * LONGEST_TOKENS)
+    content, link = (
+        class_table(tagging.CONTENT_CLASSES).take(classes),
+        class_table(link_classes).take(classes),
+    )
+    may_end = content.copy()
+    may_end[1:] |= content[:-1] & (classes[1:] == ord(tagging.NUMBER))
+    # A link spends one of the run's allowance, and any other token that is no content word spends all of it.
+    spent = np.where(content, 0, np.where(link, 1, MOST_LINKS + 1)).cumsum()
+    starts = content.nonzero()[0]
+    lasts = starts[:, None] + np.arange(LONGEST_TOKENS)  # a row of possible last tokens for each start
+    row, column = (may_end[lasts] & (spent[lasts] - spent[starts, None] <= MOST_LINKS)).nonzero()
+    return starts[row], starts[row] + column + 1

@@ -26,6 +26,7 @@ NOUNS = "NASHL"
 ADJECTIVES = "JK"
 VERBS = "VBZ"
 WORDS_OF_REPORT = "qx"
+CONTENT_CLASSES = NOUNS + ADJECTIVES + VERBS + WORDS_OF_REPORT + "REG"
 
 # The group's name is the class of an unknown word with that ending.
 _ENDING = re.compile(

@@ -46,7 +46,7 @@ class Tokenizer:
     def __init__(self, language: Language, rule: WordRule) -> None:
         self.language = language
         self.tokens = lru_cache(REMEMBERED_CHUNKS)(self._tokens)
-        self._word_or_mark = regex.compile(rf"({WORD_PATTERNS[rule]})|\S")
+        self._word_or_mark = regex.compile(rf"({WORD_PATTERNS[rule]})|(\S)")
         self._is_english = language.name == "english"
         self._is_unspaced = language.name in UNSPACED_LANGUAGES
         # The words in Latin letters of a Japanese or Chinese text are most often English.
@@ -63,26 +63,28 @@ class Tokenizer:
     def _tokens(self, chunk: str) -> tuple[Token, ...]:
         if chunk.isalpha():
             return (self._word(chunk),)
-        if chunk[-1] in ",.;:)" and chunk[:-1].isalpha():
+        if chunk[-1] in ",.;:)" and chunk[:-1].isalpha():  # the commonest case, spared the search below
             return self.tokens(chunk[:-1]) + self.tokens(chunk[-1])
-        word = _part_of_address if _ADDRESS.search(chunk) else self._word
-        return tuple(
-            word(found[0]) if found[1] else _mark(found[0]) for found in self._word_or_mark.finditer(chunk)
-        )
+        found = self._word_or_mark.findall(chunk)
+        if _ADDRESS.search(chunk):
+            return tuple(_part_of_address(word) if word else _mark(mark) for word, mark in found)
+        if len(found) > 1:
+            return tuple(token for word, mark in found for token in self.tokens(word or mark))
+        return tuple(self._word(word) if word else _mark(mark) for word, mark in found)
 
     def _word(self, word: str) -> Token:
-        lower, tag = word.lower(), tagging.NOUN
-        shape = LOWER if lower == word else CAPITALISED if word[1:] == lower[1:] else ACRONYM
-        if not (word.isascii() and word.isalpha()):
+        lower, tag, shape = word.lower(), tagging.NOUN, _shape(word)
+        if not word.isascii():
             lower = unicodedata.normalize("NFKC", word).translate(_PLAIN_MARKS).lower()
-            if not any(map(str.isalpha, lower)):
-                return Token(word, "", f"({lower})", tagging.NUMBER, LOWER, 0)
-            if lower not in self.language.stop_words and (bare := self.bare(lower)) != lower:
-                lower, tag, shape = bare, tagging.AFTER_ELISION, self._word(self.bare(word)).shape
+        if not lower.isalpha() and not any(map(str.isalpha, lower)):
+            return Token(word, "", f"({lower})", tagging.NUMBER, LOWER, 0)
+        if "'" in lower and lower not in self.language.stop_words and (bare := self.bare(lower)) != lower:
+            lower, tag = bare, tagging.AFTER_ELISION
+            shape = _shape(self.bare(word))
         if self._is_english:
-            tag = lexicon().get(lower) or tagging.guess_class(word, lower)
             if word in _ACRONYMS:
                 return Token(word, word, word, tagging.NOUN, ACRONYM, RAREST_IDF)
+            tag = lexicon().get(lower) or tagging.guess_class(word, lower)
         if self._is_stop_word(lower):
             tag = tag if tag in tagging.STOP_CLASSES else tagging.OTHER_STOP_WORD
             return Token(word, "", f"({lower})", tag, shape, 0)
@@ -103,6 +105,13 @@ class Tokenizer:
 
 
 tokenizer = cache(Tokenizer)
+
+
+def _shape(word: str) -> str:
+    lower = word.lower()
+    if lower == word:
+        return LOWER
+    return CAPITALISED if word[1:] == lower[1:] else ACRONYM
 
 
 def _mark(mark: str) -> Token:

@@ -7,9 +7,11 @@ import numpy as np
 
 from core.keywords.document import Document, Scores, Unit
 from core.keywords.features import describe
-from core.keywords.model import Model, shipped_model
+from core.keywords.model import Model, score, shipped_model
 from core.keywords.ngrams import Ngrams
 
+# These two are not fitted. They are round numbers that were chosen on Inspec's training abstracts.
+WHOLE_PHRASE_WEIGHT = 2  # for a whole noun phrase of several words, which reads better than its parts
 COVERED_WEIGHT = 0.5  # what a phrase keeps if better phrases already hold its words, wherever it stands
 
 
@@ -17,8 +19,11 @@ def weigh(document: Document, unit: Unit, model: Model | None = None) -> Scores:
     """The best term gets 1. The model is the one that ships, unless another is given."""
     if not document.ngrams.terms:
         return {}
-    scores = (model or shipped_model()).scores(describe(document))
+    features = describe(document)
+    scores = score(model or shipped_model(), features)
     chances = np.exp(scores - scores.max(), dtype=float)
+    if unit == "phrase" and document.is_english:
+        chances *= WHOLE_PHRASE_WEIGHT ** (features["whole_noun_phrase"] * ~features["one_word"])
     if unit == "word":
         terms, weights = list(document.first), _of_words(document, chances)
     else:

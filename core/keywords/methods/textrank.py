@@ -1,9 +1,10 @@
 """TextRank (Mihalcea and Tarau, 2004): PageRank over the nouns and adjectives that stand side by side.
 
 The settings are the paper's best: links have no direction or weight, and join only neighbours. Phrases are
-the runs of its top words in the text, each with the sum of its words' scores, as in pke (Boudin, 2016).
+the longest runs of such words, each with the sum of its words' scores, as in pke (Boudin, 2016).
 """
 
+from collections import Counter
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -14,7 +15,8 @@ from core.keywords.ngrams import LONGEST_TOKENS
 
 DAMPING = 0.85
 ROUNDS = 30  # the original converges in 20 to 30
-TOP_SHARE = 1 / 3  # of the graph's words, which make up the phrases
+# In a long text a sum favours any chance pile of frequent words, so there a phrase must be repeated.
+LONG_TEXT_TOKENS, LONG_TEXT_USES = 1500, 3
 
 _NODE_CLASSES = tagging.NOUNS + tagging.ADJECTIVES + tagging.WORDS_OF_REPORT
 
@@ -40,7 +42,8 @@ def _pagerank(nodes: list[str]) -> Scores:
 
 
 def _phrases(nodes: list[str], words: Scores) -> Scores:
-    kept = round(TOP_SHARE * len(words)) or 1
-    top = set(sorted(words, key=words.__getitem__, reverse=True)[:kept])
-    runs = [list(run)[:LONGEST_TOKENS] for is_top, run in groupby(nodes, top.__contains__) if is_top]
-    return {" ".join(run): sum(words[term] for term in run) for run in runs}
+    runs = Counter(tuple(run)[:LONGEST_TOKENS] for in_graph, run in groupby(nodes, bool) if in_graph)
+    least_uses = min(LONG_TEXT_USES, max(runs.values(), default=0)) if len(nodes) > LONG_TEXT_TOKENS else 1
+    return {
+        " ".join(run): sum(words[term] for term in run) for run, uses in runs.items() if uses >= least_uses
+    }

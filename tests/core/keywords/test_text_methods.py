@@ -67,9 +67,10 @@ def test_textrank_solves_pagerank():
     assert scores == pytest.approx({"cat": ends, "dog": 3 - 2 * ends, "fox": ends, "owl": 0.15}, rel=0.01)
 
 
-def test_textranks_phrases_are_runs_of_its_top_third():
-    text = "Solar panel maker, cheap solar panel, solar farm, panel frame"
-    assert keywords(text, "textrank", "phrase") == ["solar panel", "solar", "panel"]
+def test_textranks_phrases_are_whole_runs_and_in_a_long_text_repeated_ones():
+    text = "Solar farm, cheap solar panel maker, solar farm, solar farm. "
+    assert keywords(text, "textrank", "phrase") == ["cheap solar panel maker", "solar farm"]
+    assert keywords(text + "It is so. " * 500, "textrank", "phrase") == ["solar farm"]
 
 
 def test_names_with_dots_numbers_and_ligatures():
@@ -139,7 +140,13 @@ def test_keywords_are_distinct_and_stand_in_the_text(words, name, unit):
 @pytest.mark.parametrize(
     ("name", "unit", "least"),
     # pke publishes 35.0 and 34.0 for the two baselines, on Inspec's test set.
-    [("heedlab", "word", 53), ("heedlab", "phrase", 30), ("tfidf", "phrase", 33), ("textrank", "word", 42.8)],
+    [
+        ("heedlab", "word", 53),
+        ("heedlab", "phrase", 30),
+        ("tfidf", "phrase", 33),
+        ("textrank", "phrase", 32),
+        ("textrank", "word", 42.8),
+    ],
 )
 def test_accuracy_on_inspec(shared, name, unit, least):
     from harness.keyword_scores import inspec_f, read_examples
