@@ -4,8 +4,8 @@ No feature names a word, so what the model learns holds for other subjects and o
 places are logarithms, and a feature of a phrase's surroundings is the share of its uses that have it.
 """
 
-from collections import namedtuple
 from itertools import repeat
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -42,8 +42,12 @@ _BY_SHAPE = {
 }
 _CLASS_TABLES = np.array([class_table(letters) for letters in _BY_CLASS.values()])
 _SHAPE_TABLES = np.array([class_table(letters) for letters in _BY_SHAPE.values()])
-# For each kind, whether each of some tokens is of it.
-_Kinds = namedtuple("_Kinds", [*_BY_CLASS, *_BY_SHAPE])  # type: ignore[misc]
+_KINDS = [*_BY_CLASS, *_BY_SHAPE]
+
+
+def _by_kind(rows: np.ndarray) -> SimpleNamespace:
+    """Name the rows of [kinds, tokens], so that `.noun` says which of the tokens are nouns."""
+    return SimpleNamespace(**dict(zip(_KINDS, rows, strict=True)))
 
 
 class _Uses:
@@ -67,9 +71,9 @@ class _Uses:
 
         by_class = _CLASS_TABLES.take(codes(f".{document.tags}."), axis=1)
         kinds = np.concatenate((by_class, _SHAPE_TABLES.take(codes(f".{document.shapes}."), axis=1)))
-        self.all_tokens = _Kinds(*kinds)
+        self.all_tokens = _by_kind(kinds)
         self.before, self.first, self.last, self.after = (
-            _Kinds(*kinds.take(token, axis=1))
+            _by_kind(kinds.take(token, axis=1))
             for token in (self.start - 1, self.start, self.end - 1, self.end)
         )
 
