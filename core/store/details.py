@@ -135,11 +135,17 @@ def complete(connection: Connection, study_id: int, changes: Sequence[tuple[Stor
             "condition": new.condition,
         }
         for old, new in changes
+        if _placing(old.details) != _placing(new)
     ]
-    connection.execute(update(recordings).where(recordings.c.id == bindparam("row")), rows)
-    whose = [{"row": row["row"], "participant_id": row["participant_id"]} for row in rows]
-    connection.execute(update(answers).where(answers.c.recording_id == bindparam("row")), whose)
+    if rows:
+        connection.execute(update(recordings).where(recordings.c.id == bindparam("row")), rows)
+        whose = [{"row": row["row"], "participant_id": row["participant_id"]} for row in rows]
+        connection.execute(update(answers).where(answers.c.recording_id == bindparam("row")), whose)
     add_labels_and_answers(connection, {old.id: _gain(old.details, new) for old, new in changes}, people)
+
+
+def _placing(details: Details) -> tuple[str, str, str]:
+    return details.participant, details.stimulus, details.condition
 
 
 def _gain(old: Details, new: Details) -> Details:
