@@ -1,8 +1,8 @@
 """The one way in which HTML is parsed: by Lexbor, which builds the tree that a browser builds."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 from typing import Literal
 
 from bs4 import BeautifulSoup
@@ -12,14 +12,16 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from core.base.errors import HeedlabError
 
 MAX_DEPTH = 2_000  # elements inside one another
-MAX_OPEN_TAGS = 10_000  # start tags that no end tag has matched yet
+MAX_ESTIMATED_DEPTH = 10_000  # the estimate runs high, so it only has to keep parsing quick
+TAGS_A_STRETCH = 2_000
 
 VOID_TAGS = frozenset({"area", "br", "col", "hr", "img", "input", "link", "meta", "wbr"})
-_NEED_NO_END_TAG = VOID_TAGS | {
-    *("p", "li", "dd", "dt", "td", "th", "tr", "option", "source", "param"),
-    *("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "stop", "use"),
-}
-_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
+_START_TAG = re.compile(r"<[A-Za-z]")
+# A stretch that began inside a script or a drawing would take these for tags that are left open.
+_SCRIPTS_AND_SHAPES = re.compile(
+    r"<script\b.*?(?:</script|\Z)|<(?:path|rect|circle|ellipse|line|poly|stop|use|image)[^<>]*/>",
+    re.IGNORECASE | re.DOTALL,
+)
 _TOO_DEEP = f"The HTML is over the limit of {MAX_DEPTH:,} elements nested inside one another."
 
 Step = tuple[Literal["start", "text", "end"], LexborNode]
@@ -28,7 +30,7 @@ Step = tuple[Literal["start", "text", "end"], LexborNode]
 def parse(html: str) -> LexborHTMLParser:
     """The document as a browser with scripts turned on reads it."""
     _refuse_deep_nesting(html)
-    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
+    return _parse(html)
 
 
 def walk(root: LexborNode, enters: Callable[[LexborNode], bool] = lambda node: True) -> Iterator[Step]:
@@ -75,15 +77,22 @@ class _LexborBuilder(HTMLTreeBuilder):
 
 
 def _refuse_deep_nesting(html: str) -> None:
-    """Parsing takes time with the square of the depth, so the depth is estimated from the tags first."""
-    open_tags: Counter[str] = Counter()
-    depth = 0
-    for tag in _TAG.finditer(html):
-        is_end, name = tag[1], tag[2].lower()
-        if name in _NEED_NO_END_TAG or (is_end and not open_tags[name]):
-            continue
-        change = -1 if is_end else 1
-        open_tags[name] += change
-        depth += change
-        if depth > MAX_OPEN_TAGS:
+    """Parsing takes time with the square of the depth, so the depth of a long document is estimated first.
+
+    Short stretches of it are parsed, each by itself, and the elements that they leave open are added up.
+    """
+    if html.count("<") <= MAX_ESTIMATED_DEPTH:
+        return
+    html = _SCRIPTS_AND_SHAPES.sub("", html)
+    starts = [tag.start() for tag in islice(_START_TAG.finditer(html), 0, None, TAGS_A_STRETCH)]
+    left_open = 0
+    for start, end in pairwise([*starts, len(html)]):
+        node = _parse(html[start:end] + "<heed-end>").css_first("heed-end")
+        while node and (node := node.parent) and node.tag != "body":
+            left_open += 1
+        if left_open > MAX_ESTIMATED_DEPTH:
             raise HeedlabError(_TOO_DEEP)
+
+
+def _parse(html: str) -> LexborHTMLParser:
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=True)

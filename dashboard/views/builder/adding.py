@@ -4,12 +4,15 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 from msgspec.structs import replace
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
 from core.base.prose import PROSE_SUFFIXES, looks_like_html
 from core.studies.design_data import data_of
 from core.studies.stimuli import Stimulus
+from core.studies.stimuli.image import ImagePage
 from core.studies.stimuli.results import ResultPage
+from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.table import read_result_pages, result_table
 from core.workflows import templates
 from dashboard.views.builder.draft import Draft
@@ -66,21 +69,20 @@ def _dialog(draft: Draft) -> None:
 
 
 def _saved(draft: Draft) -> Maker:
-    uploads = saved_pages_uploader()
-
-    def make(taken: list[str]) -> Sequence[Stimulus]:
-        pages = templates.saved_stimuli([(upload.name, upload.getvalue()) for upload in uploads], taken)
-        draft.files |= {page.file: upload.getvalue() for page, upload in zip(pages, uploads, strict=True)}
-        return pages
-
-    return make
+    return _from_files(draft, saved_pages_uploader(), templates.saved_stimuli)
 
 
 def _pictures(draft: Draft) -> Maker:
-    uploads = page_pictures_uploader()
+    return _from_files(draft, page_pictures_uploader(), templates.image_stimuli)
+
+
+def _from_files(
+    draft: Draft, uploads: list[UploadedFile], pages_of: Callable[..., Sequence[SavedPage | ImagePage]]
+) -> Maker:
+    """A page for each file, which the draft keeps."""
 
     def make(taken: list[str]) -> Sequence[Stimulus]:
-        pages = templates.image_stimuli([(upload.name, upload.getvalue()) for upload in uploads], taken)
+        pages = pages_of([(upload.name, upload.getvalue()) for upload in uploads], taken)
         draft.files |= {page.file: upload.getvalue() for page, upload in zip(pages, uploads, strict=True)}
         return pages
 

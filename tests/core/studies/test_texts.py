@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
 from core.keywords.document import Document
+from core.studies.markup import parse
 from core.studies.texts import MAX_WORDS, page_text, prepare_text
 
 
@@ -90,6 +91,18 @@ def test_words_keep_the_numbers_that_stored_readings_refer_to(body, words):
 def test_html_that_is_nested_past_the_limit_is_refused(html):
     with pytest.raises(HeedlabError, match="2,000 elements nested"):
         page_text(html)
+
+
+@pytest.mark.parametrize("piece", ["<li><dd>", "<div title='</div>'>", "<div><table></div></table>"])
+def test_nesting_is_refused_before_the_slow_parse_however_it_is_written(piece):
+    with pytest.raises(HeedlabError, match="nested"):
+        parse(piece * 20_000)
+
+
+def test_a_long_page_with_a_large_drawing_and_markup_in_a_script_is_not_taken_for_deep():
+    drawing = "<svg>" + "<path d='M0 0'/>" * 15_000 + "</svg>"
+    script = "<script>" + "'<div><\\/div>'," * 15_000 + "</script>"
+    assert len(parse(drawing + script + "<div><p><font>a</div>" * 15_000).css("p")) == 15_000
 
 
 def test_deep_html_below_the_limit_and_tags_left_open_are_read_whole():
