@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.base.errors import HeedlabError
+from core.recordings.basis import CURSOR, EXPOSURE
 from core.results.comparisons import answer, breakdowns, conditions, factors
 from core.results.completion import completion
 from core.results.data import Data
@@ -92,7 +93,8 @@ def _breakdowns(data: Data, measure: Measure) -> Section | None:
     left_out = [trait_title(str(name)).lower() for name in data.traits if name not in shareable.traits]
     section = breakdowns(shareable, measure)
     by_device = DEVICE in shareable.traits or RECORDED_DEVICE in shareable.traits
-    if section and by_device and measure is MEASURES["estimate"]:
+    mixed_bases = {CURSOR, EXPOSURE} <= set(data.slots.basis.unique())
+    if section and by_device and mixed_bases and measure is MEASURES["estimate"]:
         section = replace(section, sentences=[*section.sentences, DEVICES_DIFFER_IN_BASIS])
     if not left_out:
         return section
