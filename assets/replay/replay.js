@@ -16,7 +16,7 @@ function clock(ms) {
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations, scrollKnown }) {
+function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations, byTouch, scrollKnown }) {
   const bar = add(holder, "div", "bar");
   const play = add(bar, "button", "play", "Play");
   const track = add(bar, "div", "track");
@@ -40,8 +40,8 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
 
   const key = add(holder, "div", "key");
   for (const [name, label, colour, present] of [
-    ["path", "Cursor path", "#6a00a8", true],
-    ["clicks", "Clicks", "#d55e00", clicks.length],
+    ["path", "Cursor path", "#6a00a8", !byTouch],
+    ["clicks", byTouch ? "Taps" : "Clicks", "#d55e00", clicks.length],
     ["fixations", "Eye-tracker fixations", "#009e73", fixations.length],
     ["slots", "Slots, with estimated chance of being noticed", "#1f6aa5", page.slots.length],
   ]) {
@@ -91,11 +91,19 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     scrubber.value = now ?? 0;
     time.textContent = scrubber.ariaValueText = `${clock(now ?? 0)} / ${clock(duration)}`;
     note.textContent = away ? "The window was not in focus." : scrollKnown ? "" : "Scrolling is estimated: the log lacks it.";
-    const layoutKey = all ? "all" : `${layout} ${width} ${height}`;
+    // On a touch screen, a window that shrinks but keeps its shape has been pinched, and the page keeps its layout.
+    const [, , , , , firstWidth, firstHeight] = frames[0];
+    const isZoomed = byTouch && width < firstWidth && Math.abs(width / height - firstWidth / firstHeight) < 0.02;
+    const scrolled = layouts[layout].some((slot) => slot[4]) ? [scrollX, scrollY] : [];
+    const layoutKey = all ? "all" : `${layout} ${width} ${height} ${scrolled}`;
     if (laid !== layoutKey) {
       laid = layoutKey;
-      stage.view.style.maxWidth = all ? "" : `${(TALLEST_PX * width) / height}px`;
-      stage.lay(all ? page.slots.map((slot) => slot.box) : layouts[layout], all ? page.windowWidth : width);
+      stage.view.style.maxWidth = all ? "" : `${Math.min((TALLEST_PX * width) / height, isZoomed ? firstWidth : Infinity)}px`;
+      const onPage = ([left, top, right, bottom, pinned, hidden]) =>
+        pinned ? [left + scrollX, top + scrollY, right + scrollX, bottom + scrollY, hidden] : [left, top, right, bottom, hidden];
+      if (all) stage.lay(page.slots.map((slot) => slot.box), page.windowWidth);
+      else if (isZoomed) stage.lay(layouts[layout].map(onPage), firstWidth, firstWidth / width);
+      else stage.lay(layouts[layout].map(onPage), width);
     }
     stage.view.style.height = all ? "" : `${height * stage.scale}px`;
     if (!all) stage.view.scrollTo(scrollX * stage.scale, scrollY * stage.scale);

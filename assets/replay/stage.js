@@ -33,6 +33,7 @@ function createStage(holder, page) {
   view.tabIndex = 0;
   sheet.style.height = `${page.height}px`;
   let boxes = [];
+  let zoom = 1;
   let frame;
   if (page.html) {
     // With no script allowed inside, the same origin only lets this code measure the slots.
@@ -78,22 +79,24 @@ function createStage(holder, page) {
 
   function fit() {
     if (!view.clientWidth) return;
-    stage.scale = Math.min(view.clientWidth / stage.width, 1);
+    stage.scale = Math.min(view.clientWidth / stage.width, 1) * zoom;
     sheet.style.setProperty("--scale", stage.scale);
     sizer.style.width = `${stage.width * stage.scale}px`;
     sizer.style.height = `${page.height * stage.scale}px`;
     stage.onfit();
   }
 
-  // Lay the page out for these boxes, in a window of this width.
-  function lay(newBoxes, windowWidth) {
+  // Lay the page out for these boxes, in a window of this width. A fifth number marks a slot as hidden.
+  function lay(newBoxes, windowWidth, newZoom = 1) {
     const grown = windowWidth - page.windowWidth;
     boxes = newBoxes;
+    zoom = newZoom;
     stage.width = Math.max(page.image ? page.width : page.width + grown, 1);
     sheet.style.width = `${stage.width}px`;
     if (frame) frame.style.width = `${(page.documentWidth || page.windowWidth) + grown}px`;
     outlines.forEach((outline, index) => {
       outline.hidden = boxes[index][0] === null;
+      outline.classList.toggle("unseen", Boolean(boxes[index][4]));
       if (!outline.hidden) place(outline, boxes[index]);
     });
     fit();

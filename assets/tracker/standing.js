@@ -10,6 +10,9 @@
 //   cutOut      the styles that cut it to another shape than a box, or ""
 //   turned      the styles that rotate or skew it, or ""
 const TOP_LAYER = 2 ** 32; // dialogs and popovers are above every z-index
+// Inside a layer, boxes' backgrounds are painted first, then floats, and then text and pictures. All come after
+// the children with a negative z-index and before the other positioned ones.
+const BACKGROUND_Z = -0.7, FLOAT_Z = -0.6, CONTENT_Z = -0.5;
 
 const outermost = (layers) => ({
   opacity: 1,
@@ -32,7 +35,7 @@ function within(outer, element, style) {
   const isPositioned = position != "static", floats = /fixed|sticky/.test(position);
   const contains = /paint|strict|content/.test(style.contain) || /auto|hidden/.test(contentVisibility);
   const effects = transform + rotate + filter + style.translate + style.scale;
-  const holdsFixed = contains || !/^(none)+$/.test(effects) || /transform/.test(style.willChange);
+  const holdsFixed = contains || !/^(none)+$/.test(effects) || /transform|layout/.test(style.willChange + style.contain);
 
   const isObscured = contentVisibility == "hidden" || (isBlurred(filter) && !element.hasAttribute("data-heed-clear"));
   const opacity = isObscured ? 0 : style.opacity * (/opacity\((.*?)\)/.exec(filter)?.[1] ?? 1);
@@ -52,7 +55,8 @@ function within(outer, element, style) {
   const isContext = hasZ || floats || holdsFixed || opacity < 1 || clipPath != "none" || style.isolation == "isolate";
   let layers = outer.layers;
   if (isContext || isPositioned) layers = [...outer.context, [hasZ ? +zIndex : 0, element]];
-  else if (isItem) layers = [...layers, [CONTENT_Z, element]];
+  else if (isItem || /inline-/.test(display)) layers = [...layers, [CONTENT_Z, element]];
+  else if (style.float != "none") layers = [...layers, [FLOAT_Z, element]];
 
   const isTurned = /\(.*?, (?!0,)|3d/.test(transform) || /deg/.test(rotate);
   return {
@@ -80,7 +84,3 @@ function clipProperty(element, clip) {
   const [top, right, bottom, left] = clip.slice(5).split(",").map(parseFloat), box = ownBox(element);
   return [left, top, right, bottom].map((edge, side) => (isNaN(edge) ? box[side] : box[side % 2] + edge));
 }
-
-// Inside a layer, boxes' backgrounds are painted first and then text and pictures. Both come after the
-// children with a negative z-index and before the other positioned ones.
-const BACKGROUND_Z = -0.7, CONTENT_Z = -0.5;

@@ -101,6 +101,11 @@ class Sight:
     shapes: np.ndarray
     served: np.ndarray  # bool [slots]: it had something in it at some time
 
+    @property
+    def hidden(self) -> np.ndarray:
+        """[layouts, slots]: whether the page left no part of the slot clear."""
+        return np.isnan(self.shapes[:, 0, 0])[self.shape]
+
 
 @dataclass(frozen=True, eq=False)
 class Slots:

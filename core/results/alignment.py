@@ -45,6 +45,7 @@ def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout)
     layouts = np.searchsorted(starts[1:], t, side="right")
     slots = np.array([onto.slots.get(name, [np.nan] * 4) for name in recording.slots.names]).reshape(-1, 4)
     sight = recording.slots.sight
+    no_anchor = sight.pinned | sight.hidden if sight else np.empty(0)
     moved = np.empty_like(points)
     for layout in np.unique(layouts):
         if by_words:
@@ -54,7 +55,7 @@ def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout)
             source, target = recording.slots.boxes[layout], slots
         matched = ~np.isnan(source[:, 0] + target[:, 0])
         if sight and not by_words:
-            matched &= ~sight.pinned[layout] & ~np.isnan(sight.shapes[sight.shape[layout], 0, 0])
+            matched &= ~no_anchor[layout]
         if not (same_page and onto.stimulus):
             matched &= np.abs(source[:, 1] - target[:, 1]) <= SAME_PLACE_PX
         these = layouts == layout

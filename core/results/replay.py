@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.recordings.basis import EXPOSURE, FROM_EXPOSURE
 from core.recordings.labels import SOURCES
-from core.recordings.recording import Kind, Recording, is_ad
+from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
 from core.results.backdrop import plain
 from core.results.words import count, percent, slot_title
@@ -20,6 +20,7 @@ def playback(recording: Recording) -> dict[str, Any]:
     """The data for assets/replay/replay.js.
 
     Each frame is (time, x, y, scroll x, scroll y, window width, window height, layout, in focus).
+    A layout has each slot's box, whether that box is in the window, and whether the page hid all of the slot.
     """
     line = timeline(recording)
     frames = np.column_stack([line.t, line.cursor, line.scroll, line.viewport, line.layout, line.focused])
@@ -30,13 +31,21 @@ def playback(recording: Recording) -> dict[str, Any]:
     return {
         "duration": recording.duration,
         "frames": plain(frames),
-        "layouts": plain(recording.slots.boxes[shown]),
+        "layouts": plain(_layouts(recording.slots)[shown]),
         "clicks": plain(clicks[:MOST_FRAMES]),
         "fixations": plain(np.column_stack([gaze.t, gaze.x, gaze.y, gaze.duration])[:MOST_FRAMES])
         if gaze
         else [],
+        "byTouch": recording.pointer == "touch",
         "scrollKnown": bool(line.scroll_known.all()),
     }
+
+
+def _layouts(slots: Slots) -> np.ndarray:
+    pinned = hidden = np.zeros(slots.boxes.shape[:2], bool)
+    if slots.sight:
+        pinned, hidden = slots.sight.pinned, slots.sight.hidden
+    return np.dstack([slots.boxes, pinned, hidden])
 
 
 def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ more of the way from black to white. A page that defines `act()` is changed by i
 """
 
 import io
+import random
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,17 @@ SHAPED = {"clip-path-circle", "layer-round", "layer-rotated"}  # the tracker tes
 SWAP_COLOURS = "document.documentElement.style.cssText += '--ink: #fff; --paper: #000'"
 AD_AREA = {"transform-scaled": 600 * 400, "zoom": 600 * 400}
 POINT_STEP_PX = 7
+RANDOM_PAGES = 20
+RANDOM_RULES = {  # and the chance that a box has each
+    "background: teal": 0.6,
+    "margin-top: -60px": 0.3,
+    "overflow: hidden": 0.2,
+    "pointer-events: none": 0.15,
+    "transform: translate(10px, 10px)": 0.12,
+    "opacity: 0.97": 0.08,
+    **dict.fromkeys(["display: grid", "display: flex", "display: inline-block", "float: left"], 0.06),
+    **dict.fromkeys(["isolation: isolate", "contain: paint", "contain: layout"], 0.04),
+}
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +63,44 @@ def seen_pixels(page):
     for frame in page.frames:
         frame.evaluate(SWAP_COLOURS)
     return np.abs(screenshot() - before) >= 255 / 2
+
+
+def random_style(rng):
+    style = [
+        f"width: {rng.randrange(150, 400, 10)}px; height: {rng.randrange(40, 260, 10)}px",
+        f"left: {rng.randrange(0, 90, 10)}px; top: {rng.randrange(0, 90, 10)}px",
+        f"position: {rng.choice(['static', 'static', 'relative', 'absolute', 'fixed', 'sticky'])}",
+        f"z-index: {rng.choice(['auto', 'auto', -1, 0, 1, 2])}",
+    ]
+    return "; ".join(style + [rule for rule, chance in RANDOM_RULES.items() if rng.random() < chance])
+
+
+def random_page(seed):
+    """A random tree of boxes that are placed, stacked and clipped at random, with the ad somewhere in it."""
+    rng = random.Random(seed)
+    children = [[]]
+    for box in range(1, rng.randint(3, 7)):
+        rng.choice(children).append(box)
+        children.append([])
+    siblings = rng.choice(children)
+    siblings.insert(rng.randint(0, len(siblings)), "ad")
+
+    def markup(box):
+        if box == "ad":
+            return '<div data-heed-slot="ad:0" style="flex: none"><div class="creative"></div></div>'
+        return f'<div style="{random_style(rng)}">{"".join(map(markup, children[box]))}</div>'
+
+    return "".join(map(markup, children[0]))
+
+
+@pytest.mark.parametrize("seed", range(RANDOM_PAGES))
+def test_the_tracker_agrees_with_the_screen_on_a_random_layout(open_page, seed):
+    page = open_page("plain")
+    page.evaluate("(html) => (document.body.innerHTML = html)", random_page(seed))
+    start_recording(page)
+    recording = end_recording(page)
+    share = visible_share(recording, timeline(recording))[0, 0]
+    assert share == pytest.approx(seen_pixels(page).sum() / (300 * 200), abs=0.005)
 
 
 @pytest.mark.parametrize("name", PAGES)
