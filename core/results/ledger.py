@@ -12,7 +12,7 @@ largest leverages add up to less, there is no such combination. For groups that 
 familiar rule that each has MIN_PEOPLE people. For overlapping groups it errs on the side of refusing.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -22,9 +22,9 @@ from core.results.privacy import MIN_PEOPLE
 
 OUTSIDE = -1  # in place of a group's number, for a fact that a grouping leaves out
 ROUNDING = 1e-6
-# A test that needs a larger table of cells by groups than this is not made, and the groups are refused.
-LARGEST_TABLE = 20_000_000
-MOST_GROUPS = 1500
+# A ledger that would outgrow these could not be tested quickly, so it admits nothing more.
+MOST_GROUPS = 2500
+LARGEST_TABLE = 40_000_000  # cells times groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,18 +37,22 @@ class Ledger:
     groups: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.int32))  # [cells, groupings]
 
     def admit(
-        self, facts: np.ndarray, people: np.ndarray, groups: np.ndarray, largest_table: int = LARGEST_TABLE
+        self, facts: np.ndarray, people: np.ndarray, groups: np.ndarray, room: float = 1
     ) -> "Ledger | None":
         """This ledger with one more grouping, or None if its figures could single out a few people.
 
-        The three arrays have an entry for each fact. `groups` are numbered from 0.
+        The three arrays have an entry for each fact. `room` is the share of the ledger's largest size that
+        this grouping may bring it to: a lesser figure leaves room for more important ones later.
         """
         if not len(facts):
             return self
         extended = self._with(facts, people, groups)
-        if len(extended.groups) == len(self.groups) and extended._repeats_a_grouping():
+        *earlier, newest = extended.groups.T
+        if len(extended.groups) == len(self.groups) and any(_tells(other, newest) for other in earlier):
             return self
-        return extended if extended._is_safe(largest_table) else None
+        needed = [other for other in earlier if not _tells(newest, other)]
+        extended = replace(extended, groups=np.column_stack([*needed, newest]))
+        return extended if extended._fits(room) and extended._is_safe() else None
 
     def _with(self, facts: np.ndarray, people: np.ndarray, groups: np.ndarray) -> "Ledger":
         place = pd.Index(self.facts).get_indexer(pd.Index(facts))
@@ -69,11 +73,11 @@ class Ledger:
             np.column_stack([earlier[old_cell], group + OUTSIDE]).astype(np.int32),
         )
 
-    def _repeats_a_grouping(self) -> bool:
-        """Whether the newest grouping numbers every cell as an earlier one does."""
-        return bool((self.groups[:, :-1] == self.groups[:, -1:]).all(axis=0).any())
+    def _fits(self, room: float) -> bool:
+        group_count = int((self.groups.max(axis=0) + 1).sum())
+        return group_count <= room * MOST_GROUPS and group_count * len(self.groups) <= room * LARGEST_TABLE
 
-    def _is_safe(self, largest_table: int) -> bool:
+    def _is_safe(self) -> bool:
         # Someone with many facts in a cell counts once in it.
         cell_count = len(self.groups)
         person, cell = np.divmod(
@@ -83,9 +87,6 @@ class Ledger:
         if sizes.min() >= MIN_PEOPLE:
             return True
         membership = self._membership()
-        group_count = membership.shape[1]
-        if group_count > MOST_GROUPS or cell_count * group_count > largest_table:
-            return False
         strengths, directions = np.linalg.eigh((membership.T @ (membership * sizes[:, None])).toarray())
         spanned = strengths > ROUNDING
         basis = membership @ (directions[:, spanned] / np.sqrt(strengths[spanned]))
@@ -98,6 +99,14 @@ class Ledger:
         cell, grouping = np.nonzero(self.groups != OUTSIDE)
         group = starts[grouping] + self.groups[cell, grouping]
         return csr_array((np.ones(len(cell)), (cell, group)), (len(self.groups), ends[-1]))
+
+
+def _tells(fine: np.ndarray, coarse: np.ndarray) -> bool:
+    """Whether each group of `coarse` is a sum of groups of `fine`. Both give each cell's group."""
+    coarse_of_fine = np.full(fine.max() + 2, OUTSIDE)
+    coarse_of_fine[fine] = coarse
+    coarse_of_fine[OUTSIDE] = OUTSIDE
+    return bool((coarse_of_fine[fine] == coarse).all())
 
 
 def _no_few_stand_out(basis: np.ndarray, person: np.ndarray, cell: np.ndarray) -> bool:

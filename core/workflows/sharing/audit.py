@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from core.results.ledger import LARGEST_TABLE, Ledger
+from core.results.ledger import Ledger
 from core.results.privacy import set_name
 from core.studies.visitors import UNLINKED_NAME
 
@@ -44,7 +44,7 @@ class Audit:
         self._ledgers = _decode(stored) if stored else {}
         self.groupings: set[tuple[str, frozenset[str]]] = set()
         self.sets: set[str] = set()
-        self.largest_table = LARGEST_TABLE
+        self.room = 1.0  # as in `Ledger.admit`, for the figures that are tried next
 
     def admit(self, quantity: str, rows: pd.DataFrame, values: Sequence[str], by: Sequence[str] = ()) -> bool:
         """Whether a quantity may be published for these rows, in groups. If so, it counts as published.
@@ -55,7 +55,7 @@ class Audit:
         groups = rows.groupby(list(by), dropna=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
         ledger = self._ledgers.get(quantity, Ledger())
         facts = numbers(rows[["key", *values]])
-        admitted = ledger.admit(facts, rows.person.to_numpy(), groups, self.largest_table)
+        admitted = ledger.admit(facts, rows.person.to_numpy(), groups, self.room)
         if admitted:
             self._ledgers[quantity] = admitted
         return admitted is not None

@@ -34,6 +34,8 @@ from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
 
 NOTICED = ["p_noticed", *SOURCES]
 EVENTS = ["duration_s", "positions", "missing_batches"]  # these change whenever a recording's events do
+# The shares of a ledger that lesser figures may fill. The rest is kept for later snapshots' main figures.
+LESSER_ROOM, FILTERED_ROOM = 0.4, 0.2
 MOST_MAP_VIEWS = 25  # each takes a reading of its recordings
 
 
@@ -64,6 +66,7 @@ class ResultFigures:
 
     def clear_the_rest(self) -> None:
         """Traits, filters and single slots."""
+        self.audit.room = LESSER_ROOM
         self._clear_view()
         self._clear_recognition()
         for trait in self.data.traits:
@@ -73,9 +76,11 @@ class ResultFigures:
         for column in ("condition", "page"):
             if self._clear_recordings(*self.filters, column):
                 self.filters.append(column)
+        self.audit.room = FILTERED_ROOM
         for count in range(1, len(self.filters) + 1):
             self._clear_view(*self.filters[:count])
             self._clear_slots(*self.filters[:count])
+        self.audit.room = LESSER_ROOM
 
     def clear_completion(self) -> Tally | None:
         scored = self.data.scored

@@ -30,8 +30,6 @@ LEAST_CHANGE = 0.1
 # A snapshot waits until it can show the main figures that the last one did, but not for ever: only until
 # the number of people has doubled and grown by this many.
 LONGEST_WAIT_PEOPLE = 30
-# The lesser figures get this share of the largest test, which leaves room for later snapshots' main ones.
-LESSER_SHARE = 0.25
 ATTEMPTS = 3
 
 
@@ -155,7 +153,6 @@ class _Moment:
         main |= clear_readers(texts, self.pseudonyms, audit)
         if not all(main.get(name, True) for name in must_show):
             return None
-        audit.largest_table = int(audit.largest_table * LESSER_SHARE)
         figures.clear_the_rest()
         figures.clear_maps(self.store)
         clear_lists(texts, self.pseudonyms, audit)

@@ -67,3 +67,12 @@ def test_no_weighted_sum_of_admitted_groups_is_about_four_people_or_fewer(seed):
     rank = np.linalg.matrix_rank(table)
     without = np.array([table * ~np.isin(people, few)[:, None] for few in combinations(range(size), 4)])
     assert rank > 0 and (np.linalg.matrix_rank(without) == rank).all()
+
+
+def test_lesser_groupings_leave_room_for_main_ones(monkeypatch):
+    monkeypatch.setattr("core.results.ledger.MOST_GROUPS", 10)
+    people = np.arange(100, dtype=np.uint64)
+    ledger = Ledger().admit(people, people, people % 2, room=0.5).admit(people, people, people % 4, room=0.5)
+    assert ledger.groups.shape == (4, 1)  # the halves are sums of the quarters
+    assert ledger.admit(people, people, people % 5, room=0.5) is None
+    assert ledger.admit(people, people, people % 5) is not None
