@@ -65,3 +65,8 @@ def test_a_table_needs_only_queries_and_titles_and_names_a_bad_kind():
     assert page.results == (Listing(title="Red hats"), Listing(title="Blue hats"))
     with pytest.raises(HeedlabError, match=r"a\.csv, line 2: the kind 'video'"):
         read_result_pages(b"query,kind,title\nhats,video,Hats\n", "a.csv")
+
+
+def test_a_drawing_is_known_however_its_name_is_typed():
+    (page,) = read_result_pages(b"query,kind,title,picture\nq,Carousel,A,Lamp.\nq,product,B,B.PNG\n", "a.csv")
+    assert (page.carousel[0].picture, page.products[0].picture) == ("lamp", "B.PNG")
