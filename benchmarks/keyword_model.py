@@ -1,7 +1,8 @@
 """The keyphrase model's accuracy on corpora that it was not fitted on, and the fitting of the shipped model.
 
 `python -m benchmarks.keyword_model` scores each corpus with a model fitted on the other five.
-Whether those five may adjust the weights is chosen among them too, by leaving out each in turn.
+Two things are chosen among those five too, by leaving out each in turn: whether a corpus may adjust the
+weights during the fitting, and whether whole noun phrases are favoured in long texts.
 With `--save` it does the same with all six instead, and writes the model to assets/keywords/model.json.
 """
 
@@ -10,6 +11,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import product
 from statistics import fmean
 
 from core.base.paths import ROOT
@@ -26,7 +28,7 @@ YAKE_LENGTHS = (2, 3)
 
 
 class Fitter:
-    """Fits models on some of the corpora and scores them on others, and does neither twice."""
+    """Fits models on some of the corpora and scores them on others."""
 
     def __init__(self, corpora: dict[str, list[Example]]) -> None:
         from harness.keyword_fitting import fit, lessons_of
@@ -41,10 +43,14 @@ class Fitter:
     def model(self, names: tuple[str, ...]) -> Model:
         """A model that is fitted on these corpora, in the way that does best on each when it is left out."""
 
-        def mean_left_out(may_adjust: bool) -> float:
-            return fmean(self.score(self._fit(without(name, names), may_adjust), name) for name in names)
+        def fitted_on(some: tuple[str, ...], way: tuple[bool, bool]) -> Model:
+            may_adjust, in_long_texts = way
+            return Model(self._fit(some, may_adjust), in_long_texts)
 
-        return self._fit(names, max((False, True), key=mean_left_out))
+        def mean_left_out(way: tuple[bool, bool]) -> float:
+            return fmean(self.score(fitted_on(without(name, names), way), name) for name in names)
+
+        return fitted_on(names, max(product((False, True), (False, True)), key=mean_left_out))
 
     def score(self, model: Model, name: str) -> float:
         found = (
@@ -84,7 +90,7 @@ def main() -> None:
     corpora = {name: read_examples(FOLDER / file) for name, file in CORPORA.items()}
     fitter = Fitter(corpora)
     if "--save" in sys.argv:
-        MODEL_FILE.write_text(json.dumps(fitter.model(tuple(corpora)), indent=2) + "\n", "utf-8")
+        MODEL_FILE.write_text(json.dumps(fitter.model(tuple(corpora))._asdict(), indent=2) + "\n", "utf-8")
         return
 
     print(f"| phrase F1@10 | {' | '.join(corpora)} | mean |\n|{'---|' * (len(corpora) + 2)}")

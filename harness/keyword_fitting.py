@@ -13,7 +13,6 @@ import torch
 from core.keywords.document import Document, analyse
 from core.keywords.features import describe
 from core.keywords.matching import stems
-from core.keywords.model import Model
 from harness.keyword_scores import Example
 
 STEPS = 300
@@ -55,7 +54,7 @@ def lessons_of(examples: Iterable[Example]) -> list[Lesson]:
     return lessons
 
 
-def fit(corpora: Sequence[Sequence[Lesson]], may_adjust: bool) -> Model:
+def fit(corpora: Sequence[Sequence[Lesson]], may_adjust: bool) -> dict[str, float]:
     """Raise the keyphrases' share of each text's softmax. Every corpus counts the same, whatever its size."""
     lessons = [lesson for corpus in corpora for lesson in corpus]
     features, is_key, stands_for = (torch.tensor(np.array(part)) for part in zip(*lessons, strict=True))

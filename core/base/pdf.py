@@ -6,8 +6,10 @@ from collections import Counter
 from contextlib import closing
 
 import pypdfium2 as pdfium
+import regex
 
 from core.base.errors import HeedlabError
+from core.base.segmenting import UNSPACED_LETTER
 from core.base.words import MAX_CHARACTERS
 
 MAX_PAGES = 5000
@@ -20,6 +22,8 @@ SHORT_LINE_SHARE = (
 )
 
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's mark for a hyphen and the line break after it
+# Japanese and Chinese lines wrap anywhere, also within a word.
+_WRAP_IN_UNSPACED = regex.compile(rf"(?<={UNSPACED_LETTER})\n(?={UNSPACED_LETTER})")
 _pdfium_lock = threading.Lock()  # PDFium serves one thread at a time
 
 
@@ -89,4 +93,4 @@ def _in_paragraphs(lines: list[str]) -> str:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         ends_paragraph = len(line) < SHORT_LINE_SHARE * usual and not following[:1].islower()
         text.append(line + ("\n\n" if ends_paragraph else "\n"))
-    return "".join(text).strip()
+    return _WRAP_IN_UNSPACED.sub("", "".join(text)).strip()

@@ -13,6 +13,7 @@ SAMPLES, SAMPLE_CHARACTERS = 10, 150
 ENGLISH_SHARE = 0.7  # the English lexicon has over 90% of an English text's words, and 35% of a French one's
 FEWEST_WORDS = 3  # a text in Latin letters with fewer distinct words is too short to tell
 SURE_WORDS = 8  # and one with fewer than this is too short to be refused for its language
+OFFERED_ODDS = 20  # in a close call, as of Portuguese and Galician, a language with keywords is favoured
 ENGLISH_RULED_OUT = 0.01  # the classifier's probability of English, below which a text may be refused
 _ONLY_ENGLISH = {"the", "and", "with", "that", "this", "which", "from"}  # unlike "a", "in" or "of"
 # For messages. A language that has no name here is called by its code.
@@ -37,7 +38,7 @@ def detect_language(text: str) -> str:
     if is_latin and len(distinct) < FEWEST_WORDS:
         return "english"
     probabilities = dict(_identifier().rank(sample))
-    code = max(probabilities, key=probabilities.__getitem__)
+    code = max(probabilities, key=lambda code: probabilities[code] * _prior(code))
     name = _NAMES.get(code, code)
     if not is_latin:
         return name
@@ -45,6 +46,10 @@ def detect_language(text: str) -> str:
         return name if len(distinct & stop_words(name)) > len(distinct & stop_words("english")) else "english"
     is_sure = len(distinct) >= SURE_WORDS and probabilities["en"] < ENGLISH_RULED_OUT
     return name if is_sure else "english"
+
+
+def _prior(code: str) -> int:
+    return OFFERED_ODDS if _NAMES.get(code) in LANGUAGES else 1
 
 
 def _sample(text: str) -> str:

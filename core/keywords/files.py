@@ -111,8 +111,10 @@ def _table_records(data: bytes, name: str) -> Iterator[tuple[int, dict[str, Any]
     """Each row and its line. Rows are numbered from 1 where the table has no `id`."""
     from core.base.tables import Column, read_table  # which imports pandas
 
-    columns = [Column("text", ("abstract", "body", "content")), Column("title", required=False)]
-    table = read_table(data, name, columns)
+    text = Column("text", ("abstract", "body", "content"), required=False)  # so that a cell may be empty
+    table = read_table(data, name, [text, Column("title", required=False)])
+    if "text" not in table:
+        raise HeedlabError(f"{name} has no column called 'text' or 'abstract'.")
     for number, (line, row) in enumerate(zip(table.index, table.to_dict("records"), strict=True), 1):
         record = {str(heading): cell for heading, cell in row.items()}
         yield line, record | {"id": row.get("id") or number, "text": "", "abstract": row["text"]}

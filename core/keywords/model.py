@@ -5,6 +5,7 @@
 
 import json
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,15 +14,17 @@ from core.keywords.features import Features
 
 MODEL_FILE = ASSETS / "keywords" / "model.json"
 
-Model = dict[str, float]  # each feature's weight, by its name
 
+class Model(NamedTuple):
+    weights: dict[str, float]  # by the feature's name
+    favours_whole_phrases_in_long_texts: bool  # as it always does in a text as short as an abstract
 
-def score(model: Model, features: Features) -> np.ndarray:
-    """For each phrase, the logarithm of how likely it is to be a keyphrase, up to a constant."""
-    weights = np.array([model[name] for name in features], np.float32)
-    return weights @ np.array(list(features.values()), np.float32)
+    def scores(self, features: Features) -> np.ndarray:
+        """For each phrase, the logarithm of how likely it is to be a keyphrase, up to a constant."""
+        weights = np.array([self.weights[name] for name in features], np.float32)
+        return weights @ np.array(list(features.values()), np.float32)
 
 
 @cache
 def shipped_model() -> Model:
-    return json.loads(MODEL_FILE.read_text("utf-8"))
+    return Model(**json.loads(MODEL_FILE.read_text("utf-8")))

@@ -176,6 +176,11 @@ def test_words_stay_right_across_wraps_hyphens_markup_and_accents(page, read):
     assert text.readings.passes[0, 5] == 1
 
 
+def test_japanese_is_tracked_word_by_word(page, read):
+    text = read("<p>機械学習は人工知能の一分野である。</p>", lambda: point(page, index_of(page, "知能"), 300))
+    assert rested_on(text) == ["知能"]
+
+
 def test_ten_thousand_words_stay_right_through_scrolling_and_resizing(page, read):
     def visit(word):
         page.locator(f'[data-w="{word}"]').evaluate("(span) => span.scrollIntoView({block: 'center'})")

@@ -7,22 +7,24 @@ import numpy as np
 
 from core.keywords.document import Document, Scores, Unit
 from core.keywords.features import describe
-from core.keywords.model import Model, score, shipped_model
+from core.keywords.model import Model, shipped_model
 from core.keywords.ngrams import Ngrams
 
 # These two are not fitted. They are round numbers that were chosen on Inspec's training abstracts.
 WHOLE_PHRASE_WEIGHT = 2  # for a whole noun phrase of several words, which reads better than its parts
 COVERED_WEIGHT = 0.5  # what a phrase keeps if better phrases already hold its words, wherever it stands
+ABSTRACT_TOKENS = 500  # nearly every abstract is shorter
 
 
 def weigh(document: Document, unit: Unit, model: Model | None = None) -> Scores:
     """The best term gets 1. The model is the one that ships, unless another is given."""
     if not document.ngrams.terms:
         return {}
-    features = describe(document)
-    scores = score(model or shipped_model(), features)
+    model, features = model or shipped_model(), describe(document)
+    scores = model.scores(features)
     chances = np.exp(scores - scores.max(), dtype=float)
-    if unit == "phrase" and document.is_english:
+    favours_whole_phrases = len(document.tags) <= ABSTRACT_TOKENS or model.favours_whole_phrases_in_long_texts
+    if unit == "phrase" and document.is_english and favours_whole_phrases:
         chances *= WHOLE_PHRASE_WEIGHT ** (features["whole_noun_phrase"] * ~features["one_word"])
     if unit == "word":
         terms, weights = list(document.first), _of_words(document, chances)

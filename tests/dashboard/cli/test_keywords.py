@@ -86,11 +86,12 @@ def test_bad_input_names_its_cause(run, content, options, cause):
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_a_csv_is_as_many_texts_as_it_has_rows(run, separator):
-    rows = [("Title", "Abstract"), ("Sun", '"Wind, and\ntides"'), ("", "Rain")]
+    rows = [("Title", "Abstract"), ("Sun", '"Wind, and\ntides"'), ("", "Rain"), ("Fog", "")]
     found = run("--method", "first", content="\n".join(map(separator.join, rows)), name="texts.CSV")
     assert list(map(json.loads, found)) == [
         {"id": 1, "keywords": ["Sun", "Wind", "tides"]},
         {"id": 2, "keywords": ["Rain"]},
+        {"id": 3, "keywords": ["Fog"]},
     ]
 
 
