@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 
 from core.base.errors import HeedlabError
-from core.studies.counterbalancing import cell_order, page_order
+from core.studies.counterbalancing import Pool, cell_order, page_order
 from core.studies.design import Design, Task
 from core.studies.factors import Cell
 
@@ -69,14 +69,20 @@ def place_in(design: Design, group: str, taken: Taken, rng: random.Random) -> Pl
 def sequence_place(design: Design, group: str, sequence: int) -> Place:
     """The place that the Latin squares give to this sequence."""
     cells = design.groups[group]
+    orders = list(cell_orders(design, len(cells), sequence))
+    pools = [tuple(design.pool(task, cell) for cell in cells) for task in design.tasks]
+    # Tasks that draw from the same pages are laid out as one, so that they never want the same page.
+    joined: dict[tuple[Pool, ...], list[int]] = {}
+    for (_, order), own in zip(orders, pools, strict=True):
+        if not all(own):
+            raise _too_few_pages(cells[own.index(())])
+        joined.setdefault(own, []).extend(order)
+    places = {own: iter(page_order(own, order, sequence)) for own, order in joined.items()}
     turns: list[Turn] = []
-    for task, order in cell_orders(design, len(cells), sequence):
-        pools = [design.pool(task, cell) for cell in cells]
-        if not all(pools):
-            raise _too_few_pages(cells[pools.index(())])
-        for number, place in zip(order, page_order(pools, order, sequence), strict=True):
-            # Another task may have taken the page. Then the next one in the pool stands in.
-            pool = pools[number]
+    for (task, order), own in zip(orders, pools, strict=True):
+        for number in order:
+            # Where pools overlap, the page may be taken. Then the next one in the pool stands in.
+            pool, place = own[number], next(places[own])
             turns += _turns(task, cells[number], _unseen([*pool[place:], *pool[:place]], turns), 1)
     return Place(group, sequence, tuple(turns))
 

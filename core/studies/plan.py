@@ -1,6 +1,5 @@
 """Who will see what, as tables to look at before anyone takes part, and what would upset the plan."""
 
-import math
 import random
 from collections import Counter
 from collections.abc import Iterator
@@ -18,30 +17,44 @@ MAX_PLANNED = 500  # participants
 CHOSEN = "(their choice)"
 
 
-def round_size(design: Design) -> int:
-    """The fewest participants with whom each page falls equally often in each cell."""
-    rounds = 1
-    for task in design.tasks:
-        if not task.practice and not task.choose:
-            for size in {len(design.pool(task, cell)) for cell in design.cells.values()} - {0}:
-                rounds = math.lcm(rounds, size // math.gcd(size, task.count))
-    return len(design.cells) * rounds
+def balanced_size(design: Design) -> int | None:
+    """The fewest participants with whom each cell shows each of its pages equally often.
+
+    It is found by laying out the plan, and is None if it would take more than MAX_PLANNED.
+    """
+    tasks = [task for task in design.tasks if not task.practice and not task.choose]
+    # Each task's pages are compared among themselves, because tasks differ in length.
+    pools = [(name, design.pool(task, cell)) for name, cell in design.cells.items() for task in tasks]
+    pairs = {(page, name) for name, pool in pools for page in pool}
+    if len(pairs) > MAX_PLANNED * design.trials or next(plan_problems(design), ""):
+        return None
+    shown: Counter[tuple[str, str]] = Counter()
+    for size, place in enumerate(islice(_places(design), MAX_PLANNED), 1):
+        shown.update((turn.stimulus, turn.condition) for turn in place.turns if not turn.practice)
+        is_whole_round = size % len(design.cells) == 0
+        if is_whole_round and all(len({shown[page, name] for page in pool}) == 1 for name, pool in pools):
+            return size
+    return None
 
 
 def planned_places(design: Design) -> list[Place]:
-    """The places that the quota fills or, without one, those of a whole round. At most MAX_PLANNED."""
-    return list(islice(_places(design), min(design.quota or round_size(design), MAX_PLANNED)))
+    """The places that the quota fills or, without one, enough to be balanced. At most MAX_PLANNED."""
+    size = design.quota or balanced_size(design) or len(design.cells)
+    return list(islice(_places(design), min(size, MAX_PLANNED)))
 
 
 def describe(design: Design) -> str:
     """How places are given out, and with how many participants they are balanced."""
-    size = round_size(design)
-    balance = f"Each page falls equally often in each of its conditions with any multiple of {size} people."
+    size = balanced_size(design)
     if size == 1:
-        return "Everyone sees the same pages, in a random order."
+        return "There is one condition, and everyone has the same pages to see or to choose from."
     if design.is_counterbalanced:
-        return f"A newcomer takes an early free row, so a dropout's row is filled again. {balance}"
-    return f"A newcomer gets the emptiest place. Ties fall at random, so this is one way it may go. {balance}"
+        method = "A newcomer takes an early free row, so a dropout's row is filled again."
+    else:
+        method = "A newcomer gets the emptiest place. Ties fall at random, so this is one way it may go."
+    if size is None:
+        return f"{method} With up to {MAX_PLANNED} people, some pages are shown more often than others."
+    return f"{method} It takes {size} people for each condition to show each of its pages equally often."
 
 
 def plan_table(places: list[Place]) -> "pd.DataFrame":

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from core.studies.plan import round_size
+from core.studies.plan import balanced_size
 from dashboard.views.builder.draft import Draft
 from dashboard.views.builder.fields import Fields
 
@@ -63,11 +63,11 @@ def _numbers(study: Fields) -> None:
     study.whole(
         "quota", "Quota", placeholder="No limit", help="The study closes when this many have finished."
     )
-    cells, whole_round = len(design.cells), round_size(design)
+    cells = len(design.cells)
     if (design.quota or 0) % cells:
         st.caption(f"The {cells} conditions are balanced only with a multiple of {cells}.")
-    elif (design.quota or 0) % whole_round:
-        st.caption(f"Each page falls equally often in each condition only with a multiple of {whole_round}.")
+    elif design.quota and (size := balanced_size(design)) and design.quota % size:
+        st.caption(f"For each page to fall equally often in each condition, use a multiple of {size}.")
     study.whole(
         "abandon_after_s",
         "Seconds of silence that free a place",

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from core.studies.assignment import Taken, assign, preview_place, sequence_place
 from core.studies.design import Design, Task
 from core.studies.factors import Factor, Level
+from core.studies.plan import balanced_size, describe, planned_places
 from core.studies.stimuli.text import TextPage
 
 RANDOMS = st.randoms(use_true_random=True)
@@ -129,6 +130,18 @@ def test_practice_has_its_own_page_and_takes_no_cell_from_the_trials():
         assert practice.condition != trials[0].condition
         assert sorted(turn.condition for turn in trials) == ["a0", "a1", "a2", "a3"]
         assert sorted(turn.stimulus for turn in trials) == ["s0", "s1", "s2", "s3"]
+
+
+def test_two_tasks_on_the_same_pages_are_balanced_together():
+    study = replace(design(0, 9, 3, [factor("a", 3)]), steps=(Task(text="t"), Task(text="t", count=2)))
+    assert balanced_size(study) == 9
+    assert list(page_by_cell(recruit(study, 18, random.Random(1), dropouts=5)).values()) == [2] * 9 * 3
+
+
+def test_the_plan_claims_only_the_balance_that_it_has():
+    unequal = design(0, 7, 2, [choosing(range(4), range(4, 7))])
+    assert balanced_size(unequal) == 24 and len(set(page_by_cell(planned_places(unequal)).values())) == 2
+    assert balanced_size(design(3, 600)) is None and "more often than others" in describe(design(3, 600))
 
 
 def test_a_preview_begins_with_the_chosen_cell_and_page():
