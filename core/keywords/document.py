@@ -13,7 +13,7 @@ from core.keywords.chunking import noun_phrases
 from core.keywords.detection import detect_language
 from core.keywords.languages import language
 from core.keywords.ngrams import Ngrams, find_ngrams
-from core.keywords.tokens import BREAK, Token, tokenizer
+from core.keywords.tokens import BREAK, LONGEST_REMEMBERED, Token, tokenizer
 
 Unit = Literal["word", "phrase"]
 Span = tuple[int, int]  # a first token, and the token after the last
@@ -41,6 +41,8 @@ class Document:
         written, terms, in_phrase, tags, shapes, idfs = tuple(zip(*tokens, strict=True)) or [()] * len(
             Token._fields
         )
+        if max(map(len, chunks), default=0) > LONGEST_REMEMBERED:
+            self.tokenizer.tokens.cache_clear()
         self.written: tuple[str, ...] = written
         self.terms: tuple[str, ...] = terms
         self.in_phrase: tuple[str, ...] = in_phrase

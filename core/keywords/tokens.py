@@ -16,6 +16,7 @@ from core.keywords.languages import RAREST_IDF, Language
 
 BREAK = "¶"  # stands for the end of a paragraph or a heading
 REMEMBERED_CHUNKS = 50_000
+LONGEST_REMEMBERED = 1000  # characters; longer chunks, such as encoded pictures, would fill the memory
 
 # A token's shape. Words are in lower case, capitalised, or acronyms such as DNA and iOS.
 LOWER, CAPITALISED, ACRONYM = "a", "A", "X"
