@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from core.recordings.recording import Events, Fixations, Recording, Sight, Slots, WordLayout
+from core.recordings.recording import Events, Fixations, Recording, Sight, Slots, Spotlight, WordLayout
 
 _EVENTS = {"t": "<i4", "kind": "u1", "x": "<f4", "y": "<f4", "target": "<i4"}
 _FIXATIONS = {"t": "<i4", "x": "<f4", "y": "<f4", "duration": "<i4"}
@@ -39,6 +39,7 @@ class _Packed(msgspec.Struct, omit_defaults=True):
     word_covered: tuple[tuple[int, int], ...] = ()
     automated: bool = False
     logs_clicks: bool = True
+    spotlight: Spotlight | None = None
 
 
 _decoder = msgspec.msgpack.Decoder(_Packed)
@@ -62,6 +63,7 @@ def pack(recording: Recording) -> bytes:
             word_covered=recording.word_covered,
             automated=recording.automated,
             logs_clicks=recording.logs_clicks,
+            spotlight=recording.spotlight,
         )
     )
 
@@ -87,6 +89,7 @@ def unpack(data: bytes, **about: Any) -> Recording:
         word_covered=packed.word_covered,
         automated=packed.automated,
         logs_clicks=packed.logs_clicks,
+        spotlight=packed.spotlight,
         **about,
     )
 

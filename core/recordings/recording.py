@@ -150,6 +150,16 @@ class Fixations:
     duration: np.ndarray  # int32
 
 
+@dataclass(frozen=True)
+class Spotlight:
+    """The page was blurred except for an oval around the pointer. All four sizes are in CSS pixels."""
+
+    width: float  # of the part that was fully sharp
+    height: float
+    softness: float  # the width of the rim around it, over which sharp faded into blurred
+    blur: float  # the standard deviation of the Gaussian blur, as in CSS's blur()
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """One participant on one stimulus."""
@@ -165,6 +175,7 @@ class Recording:
     logs_clicks: bool = True  # if its logger wrote no clicks, their absence says nothing
     automated: bool = False  # the browser said that a program was driving it
     pointer: str = "mouse"  # or "touch" or "pen"
+    spotlight: Spotlight | None = None  # None if the whole page was sharp
     stimulus: str = ""
     condition: str = ""
     fixations: Fixations | None = None
