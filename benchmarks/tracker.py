@@ -58,23 +58,32 @@ def moving(browser):
     }
 
 
+def scroll_down_and_up(session):
+    """Returns the seconds that it took."""
+    start = time.perf_counter()
+    for direction in (-1, 1):
+        gesture = {"x": 500, "y": 400, "yDistance": direction * SCROLL_PX_PER_S * SECONDS / 2}
+        session.send("Input.synthesizeScrollGesture", gesture | {"speed": SCROLL_PX_PER_S})
+    return time.perf_counter() - start
+
+
 def scrolling(browser):
-    """Unbroken scrolling down and up a crowded page that keeps changing."""
+    """Unbroken scrolling of a crowded page that keeps changing, less what its own script takes."""
     page = browser.new_page(viewport=WINDOW)
     page.set_content(crowded_shop())
     page.mouse.move(500, 400)
     script_seconds = script_clock(page)
     session = page.context.new_cdp_session(page)
+    before = script_seconds()
+    elapsed = scroll_down_and_up(session)
     at_first = script_seconds()
+    page_share = (at_first - before) / elapsed
     page.add_script_tag(content=tracker_script())
     page.evaluate(f"void setTimeout(() => {{ {START} }})")  # the clock leaves out what is evaluated directly
     page.wait_for_function("window.sent")
-    before, start = script_seconds(), time.perf_counter()
-    for direction in (-1, 1):
-        gesture = {"x": 500, "y": 400, "yDistance": direction * SCROLL_PX_PER_S * SECONDS / 2}
-        session.send("Input.synthesizeScrollGesture", gesture | {"speed": SCROLL_PX_PER_S})
-    elapsed = time.perf_counter() - start
-    share = (script_seconds() - before) / elapsed
+    before = script_seconds()
+    elapsed = scroll_down_and_up(session)
+    share = (script_seconds() - before) / elapsed - page_share
     elements = page.evaluate("document.querySelectorAll('*').length")
     bodies = sent_batches(page)
     page.close()

@@ -63,11 +63,12 @@ function pseudoLayers(element, standing) {
   });
 }
 
-// What an element paints over a box whose content is in these layers: covers, each with a box and an opacity.
-function coversBy(survey, element, box, layers) {
+// What an element paints over the box of a target whose content is in these layers: covers, each with a box
+// and an opacity.
+function coversBy(survey, element, target, box, layers) {
   const own = ownBox(element), isRoot = element == document.body || !parentOf(element);
-  if (!(isRoot || overlaps(own, box) || survey.isFloating(element)) || !isDrawn(element)) return [];
-  if (element.closest("[data-heed-clear]:not(:has([data-heed-slot], [data-heed-text]))")) return [];
+  if (!(isRoot || overlaps(own, box) || survey.isFloating(element)) || isInside(element, target)) return [];
+  if (!isDrawn(element) || element.closest("[data-heed-clear]:not(:has([data-heed-slot], [data-heed-text]))")) return [];
 
   function isAbove(upper) {
     for (const [depth, [z, painter]] of upper.entries()) {
@@ -97,7 +98,7 @@ function clearParts(survey, element, content, box) {
   const layers = [...shown.layers, [isBackground ? BACKGROUND_Z : CONTENT_Z, content]];
   let parts = shapeOf(element, clipped, shown.cutOut).map((part) => [part, shown.opacity]);
   for (const suspect of survey.suspects) {
-    for (const cover of isInside(suspect, element) ? [] : coversBy(survey, suspect, clipped, layers)) {
+    for (const cover of coversBy(survey, suspect, element, clipped, layers)) {
       // A wall as tall as the window will also cover whatever is scrolled into it.
       const isWall = cover.floats && cover.box[1] <= view[1] && cover.box[3] >= view[3];
       const reach = isWall ? [cover.box[0], -1e7, cover.box[2], 1e7] : cover.box;

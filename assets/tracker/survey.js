@@ -2,7 +2,7 @@
 // Comparing every element with every slot at every look would be too slow. So an element is checked when it is
 // added or its attributes change, or when the browser finds it at a point of a slot, and else only in its turn.
 const CHECKED_A_LOOK = 20; // elements in their turn, and as many again for each change of attributes
-const ELEMENTS_A_PROBE = 1000; // on a page with more, the browser is not asked at every look
+const ELEMENTS_A_PROBE = 1000; // on a page with more, not every look asks the browser and checks elements in turn
 const ELEMENTS_A_LISTING = 200; // nor is such a page listed at every look, for shadow trees that no event tells of
 
 const elementsAt = (near, x, y) => near.getRootNode().elementsFromPoint(x - offsetX, y - offsetY);
@@ -77,13 +77,14 @@ function surveyPage(signal) {
     // Does one look's share of the checking, against the boxes of all that is measured.
     advance(measured, slotsInView) {
       targets = measured;
-      if (slotsInView[0] && isTurn(ELEMENTS_A_PROBE)) {
+      const isThorough = isTurn(ELEMENTS_A_PROBE);
+      if (isThorough && slotsInView[0]) {
         // These steps, from the plastic number, spread successive points evenly over a box.
         const { element, box } = slotsInView[probes % slotsInView.length], [left, top, right, bottom] = overlap(box, viewBox());
         const across = (0.5 + probes * 0.7549) % 1, down = (0.5 + probes++ * 0.5698) % 1;
         elementsAt(element, left + (right - left) * across, top + (bottom - top) * down).forEach(check);
       }
-      const some = elements.slice(next, (next += CHECKED_A_LOOK));
+      const some = isThorough ? elements.slice(next, (next += CHECKED_A_LOOK)) : [];
       if (next >= elements.length) next = 0;
       [...due, ...some].forEach(check);
       for (const element of suspects) if (!element.isConnected) suspects.delete(element);
