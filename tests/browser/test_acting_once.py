@@ -16,6 +16,7 @@ from tests.core.results.made_up import fill, visit
 
 BUTTONS = ":is(.stButton, .stFormSubmitButton) button:visible:enabled"
 HUMAN_GAP_MS = 150
+PAGES_THAT_ACT = {"build", "study", "data", "sharing", "connect"}
 
 
 class Wire:
@@ -66,23 +67,25 @@ def labels(server, purpose):
 def test_each_page_sends_one_press_for_a_double_click(server, researcher):
     wire, tried = Wire(researcher, harmless=True), []
     researcher.goto(f"{server.url}/?study=sample-serp")
+    heading = researcher.get_by_test_id("stMain").locator("h1").first
     for number, path in enumerate(VIEWS):
-        researcher.get_by_test_id("stSidebarNavLink").nth(number).click()
-        expect(researcher.get_by_test_id("stSidebarNavLink").nth(number)).to_have_attribute(
-            "aria-current", "page"
-        )
-        researcher.wait_for_timeout(HUMAN_GAP_MS)
+        if number:
+            before = heading.inner_text()
+            researcher.get_by_test_id("stSidebarNavLink").nth(number).click()
+            expect(heading).not_to_have_text(before)
         drawn(researcher)
         for closed in researcher.locator(".stExpander details:not([open]) summary:visible").all()[:1]:
             closed.click()
             researcher.wait_for_timeout(HUMAN_GAP_MS)
             settle(researcher)
         buttons = researcher.locator(BUTTONS)
+        if path in PAGES_THAT_ACT:
+            expect(buttons.first).to_be_visible()
         for button in [buttons.first, buttons.last][: buttons.count()]:
             double_click(researcher, button)
             tried.append(path)
             assert wire.presses == len(tried), path
-    assert {"build", "study", "data", "sharing", "connect"} <= set(tried)
+    assert set(tried) >= PAGES_THAT_ACT
 
 
 def test_the_dashboard_uses_no_kind_of_button_that_the_guard_does_not_know():
