@@ -136,11 +136,13 @@ def _settings(data: Any, place: Place) -> dict[str, Any]:
     return data
 
 
-def _one_of(data: Any, options: Iterable[str], place: Place) -> str:
-    if isinstance(data, str) and data.strip().lower() in options:
-        return data.strip().lower()
+def _one_of(data: Any, options: Iterable[Any], place: Place) -> Any:
+    """The option, a word or a number, that the data spells."""
+    by_spelling = {str(option): option for option in options}
+    if (typed := str(data).strip().lower()) in by_spelling and data is not None:
+        return by_spelling[typed]
     given = "it is missing" if data is None else f"'{str(data)[:60]}' is not known"
-    raise DesignError(place, f"{given}. Write one of {', '.join(options)}")
+    raise DesignError(place, f"{given}. Write one of {', '.join(by_spelling)}")
 
 
 @cache

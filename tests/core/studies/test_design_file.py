@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.studies.design import Design, Ending, Questions
+from core.studies.design_data import data_of, design_from
 from core.studies.design_file import format_design, package_files, parse_design, read_package, unpack_package
 from core.studies.questions import Question
 from core.studies.stimuli import render
@@ -120,3 +121,12 @@ def test_a_missing_file_is_named_and_other_kinds_are_not_read(tmp_path):
     (tmp_path / "a.yaml").write_text(SAVED.replace("My shop.html", "a.yaml"))
     with pytest.raises(HeedlabError, match=r"must be a page \(\.html"):
         read_package(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize("rule", [1, 2])
+def test_a_texts_word_rule_survives_the_builder_and_the_design_file(rule):
+    design = Design(
+        title="T", consent="C", stimuli=(TextPage(name="a", title="A", body="a", word_rule=rule),)
+    )
+    assert design_from(data_of(design, defaults=True)) == design
+    assert parse_design(format_design(design)) == design
