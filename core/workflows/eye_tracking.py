@@ -1,0 +1,116 @@
+"""Attaching an eye tracker's export to a participant's recordings, and taking it away again."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from core.base.errors import HeedlabError
+from core.recordings.eye_trackers.gaze import Gaze
+from core.recordings.eye_trackers.layouts import read_exports
+from core.recordings.eye_trackers.lining_up import Given, line_up
+from core.store.database import Store
+from core.store.gaze import attached_gaze, set_gaze, sitting_of
+from core.store.recordings import load_recordings
+from core.studies.study import Study
+from core.workflows.scoring import score_pending
+
+HAS_ITS_OWN = "It was imported with fixations of its own."
+LINED_UP_BY = {"cursor": "the cursor", "clicks": "clicks", "clock": "the clock", "given": "your figures"}
+FIT_COLUMNS = (
+    *("Participant", "Recording", "Eye tracker", "Lined up by", "Matched", "Error (px)", "Start (s)"),
+    *("Left", "Top", "Zoom", "Fixations", "Tracked (%)"),
+)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """What came of attaching an export. Both dictionaries are by the recording's name."""
+
+    participant: str
+    attached: dict[str, Gaze]
+    refused: dict[str, str]  # the reason
+
+    @property
+    def sentence(self) -> str:
+        total = len(self.attached) + len(self.refused)
+        return f"Attached fixations to {len(self.attached)} of {total} recordings of {self.participant}."
+
+    @property
+    def fits(self) -> pd.DataFrame:
+        return _fit_table((self.participant, name, gaze) for name, gaze in self.attached.items())
+
+
+def attach(
+    store: Store, study: Study, who: str, files: Sequence[Path], given: Given | None = None
+) -> Attachment:
+    """Attach the fixations in these files to each of a participant's recordings that they line up with.
+
+    `who` is a name or a platform ID. A recording that does not line up stays as it was. If none does, the
+    error gives the reasons.
+    """
+    score_pending(store, study)
+    sitting = sitting_of(store, study, who)
+    recordings = list(load_recordings(store, study, sitting.started_at, bare=True))
+    if not recordings:
+        raise HeedlabError(f"{sitting.participant} has no recordings yet.")
+    own = {one.name for one in recordings if one.fixations and one.name not in sitting.attached}
+    outcomes = line_up(recordings, read_exports(files), sitting.started_at, given or Given())
+    outcomes |= dict.fromkeys(own, HAS_ITS_OWN)
+    attached = {name: one for name, one in outcomes.items() if isinstance(one, Gaze)}
+    refused = {name: one for name, one in outcomes.items() if isinstance(one, str)}
+    if not attached:
+        raise HeedlabError(" ".join(["Nothing was attached.", *reasons(refused)]))
+    set_gaze(store, study, attached)
+    return Attachment(sitting.participant, attached, refused)
+
+
+def detach(store: Store, study: Study, who: str) -> int:
+    """Delete the fixations that were attached to a participant, and their labels. Returns from how many recordings."""
+    score_pending(store, study)  # scoring that is under way elsewhere would write the labels back
+    sitting = sitting_of(store, study, who)
+    if not sitting.attached:
+        raise HeedlabError(f"No fixations are attached to {sitting.participant}.")
+    set_gaze(store, study, dict.fromkeys(sitting.attached))
+    return len(sitting.attached)
+
+
+def reasons(refused: dict[str, str]) -> list[str]:
+    """Each reason once, after the recordings that it holds for."""
+    return [
+        f"{', '.join(name for name in refused if refused[name] == reason)}: {reason}"
+        for reason in dict.fromkeys(refused.values())
+    ]
+
+
+def fits_in(store: Store, study: Study) -> pd.DataFrame:
+    """A row for each of the study's recordings that has fixations attached, with how it was lined up."""
+    return _fit_table(attached_gaze(store, study))
+
+
+def _fit_table(attached: Iterable[tuple[str, str, Gaze]]) -> pd.DataFrame:
+    rows = [
+        (
+            participant,
+            recording,
+            gaze.tracker,
+            LINED_UP_BY[gaze.fit.by],
+            f"{gaze.fit.matched} of {gaze.fit.compared}" if gaze.fit.compared else None,
+            None if gaze.fit.error_px is None else round(gaze.fit.error_px, 1),
+            round(gaze.fit.offset_ms / 1000, 2),
+            *_window_cells(gaze),
+            len(gaze.fixations),
+            round(100 * gaze.tracked_share),
+        )
+        for participant, recording, gaze in attached
+    ]
+    return pd.DataFrame(rows, columns=list(FIT_COLUMNS))
+
+
+def _window_cells(gaze: Gaze) -> tuple[str, str, float | None]:
+    """The window's left, top and zoom. Shares of a screen of unknown size give no zoom."""
+    window = gaze.fit.window
+    if gaze.in_pixels:
+        return f"{window.left:z.0f} px", f"{window.top:z.0f} px", round(window.scale_x, 3)
+    return f"{window.left:z.1%}", f"{window.top:z.1%}", None

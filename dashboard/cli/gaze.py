@@ -1,0 +1,100 @@
+"""`heedlab gaze`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.base.errors import HeedlabError
+from dashboard.cli.options import Data, Database, StudyName, open_store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+gaze = typer.Typer(
+    help="Attach an eye tracker's export to a participant, list what is attached, or detach it."
+)
+Who = Annotated[str, typer.Argument(help="Their name in the study, or their platform ID.")]
+
+
+@gaze.command()
+def attach(
+    participant: Who,
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="From Gazepoint, Tobii Studio or Tobii Pro Lab, or a table of fixations."),
+    ],
+    study: StudyName,
+    left: Annotated[
+        float | None, typer.Option(help="Screen pixels from the screen's left to the page's.")
+    ] = None,
+    top: Annotated[
+        float | None, typer.Option(help="Screen pixels from the screen's top to the page's.")
+    ] = None,
+    zoom: Annotated[
+        float | None, typer.Option(help="The browser's zoom times the display's scaling, such as 1.25.")
+    ] = None,
+    start: Annotated[
+        list[float] | None,
+        typer.Option(
+            metavar="SECONDS", help="The file's time when the first page appeared. Repeat it for later pages."
+        ),
+    ] = None,
+    screen: Annotated[
+        str | None,
+        typer.Option(metavar="WIDTHxHEIGHT", help="In pixels, if the file has shares of the screen."),
+    ] = None,
+    data: Data = None,
+    database: Database = None,
+) -> None:
+    """Line an export up with a participant's recordings, and label their slots from its fixations.
+
+    The clocks and the window are found from the cursor or the clicks. Give them only if it asks you to.
+    """
+    from core.recordings.eye_trackers.lining_up import Given
+    from core.store.studies import get_study
+    from core.workflows import eye_tracking
+
+    given = Given(left, top, zoom, start or (), _size(screen) if screen else None)
+    store = open_store(data, database)
+    attachment = eye_tracking.attach(store, get_study(store, study), participant, files, given)
+    print(attachment.sentence)
+    _print(attachment.fits.drop(columns="Participant"))
+    for reason in eye_tracking.reasons(attachment.refused):
+        print(f"Not attached to {reason}")
+
+
+@gaze.command("list")
+def list_(study: StudyName, data: Data = None, database: Database = None) -> None:
+    """Print how each recording with attached fixations was lined up."""
+    from core.store.studies import get_study
+    from core.workflows.eye_tracking import fits_in
+
+    store = open_store(data, database)
+    fits = fits_in(store, get_study(store, study))
+    if fits.empty:
+        print(f"No fixations are attached to anyone in '{study}'.")
+    else:
+        _print(fits)
+
+
+@gaze.command()
+def detach(participant: Who, study: StudyName, data: Data = None, database: Database = None) -> None:
+    """Delete the fixations that were attached to a participant, and the labels that came from them."""
+    from core.store.studies import get_study
+    from core.workflows import eye_tracking
+
+    store = open_store(data, database)
+    eye_tracking.detach(store, get_study(store, study), participant)
+    print(f"Detached the fixations of {participant}.")
+
+
+def _size(text: str) -> tuple[float, float]:
+    if not (found := re.fullmatch(r"\s*(\d+)\s*[xX×,]\s*(\d+)\s*", text)):
+        raise HeedlabError(f"'{text}' is not a screen's size. Write it as 1920x1080.")
+    return float(found[1]), float(found[2])
+
+
+def _print(fits: "pd.DataFrame") -> None:
+    print(fits.astype(object).where(fits.notna(), "-").to_string(index=False))

@@ -1,0 +1,52 @@
+"""How many of AdSERP's slots keep their label when its trials are written out as exports and attached again."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from core.recordings.eye_trackers.gaze import with_gaze
+from core.recordings.eye_trackers.layouts import read_exports
+from core.recordings.eye_trackers.lining_up import Given, line_up
+from core.recordings.labels.eye import eye_labels
+from harness.eye_trackers import lab_session
+
+DEVELOPED_ON = 12  # the method was worked out on the first so many participants, and is judged on the others
+SERVER_CLOCK_S = 1_800_000_000
+LOADING_S = (0.05, 0.5)  # from the server's sending a page to its first event
+
+
+def sessions_of(recordings):
+    """Each participant's trials, in the order of their names."""
+    people = defaultdict(list)
+    for recording in sorted(recordings, key=lambda one: one.name):
+        people[recording.participant].append(recording)
+    return list(people.values())
+
+
+def attach_again(trials, write, folder, seed, give_window=False, to=None):
+    """The outcome of lining up an export of these trials with them, or with the other trials `to`."""
+    random = np.random.default_rng(seed)
+    corner, zoom = random.uniform(0, 300, 2), random.uniform(0.67, 2)
+    session, starts = lab_session(trials, random, corner, zoom)
+    bare = [replace(trial, fixations=None) for trial in to or trials]
+    started_at = {
+        trial.name: SERVER_CLOCK_S + start / 1000 - random.uniform(*LOADING_S)
+        for trial, start in zip(bare, starts.values(), strict=False)
+    }
+    given = Given(*corner, zoom) if give_window else Given()
+    return line_up(bare, read_exports(write(session, folder)), started_at, given)
+
+
+def count_labels(sessions, write, folder, give_window=False):
+    """Counts of `trials` and `slots`, of those `attached`, and of the slots with the `same` label."""
+    counts = Counter()
+    for seed, trials in enumerate(sessions):
+        outcomes = attach_again(trials, write, folder, seed, give_window)
+        for trial in trials:
+            before = eye_labels(trial)
+            counts.update(trials=1, slots=int(np.isfinite(before).sum()))
+            if not isinstance(gaze := outcomes[trial.name], str):
+                same = before == eye_labels(with_gaze(trial, gaze))
+                counts.update(attached=1, attached_slots=int(np.isfinite(before).sum()), same=int(same.sum()))
+    return counts
