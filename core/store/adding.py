@@ -19,7 +19,7 @@ from core.store.bulk import insert_tuples, snapshot
 from core.store.database import Store
 from core.store.details import Stored, ids_by_name, stored_details
 from core.store.files import add_file
-from core.store.schema import answers, files, packed, participants, recordings, studies
+from core.store.schema import answers, files, gaze, packed, participants, recordings, studies
 from core.store.staging import RacedError, Staging, staging
 from core.store.studies import touch
 from core.studies.study import Study
@@ -208,9 +208,14 @@ def _insert(
 
 
 def _replace(connection: Connection, hidden_id: int, old: Sequence[Stored]) -> None:
-    """Delete recordings whose replacements wait in the hidden study, which get the decisions on them."""
-    connection.execute(delete(recordings).where(recordings.c.id.in_([one.id for one in old])))
+    """Delete recordings whose replacements wait in the hidden study, which get their decisions and gaze."""
     same_name = (recordings.c.study_id == hidden_id) & (recordings.c.name == bindparam("its_name"))
+    its_gaze = update(gaze).where(gaze.c.recording_id == bindparam("old"))
+    connection.execute(
+        its_gaze.values(recording_id=select(recordings.c.id).where(same_name).scalar_subquery()),
+        [{"old": one.id, "its_name": one.details.name} for one in old],
+    )
+    connection.execute(delete(recordings).where(recordings.c.id.in_([one.id for one in old])))
     decisions = [{"its_name": one.details.name, "decision": one.decision} for one in old]
     connection.execute(update(recordings).where(same_name), decisions)
 

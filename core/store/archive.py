@@ -30,6 +30,7 @@ TABLES = {
         schema.labels,
         schema.batches,
         schema.packed,
+        schema.gaze,
         schema.slots,
     )
 }

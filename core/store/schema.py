@@ -164,6 +164,14 @@ packed = Table(
     _column("body", LargeBinary),  # core.recordings.packing
 )
 
+# An eye tracker's fixations that were attached to a recording. `packed` has a copy, which is made from these.
+gaze = Table(
+    "gaze",
+    metadata,
+    _belongs_to("recordings", "recording_id", primary_key=True),
+    _column("body", LargeBinary),  # core.recordings.eye_trackers.gaze
+)
+
 answers = Table(
     "answers",
     metadata,

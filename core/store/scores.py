@@ -13,6 +13,7 @@ from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
 from core.store.bulk import insert_tuples
 from core.store.database import Store
+from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
 from core.store.studies import touch
@@ -90,6 +91,7 @@ def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
         columns = ("recording_id", "number", "slot", "reason", "basis", *SLOT_NUMBERS)
         insert_tuples(connection, slots, columns, rows)
         remeasure_labels(connection, {row: s.pending.recording for row, s in fresh.items()})
+        keep_gaze(connection, fresh)
         connection.execute(
             update(recordings).where(recordings.c.id == bindparam("row")).values(pending=False),
             [

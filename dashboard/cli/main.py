@@ -12,6 +12,7 @@ from core.base.errors import HeedlabError
 COMMANDS = {
     "serve": "serve:serve",
     "import": "import_:import_",
+    "gaze": "gaze:gaze",
     "export": "export:export",
     "report": "report:report",
     "predict": "predict:predict",

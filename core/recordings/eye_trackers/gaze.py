@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from core.base.errors import HeedlabError
+from core.recordings.batches import Time
 from core.recordings.eye_trackers.window import Window
 from core.recordings.recording import Fixations, Recording
 from core.recordings.timeline import timeline
@@ -36,7 +37,7 @@ class Gaze(msgspec.Struct, frozen=True):
     fit: Fit  # of the recording's longest stretch
     tracked_share: float  # of the recording's time, in fixations
     # The start and duration in the recording's milliseconds, and x and y in CSS pixels of the window.
-    fixations: list[tuple[int, float, float, int]]
+    fixations: list[tuple[Time, float, float, Time]]
 
 
 def pack_gaze(gaze: Gaze) -> bytes:

@@ -9,6 +9,7 @@ import msgspec
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
 from core.recordings.batches import decode_batch
+from core.recordings.eye_trackers.gaze import unpack_gaze
 from core.recordings.formats import archive
 from core.recordings.formats.folder import Folder
 from core.store import archive as rows
@@ -113,7 +114,7 @@ def restore(
 def _holds(store: Store, study: Study, rows_of: RowsOf) -> bool:
     """Whether the study has all the data that the archive has. Estimates and decisions may have moved on."""
     live = {row["recording"] for _, row in rows_of("batches")}  # these are packed anew when they grow
-    for table in ("designs", "files", "answers", "labels", "batches", "packed"):
+    for table in ("designs", "files", "answers", "labels", "batches", "packed", "gaze"):
         stored = rows.fingerprints(store, study, table)
         for _, row in rows_of(table):
             if rows.fingerprint(row) not in stored and not (table == "packed" and row["recording"] in live):
@@ -130,5 +131,7 @@ def _check_body(table: str, place: str, body: Any) -> None:
             msgspec.json.decode(body, type=Design)
         elif table == "batches":
             decode_batch(body)
+        elif table == "gaze":
+            unpack_gaze(body)
     except (msgspec.DecodeError, HeedlabError) as error:
         raise HeedlabError(f"{place}: {error}.") from error

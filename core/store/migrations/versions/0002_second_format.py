@@ -23,6 +23,7 @@ def upgrade() -> None:
     _keep_the_words_of_texts()
     _give_estimates_their_basis()
     _make_room_for_snapshots()
+    _make_room_for_gaze()
     _finish_earlier_erasures()
     _leave_out_what_no_person_made()
     op.add_column("studies", sa.Column("declined", sa.Integer(), nullable=False, server_default="0"))
@@ -58,6 +59,16 @@ def _make_room_for_snapshots() -> None:
         sa.Column("secret", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["participant_id"], ["participants.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("participant_id"),
+    )
+
+
+def _make_room_for_gaze() -> None:
+    op.create_table(
+        "gaze",
+        sa.Column("recording_id", sa.Integer(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["recording_id"], ["recordings.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("recording_id"),
     )
 
 
