@@ -42,8 +42,8 @@ class Session:
 def lab_session(recordings, random, corner=None, zoom=None):
     """The recordings one after another, with made-up questionnaires before, between and after them.
 
-    The window's corner, the zoom, the clock's drift and its delay are drawn at random. Returns the session and
-    the eye tracker's time at which each recording began, by name.
+    The window's corner, the zoom, the clock's drift and its delay are drawn at random. Returns the session
+    and the eye tracker's time at which each recording began, by name.
     """
     corner = random.uniform(0, 300, 2) if corner is None else np.array(corner)
     zoom = zoom or random.uniform(0.67, 2)

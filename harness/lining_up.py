@@ -1,4 +1,4 @@
-"""How many of AdSERP's slots keep their label when its trials are written out as exports and attached again."""
+"""How many slots keep their label when AdSERP's trials are written out as exports and attached again."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace

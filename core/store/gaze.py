@@ -47,7 +47,7 @@ def sitting_of(store: Store, study: Study, who: str) -> Sitting:
 
 
 def attached_gaze(store: Store, study: Study) -> list[tuple[str, str, Gaze]]:
-    """The participant's name, the recording's name and the gaze, for each recording that has some attached."""
+    """The participant's name, the recording's name and the gaze, for each recording that has gaze."""
     query = select(participants.c.name, recordings.c.name, gaze.c.body)
     query = query.select_from(gaze.join(recordings).join(participants)).where(
         recordings.c.study_id == study.id

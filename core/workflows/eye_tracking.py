@@ -66,14 +66,13 @@ def attach(
     return Attachment(sitting.participant, attached, refused)
 
 
-def detach(store: Store, study: Study, who: str) -> int:
-    """Delete the fixations that were attached to a participant, and their labels. Returns from how many recordings."""
+def detach(store: Store, study: Study, who: str) -> None:
+    """Delete the fixations that were attached to a participant, and the labels that came from them."""
     score_pending(store, study)  # scoring that is under way elsewhere would write the labels back
     sitting = sitting_of(store, study, who)
     if not sitting.attached:
         raise HeedlabError(f"No fixations are attached to {sitting.participant}.")
     set_gaze(store, study, dict.fromkeys(sitting.attached))
-    return len(sitting.attached)
 
 
 def reasons(refused: dict[str, str]) -> list[str]:

@@ -88,7 +88,8 @@ def _suggested_windows(places: np.ndarray, export: Export) -> Iterator[Window]:
         borne_out = (distances <= SAME_PLACE_PX * zoom[:, None]).sum(axis=1)
         for index in np.argsort(-borne_out)[:WINDOWS_TRIED]:
             if borne_out[index] >= MIN_PLACES:
-                yield Window(*corner[index].tolist(), float(zoom[index]), float(zoom[index]))
+                left, top = corner[index].tolist()
+                yield Window(left, top, float(zoom[index]), float(zoom[index]))
 
 
 def _matches(stretch: Stretch, export: Export, window: Window) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -29,7 +29,7 @@ MIN_MOMENTS_IN_KNOWN_WINDOW = 3
 
 
 def fits_by_cursor(stretch: Stretch, export: Export, window: Window | None = None) -> list[Fit]:
-    """Every time in the export at which its cursor took the stretch's path. Without `window`, it is fitted."""
+    """Every time at which the export's cursor took the stretch's path. A `window` of None is fitted."""
     fits = (_fit_near(offset, stretch, export, window) for offset in _likely_offsets(stretch, export))
     return [fit for fit in fits if fit]
 
@@ -106,7 +106,9 @@ def _fit_near(offset: float, stretch: Stretch, export: Export, known: Window | N
     costs = [np.nansum(np.log1p(_apart(seen, stretch.cursor_at(times - offset - s)))) for s in FINE_SHIFTS_MS]
     offset += FINE_SHIFTS_MS[np.isclose(costs, min(costs))].mean()
     window = known or _window_at(times - offset, theirs, stretch, export.in_pixels)
-    return window and _judge(Fit(float(offset), window, "cursor"), samples, stretch, export, known is None)
+    if window is None:
+        return None
+    return _judge(Fit(float(offset), window, "cursor"), samples, stretch, export, known is None)
 
 
 def _window_at(times: np.ndarray, theirs: np.ndarray, stretch: Stretch, in_pixels: bool) -> Window | None:
@@ -133,11 +135,12 @@ def _judge(fit: Fit, samples: np.ndarray, stretch: Stretch, export: Export, is_f
     is_known = ~np.isnan(ours[:, 0])
     times, ours = times[is_known], ours[is_known]
     errors = _apart(fit.window.from_screen(samples[is_known, 1:]), ours)
-    agrees, moves = errors <= _slack(times, stretch), _moves(ours)
-    matched = agrees & moves
+    # Only moves are compared. Over a frame, such as an ad's, the page believes that the cursor rests.
+    moves = _moves(ours)
+    matched = moves & (errors <= _slack(times, stretch))
     if _moments(times[matched]) < (MIN_MOMENTS if is_fitted else MIN_MOMENTS_IN_KNOWN_WINDOW):
         return None
-    if min(agrees.mean(), agrees[moves].mean()) < MIN_MATCHED_SHARE:
+    if matched.sum() < MIN_MATCHED_SHARE * moves.sum():
         return None
     if is_fitted and not (
         is_possible(fit.window, stretch.viewport, export.in_pixels)
@@ -145,7 +148,12 @@ def _judge(fit: Fit, samples: np.ndarray, stretch: Stretch, export: Export, is_f
     ):
         return None
     return Fit(
-        fit.offset_ms, fit.window, "cursor", int(matched.sum()), int(moves.sum()), float(np.median(errors))
+        fit.offset_ms,
+        fit.window,
+        "cursor",
+        int(matched.sum()),
+        int(moves.sum()),
+        float(np.median(errors[moves])),
     )
 
 

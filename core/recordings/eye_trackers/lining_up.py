@@ -21,7 +21,7 @@ MIN_TRACKED_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Given:
-    """What the researcher knows of the session. Whatever is left out is found from the cursor or the clicks."""
+    """What the researcher knows of the session. The rest is found from the cursor or the clicks."""
 
     left: float | None = None  # screen pixels from the screen's left edge to the page's
     top: float | None = None

@@ -23,8 +23,8 @@ OTHER_CLICKS = (
     "The file's clicks are not its clicks. It may be another person's file, or the window was elsewhere."
 )
 FEW_CLICKS = (
-    f"The file has clicks and no cursor, and fewer than {by_clicks.MIN_PLACES} clicks that lie well apart match. "
-    "If it is this person's file, give the window's left, top and zoom."
+    f"The file has clicks and no cursor, and fewer than {by_clicks.MIN_PLACES} clicks that lie well apart "
+    "match. If it is this person's file, give the window's left, top and zoom."
 )
 
 
@@ -38,11 +38,11 @@ def place(
     """
     found = {stretch: by_cursor.fits_by_cursor(stretch, export, window) for stretch in stretches}
     windows = _windows(found, export, window)
-    for stretch, its_window in windows.items():
+    for stretch, borrowed in windows.items():
         if not found[stretch] and not window:
-            found[stretch] = by_cursor.fits_by_cursor(stretch, export, its_window)
+            found[stretch] = by_cursor.fits_by_cursor(stretch, export, borrowed)
         if not found[stretch]:
-            found[stretch] = by_clicks.fits_by_clicks(stretch, export, its_window)
+            found[stretch] = by_clicks.fits_by_clicks(stretch, export, borrowed)
     found = _in_step(found)
     fits = {stretch: its[0] for stretch, its in found.items() if its and not _are_several(its)}
     for stretch in stretches:

@@ -1,4 +1,4 @@
-"""A recording as the eye tracker's computer saw it: on the screen, where scrolling does not move the cursor."""
+"""A recording as it was on the screen, where scrolling does not move the cursor."""
 
 from dataclasses import dataclass
 from itertools import pairwise

@@ -20,7 +20,7 @@ _TIME = Column("timestamp", number=True)
 _FIXATION_NAMES = ("mapped_fixation_point_x", "mapped_fixation_point_y", "fixation_duration")
 _FIXATIONS = (_TIME, *(Column(name, number=True) for name in _FIXATION_NAMES))
 _EVENTS = (_TIME, Column("event"), Column("data1"), Column("data2"))
-# The combined export has both in one file, with a row for each sample and empty cells where they do not apply.
+# The combined export has both in one file, with a row for each sample or event, and many empty cells.
 _EITHER = (
     _TIME,
     number("fixation_index"),

@@ -60,7 +60,7 @@ def test_an_archive_imports_back_equal(live, bundle, store, tmp_path):
         )
         pd.testing.assert_frame_equal(ours, theirs)
     again, first = parts(export_study(store, copy, "archive", tmp_path)[0]), parts(bundle)
-    assert all(first.values())
+    assert [name for name in first if not first[name]] == ["gaze.jsonl"]  # this study had no eye tracker
     assert [name for name in first if again[name] != first[name]] == ["heedlab-study.json"]
 
 
