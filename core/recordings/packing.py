@@ -9,9 +9,19 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from core.recordings.recording import Events, Fixations, Recording, Sight, Slots, Spotlight, WordLayout
+from core.recordings.recording import (
+    Events,
+    Fixations,
+    Passage,
+    Recording,
+    Sight,
+    Slots,
+    Spotlight,
+    WordLayout,
+)
 
 _EVENTS = {"t": "<i4", "kind": "u1", "x": "<f4", "y": "<f4", "target": "<i4"}
+_PASSAGE = {"t": "<i4", "word": "<i4"}
 _FIXATIONS = {"t": "<i4", "x": "<f4", "y": "<f4", "duration": "<i4"}
 
 
@@ -40,12 +50,14 @@ class _Packed(msgspec.Struct, omit_defaults=True):
     automated: bool = False
     logs_clicks: bool = True
     spotlight: Spotlight | None = None
+    passage: tuple[tuple[str, ...], dict[str, bytes]] | None = None
 
 
 _decoder = msgspec.msgpack.Decoder(_Packed)
 
 
 def pack(recording: Recording) -> bytes:
+    passage = recording.passage
     return msgspec.msgpack.encode(
         _Packed(
             viewport=(float(recording.viewport[0]), float(recording.viewport[1])),
@@ -64,6 +76,7 @@ def pack(recording: Recording) -> bytes:
             automated=recording.automated,
             logs_clicks=recording.logs_clicks,
             spotlight=recording.spotlight,
+            passage=(passage.words, _column_bytes(passage, _PASSAGE)) if passage else None,
         )
     )
 
@@ -90,6 +103,7 @@ def unpack(data: bytes, **about: Any) -> Recording:
         automated=packed.automated,
         logs_clicks=packed.logs_clicks,
         spotlight=packed.spotlight,
+        passage=_unpack_passage(*packed.passage) if packed.passage else None,
         **about,
     )
 
@@ -117,11 +131,18 @@ def _unpack_sight(packed: _PackedSight, layouts: int, slots: int) -> Sight:
     )
 
 
+def _unpack_passage(words: tuple[str, ...], columns: dict[str, bytes]) -> Passage:
+    passage = Passage(words, **_columns(columns, _PASSAGE))
+    if len(passage.t) != len(passage.word) or passage.word.max(initial=-1) >= len(words):
+        raise ValueError("the pointer is on a word that is not in the passage")
+    return passage
+
+
 def _bytes(array: np.ndarray, dtype: str) -> bytes:
     return np.asarray(array, dtype).tobytes()
 
 
-def _column_bytes(table: Events | Fixations, dtypes: dict[str, str]) -> dict[str, bytes]:
+def _column_bytes(table: Events | Fixations | Passage, dtypes: dict[str, str]) -> dict[str, bytes]:
     return {name: _bytes(getattr(table, name), dtype) for name, dtype in dtypes.items()}
 
 

@@ -38,6 +38,7 @@ LAST_POINTER_KIND = Kind.UP
 
 AD_KINDS = frozenset({"ad", "native_ad", "dd_top", "dd_right", "banner_ad", "in_text_ad", "sticky_ad"})
 RESULT_KIND = "organic_result"
+PASSAGE_PREFIX = "passage-"  # begins the name of the stimulus of each recording that has a Passage
 
 
 def slot_kind(slot: str) -> str:
@@ -141,6 +142,15 @@ class WordLayout:
 
 
 @dataclass(frozen=True, eq=False)
+class Passage:
+    """A text that came with an imported recording, whose logger itself said which word was pointed at."""
+
+    words: tuple[str, ...]  # as written, with their punctuation; "" for one that the pointer never met
+    t: np.ndarray  # int32 [changes]
+    word: np.ndarray  # int32 [changes], the index of the word under the pointer from then on, or -1
+
+
+@dataclass(frozen=True, eq=False)
 class Fixations:
     """What an eye tracker saw. Fixations are labels, never a model's input."""
 
@@ -172,6 +182,7 @@ class Recording:
     slots: Slots = field(default_factory=lambda: Slots.fixed({}))
     words: tuple[WordLayout, ...] = ()
     word_covered: tuple[tuple[int, int], ...] = ()  # from when to when the word under the pointer was hidden
+    passage: Passage | None = None
     logs_clicks: bool = True  # if its logger wrote no clicks, their absence says nothing
     automated: bool = False  # the browser said that a program was driving it
     pointer: str = "mouse"  # or "touch" or "pen"

@@ -6,6 +6,7 @@ One stay counts for five seconds at most, since a pointer that rests longer has 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,20 +34,21 @@ class WordMeasures:
     parked_passes: np.ndarray
 
 
+class Pointing(NamedTuple):
+    """Columns of equal length. Each row holds from its time until the next."""
+
+    t: np.ndarray
+    row: np.ndarray  # of the recording's timeline
+    word: np.ndarray  # -1 where the pointer was on none
+    box: np.ndarray  # which of the layout's boxes it was on
+
+
 def word_measures(recording: Recording, count: int) -> WordMeasures:
     """The measures of a text that has `count` words."""
     line = timeline(recording)
-    changes = np.array([layout.t for layout in recording.words[1:]], line.t.dtype)
-    t, row = line.t, np.arange(len(line.t))
-    covered = np.array(recording.word_covered, line.t.dtype).ravel()  # starts and ends, by turns
-    if len(between := np.concatenate((changes, covered))):
-        t = np.union1d(t, between[between < t[-1]])
-        row = line.rows_at(t)
+    t, row, word, box = words_pointed_at(recording, line, count)
     ms = np.diff(t, append=t[-1]) * line.present[row]
     cursor = line.cursor[row]
-    word, box = _words_under(recording, np.searchsorted(t, changes), cursor)
-    is_covered = np.searchsorted(covered, t, side="right") % 2 == 1
-    word[(word >= count) | is_covered | _on_toolbar(recording, t)] = -1
 
     began = np.append(True, word[1:] != word[:-1])
     visit = np.cumsum(began)
@@ -79,6 +81,23 @@ def word_measures(recording: Recording, count: int) -> WordMeasures:
         parked_s=np.bincount(word[counted], (counted_ms - kept_ms)[counted], count) / 1000,
         parked_passes=np.maximum(passes(counted) - kept_passes, 0),
     )
+
+
+def words_pointed_at(recording: Recording, line: Timeline, count: int) -> Pointing:
+    """Which of a text's `count` words was under the pointer, over time. `line` is the recording's."""
+    t, row = line.t, np.arange(len(line.t))
+    if passage := recording.passage:
+        word = np.append(-1, passage.word)[np.searchsorted(passage.t, t, side="right")]
+        return Pointing(t, row, np.where(word < count, word, -1), word)
+    changes = np.array([layout.t for layout in recording.words[1:]], line.t.dtype)
+    covered = np.array(recording.word_covered, line.t.dtype).ravel()  # starts and ends, by turns
+    if len(between := np.concatenate((changes, covered))):
+        t = np.union1d(t, between[between < t[-1]])
+        row = line.rows_at(t)
+    word, box = _words_under(recording, np.searchsorted(t, changes), line.cursor[row])
+    is_covered = np.searchsorted(covered, t, side="right") % 2 == 1
+    word[(word >= count) | is_covered | _on_toolbar(recording, t)] = -1
+    return Pointing(t, row, word, box)
 
 
 def _stays(ms: np.ndarray, in_window: np.ndarray, visit_began: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import adserp, archive, attentive_cursor, event_table, evtrack, exported
+from core.recordings.formats import adserp, archive, attentive_cursor, event_table, evtrack, exported, motr
 from core.recordings.formats.columns import SUFFIXES
 from core.recordings.formats.contents import Contents, some
 from core.recordings.formats.folder import File, Folder, open_folder
@@ -35,6 +35,7 @@ FORMATS: dict[str, ModuleType] = {
     "the Attentive Cursor Dataset": attentive_cursor,
     "evtrack logs": evtrack,
     "Heedlab's exported tables": exported,
+    "MoTR's tables": motr,
     "a table of events": event_table,
 }
 _OWN_FORMATS = (archive, exported)  # their names are spelled as they were meant

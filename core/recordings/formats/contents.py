@@ -39,9 +39,10 @@ class Contents:
         for recording in recordings:
             for note in recording.notes:
                 self.note(recording.name, note)
-            if not len(recording.slots):
+            is_page = recording.passage is None  # nobody looks for slots or clicks in a passage
+            if is_page and not len(recording.slots):
                 self.note(recording.name, NO_SLOTS)
-            if not recording.logs_clicks:
+            if is_page and not recording.logs_clicks:
                 self.note(recording.name, NO_CLICKS)
             yield recording
 

@@ -1,0 +1,167 @@
+"""The tables of Mouse Tracking for Reading: a row for each sample of the cursor, with the word under it.
+
+They are read under the column names of MoTR's raw files and under those of its scripts. A file holds one
+reader, who is named after it, or several under `submission_id`.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.base.errors import HeedlabError
+from core.base.headers import Column, Header
+from core.recordings.formats import event_table
+from core.recordings.formats.columns import SUFFIXES, header_of, read_in_parts
+from core.recordings.formats.contents import SORTED, Contents
+from core.recordings.formats.folder import File, Folder
+from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport
+from core.recordings.formats.spellings import as_name
+from core.recordings.recording import PASSAGE_PREFIX, Events, Kind, Passage, Recording, Spotlight, WordLayout
+
+SPOTLIGHT = Spotlight(width=102, height=38, softness=3, blur=3.5)  # as MoTR comes; its files do not say
+MAX_WORDS = 50_000  # in a passage
+MAX_READING_MS = 24 * 3600 * 1000
+RESTART_MS = 1000  # a clock that goes back this far, in rows that are otherwise in order, began a new reading
+MOST_RESTARTS_SHARE = 0.05  # of a passage's rows; with more steps back in time, the rows are out of order
+BELOW_WORD_PX = 3  # how far under a word MoTR still takes the pointer to be on it
+
+_BOX = ["wl", "wt", "wr", "wb"]
+_NEEDED = (
+    Column("para_nr", ("item_id",)),
+    Column("word_nr", ("index",), number=True),
+    Column("word"),
+    Column("t", ("response_time",), number=True),
+    Column("x", ("mouse_position_x",), number=True),
+    Column("y", ("mouse_position_y",), number=True),
+)
+_OTHERS = (
+    *(
+        Column(name, (f"word_position_{side}",), required=False, number=True)
+        for name, side in zip(_BOX, ("left", "top", "right", "bottom"), strict=True)
+    ),
+    Column("reader", ("submission_id", "sbm_id", "participant", "subject_id"), required=False),
+    Column("expr_id", ("experiment",), required=False),
+    Column("cond_id", ("condition",), required=False),
+)
+# The header must have the needed columns, though a row with an answer to a question leaves them empty.
+_COLUMNS = (*(replace(column, required=False) for column in _NEEDED), *_OTHERS)
+_TRIAL = ["reader", "para_nr", "expr_id", "cond_id"]
+
+
+def matches(folder: Folder) -> bool:
+    for file in folder.candidates(*SUFFIXES):
+        if _is_trace(file):
+            return True
+        if isinstance(event_table.try_header(file), Header):
+            return False
+    return False
+
+
+def read(folder: Folder) -> Contents:
+    contents = Contents()
+    contents.recordings = _recordings(list(filter(_is_trace, folder.candidates(*SUFFIXES))), contents)
+    return contents
+
+
+def _is_trace(file: File) -> bool:
+    try:
+        return bool(header_of(file, (*_NEEDED, *_OTHERS)))
+    except HeedlabError:
+        return False
+
+
+def _recordings(files: list[File], contents: Contents) -> Iterator[Recording]:
+    for file in files:
+        samples, readings = _samples(file, contents), Counter[tuple[str, str]]()
+        if samples.empty:
+            contents.skipped.append(file.stem)
+        for key, rows in samples.groupby(_TRIAL, sort=False):
+            reader, passage, _, condition = map(str, key)
+            stimulus = f"{PASSAGE_PREFIX}{passage}"
+            for reading in _readings(rows):
+                readings[reader, passage] += 1
+                again = readings[reader, passage]
+                name = f"{reader}-{stimulus}" if again == 1 else f"{reader}-{stimulus}-{again}"
+                if not reading.t.is_monotonic_increasing:
+                    contents.note(name, SORTED)
+                recording = _recording(reading.sort_values("t", kind="stable"), name, reader, file)
+                yield replace(recording, stimulus=stimulus, condition=condition)
+
+
+def _samples(file: File, contents: Contents) -> pd.DataFrame:
+    """The file's samples of the cursor. Its other rows hold answers to questions."""
+    parts = []
+    for part in read_in_parts(file, _COLUMNS):
+        parts.append(part)
+        contents.pulse()
+    if not parts:
+        return pd.DataFrame(columns=_TRIAL)
+    table = pa.concat_tables(parts).to_pandas(use_threads=False)
+    rows = table[table.word_nr.notna() | table.x.notna()].fillna(dict.fromkeys([*_TRIAL, "word"], ""))
+    if len(rows) < len(table):
+        contents.other_events["answers"] += len(table) - len(rows)
+    rows["word_nr"] = rows.word_nr.fillna(-1).clip(lower=-1)
+    faults = {
+        "the row names no passage": rows.para_nr == "",
+        "the row names no reader, though others do": (rows.reader == "") & (rows.reader != "").any(),
+        "the row has no time": ~np.isfinite(rows.t),
+        "the row has no position on a page": ~((rows.x.abs() < MAX_PIXELS) & (rows.y.abs() < MAX_PIXELS)),
+        "the word's number is not a whole number": rows.word_nr % 1 != 0,
+        f"the word's number is over the limit of {MAX_WORDS:,} words a passage": rows.word_nr >= MAX_WORDS,
+    }
+    for fault, is_faulty in faults.items():
+        if is_faulty.any():
+            raise HeedlabError(f"{file.name}, line {rows.line[is_faulty].iloc[0]}: {fault}.")
+    for column in _TRIAL:
+        rows[column] = rows[column].map({cell: as_name(cell, file.name) for cell in rows[column].unique()})
+    return rows.assign(reader=rows.reader.replace("", file.stem))
+
+
+def _readings(rows: pd.DataFrame) -> list[pd.DataFrame]:
+    """One reader's rows of one passage, cut where they read it again. MoTR's clock restarts at each trial."""
+    steps = np.diff(rows.t)
+    if np.count_nonzero(steps < 0) > MOST_RESTARTS_SHARE * len(rows):
+        return [rows]
+    starts = [0, *np.flatnonzero(steps < -RESTART_MS) + 1]
+    return [rows.iloc[start:end] for start, end in zip(starts, [*starts[1:], len(rows)], strict=True)]
+
+
+def _recording(rows: pd.DataFrame, name: str, reader: str, file: File) -> Recording:
+    t, word = rows.t.to_numpy() - rows.t.iloc[0], rows.word_nr.to_numpy(np.int32)
+    if t[-1] > MAX_READING_MS:
+        raise HeedlabError(f"{file.name}: the reading '{name}' lasts over a day. Times must be in ms.")
+    boxes = np.column_stack([rows[side].to_numpy(np.float32) for side in _BOX])
+    x, y = _on_page(np.column_stack((rows.x, rows.y)), boxes).T
+    events = Events.of(t, np.full(len(t), Kind.MOVE), x, y)
+    page, viewport, _ = page_and_viewport(events, None, None)
+
+    met, first_rows = np.unique(word, return_index=True)
+    met, first_rows = met[met >= 0], first_rows[met >= 0]
+    written = np.full(word.max() + 1, "", object)
+    written[met] = rows.word.to_numpy()[first_rows]
+    has_box = np.isfinite(boxes[first_rows]).all(axis=1)
+    changes = np.flatnonzero(np.diff(word, prepend=-1))
+    return Recording(
+        name,
+        reader,
+        events,
+        viewport,
+        page,
+        words=(WordLayout(0, met[has_box], boxes[first_rows][has_box]),) if has_box.any() else (),
+        passage=Passage(tuple(written), events.t[changes], word[changes]),
+        logs_clicks=False,
+        spotlight=SPOTLIGHT,
+    )
+
+
+def _on_page(xy: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """The positions on the page. Some browsers gave MoTR those on a word from the word's own corner."""
+    corner, size = boxes[:, :2], boxes[:, 2:] - boxes[:, :2]
+    is_from_corner = (xy < corner - BELOW_WORD_PX).any(axis=1) & (xy <= size + BELOW_WORD_PX).all(axis=1)
+    if 2 * np.count_nonzero(is_from_corner) <= np.count_nonzero(np.isfinite(corner[:, 0])):
+        return xy
+    return xy + np.nan_to_num(corner)
