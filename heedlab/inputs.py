@@ -31,19 +31,34 @@ def warn(remarks: Iterable[str]) -> None:
 @contextmanager
 def as_file(source: PathOrTable, name: str) -> Iterator[Path]:
     """A path as it is, or a DataFrame as a temporary Parquet file, so that both are read by one reader."""
-    if not isinstance(source, pd.DataFrame):
+    if isinstance(source, str | os.PathLike):
         yield Path(source).expanduser()
         return
-    # A named index, as `groupby` or `set_index` leaves, holds one of the table's columns.
-    named = [level for level in source.index.names if level is not None and level not in source.columns]
-    table = source.reset_index(named) if named else source
+    table = plain_table(source, name)
     with tempfile.TemporaryDirectory(prefix="heedlab-") as folder:
         file = Path(folder) / f"{name}.parquet"
         try:
-            table.rename(columns=str).to_parquet(file, index=False)
+            table.to_parquet(file, index=False)
         except (pa.ArrowException, ValueError) as error:
             raise HeedlabError(f"The table of {name} cannot be read: {error}") from error
         yield file
+
+
+def plain_table(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """The frame with what its index holds as columns, and with cells of mixed types as text."""
+    if not isinstance(frame, pd.DataFrame):
+        raise HeedlabError(f"Give the {name} as a path or one DataFrame, not as {type(frame).__name__}.")
+    levels = list(frame.index.names)
+    if isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex) and levels == [None]:
+        levels = ["datetime"]
+    elif len(levels) > 1 and levels[0] is None:  # the keys of `pd.concat`, whose parts must stay apart
+        levels[0] = "block"
+    frame = frame.rename_axis(levels)
+    if named := [level for level in levels if level is not None and level not in frame.columns]:
+        frame = frame.reset_index(named)
+    frame.attrs = {}  # Parquet would try to keep them
+    mixed = [heading for heading, kind in frame.dtypes.items() if pd.api.types.is_object_dtype(kind)]
+    return frame.astype(dict.fromkeys(mixed, "str")).rename(columns=str)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """`heedlab.open_study` and `heedlab.import_study`, and the study that they give."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
@@ -21,7 +22,7 @@ from core.workflows.exports import study_codebook, study_table
 from core.workflows.importing import import_path
 from core.workflows.study_keywords import study_keywords
 from heedlab.auctions import Auction, Bills
-from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, warn
+from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, plain_table, warn
 from heedlab.results import Results
 from heedlab.texts import keywords_table
 
@@ -110,10 +111,10 @@ class Study:
         The other arguments are those of `Study.auction`.
         """
         ads = impressions(current_data(self._store, self.name), condition, group, kind)
-        if isinstance(bids, pd.DataFrame):
-            offers = read_bids(to_csv(bids), "The table of bids")
-        else:
+        if isinstance(bids, str | os.PathLike):
             offers = read_bids(Path(bids).expanduser(), Path(bids).name)
+        else:
+            offers = read_bids(to_csv(plain_table(bids, "bids")), "The table of bids")
         billed = replay(ads, offers, replay_scenario(settings, ads), seed)
         return Bills(billed.bills.assign(simulated=self.simulated), billed.totals, billed.notes)
 

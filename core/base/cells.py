@@ -17,6 +17,8 @@ _NUMBER = r"[+-]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:G[0-9]{3})+)(?:D[0-9]*)?|D[0-9]+
 _WITH_POINT = _NUMBER.replace("G", "[, '’]").replace("D", r"\.")
 _WITH_COMMA = _NUMBER.replace("G", "[. '’]").replace("D", ",")
 _TIME_OF_DAY = r"[0-9]:[0-9]{2}:[0-9]{2}"
+# Times of day and durations are put on this day, so that they count from 1970 as dates do.
+ANY_DAY = pd.Timestamp("2000-01-01")
 
 
 def plain_numbers(cells: pa.Array, separator: str) -> pa.Array | None:
@@ -53,7 +55,7 @@ def holds_times(cells: pd.Series) -> bool:
 
 
 def milliseconds(cells: pd.Series, name: str) -> pd.Series:
-    """A column of dates with times, or of times of day, as milliseconds since 1970.
+    """A column of dates with times, times of day or durations, as milliseconds since 1970.
 
     Only differences between them are meant to be used, so it does not matter which of day and month comes
     first: where it would, two rows come out weeks apart.
@@ -62,7 +64,8 @@ def milliseconds(cells: pd.Series, name: str) -> pd.Series:
     cause = "is not a time with hours, minutes and seconds, such as 2024-03-01 14:05:09.250"
     _refuse(given, ~given.str.contains(_TIME_OF_DAY), name, cause)
     text = given.str.replace(r"(:[0-9]{2}),([0-9])", r"\1.\2", regex=True)
-    text = text.mask(text.str.match("[0-9]?" + _TIME_OF_DAY), "2000-01-01 " + text)
+    text = text.str.removeprefix("0 days ")  # as pandas writes a duration
+    text = text.mask(text.str.match("[0-9]?" + _TIME_OF_DAY), f"{ANY_DAY.date()} " + text)
     moments = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
     if moments.isna().any():
         with warnings.catch_warnings(action="ignore"):  # of which came first, the day or the month

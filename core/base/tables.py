@@ -109,7 +109,7 @@ def _typed(
     typed = {}
     for column in (column for column in columns if column.name in cells):
         if column.number:
-            values = _numbers(cells[column.name], lines, name, header, column)
+            values = as_numbers(cells[column.name], lines, name, column, header.separator)
             is_empty = pc.is_null(values, nan_is_null=True)
         else:
             values = _text(cells[column.name])
@@ -129,13 +129,16 @@ def _text(cells: pa.Array) -> pa.Array:
     return text
 
 
-def _numbers(cells: pa.Array, lines: np.ndarray, name: str, header: Header, column: Column) -> pa.Array:
-    if (values := plain_numbers(cells, header.separator)) is not None:
+def as_numbers(
+    cells: pa.Array, lines: np.ndarray, name: str, column: Column, separator: str = ","
+) -> pa.Array:
+    """Cells of text as floats. `name` is what messages call the file, and `separator` parts its cells."""
+    if (values := plain_numbers(cells, separator)) is not None:
         return values
     text = pd.Series(_text(cells), pd.Index(lines), dtype="str", name=column.name)
     if column.dates and holds_times(text):
         return pa.array(milliseconds(text, name), pa.float64())
-    return pa.array(numbers(text, name, header.separator), pa.float64())
+    return pa.array(numbers(text, name, separator), pa.float64())
 
 
 def _ends_in_total(cells: Sequence[pa.Array]) -> bool:

@@ -62,6 +62,13 @@ def test_predict_gives_the_commands_table(tmp_path):
         lambda frame: frame.rename(columns=str.upper),
         lambda frame: frame.assign(t=pd.Timestamp("2026-05-01") + pd.to_timedelta(frame.t, "ms")),
         lambda frame: frame.assign(t=pd.to_timedelta(frame.t, "ms")),
+        lambda frame: frame.assign(time_s=pd.to_timedelta(frame.t, "ms")).drop(columns="t"),
+        lambda frame: frame.assign(t=pd.to_datetime(frame.t, unit="ms").dt.time),
+        lambda frame: frame.set_axis(pd.to_datetime(frame.t.to_numpy() + 10**12, unit="ms")).drop(
+            columns="t"
+        ),
+        lambda frame: frame.assign(x=frame.x.astype(str) + ",0", page_width="NA"),
+        lambda frame: frame.assign(participant=[1] * 20 + ["bob"] * 20, target=[{}, "p"] * 20),
     ],
 )
 def test_a_dataframe_gives_what_its_file_gives(tmp_path, reshape):
@@ -70,6 +77,16 @@ def test_a_dataframe_gives_what_its_file_gives(tmp_path, reshape):
     from_file = heedlab.predict(tmp_path / "events.csv")
     assert from_file.p_noticed.notna().tolist() == [True, True]
     pd.testing.assert_frame_equal(heedlab.predict(reshape(frame)), from_file)
+
+
+def test_long_ids_that_pandas_holds_as_floats_keep_their_digits():
+    assert heedlab.predict(events(**BOX).assign(recording=20260304100001.0)).recording[0] == "20260304100001"
+
+
+def test_the_keys_of_concat_keep_people_apart():
+    first = events(**BOX).drop(columns="recording")
+    both = pd.concat({"ann": first, "bob": first.assign(t=first.t + 60_000)})
+    assert heedlab.predict(both).recording.tolist() == ["ann", "bob"]
 
 
 def test_boxes_may_come_in_a_table_of_their_own():
@@ -136,7 +153,7 @@ def test_a_studys_auctions_bills_and_keywords_are_the_commands(data, tmp_path):
     bids = "advertiser,bid\nAcme,2\nBolt,1.5\n"
     (tmp_path / "bids.csv").write_text(bids)
     totals = json.loads(command("auction", "--bids", tmp_path / "bids.csv", "--json", *named))["totals"]
-    assert study.bills(pd.read_csv(io.StringIO(bids))).totals.to_dict("records") == totals
+    assert study.bills(pd.read_csv(io.StringIO(bids), index_col=0)).totals.to_dict("records") == totals
     first = json.loads(command("keywords", "--study", "simulated-reading", "--data", data).splitlines()[0])
     found = heedlab.open_study("simulated-reading", data=data).keywords()
     assert found[found.id == first["id"]].keyword.tolist() == first["keywords"]
@@ -146,7 +163,8 @@ def test_a_studys_auctions_bills_and_keywords_are_the_commands(data, tmp_path):
     ("call", "message"),
     [
         (lambda data: heedlab.predict(events().drop(columns="t")), "time"),
-        (lambda data: heedlab.predict(events(x=[1, "two"] * 10)), "cannot be read.*column x"),
+        (lambda data: heedlab.predict(events(x=[1, "two"] * 10)), "line 2: 'two' .* is not a number"),
+        (lambda data: heedlab.predict([events()]), "a path or one DataFrame, not as list"),
         (lambda data: heedlab.predict(data / "nothing"), "nothing"),
         (lambda data: heedlab.keywords(pd.Series([TEXT, None])), "Text 1 is .*not a string"),
         (lambda data: heedlab.auction(bidder=3), "no setting 'bidder'"),

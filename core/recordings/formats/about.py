@@ -21,26 +21,34 @@ from core.recordings.labels.reported import REPORTED, label_of_rating
 from core.recordings.recording import Recording, Slots, is_ad
 
 
-def numbered(heading: str) -> tuple[str, ...]:
+def _numbered(heading: str) -> tuple[str, ...]:
     """The other headings of a column that says which trial, or which participant, a row is of."""
-    return tuple(f"{heading}_{ending}" for ending in ("id", "nr", "no", "num", "number", "index"))
+    return tuple(f"{heading}_{ending}" for ending in ("id", "nr", "no", "num", "number", "index", "idx"))
+
+
+def _counter(name: str) -> Column:
+    """A column that numbers trials or the like, with the headings of OpenSesame and PsychoPy too."""
+    others = (f"{name}_n", f"{name}_count", f"count_{name}", f"count_{name}_sequence", f"{name}s_thisn")
+    return Column(name, (*_numbered(name), *others), required=False)
 
 
 SIDES = ("left", "top", "right", "bottom")
 BOX_COLUMNS = tuple(f"box_{side}" for side in SIDES)
 _PERSON = (
-    *numbered("participant"),
+    *_numbered("participant"),
     "user_id",
     "user",
     "subject",
-    *numbered("subject"),
+    *_numbered("subject"),
     "prolific_pid",
     "worker_id",
     "pid",
 )
+SESSION, BLOCK, TRIAL = map(_counter, ("session", "block", "trial"))
+STIMULUS = Column("stimulus", ("stimulus_id", "serp_id", "query"), required=False)
 ABOUT = (
     Column("participant", _PERSON, required=False),
-    Column("stimulus", ("stimulus_id", "serp_id", "query"), required=False),
+    STIMULUS,
     Column("condition", required=False),
     *(Column(f"box_{side}", (side, f"ad_{side}"), required=False, number=True) for side in SIDES),
 )

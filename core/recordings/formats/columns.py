@@ -16,10 +16,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from core.base.cells import holds_times, milliseconds
+from core.base.cells import ANY_DAY
 from core.base.errors import HeedlabError
 from core.base.headers import HEADER_LINES, Column, Header, column_names, find_header
-from core.base.tables import MAX_LINES, as_text, plain_text, read_columns, read_table, to_csv
+from core.base.tables import MAX_LINES, as_numbers, as_text, plain_text, read_columns, read_table, to_csv
 from core.base.workbooks import sheet_as_csv
 from core.recordings.formats.folder import BATCH_BYTES, HEAD_BYTES, MAX_UNPACKED_BYTES, WORKBOOK, File
 
@@ -189,14 +189,19 @@ def _parquet_parts(file: File, columns: tuple[Column, ...]) -> Iterator[pa.Table
 
 
 def _as_wanted(cells: pa.Array, column: Column, lines: np.ndarray, file: File) -> pa.Array:
-    """A column of a Parquet file as stripped text, or as floats. Times become milliseconds."""
+    """A column of a Parquet file as stripped text, or as floats. Times become milliseconds since 1970."""
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
     if not column.number:
+        if pa.types.is_floating(cells.type):  # pandas keeps whole numbers so, and long ones would get an E
+            with suppress(pa.ArrowInvalid):
+                cells = cells.cast(pa.int64())
         return pc.utf8_trim_whitespace(cells.cast(pa.string()))
-    if pa.types.is_timestamp(cells.type) or pa.types.is_duration(cells.type):
+    if pa.types.is_duration(cells.type):
+        cells = pc.add(pa.scalar(ANY_DAY), cells)
+    if pa.types.is_timestamp(cells.type):
         ticks = cells.cast(pa.int64()).cast(pa.float64(), safe=False)
         return pc.divide(ticks, _TICKS_PER_MS[cells.type.unit])
-    if column.dates and (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
-        text = pd.Series(cells.fill_null(""), pd.Index(lines), dtype="str", name=column.name)
-        if holds_times(text):
-            return pa.array(milliseconds(text, file.name))
-    return cells.cast(pa.float64(), safe=False)
+    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+        return cells.cast(pa.float64(), safe=False)
+    return as_numbers(cells.cast(pa.string()), lines, file.name, column)

@@ -6,6 +6,7 @@ Heedlab's own `events` export and mousetrap's long format are such tables.
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -15,7 +16,17 @@ import pyarrow as pa
 from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
 from core.recordings.formats import logs, units
-from core.recordings.formats.about import ABOUT, YES_NO, About, add_row, describe, numbered
+from core.recordings.formats.about import (
+    ABOUT,
+    BLOCK,
+    SESSION,
+    STIMULUS,
+    TRIAL,
+    YES_NO,
+    About,
+    add_row,
+    describe,
+)
 from core.recordings.formats.columns import SUFFIXES, floats, header_of, read_in_parts, read_together
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
 from core.recordings.formats.folder import BATCH_BYTES, File, Folder, batches
@@ -27,23 +38,38 @@ from core.recordings.recording import Kind, Recording, Slots
 SIZES = ("viewport_width", "viewport_height", "page_width", "page_height")
 _TIME = Column(
     "timestamp",
-    ("t_ms", "timestamps", "t", "time", *units.TIME_HEADINGS, "datetime"),
+    (
+        "t_ms",
+        "timestamps",
+        "t",
+        "time",
+        *units.TIME_HEADINGS,
+        "datetime",
+        "mouse_time",
+        "event_timestamp",
+        "event_time",
+    ),
     number=True,
     dates=True,
 )
 _X = Column("xpos", ("x", "x_px", "page_x", "mouse_x", "cursor_x"), required=False, number=True)
 _Y = Column("ypos", ("y", "y_px", "page_y", "mouse_y", "cursor_y"), required=False, number=True)
+# Analytics tools name the page in each row, and their clock runs on from one page to the next.
+_PAGE = ("page", "page_id", "page_name", "page_path", "page_url", "page_location", "url", "pathname")
+_STIMULUS = replace(STIMULUS, aliases=(*STIMULUS.aliases, *_PAGE))
 COLUMNS = (
     _TIME,
     _X,
     _Y,
-    Column("event", ("kind", "type", "event_type"), required=False),
+    Column("event", ("kind", "type", "event_type", "event_name"), required=False),
     Column("xpath", ("target", "element"), required=False),
     Column("recording", ("mt_id", "log_id", "recording_id"), required=False),
-    *(Column(name, numbered(name), required=False) for name in ("session", "block", "trial")),
+    SESSION,
+    BLOCK,
+    TRIAL,
     Column("simulated", required=False),
     Column("excluded", required=False),
-    *ABOUT,
+    *(_STIMULUS if column is STIMULUS else column for column in ABOUT),
     *(Column(name, required=False, number=True) for name in SIZES),
 )
 # The header must have a position, though a row such as `blur` need not.
@@ -100,7 +126,7 @@ def read_logs(headers: dict[File, Header], contents: Contents) -> Iterator[tuple
         contents.skipped += [file.stem for file in headers if file not in filled]
         unit_of: dict[File, str] = {}
         for groups, table in sorter.tables(every):
-            table = _in_milliseconds(table, groups, headers, unit_of, contents)
+            table = _in_milliseconds(table, groups, headers, unit_of)
             places = [group.file.name for group in groups]
             found = logs.split_logs(table, places, contents.other_events)
             for group, log in zip(groups, found, strict=True):
@@ -171,11 +197,7 @@ def _parts(files: Sequence[File]) -> Iterator[tuple[pa.Table, list[File]]]:
 
 
 def _in_milliseconds(
-    table: pa.Table,
-    groups: list[Group],
-    headers: dict[File, Header],
-    unit_of: dict[File, str],
-    contents: Contents,
+    table: pa.Table, groups: list[Group], headers: dict[File, Header], unit_of: dict[File, str]
 ) -> pa.Table:
     """The table with its times in milliseconds. A file's units are settled by the first rows seen of it."""
     owner, t = table["file"].to_numpy(), floats(table, "timestamp").copy()
@@ -189,8 +211,7 @@ def _in_milliseconds(
                 is_move[start:end] & np.isfinite(t[start:end] + x[start:end] + y[start:end])
             )
             sample = units.Sample(file.name, owner[at], t[at], x[at], y[at])
-            for remark in units.check_pixels(sample):
-                contents.note(file.stem, remark)
+            units.check_pixels(sample)
             unit_of[file] = units.time_unit(sample, headers[file].heading_of("timestamp"))
         t[start:end] *= units.MS_PER[unit_of[file]]
     return table.set_column(0, "timestamp", pa.array(t))

@@ -7,8 +7,19 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from core.base.errors import HeedlabError
-from core.base.headers import Column, plain_name
-from core.recordings.formats.about import ABOUT, OTHER_SOURCES, TRAITS, About, add_row, describe, given_cells
+from core.base.headers import Column, Header, column_names
+from core.recordings.formats.about import (
+    ABOUT,
+    BLOCK,
+    OTHER_SOURCES,
+    SESSION,
+    TRAITS,
+    TRIAL,
+    About,
+    add_row,
+    describe,
+    given_cells,
+)
 from core.recordings.formats.columns import header_of, table_parts
 from core.recordings.formats.contents import Contents, some
 from core.recordings.formats.folder import File
@@ -17,8 +28,9 @@ from core.recordings.recording import Recording
 
 FILE_STEMS = ("labels", "groundtruth", "slots")  # a table with such a name is used without being asked for
 MAX_RECORDINGS = 1_000_000
+_NAMES = ("log_id", "log", "recording_id", "file", "trial", "mt_id", "id", "name")
 COLUMNS = (
-    Column("recording", ("log_id", "log", "recording_id", "file", "trial", "mt_id", "id", "name")),
+    Column("recording", (*_NAMES, *TRIAL.aliases, SESSION.name, *SESSION.aliases)),
     Column("slot", required=False),
     Column("noticed", ("reported", "label"), required=False),
     *(Column(name, required=False) for name in OTHER_SOURCES),
@@ -26,7 +38,6 @@ COLUMNS = (
     Column("gender", ("sex",), required=False),
     *ABOUT,
 )
-_ABOVE_TRIAL = ("participant", "session", "block")  # what a trial's number counts within
 _SPELL_OUT = "Write each name exactly as the log has it, and save that column as text."
 _decoded = msgspec.msgpack.Decoder(About).decode
 
@@ -47,7 +58,7 @@ def read_labels(file: File) -> tuple[dict[str, bytes], dict[str, list[str]]]:
     answers, unless the table has a row a slot. A table with `participant` and `trial` names its rows as a
     table of events names its recordings, such as `ann-3`.
     """
-    by_trial = plain_name(header_of(file, COLUMNS).heading_of("recording")) == "trial"
+    within = _counted_within(header_of(file, COLUMNS))
     alike: defaultdict[str, list[str]] = defaultdict(list)
     encoded: dict[str, bytes] = {}
     for table in table_parts(file, COLUMNS):
@@ -57,7 +68,7 @@ def read_labels(file: File) -> tuple[dict[str, bytes], dict[str, list[str]]]:
         for line, cells in given_cells(table):
             place = f"{file.name}, line {line}"
             own = as_name(cells.pop("recording", ""), place)
-            above = [as_name(cells[key], place) for key in _ABOVE_TRIAL if by_trial and key in cells]
+            above = [as_name(cells[key], place) for key in within if key in cells]
             recording = "-".join([*above, own])
             if recording in encoded and recording not in found:
                 found[recording] = _decoded(encoded[recording])
@@ -70,6 +81,14 @@ def read_labels(file: File) -> tuple[dict[str, bytes], dict[str, list[str]]]:
         if len(encoded) > MAX_RECORDINGS:
             raise HeedlabError(f"{file.name} names over {MAX_RECORDINGS:,} recordings, the limit.")
     return encoded, alike
+
+
+def _counted_within(header: Header) -> list[str]:
+    """If the rows are named by their trial, the columns that a trial's number counts within."""
+    if column_names([header.heading_of("recording")], [TRIAL]) != (TRIAL.name,):
+        return []
+    named = dict(zip(column_names(header.names, [SESSION, BLOCK]), header.names, strict=True))
+    return [named[key] for key in ("participant", SESSION.name, BLOCK.name) if key in named]
 
 
 def labelled(

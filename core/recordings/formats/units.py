@@ -30,6 +30,7 @@ SHORTEST_VISIT_MS, LONGEST_MOVING_MS = 1000, 3_600_000
 ENOUGH_STEPS = 10  # to doubt that a table is in milliseconds
 # Positions that all lie this near 0, and are not whole, are shares or percentages of the screen.
 SHARE, PERCENTAGE, ENOUGH_POSITIONS = 1.5, 100, 20
+OFF_PAGE_SHARE = 0.2  # with more negative positions than this, 0 is not at the page's top left
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def time_unit(sample: Sample, heading: str) -> str:
     if pace * MS_PER[unit] < IMPOSSIBLE_STEP_MS:
         raise HeedlabError(
             f"{sample.file}: the rows are {pace:.3g} apart in '{heading}', which is too little for {unit}. "
-            "If the times are seconds, call the column 'time_s'."
+            "Give milliseconds or dates with times, or put another unit in the heading, as in 'time_s'."
         )
     if len(steps) >= ENOUGH_STEPS and (steps == 0).mean() >= 0.5 and pace * MS_PER[unit] >= 1000:
         raise HeedlabError(
@@ -66,8 +67,8 @@ def time_unit(sample: Sample, heading: str) -> str:
     return unit
 
 
-def check_pixels(sample: Sample) -> list[str]:
-    """Refuse positions that are not pixels. Returns remarks on any that look wrong otherwise."""
+def check_pixels(sample: Sample) -> None:
+    """Refuse positions that are not pixels from the page's top left."""
     positions = np.concatenate([sample.x, sample.y])
     furthest = np.abs(positions).max(initial=0)
     is_near = furthest <= SHARE or (furthest <= PERCENTAGE and len(np.unique(sample.x)) >= ENOUGH_POSITIONS)
@@ -76,9 +77,12 @@ def check_pixels(sample: Sample) -> list[str]:
             f"{sample.file}: positions from {positions.min():.3g} to {positions.max():.3g} are not pixels. "
             "Give CSS pixels from the page's top left: multiply shares by the window's width and height."
         )
-    if (positions < 0).sum() > len(positions) / 5:
-        return ["Many positions are negative, which is off the page: they must count from its top left."]
-    return []
+    if (positions < 0).sum() > OFF_PAGE_SHARE * len(positions):
+        raise HeedlabError(
+            f"{sample.file}: many positions are negative, which is off the page. Give CSS pixels from the "
+            "page's top left. If they count from the window's centre, add half its width to x. Add half its "
+            "height to y, or use half its height minus y where y grows upwards, as in PsychoPy."
+        )
 
 
 def _is_epoch(time: float, unit: str) -> bool:

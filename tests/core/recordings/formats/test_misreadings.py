@@ -58,6 +58,9 @@ def as_dates(pattern):
         ("time", as_dates("%d.%m.%Y %H:%M:%S.%f")),
         ("time", as_dates("%m/%d/%Y %I:%M:%S.%f %p")),
         ("time", as_dates("%H:%M:%S.%f")),
+        ("time_s", lambda ms: pd.to_timedelta(ms, "ms")),
+        ("mouse.time", lambda ms: ms / 1000),
+        ("event_timestamp", lambda ms: (START + ms) * 1000),
     ],
 )
 def test_times_are_the_same_in_any_unit(tmp_path, step, heading, written):
@@ -86,6 +89,7 @@ def test_each_file_has_its_own_unit_and_the_report_says_so(tmp_path):
         (visit().assign(time="13:20.3"), "line 2: '13:20.3' under 'timestamp' is not a time with hours"),
         (visit().assign(x=lambda rows: rows.x / 1366, y=0.13), "from 0.13 to 0.432 are not pixels"),
         (visit().assign(x=lambda rows: rows.x / 13.66, y=13.1), "are not pixels"),
+        (visit(y=-300), "many positions are negative"),
         (visit(participant="2.0181E+13"), "line 2: a spreadsheet rounded the name"),
         (visit(left=0.1, top=0.1, right=0.5, bottom=0.3), "a box from 0 to 1"),
         (pd.concat([visit(), visit(y=400)]), "line 42: the time starts again"),
@@ -118,6 +122,28 @@ def test_trials_people_and_pages_stay_apart(tmp_path, keys, names):
     assert [(one.name, set(one.events.y), len(one.events)) for one in recordings] == [
         (name, {100 * row}, 40) for row, name in enumerate(names)
     ]
+
+
+@pytest.mark.parametrize("heading", ["count_trial", "count_trial_sequence", "trials.thisN", "page", "URL"])
+def test_trials_and_pages_stay_apart_though_the_clock_runs_on(tmp_path, heading):
+    frame = visit(80, subject_nr=7, **{heading: [0] * 40 + [1] * 40})
+    recordings, _ = read_table(tmp_path, frame)
+    assert [(one.participant, len(one.events)) for one in recordings] == [("7", 40), ("7", 40)]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        [{"subject_id": person, "trial_index": 1} for person in (1, 2)],
+        [{"subject_nr": 1, "block_nr": block, "count_trial": 0} for block in (1, 2)],
+        [{"sessionId": session} for session in ("a", "b")],
+    ],
+)
+def test_labels_are_found_by_the_headings_that_the_events_have(tmp_path, keys):
+    pd.DataFrame(keys).assign(noticed=[1, 0]).to_csv(tmp_path / "said.csv", index=False)
+    pd.concat(visit(**cells) for cells in keys).to_csv(tmp_path / "t.csv", index=False)
+    recordings, _ = read(tmp_path / "t.csv", tmp_path / "said.csv")
+    assert [one.labels["reported"]["ad:0"] for one in recordings] == [True, False]
 
 
 def test_details_in_a_recordings_first_row_cover_all_its_rows(tmp_path):
@@ -154,11 +180,11 @@ def test_time_that_restarts_in_a_log_of_any_format_is_refused(tmp_path):
             read(tmp_path / name)
 
 
-def test_the_report_names_columns_events_and_positions_that_it_cannot_use(tmp_path):
+def test_the_report_names_columns_and_events_that_it_cannot_use(tmp_path):
     events = ["Mouse Move"] * 38 + ["wheel", "mouse_click"]
-    (recording,), said = read_table(tmp_path, visit(y=-300, Person="ann", event=events))
+    (recording,), said = read_table(tmp_path, visit(Person="ann", event=events))
     assert recording.events.kind.tolist() == [Kind.MOVE] * 38 + [Kind.CLICK]
-    for words in ("Columns that were not read: Person.", "no measure uses: wheel.", "positions are negative"):
+    for words in ("Columns that were not read: Person.", "no measure uses: wheel."):
         assert words in said
 
 
