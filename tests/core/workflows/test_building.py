@@ -96,10 +96,10 @@ def test_uploaded_texts_get_a_title_a_name_and_a_language():
         True,
         "german",
     )
-    with pytest.raises(HeedlabError, match=r"a\.txt is neither plain text nor HTML"):
+    with pytest.raises(HeedlabError, match=r"a\.txt is a PDF that cannot be opened"):
         templates.uploaded_text("a.txt", b"%PDF-1.7", [])
 
 
 def test_a_picture_is_not_taken_for_a_text():
-    with pytest.raises(HeedlabError, match="neither plain text nor HTML"):
+    with pytest.raises(HeedlabError, match="is a picture"):
         templates.uploaded_text("scan.txt", b"\x89PNG\r\n\x1a\n some bytes", ())
