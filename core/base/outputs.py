@@ -95,6 +95,12 @@ def require_free(folder: Path, kind: str, names: Iterable[str]) -> None:
             )
 
 
+def own_outputs(folder: Path, names: Iterable[str]) -> set[str]:
+    """Those of a folder's files that Heedlab wrote, and that nobody has edited since."""
+    digests = {entry.partition(" ")[0] for entry in _entries(folder)}
+    return {name for name in names if digests and _digest(folder / name) in digests}
+
+
 def no_room(folder: Path, kind: str) -> HeedlabError:
     """The error for a disk that filled up."""
     return HeedlabError(f"The disk has no room for {kind} in {folder.absolute()}. Nothing there was changed.")
@@ -121,8 +127,12 @@ def _move_in(scratch: Path, folder: Path, kind: str, names: Collection[str]) -> 
 
 
 def _entry(file: Path, kind: str) -> str:
+    return f"{_digest(file)} {kind}"
+
+
+def _digest(file: Path) -> str:
     with file.open("rb") as stream:
-        return f"{hashlib.file_digest(stream, 'sha256').hexdigest()} {kind}"
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _entries(folder: Path) -> set[str]:

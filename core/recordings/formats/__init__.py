@@ -76,11 +76,14 @@ def read_contents(
     spellings: Spellings | None = None,
 ) -> Contents:
     """The folder's recordings, with the table of labels given, or else the one that it holds."""
+    folder, exports = _without_exports(folder)
     name = _format_of(folder)
     if table := _table_of_labels(folder, labels):
         table.is_accounted_for = True
     contents: Contents = FORMATS[name].read(folder)
     contents.format, contents.pulse = name, pulse
+    if exports:
+        contents.remarks.append(f"Not read, because Heedlab wrote it beside the logs: {some(exports)}.")
     recordings = _each_once(contents.recordings, contents)
     if table:
         recordings = labelled(recordings, table, contents)
@@ -94,7 +97,7 @@ def read_contents(
 
 def holds_only_labels(folder: Folder) -> bool:
     """Whether the user named one file, which is a table of labels and holds no events."""
-    if folder.only is None or any(module.matches(folder) for module in FORMATS.values()):
+    if folder.only is None or _holds_recordings(folder):
         return False
     return has_label_header(folder.only)
 
@@ -105,6 +108,23 @@ def relabel(recordings: Iterable[Recording], table: File, spellings: Spellings) 
     named = labelled(recordings, table, contents, keep_others=False)
     contents.recordings = spelled_alike(named, contents, spellings)
     return contents
+
+
+def _holds_recordings(folder: Folder) -> bool:
+    return any(module.matches(folder) for module in FORMATS.values())
+
+
+def _without_exports(folder: Folder) -> tuple[Folder, list[str]]:
+    """The folder without an export that was written among its logs, and the names of what is left out.
+
+    Such an export would bring every recording a second time, or hide the logs.
+    """
+    own = folder.written_by_heedlab(*SUFFIXES)
+    if own and _holds_recordings(Folder(folder.name, own)):
+        rest = Folder(folder.name, (file for file in folder.files if file not in own))
+        if _holds_recordings(rest):
+            return rest, sorted(file.name for file in own)
+    return folder, []
 
 
 def _format_of(folder: Folder) -> str:

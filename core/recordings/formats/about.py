@@ -60,9 +60,10 @@ OTHER_SOURCES = {
 }
 TRAITS = ("gender", "age", "country", "education", "income")
 GENDERS = {"f": "female", "woman": "female", "m": "male", "man": "male"}
-YES_NO = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true"), True) | dict.fromkeys(
-    ("0", "0.0", "0,0", "no", "n", "false"), False
-)
+# A spreadsheet saves TRUE and FALSE in its own language: here German, French, Spanish, Italian and so on.
+_YES = ("1", "1.0", "1,0", "yes", "y", "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
+_NO = ("0", "0.0", "0,0", "no", "n", "false", "falsch", "faux", "falso", "onwaar")
+YES_NO = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 @dataclass(slots=True)
@@ -145,6 +146,14 @@ def _box(cells: dict[str, Any], place: str) -> tuple[float, ...] | None:
             f"{place}: a box from 0 to 1 is not in pixels. Give CSS pixels from the page's top left."
         )
     return box
+
+
+def is_true(cells: dict[str, Any], column: str, place: str) -> bool:
+    """Whether a row says yes under a heading such as `excluded`. An empty cell says no."""
+    said = cells.get(column, "")
+    if said.lower() not in (*YES_NO, *MISSING):
+        raise HeedlabError(f"{place}: '{said}' under '{column}' is neither yes nor no. Use 1 or 0.")
+    return YES_NO.get(said.lower(), False)
 
 
 def _yes_or_no(said: str, place: str) -> bool:

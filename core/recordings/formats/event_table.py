@@ -22,10 +22,10 @@ from core.recordings.formats.about import (
     SESSION,
     STIMULUS,
     TRIAL,
-    YES_NO,
     About,
     add_row,
     describe,
+    is_true,
 )
 from core.recordings.formats.columns import SUFFIXES, floats, header_of, read_in_parts, read_together
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
@@ -130,8 +130,8 @@ def read_logs(headers: dict[File, Header], contents: Contents) -> Iterator[tuple
             places = [group.file.name for group in groups]
             found = logs.split_logs(table, places, contents.other_events)
             for group, log in zip(groups, found, strict=True):
-                contents.simulated |= _is_true(group.first, "simulated")
-                if _is_true(group.first, "excluded"):
+                contents.simulated |= is_true(group.first, "simulated", group.place)
+                if is_true(group.first, "excluded", group.place):
                     contents.decisions[names[group]] = "exclude"
                 contents.note_log(names[group], log)
                 if log:
@@ -178,10 +178,6 @@ def recording_of(
 def size_in(cells: dict[str, Any], of: str) -> Size | None:
     """The size of the `page` or the `viewport`, if a row gives it."""
     return as_size(cells.get(f"{of}_width", 0), cells.get(f"{of}_height", 0))
-
-
-def _is_true(cells: dict[str, Any], name: str) -> bool:
-    return YES_NO.get(cells.get(name, "").lower(), False)
 
 
 def _parts(files: Sequence[File]) -> Iterator[tuple[pa.Table, list[File]]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.headers import Column, Header
 from core.recordings.formats import event_table
-from core.recordings.formats.about import YES_NO
+from core.recordings.formats.about import is_true
 from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
@@ -40,8 +40,10 @@ def matches(folder: Folder) -> bool:
 def read(folder: Folder) -> Contents:
     events = _table(folder, "events")
     assert events
+    codebook = folder.find(events.parent, "codebook", "csv")
+    tables = {row["table"] for row in _rows(codebook, (Column("table", required=False),))}
     for file in folder.files:  # the remark covers the tables that are not read
-        file.is_accounted_for |= file.parent == events.parent
+        file.is_accounted_for |= file.parent == events.parent and file.stem in tables
     contents = Contents(remarks=[LEFT_BEHIND])
     contents.recordings = _recordings(folder, events, contents)
     return contents
@@ -72,7 +74,7 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
             pointer=row["pointer"] if row.get("pointer") in ("touch", "pen") else recording.pointer,
             stimulus=row.get("stimulus", ""),
             condition=row.get("condition", ""),
-            automated=YES_NO.get(row.get("automated", "").lower(), False),
+            automated=is_true(row, "automated", f"The recording {name}"),
             answers=said.get((recording.participant, name), {}),
             traits=said.get((recording.participant, ""), {}),
             fixations=_from(log.start, np.concatenate(gaze[name], axis=1)) if name in gaze else None,

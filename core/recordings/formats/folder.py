@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import IO, cast
 from core.base.archives import DAMAGED, Zip, is_zip
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
+from core.base.outputs import own_outputs
 
 MAX_FILES = 500_000
 MAX_UNPACKED_BYTES = 4 * 2**30
@@ -125,6 +127,15 @@ class Folder:
     def candidates(self, *suffixes: str) -> list[File]:
         """The files that may hold recordings."""
         return [self.only] if self.only else self.with_suffix(*suffixes)
+
+    def written_by_heedlab(self, *suffixes: str) -> set[File]:
+        """The files on the disk that are outputs of Heedlab's, such as an export."""
+        by_place: defaultdict[str, dict[str, File]] = defaultdict(dict)
+        for file in self.candidates(*suffixes):
+            if isinstance(file.root, str):
+                place, _, name = f"{file.root}/{file.name}".rpartition("/")
+                by_place[place][name] = file
+        return {files[name] for place, files in by_place.items() for name in own_outputs(Path(place), files)}
 
 
 @contextmanager

@@ -64,6 +64,32 @@ def test_predict_keeps_its_input(heedlab):
         heedlab("predict out --out out/slots.csv")
 
 
+@pytest.mark.parametrize("out", ["mine", "mine/tables", "mine/paths.csv --format mousetrap"])
+def test_an_export_among_the_logs_is_not_read_with_them(heedlab, tmp_path, out):
+    def write_log(name):
+        rows = "".join(f"{100 * row},{200 + 5 * row},150\n" for row in range(30))
+        (tmp_path / "mine" / f"{name}.csv").write_text(f"time,x,y\n{rows}")
+
+    (tmp_path / "mine").mkdir()
+    write_log("ann")
+    heedlab("import mine --study mine")
+    heedlab(f"export --study mine --out {out}")
+    write_log("bob")
+    said = heedlab("import mine --study mine")
+    assert "Added 1 recording " in said and "Already there: 1 recording." in said
+    assert "Not read, because Heedlab wrote it" in said
+
+
+def test_an_edited_export_is_read_whole_and_other_files_in_it_are_named(heedlab, tmp_path):
+    heedlab("export --study s --out out")
+    with (tmp_path / "out" / "events.csv").open("a") as events:
+        events.write("\n")
+    (tmp_path / "out" / "notes.csv").write_text("what,when\n")
+    said = heedlab("import out --study again")
+    assert "Added 3 recordings to 'again' from Heedlab's exported tables" in said
+    assert "no part of Heedlab's exported tables: notes.csv." in said
+
+
 def test_an_export_leaves_no_table_of_another_study(heedlab, tmp_path):
     write_adserp(tmp_path / "gaze")
     heedlab("import gaze --study gaze")

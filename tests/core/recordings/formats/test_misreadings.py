@@ -89,6 +89,7 @@ def test_each_file_has_its_own_unit_and_the_report_says_so(tmp_path):
         (visit().assign(time="13:20.3"), "line 2: '13:20.3' under 'timestamp' is not a time with hours"),
         (visit().assign(x=lambda rows: rows.x / 1366, y=0.13), "from 0.13 to 0.432 are not pixels"),
         (visit().assign(x=lambda rows: rows.x / 13.66, y=13.1), "are not pixels"),
+        (visit(excluded="PRAWDA"), "line 2: 'PRAWDA' under 'excluded' is neither yes nor no"),
         (visit(y=-300), "many positions are negative"),
         (visit(participant="2.0181E+13"), "line 2: a spreadsheet rounded the name"),
         (visit(left=0.1, top=0.1, right=0.5, bottom=0.3), "a box from 0 to 1"),
@@ -144,6 +145,14 @@ def test_labels_are_found_by_the_headings_that_the_events_have(tmp_path, keys):
     pd.concat(visit(**cells) for cells in keys).to_csv(tmp_path / "t.csv", index=False)
     recordings, _ = read(tmp_path / "t.csv", tmp_path / "said.csv")
     assert [one.labels["reported"]["ad:0"] for one in recordings] == [True, False]
+
+
+def test_booleans_that_a_german_spreadsheet_saved_keep_their_meaning(tmp_path):
+    frames = visit(recording="a", excluded="WAHR"), visit(recording="b", excluded="FALSCH")
+    pd.concat(frames).assign(simulated="WAHR").to_csv(tmp_path / "t.csv", sep=";", index=False)
+    with open_contents(tmp_path / "t.csv") as contents:
+        assert len(list(contents.recordings)) == 2
+        assert contents.simulated and contents.decisions == {"a": "exclude"}
 
 
 def test_details_in_a_recordings_first_row_cover_all_its_rows(tmp_path):
