@@ -12,17 +12,16 @@ from core.keywords.document import Unit
 from core.keywords.methods import function, method
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import Keyword, text_scores
-from core.keywords.readings import Readings
+from core.keywords.readings import Reading, Readings
 from core.keywords.study import document_of
 from core.recordings.recording import Recording
-from core.recordings.words import word_measures
 from core.studies.texts import Text
 
 
 def readings_of(text: Text, recordings: Iterable[Recording], language: str = "english") -> Readings:
     """What the readers who made these recordings did with each word of the text."""
     document = document_of(text, language)
-    return Readings.of(document, [word_measures(recording, len(text.words)) for recording in recordings])
+    return Readings.of(document, [Reading.of(recording, len(text.words)) for recording in recordings])
 
 
 def weights(

@@ -3,21 +3,43 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.keywords.document import Document
-from core.recordings.words import WordMeasures
+from core.recordings.reading_times import (
+    DEFAULT_THRESHOLDS,
+    MEASURES,
+    ReadingTimes,
+    Stays,
+    Thresholds,
+    reading_times,
+    stays_of,
+)
+from core.recordings.recording import Recording
+from core.recordings.words import WordMeasures, word_measures
 
 # A reader who selected nothing is still unless the pointer read this much, or passed this share of the text.
 MOVED_WORDS, MOVED_S = 2, 1.5
 MOVED_SHARE = 0.25
 
 
+class Reading(NamedTuple):
+    """What one reader did."""
+
+    measures: WordMeasures
+    stays: Stays
+
+    @classmethod
+    def of(cls, recording: Recording, count: int) -> Self:
+        """The reading of a text that has `count` words."""
+        return cls(word_measures(recording, count), stays_of(recording, count))
+
+
 @dataclass(frozen=True, eq=False)
 class Readings:
-    """The fields of WordMeasures, each as [readers, words]."""
+    """The fields of WordMeasures, each as [readers, words], and the stays that reading times come from."""
 
     document: Document
     dwell_s: np.ndarray
@@ -26,26 +48,33 @@ class Readings:
     picked: np.ndarray
     parked_s: np.ndarray
     parked_passes: np.ndarray
+    stays: Sequence[Stays]  # of each reader
 
     @classmethod
-    def of(cls, document: Document, readers: Sequence[WordMeasures]) -> Self:
+    def of(cls, document: Document, readers: Sequence[Reading]) -> Self:
         shape = len(readers), len(document.words)
         columns = {
-            name: np.array([getattr(reader, name) for reader in readers], np.float32).reshape(shape)
+            name: np.array([getattr(one.measures, name) for one in readers], np.float32).reshape(shape)
             for name in WordMeasures.__dataclass_fields__
         }
-        return cls(document, **columns)
+        return cls(document, stays=[one.stays for one in readers], **columns)
 
     def __len__(self) -> int:
         return len(self.dwell_s)
 
-    def reader(self, index: int) -> WordMeasures:
-        return WordMeasures(*(getattr(self, name)[index] for name in WordMeasures.__dataclass_fields__))
+    def reader(self, index: int) -> Reading:
+        measures = WordMeasures(*(getattr(self, name)[index] for name in WordMeasures.__dataclass_fields__))
+        return Reading(measures, self.stays[index])
 
     def only(self, readers: Sequence[int] | np.ndarray) -> Self:
-        return replace(
-            self, **{name: getattr(self, name)[readers] for name in WordMeasures.__dataclass_fields__}
-        )
+        columns = {name: getattr(self, name)[readers] for name in WordMeasures.__dataclass_fields__}
+        return replace(self, stays=[self.stays[row] for row in np.arange(len(self))[readers]], **columns)
+
+    def times(self, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> ReadingTimes:
+        """The reading times, each as [readers, words]."""
+        shape = len(self), len(self.document.words)
+        each = [reading_times(stays, shape[1], thresholds) for stays in self.stays]
+        return ReadingTimes(*(np.reshape([getattr(one, name) for one in each], shape) for name in MEASURES))
 
     def with_parked(self) -> Self:
         """As the paper's tracker would have it, which had no rule for a parked pointer."""
@@ -56,6 +85,11 @@ class Readings:
         """Of each word, in characters."""
         document = self.document
         return np.array([len(document.tokenizer.bare(document.written[token])) for token in document.words])
+
+    @cached_property
+    def under_spotlight(self) -> np.ndarray:
+        """For each reader, whether they could read only where they pointed."""
+        return np.array([stays.under_spotlight for stays in self.stays], bool)
 
     @cached_property
     def moved(self) -> np.ndarray:

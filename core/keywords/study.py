@@ -1,5 +1,6 @@
 """A study's texts, each with its readers."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +15,7 @@ from core.keywords.detection import detect_language
 from core.keywords.document import Document
 from core.keywords.lists import listed_terms
 from core.keywords.readings import Readings
+from core.keywords.tagging import PUNCTUATION
 from core.studies.stimuli.text import TextPage
 from core.studies.texts import Text
 
@@ -31,7 +33,26 @@ def document_of(text: Text, language: str) -> Document:
             "This text is tracked by whole clauses, which give no keywords. "
             "Add it to the study again to track its words."
         )
-    return Document(text.plain, detect_language(text.plain) if language == "english" else language, text.rule)
+    name = detect_language(text.plain) if language == "english" else language
+    document = Document(text.plain, name, text.rule)
+    if text.is_split_by_logger:
+        document.words = _main_tokens(document, text)
+    return document
+
+
+def _main_tokens(document: Document, text: Text) -> list[int]:
+    """The token that stands for each of a logger's words, such as `and/or` or `end."`: its longest term."""
+    starts, place = [start for start, _ in text.spans], 0
+    tokens_of: list[list[int]] = [[] for _ in starts]
+    for token, written in enumerate(document.written):
+        place = text.plain.index(written, place)
+        tokens_of[bisect_right(starts, place) - 1].append(token)
+        place += len(written)
+
+    def weight(token: int) -> tuple[bool, bool, int]:
+        return bool(document.terms[token]), document.tags[token] != PUNCTUATION, len(document.written[token])
+
+    return [max(tokens, key=weight) for tokens in tokens_of]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +62,7 @@ class StudyText:
     name: str
     page: TextPage
     text: Text
-    readers: pd.DataFrame  # a row for each of `readings`: recording, participant, TRAITS and ANSWERS
+    readers: pd.DataFrame  # for each of `readings`: recording, participant, condition, TRAITS and ANSWERS
     readings: Readings
     key: str = field(init=False, default_factory=lambda: uuid4().hex)  # for caches of what follows from it
 

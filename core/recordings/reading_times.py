@@ -73,6 +73,11 @@ class ReadingTimes:
     first_pass_regression: np.ndarray  # 1 if such a move came before any later word was read
 
 
+MEASURES = tuple(ReadingTimes.__dataclass_fields__)
+# A mean of these leaves out the zeros, as is usual: they say that a word was not read, and not how fast.
+ZERO_IF_UNREAD = ("first_ms", "first_pass_ms", "go_past_ms")
+
+
 def stays_of(recording: Recording, count: int) -> Stays:
     """The stays on a text of `count` words. One that the recording's end cut short has no known length."""
     if recording.passage:
@@ -100,7 +105,7 @@ def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -
     """
     count, counted = len(first_word), stays.counted(thresholds)
     if not len(counted.word):
-        return ReadingTimes(*np.full((len(ReadingTimes.__dataclass_fields__), count), np.nan))
+        return ReadingTimes(*np.full((len(MEASURES), count), np.nan))
     region, ms = first_word[counted.word], counted.ms
 
     def add_up(places: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -125,6 +130,16 @@ def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -
         regressions_out=add_up(region[:-1], goes_back),
         first_pass_regression=np.minimum(add_up(region[:-1], goes_back_from_furthest), 1),
     )
+
+
+def mean_times(times: ReadingTimes) -> dict[str, np.ndarray]:
+    """From measures of [readers, words], each one's mean for each word. It is NaN where nobody has one."""
+    means = {}
+    for name in MEASURES:
+        values = getattr(times, name)
+        readers = np.count_nonzero(values > 0 if name in ZERO_IF_UNREAD else ~np.isnan(values), axis=0)
+        means[name] = np.nansum(values, axis=0) / np.where(readers, readers, np.nan)
+    return means
 
 
 def _with_spaces(layout: WordLayout) -> WordLayout:

@@ -48,6 +48,7 @@ class Text:
     words: tuple[str, ...]  # as written, in order
     spans: tuple[tuple[int, int], ...]  # where each word starts and ends in `plain`
     rule: WordRule  # by which it was split into words
+    is_split_by_logger: bool = False  # its words are an imported log's, and the rule only finds its terms
 
 
 @lru_cache(maxsize=32)

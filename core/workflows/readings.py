@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 import pandas as pd
 
 from core.base.errors import HeedlabError
-from core.keywords.readings import Readings
+from core.keywords.readings import Reading, Readings
 from core.keywords.study import ANSWERS, TRAITS, StudyText, StudyTexts, document_of
-from core.recordings.words import word_measures
+from core.recordings.recording import PASSAGE_PREFIX
 from core.store.database import Store
+from core.store.details import spellings_in
 from core.store.recordings import load_recordings
-from core.store.studies import get_design
+from core.store.studies import current_design, get_design
 from core.store.tables import answers_table, recordings_table
+from core.studies.passages import passages_of
 from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
+from core.studies.texts import Text
 
 _STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
@@ -34,7 +37,9 @@ def load_texts(
     unfinished = table.participant[is_left_unfinished].nunique() if "unfinished" in study.rules.exclude else 0
     table = _with_answers(table[~table.excluded], answers_table(store, study))
     known = {
-        state: text.readings.reader(i) for text in earlier for i, state in enumerate(_states(text.readers))
+        state: text.readings.reader(row)
+        for text in earlier
+        for row, state in enumerate(_states(text.readers, text.text))
     }
     texts, problems, done = [], [], 0
     for name, page, readers in wordings(store, study, table):
@@ -44,10 +49,10 @@ def load_texts(
         except HeedlabError as error:
             problems.append(f"{page.title}: {error}")
             continue
-        states = dict(zip(readers.recording, _states(readers), strict=True))
+        states = dict(zip(readers.recording, _states(readers, text), strict=True))
         measured = {recording: known[state] for recording, state in states.items() if state in known}
         for recording in load_recordings(store, study, [r for r in states if r not in measured], bare=True):
-            measured[recording.name] = word_measures(recording, len(text.words))
+            measured[recording.name] = Reading.of(recording, len(text.words))
             if (done := done + 1) % 100 == 0:
                 progress(done / len(table))
         readers = readers[readers.recording.isin(measured)].reset_index(drop=True)
@@ -56,9 +61,20 @@ def load_texts(
     return StudyTexts(texts, problems, unfinished)
 
 
+def has_texts(store: Store, study: Study) -> bool:
+    """Whether the study's design has a text to read, or passages were imported into it."""
+    if design := current_design(store, study):
+        return any(isinstance(page, TextPage) for page in design.stimuli)
+    return any(name.startswith(PASSAGE_PREFIX) for name in spellings_in(store, study)["stimulus"])
+
+
 def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[str, TextPage, pd.DataFrame]]:
     """Each wording of a text, named, with the rows of those who read it. The newest come first."""
     if study.design_id is None:
+        imported = table.recording[table.stimulus.str.startswith(PASSAGE_PREFIX)]
+        row_of = {recording: row for row, recording in enumerate(table.recording)}
+        for name, passage, its_recordings in passages_of(load_recordings(store, study, imported, bare=True)):
+            yield name, passage, table.iloc[[row_of[recording] for recording in its_recordings]]
         return
     design_ids = table.design_id.fillna(study.design_id)
     found: dict[tuple[str, str, bool, str, int], tuple[TextPage, list[int]]] = {}
@@ -82,8 +98,9 @@ def _with_answers(table: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
         for question in questions:
             given = answers[answers.question == question].drop_duplicates(key).dropna(subset=key)
             columns[question] = given.set_index(key).value.reindex(table[key]).fillna("").to_numpy()
-    return table[[*_STATE, "participant", "stimulus", "design_id"]].assign(**columns)
+    return table[[*_STATE, "participant", "stimulus", "condition", "design_id"]].assign(**columns)
 
 
-def _states(readers: pd.DataFrame) -> Iterator[tuple[object, ...]]:
-    return iter(readers[_STATE].fillna(0).itertuples(index=False, name=None))
+def _states(readers: pd.DataFrame, text: Text) -> Iterator[tuple[object, ...]]:
+    """What each reader's measures depend on. An imported text grows as more of its words are met."""
+    return iter(readers[_STATE].fillna(0).assign(words=len(text.words)).itertuples(index=False, name=None))

@@ -23,17 +23,30 @@ def export(
             help="csv or parquet (tidy tables with a codebook), mousetrap, or archive (the whole study).",
         ),
     ] = "csv",
+    shortest_stay_ms: Annotated[
+        float, typer.Option(metavar="MS", help="Reading times count the stays on a word longer than this.")
+    ] = 160,
+    longest_stay_ms: Annotated[
+        float, typer.Option(metavar="MS", help="Reading times count the stays on a word shorter than this.")
+    ] = 4000,
+    opening_words: Annotated[
+        int, typer.Option(metavar="N", help="Reading begins on one of the first N words; with 0, anywhere.")
+    ] = 4,
     data: Data = None,
     database: Database = None,
 ) -> None:
     """Write a study as tables, for mousetrap, or as an archive that imports back."""
+    from core.recordings.reading_times import Thresholds
     from core.store.studies import get_study
     from core.workflows.exports import export_study
 
+    thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
     store = open_store(data, database)
     found = get_study(store, study)
     with watching() as watch:
-        files = export_study(store, found, kind, out.expanduser(), lambda share: watch(share, "Writing", {}))
+        files = export_study(
+            store, found, kind, out.expanduser(), lambda share: watch(share, "Writing", {}), thresholds
+        )
     for file in files:
         typer.echo(f"Wrote {file}")
     if found.simulated:

@@ -30,8 +30,9 @@ def import_(
 ) -> None:
     """Import and score recordings. The study is made if it is new.
 
-    Reads evtrack logs, the Attentive Cursor Dataset, AdSERP, tables of events in CSV, Excel or Parquet, and
-    study archives. Importing twice adds nothing, and an import that fails or is stopped adds nothing at all.
+    Reads evtrack logs, the Attentive Cursor Dataset, AdSERP, MoTR's tables, tables of events in CSV, Excel
+    or Parquet, and study archives. Importing twice adds nothing, and an import that fails or is stopped adds
+    nothing at all.
     """
     from core.workflows.importing import import_path
 

@@ -3,12 +3,16 @@
 The text's part runs from 0 to 1. A reader adds only what stands out from their own way of reading, so a still
 reader adds nothing and one who traces every word at an even pace next to nothing. The constants are set by
 judgement: no public data holds both cursor traces and readers' keywords.
+
+Under a spotlight the pointer goes over every word. There dwell is a word's total reading time beyond what its
+length and frequency predict, and passes are the moves back to it.
 """
 
 import numpy as np
 
 from core.keywords.candidates import Candidates, Weights
 from core.keywords.document import Unit
+from core.keywords.expected import expected_ms
 from core.keywords.methods import fitted
 from core.keywords.readings import Readings
 
@@ -32,6 +36,9 @@ def weigh(readings: Readings, unit: Unit, together: bool) -> Weights:
     extra_dwell_s = np.maximum(readings.dwell_s - expected_s, 0)
     usual_passes = readings.passes.sum(axis=1, keepdims=True) / max(len(readings.lengths), 1)
     extra_passes = np.maximum(readings.passes * (readings.dwell_s >= GLANCE_S) - usual_passes, 0)
+    if readings.under_spotlight.any():
+        rows = readings.under_spotlight
+        extra_dwell_s[rows], extra_passes[rows] = _beyond_expected(readings.only(rows))
     evidence = {
         "dwell": 1 - np.exp(-candidates.total(extra_dwell_s) / STRONG_DWELL_S),
         "passes": 1 - np.exp(-candidates.total(extra_passes) / STRONG_PASSES),
@@ -43,6 +50,16 @@ def weigh(readings: Readings, unit: Unit, together: bool) -> Weights:
         parts = {name: share * part.sum(axis=0, keepdims=True) for name, part in parts.items()}
     text = np.broadcast_to([scores[term] for term in candidates.terms], parts["dwell"].shape)
     return Weights(candidates.terms, {"text": text} | parts)
+
+
+def _beyond_expected(readings: Readings) -> tuple[np.ndarray, np.ndarray]:
+    """For readers under a spotlight: the seconds on each word beyond the usual, and the moves back to it."""
+    times = readings.times()
+    total_ms = np.nan_to_num(times.total_ms)
+    extra_ms, has_read = np.zeros(total_ms.shape), total_ms.any(axis=1)
+    if has_read.any():
+        extra_ms[has_read] = total_ms[has_read] - SLACK * expected_ms(readings.document, total_ms[has_read])
+    return np.maximum(extra_ms, 0) / 1000, np.nan_to_num(times.regressions_in)
 
 
 def _pace(readings: Readings) -> np.ndarray:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from core.base.errors import HeedlabError
 from core.base.outputs import writing_file, writing_folder
+from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.store.database import Store
 from core.store.studies import get_study
 from core.studies.study import Study
@@ -65,7 +66,12 @@ def file_name(study: Study, kind: str) -> str:
 
 
 def export_study(
-    store: Store, study: Study, kind: str, out: Path, progress: Callable[[float], object] = lambda _: None
+    store: Store,
+    study: Study,
+    kind: str,
+    out: Path,
+    progress: Callable[[float], object] = lambda _: None,
+    thresholds: Thresholds = DEFAULT_THRESHOLDS,
 ) -> list[Path]:
     """Write the export to the file or into the folder `out`, and return the files. None appears in part."""
     if kind not in EXPORTS:
@@ -78,10 +84,12 @@ def export_study(
         out /= file_name(study, kind)
     if loose:
         with writing_folder(out, export.output, _replaced_tables(out, study, kind)) as scratch:
-            export.write(_extract(store, study, progress), lambda name: (scratch / name).open("wb"))
+            export.write(
+                _extract(store, study, progress, thresholds), lambda name: (scratch / name).open("wb")
+            )
             return sorted(out / file.name for file in scratch.iterdir())
     with writing_file(out, export.output) as file:
-        extract = _extract(store, study, progress)
+        extract = _extract(store, study, progress, thresholds)
         if export.suffix == ".zip":
             packing = zipfile.ZIP_STORED if kind == "parquet" else zipfile.ZIP_DEFLATED
             with zipfile.ZipFile(file, "w", packing, compresslevel=1) as bundle:
@@ -91,11 +99,14 @@ def export_study(
     return [out]
 
 
-def study_table(store: Store, study: Study, name: str) -> pd.DataFrame:
+def study_table(
+    store: Store, study: Study, name: str, thresholds: Thresholds = DEFAULT_THRESHOLDS
+) -> pd.DataFrame:
     """One of the tidy tables, exactly as pandas would read it from the Parquet export."""
     if name not in tidy.TABLES:
         raise HeedlabError(f"There is no table called '{name}'. Tables: {', '.join(tidy.TABLES)}.")
-    extract, table, buffer = _extract(store, study, lambda _: None), tidy.TABLES[name], io.BytesIO()
+    extract = _extract(store, study, lambda _: None, thresholds)
+    table, buffer = tidy.TABLES[name], io.BytesIO()
     tidy.write_parquet(buffer, tidy.columns_of(extract, table), tidy.typed_parts(extract, table))
     return pd.read_parquet(buffer)
 
@@ -104,10 +115,15 @@ def study_codebook(store: Store, study: Study) -> pd.DataFrame:
     return tidy.codebook(_extract(store, study, lambda _: None), tidy.TABLES)
 
 
-def _extract(store: Store, study: Study, progress: Callable[[float], object]) -> Extract:
+def _extract(
+    store: Store,
+    study: Study,
+    progress: Callable[[float], object],
+    thresholds: Thresholds = DEFAULT_THRESHOLDS,
+) -> Extract:
     for _ in range(2):  # a recording that grows while it is scored waits for the next round
         score_pending(store, study)
-    return Extract(store, get_study(store, study.name), progress)
+    return Extract(store, get_study(store, study.name), progress, thresholds)
 
 
 def _replaced_tables(folder: Path, study: Study, suffix: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import IO, Literal
 import numpy as np
 import pandas as pd
 
+from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.recordings.recording import Recording
 from core.store.database import Store
 from core.store.recordings import load_recordings
@@ -42,6 +43,7 @@ class Extract:
     store: Store
     study: Study
     progress: Callable[[float], object]  # takes the share of the present step that is done
+    thresholds: Thresholds = DEFAULT_THRESHOLDS  # of reading times
 
     @cached_property
     def recordings(self) -> pd.DataFrame:

@@ -126,6 +126,8 @@ def _codebook(extract: Extract, written: dict[str, Table]) -> Iterator[tuple[str
             f"Flags that exclude: {', '.join(rules.exclude) or 'none'}."
         ),
     )
+    if "words" in written:
+        yield "study", "", "", f"Reading times: {extract.thresholds}"
     for name, table in written.items():
         yield name, "", "", f"A row: {table.about}"
         yield from ((name, column, *entry) for column, entry in columns_of(extract, table).items())

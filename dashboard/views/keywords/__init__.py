@@ -8,6 +8,7 @@ from dashboard.filters import Selection, filter_menu, show_scope
 from dashboard.views.keywords.evaluation import show_evaluation
 from dashboard.views.keywords.pasted import show_pasted
 from dashboard.views.keywords.reading import show_reading
+from dashboard.views.keywords.regions import show_regions
 from dashboard.views.keywords.source import reading_study, selected_texts
 from dashboard.widgets import plain
 
@@ -47,14 +48,15 @@ def show() -> None:
 
 
 def _tabs(selection: Selection, loaded: StudyTexts) -> None:
-    titles = ["Texts", "Evaluation", "Any text"]
-    texts, evaluation, pasted = st.tabs(titles, key="view", on_change="rerun", bind="query-params")
-    if evaluation.open:
-        with evaluation:
-            show_evaluation(selection, loaded)
-    elif pasted.open:
-        with pasted:
-            show_pasted()
-    else:
-        with texts:
-            show_reading(selection, loaded.texts)
+    views = {
+        "Texts": lambda: show_reading(selection, loaded.texts),
+        "Regions": lambda: show_regions(selection, loaded.texts),
+        "Evaluation": lambda: show_evaluation(selection, loaded),
+        "Any text": show_pasted,
+    }
+    if selection.shared:  # other marks and thresholds would give away single readers' times
+        del views["Regions"]
+    tabs = st.tabs(list(views), key="view", on_change="rerun", bind="query-params")
+    chosen = next((index for index, tab in enumerate(tabs) if tab.open), 0)
+    with tabs[chosen]:
+        list(views.values())[chosen]()

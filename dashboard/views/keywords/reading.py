@@ -21,9 +21,11 @@ from dashboard.context import Role
 from dashboard.filters import Selection
 from dashboard.links import posted_link
 from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_rankings, unit_and_top
+from dashboard.views.keywords.times import measure_and_thresholds, show_times
 from dashboard.widgets import plain
 
 ALL_READERS = "All readers"
+TIMES = "Reading times"
 SHADES = {
     "Dwell": ("dwell_s", "seconds"),
     "Passes": ("passes", "passes"),
@@ -40,7 +42,8 @@ PARKED_HELP = (
 )
 PARTS_HELP = (
     "**Heedlab:** the text gives a term up to 1 point, and readers add to that where they lingered, went "
-    "back or selected.\n\n**Paper:** seconds of dwell per character, plus passes divided by the text’s "
+    "back or selected. Under a spotlight, lingering is time beyond what a word’s length and frequency "
+    "predict.\n\n**Paper:** seconds of dwell per character, plus passes divided by the text’s "
     "number of terms, plus 0.6 for each selection. Its multi-reader form adds the number of readers who have"
     " the term in their top 20, if at least half do."
 )
@@ -141,16 +144,21 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
             )
         )
         return
+    shades = list(SHADES) if data.shared else [*SHADES, TIMES]
+    usual = TIMES if TIMES in shades and readings.under_spotlight.any() else "Dwell"
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    shade = controls.segmented_control("Shade by", shades, default=usual, required=True, help=MEASURES_HELP)
+    if shade == TIMES:
+        with controls:
+            measure, thresholds = measure_and_thresholds()
+        show_times(text, reader, measure, thresholds, name, data.study.simulated)
+        return
+    if not data.shared:
+        controls.toggle("Count a parked pointer", key="count_parked", help=PARKED_HELP)
     rows = slice(None) if reader is None else [reader]
     totals = {column: shown_totals(data, getattr(readings, column)[rows]) for column, _ in SHADES.values()}
     words = pd.DataFrame({"word_index": range(len(text.text.words)), "word": text.text.words} | totals)
     words = words.round(3).astype({"passes": "Int64", "selections": "Int64"})
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        shade = st.segmented_control(
-            "Shade by", list(SHADES), default="Dwell", required=True, help=MEASURES_HELP
-        )
-        if not data.shared:
-            st.toggle("Count a parked pointer", key="count_parked", help=PARKED_HELP)
     column, unit = SHADES[shade]
     tips = [_tip(*measures) for measures in zip(*totals.values(), strict=True)]
     legend = f"{unit}, all readers together" if reader is None else unit

@@ -7,20 +7,20 @@ import streamlit as st
 
 from core.keywords.study import StudyTexts
 from core.results.data import Filters
-from core.store.studies import current_design, recording_counts
-from core.studies.stimuli.text import TextPage
+from core.store.studies import recording_counts
 from core.studies.study import Study
-from core.workflows.readings import load_texts
+from core.workflows.readings import has_texts, load_texts
 from dashboard import context
 from dashboard.filters import Selection
 
 
 def reading_study(chosen: Study | None) -> Study | None:
     """The chosen study if it has texts; else the most read that this person may see, a real one first."""
-    if chosen and _has_texts(chosen):
+    store = context.store()
+    if chosen and has_texts(store, chosen):
         return chosen
-    counts = recording_counts(context.store())
-    read = [study for study in context.studies() if counts.get(study.name) and _has_texts(study)]
+    counts = recording_counts(store)
+    read = [study for study in context.studies() if counts.get(study.name) and has_texts(store, study)]
     return min(read, key=lambda study: (study.simulated, -counts[study.name]), default=None)
 
 
@@ -28,11 +28,6 @@ def selected_texts(selection: Selection) -> StudyTexts:
     everything = replace(selection, filters=Filters())
     loaded = _of_snapshot(everything) if selection.shared else _measured(selection)
     return _narrowed(loaded, selection) if selection.filters else loaded
-
-
-def _has_texts(study: Study) -> bool:
-    design = current_design(context.store(), study)
-    return design is not None and any(isinstance(page, TextPage) for page in design.stimuli)
 
 
 @st.cache_resource(max_entries=3, show_spinner=False)

@@ -1,0 +1,97 @@
+"""A text shaded by its reading times, and the controls for them. Share links show none of it."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.base.errors import HeedlabError
+from core.keywords.study import StudyText
+from core.recordings.reading_times import DEFAULT_THRESHOLDS, MEASURES, Thresholds, mean_times
+from core.results.words import count
+from dashboard import widgets
+from dashboard.charts import keywords as charts
+
+TITLES = {
+    "total_ms": "Total time",
+    "first_ms": "First stay",
+    "first_pass_ms": "First-pass time",
+    "go_past_ms": "Go-past time",
+    "skipped": "Skipped",
+    "first_pass_regression": "First-pass regression",
+    "regressions_in": "Regressions in",
+    "regressions_out": "Regressions out",
+}
+SHARES = ("skipped", "first_pass_regression")  # the measures whose mean is a share of the readers
+HELP = (
+    "A **stay** is an unbroken stretch with the pointer on a word. **First-pass time** runs from first coming"
+    " to a word until leaving it, and a word that is reached only after a later one is **skipped**. "
+    "**Go-past time** adds all rereading before the reader moves on to a later word. **Total time** is all "
+    "stays. A **regression** is a move back to an earlier word. Means of first, first-pass and go-past times "
+    "are over the readers who have one."
+)
+
+
+def measure_and_thresholds() -> tuple[str, Thresholds]:
+    """The controls, for a horizontal container."""
+    measure = st.selectbox(
+        "Measure", list(TITLES), format_func=TITLES.__getitem__, key="measure", width=210, help=HELP
+    )
+    usual = DEFAULT_THRESHOLDS
+    with st.popover("Thresholds", icon=":material/tune:"):
+        shortest_ms = st.number_input("Stays over (ms)", 0, None, int(usual.shortest_ms), 20, key="shortest")
+        longest_ms = st.number_input("Stays under (ms)", 1, None, int(usual.longest_ms), 500, key="longest")
+        opening_words = st.number_input(
+            "Opening words",
+            0,
+            value=usual.opening_words,
+            key="opening",
+            help="Reading begins when the pointer is first on one of these. With 0, it begins at once.",
+        )
+    try:
+        return measure, Thresholds(shortest_ms, longest_ms, opening_words)
+    except HeedlabError as error:
+        st.error(f"{error} The usual thresholds are used.")
+        return measure, usual
+
+
+def in_words(measure: str, value: float) -> str:
+    """A mean of the measure, with its unit."""
+    if np.isnan(value):
+        return "–"
+    if measure in SHARES:
+        return f"{value:.0%}"
+    return f"{value:,.0f} ms" if measure.endswith("_ms") else f"{round(value, 2):g}"
+
+
+def show_times(
+    text: StudyText, reader: int | None, measure: str, thresholds: Thresholds, name: str, simulated: bool
+) -> None:
+    """The text, shaded by one reader's measure or by the mean of all."""
+    readings = text.readings if reader is None else text.readings.only([reader])
+    times = readings.times(thresholds)
+    means = mean_times(times)
+    tips = [
+        ", ".join(f"{title} {in_words(one, means[one][word])}" for one, title in TITLES.items())
+        for word in range(len(text.text.words))
+    ]
+    shade, unit = np.nan_to_num(means[measure]), "ms" if measure.endswith("_ms") else "moves"
+    if measure in SHARES:
+        shade, unit = 100 * shade, "% of readers"
+    st.html(charts.shaded_text(text.text.html, shade, tips, unit))
+
+    has_stays = ~np.isnan(times.total_ms[:, 0])
+    notes = [f"{thresholds}"]
+    if reader is None and has_stays.any():
+        notes.insert(0, f"The mean of {count(has_stays.sum(), 'reading')}.")
+    if not has_stays.all():
+        notes.append(f"Left out: {count((~has_stays).sum(), 'reading')} in which no stay counts.")
+    if not readings.under_spotlight.all():
+        notes.append("Without a spotlight these are the pointer’s times, and the eyes may be elsewhere.")
+    st.caption(" ".join(notes))
+    table = st.expander("Each word’s reading times", type="compact", key="times", on_change="rerun")
+    if table.open:
+        with table:
+            words = pd.DataFrame({"word_index": range(len(tips)), "word": text.text.words})
+            words = words.assign(**{one: means[one].round(3) for one in MEASURES})
+            titles = {"word_index": "Place", "word": "Word"} | TITLES
+            widgets.table(words, f"{name}-reading-times", titles, simulated)
