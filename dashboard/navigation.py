@@ -35,6 +35,7 @@ VIEWS = {
     "try": View("", "Try it", "mouse", "try_it", NOT_SHARED, about_study=False),
     "build": View("Run a study", "Build", "edit_note", "builder", RESEARCHER, about_study=False),
     "study": View("Run a study", "Participants", "groups", "study", NOT_SHARED),
+    "eyes": View("Run a study", "Eye tracker", "visibility", "eye_tracking", RESEARCHER),
     "results": View("See what was noticed", "Results", "insights", "results", EVERYONE),
     "recordings": View("See what was noticed", "Recordings", "play_circle", "recording", NOT_SHARED),
     "keywords": View(

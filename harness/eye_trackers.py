@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.recordings.recording import Kind
+from core.recordings.recording import Events, Fixations, Kind, Recording, Slots
 
 SAMPLE_MS = 1000 / 60
 SWEEP_MS = 100  # a cursor that is next seen later than this has rested
@@ -214,3 +214,36 @@ WRITERS = {
     "Tobii Studio 3": write_tobii_studio_3,
     "Plain table with cursor": write_plain,
 }
+
+
+def made_up_trial(name, seed, participant="ann", moves=12, clicks=1):
+    """A visit that scrolls down a page of ten slots, with fixations all over the window."""
+    random = np.random.default_rng(seed)
+    viewport, length_ms = np.array([1280, 800]), 20_000
+    path, _, looks = _questionnaire(length_ms, viewport, random)
+    path = np.rint(path[: 1 + 30 * moves])
+    scrolls = np.array([[0, 0, 0], *([7000 + 20 * step, 0, 30 * step] for step in range(1, 21))])
+    presses = path[np.linspace(len(path) - 1, 0, clicks, endpoint=False).astype(int)]
+
+    def scrolled(rows):
+        rows = rows.copy()
+        rows[:, 2] += scrolls[np.searchsorted(scrolls[:, 0], rows[:, 0], side="right") - 1, 2]
+        return rows
+
+    parts = {
+        Kind.RESIZE: np.array([[0, *viewport]]),
+        Kind.SHOW: np.zeros((1, 3)),
+        Kind.SCROLL: scrolls,
+        Kind.MOVE: scrolled(path),
+        Kind.DOWN: scrolled(presses),
+        Kind.END: np.array([[length_ms, 0, 0]]),
+    }
+    t, x, y = np.vstack(list(parts.values())).T
+    kinds = np.repeat(list(parts), [len(rows) for rows in parts.values()])
+    boxes = {f"organic_result:{row}": (100, 140 * row, 800, 140 * row + 130) for row in range(10)}
+    start, gaze_x, gaze_y, duration = scrolled(looks + np.array([0, 0, 0, 20])).T
+    fixations = Fixations(start.astype(np.int32), gaze_x, gaze_y, duration.astype(np.int32))
+    events = Events.of(t, kinds, x, y)
+    return Recording(
+        name, participant, events, (1280, 800), (1280, 1400), Slots.fixed(boxes), fixations=fixations
+    )

@@ -21,7 +21,7 @@ from harness.server import Server, wait_for
 from harness.tracking import answer_and_finish, end_task, start_task, sweep
 
 SHARED = ["Results", "Keywords", "Auctions"]
-RESEARCHER_ONLY = {"Build", "Share links", "Site and API"}
+RESEARCHER_ONLY = {"Build", "Eye tracker", "Share links", "Site and API"}
 
 
 def pages_of(page):

@@ -20,6 +20,7 @@ MOST_SAMPLES = 4000  # of a long stretch, every so many are compared
 REFITS = 4  # each gives less weight to the points that are far off
 JITTER_MS = 20  # the two sides see the same position up to this long apart
 SAME_PLACE_PX = 4
+MOST_SLACK_PX = 30  # for a fast cursor. Without a limit, one that jumps would match any path
 MOVE_PX = 8  # a move takes the cursor into another square of this size
 MIN_MATCHED_SHARE = 0.6
 # One sweep of the hand looks much like another. So moves must match in this many separate quarter-seconds.
@@ -47,9 +48,7 @@ def is_elsewhere(stretch: Stretch, export: Export, window: Window, offset_ms: fl
     samples = _samples_during(stretch, export, offset_ms)
     seen = window.from_screen(samples[:, 1:])
     for shift in range(-within_ms, within_ms, JITTER_MS):
-        times = samples[:, 0] - offset_ms - shift
-        errors = _apart(seen, stretch.cursor_at(times))
-        if (errors <= _slack(times, stretch)).sum() >= MIN_MATCHED_SHARE * len(samples):
+        if _agree(seen, samples[:, 0] - offset_ms - shift, stretch).sum() >= MIN_MATCHED_SHARE * len(samples):
             return False
     return True
 
@@ -134,10 +133,10 @@ def _judge(fit: Fit, samples: np.ndarray, stretch: Stretch, export: Export, is_f
     ours = stretch.cursor_at(times)
     is_known = ~np.isnan(ours[:, 0])
     times, ours = times[is_known], ours[is_known]
-    errors = _apart(fit.window.from_screen(samples[is_known, 1:]), ours)
+    seen = fit.window.from_screen(samples[is_known, 1:])
     # Only moves are compared. Over a frame, such as an ad's, the page believes that the cursor rests.
     moves = _moves(ours)
-    matched = moves & (errors <= _slack(times, stretch))
+    matched = moves & _agree(seen, times, stretch)
     if _moments(times[matched]) < (MIN_MOMENTS if is_fitted else MIN_MOMENTS_IN_KNOWN_WINDOW):
         return None
     if matched.sum() < MIN_MATCHED_SHARE * moves.sum():
@@ -153,8 +152,14 @@ def _judge(fit: Fit, samples: np.ndarray, stretch: Stretch, export: Export, is_f
         "cursor",
         int(matched.sum()),
         int(moves.sum()),
-        float(np.median(errors[moves])),
+        float(np.median(_apart(seen, ours)[moves])),
     )
+
+
+def _agree(seen: np.ndarray, times: np.ndarray, stretch: Stretch) -> np.ndarray:
+    """For each of the export's positions, whether the stretch's cursor was there at about that time."""
+    distances = [_apart(seen, stretch.cursor_at(times + shift)) for shift in (-JITTER_MS, 0, JITTER_MS)]
+    return np.fmin.reduce(distances) <= np.minimum(_slack(times, stretch), MOST_SLACK_PX)
 
 
 def _slack(times: np.ndarray, stretch: Stretch) -> np.ndarray:

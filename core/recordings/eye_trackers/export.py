@@ -41,6 +41,12 @@ class Export:
                 f"A usual fixation in {self.file} lasts {usual:g} ms, which no eye does. Check the unit of "
                 "its times. In a plain table, seconds go under start_s and duration_s."
             )
+        gaps = np.diff(self.fixations[:, 0])
+        if len(gaps) and np.median(gaps) < usual / 2:
+            raise HeedlabError(
+                f"The fixations in {self.file} overlap. Check the unit of their starts, and that the file is "
+                "of one person, with one row for each fixation."
+            )
         first, last = self.span
         if last - first > MAX_HOURS * MS_PER_HOUR:
             raise HeedlabError(f"{self.file} spans over {MAX_HOURS} hours. Check the unit of its times.")

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.errors import HeedlabError
 from core.recordings.eye_trackers.export import Export
 from core.recordings.eye_trackers.gaze import Fit, Gaze
-from core.recordings.eye_trackers.placing import place
+from core.recordings.eye_trackers.placing import NOT_FOUND, place
 from core.recordings.eye_trackers.stretches import Stretch, stretches_of
 from core.recordings.eye_trackers.window import ZOOMS, Window
 from core.recordings.recording import Recording
@@ -87,7 +87,10 @@ def _check(given: Given, recordings: Sequence[Recording], exports: Sequence[Expo
 
 
 def _evidence(outcome: Gaze | str) -> int:
-    return -1 if isinstance(outcome, str) else outcome.fit.matched
+    """Ranks what several exports gave: the most matches first, and then the reason that tells the most."""
+    if isinstance(outcome, Gaze):
+        return outcome.fit.matched
+    return -2 - NOT_FOUND.index(outcome) if outcome in NOT_FOUND else -1
 
 
 def _gaze(recording: Recording, fits: Mapping[Stretch, Fit | str], export: Export) -> Gaze | str:

@@ -26,6 +26,7 @@ FEW_CLICKS = (
     f"The file has clicks and no cursor, and fewer than {by_clicks.MIN_PLACES} clicks that lie well apart "
     "match. If it is this person's file, give the window's left, top and zoom."
 )
+NOT_FOUND = (SEVERAL, FEW_CLICKS, OTHER_CLICKS, OTHER_PATH, TOO_STILL, NO_MOUSE)  # the most telling first
 
 
 def place(

@@ -1,0 +1,37 @@
+"""AdSERP's trials, written out as exports with an unknown clock, window and zoom, and attached again."""
+
+import tempfile
+from pathlib import Path
+
+from core.base.paths import ROOT
+from core.recordings.formats import read_recordings
+from harness.eye_trackers import WRITERS
+from harness.lining_up import DEVELOPED_ON, attach_again, count_labels, sessions_of
+
+ADSERP = ROOT.parent / "shared" / "data" / "adserp"
+
+
+def main() -> None:
+    if not ADSERP.is_dir():
+        print("Skipped: it needs the real data in ../shared/data.")
+        return
+    sessions = sessions_of(read_recordings(ADSERP))[DEVELOPED_ON:]
+    print(f"{len(sessions)} participants\n")
+    print("| layout | trials attached | slots with the same label | attached from the next person's file |")
+    print("|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for layout, write in WRITERS.items():
+            counts = count_labels(sessions, write, Path(scratch))
+            wrong = sum(
+                not isinstance(outcome, str)
+                for seed, trials in enumerate(sessions)
+                for outcome in attach_again(
+                    trials, write, Path(scratch), seed, to=sessions[seed - 1]
+                ).values()
+            )
+            same = f"{counts['same']:,} of {counts['slots']:,} ({counts['same'] / counts['slots']:.1%})"
+            print(f"| {layout} | {counts['attached']} of {counts['trials']} | {same} | {wrong} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,157 @@
+"""The Eye tracker page: attach an export to a participant, see how it lines up, and detach it."""
+
+import tempfile
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core.base.errors import HeedlabError
+from core.recordings.eye_trackers.lining_up import Given
+from core.store.tables import participants_table
+from core.studies.study import Study
+from core.workflows.eye_tracking import Attachment, attach, detach, fits_in, reasons
+from dashboard import context, widgets
+from dashboard.widgets import plain
+
+WHAT_TO_BRING = """
+| From | Bring |
+|---|---|
+| **Gazepoint** | The participant's `all_gaze.csv`, or else their `fixations.csv` |
+| **Tobii Pro Lab** | The data export, with the columns on eye movements, fixation points and the mouse |
+| **Tobii Studio** | The export with fixations and mouse events. Before version 3 these are two files |
+| **Any other** | A table of `start_ms`, `duration_ms`, `x` and `y`, with `cursor_x` and `cursor_y` if it can |
+
+One export may span the whole session, with consent and questions between the pages.
+"""
+HELP = {
+    "Lined up by": "The clock means the time since another page. Only the cursor and clicks are checked.",
+    "Matched": "Moves or clicks that both sides logged in the same place at the same time.",
+    "Error (px)": "The median distance between the two sides' positions of those moves or clicks.",
+    "Start (s)": "The eye tracker's time when the page appeared.",
+    "Left": "From the screen's left edge to the page's, in the unit of the file.",
+    "Top": "From the screen's top edge to the page's, in the unit of the file.",
+    "Zoom": "Screen pixels for each of the page's. A file with shares of the screen needs the screen's size.",
+    "Fixations": "Those on the page. Looks beside the window or at another tab are left out.",
+    "Tracked (%)": "The share of the recording's time that is in fixations.",
+}
+
+
+def show() -> None:
+    if context.role() is not context.Role.RESEARCHER:
+        st.stop()
+    study = context.study()
+    widgets.heading("Eye tracker", "Label slots from the fixations of people who took the study in your lab.")
+    people = _people(study)
+    if not people:
+        st.info("Nobody has a recording in this study yet. Come back after the first session.")
+    else:
+        _form(study, people)
+    with st.expander("Which files to bring"):
+        st.markdown(WHAT_TO_BRING)
+    _attached(study)
+
+
+def _people(study: Study) -> dict[str, str]:
+    """Those who have a recording, the latest first, each with what helps to tell who they were."""
+    people = participants_table(context.store(), study)
+    people = people[people.participant.isin(context.recordings_table(study).participant)]
+    described = {}
+    for name, platform_id, started_at in people[["participant", "external_id", "started_at"]].to_numpy()[
+        ::-1
+    ]:
+        parts = [name]
+        if pd.notna(platform_id) and platform_id:
+            parts.append(f"ID {platform_id}")
+        if pd.notna(started_at):
+            parts.append(f"began {datetime.fromtimestamp(started_at, UTC):%d %B %Y at %H:%M} UTC")
+        described[name] = ", ".join(parts)
+    return described
+
+
+def _form(study: Study, people: dict[str, str]) -> None:
+    # The window is often the same for everyone, so only the person, the files and the start are emptied.
+    turn = f"{study.id}-{st.session_state.get('gaze_attached', 0)}"
+    with st.form("attach-gaze"):
+        left, right = st.columns(2)
+        who = left.selectbox("Participant", people, None, people.__getitem__, key=f"gaze-who-{turn}")
+        uploads = right.file_uploader(
+            "The eye tracker's export", accept_multiple_files=True, key=f"gaze-{turn}"
+        )
+        with st.expander("If it cannot be lined up by the cursor or the clicks"):
+            figures = _figures(turn)
+        submitted = st.form_submit_button("Line up and attach", type="primary", icon=":material/visibility:")
+    if submitted:
+        try:
+            with st.spinner("Lining up"):
+                st.session_state["attachment"] = study.id, _attach(study, who, uploads, Given(**figures))
+        except HeedlabError as error:
+            st.error(plain(str(error)))
+            return
+        st.session_state["gaze_attached"] = st.session_state.get("gaze_attached", 0) + 1
+        st.rerun()
+    study_id, attachment = st.session_state.pop("attachment", (None, None))
+    if study_id == study.id:
+        st.success(plain(attachment.sentence), icon=":material/check:")
+        for reason in reasons(attachment.refused):
+            st.warning(plain(f"Not attached to {reason}"))
+
+
+def _figures(turn: str) -> dict[str, Any]:
+    """The fields of `Given`, as the researcher filled them in."""
+    cells = [*st.columns(3), *st.columns(3)]
+    left = cells[0].number_input(
+        "Left (px)", value=None, step=1, help="From the screen's edge to the page's."
+    )
+    top = cells[1].number_input("Top (px)", value=None, step=1, help="From the screen's edge to the page's.")
+    zoom = cells[2].number_input(
+        "Zoom",
+        value=None,
+        format="%.3f",
+        help="The browser's zoom times the display's scaling, such as 1.25.",
+    )
+    start = cells[3].number_input(
+        "Start (s)",
+        value=None,
+        help="The eye tracker's time when the first page appeared. Only for a file with no cursor or clicks.",
+        key=f"gaze-start-{turn}",
+    )
+    for_shares = "Only for a file that has shares of the screen, as Gazepoint's has."
+    width = cells[4].number_input("Screen width (px)", min_value=1, value=None, help=for_shares)
+    height = cells[5].number_input("Screen height (px)", min_value=1, value=None, help=for_shares)
+    return {
+        "left": left,
+        "top": top,
+        "zoom": zoom,
+        "starts_s": () if start is None else (start,),
+        "screen": (width or 0, height or 0) if width or height else None,
+    }
+
+
+def _attach(study: Study, who: str | None, uploads: Sequence[UploadedFile], given: Given) -> Attachment:
+    if who is None:
+        raise HeedlabError("Choose the participant whose export this is.")
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [Path(scratch, str(number), Path(upload.name).name) for number, upload in enumerate(uploads)]
+        for file, upload in zip(files, uploads, strict=True):
+            file.parent.mkdir()
+            file.write_bytes(upload.getbuffer())
+        return attach(context.store(), study, who, files, given)
+
+
+def _attached(study: Study) -> None:
+    fits = fits_in(context.store(), study)
+    if fits.empty:
+        return
+    st.subheader("Attached", anchor=False)
+    columns = {name: st.column_config.Column(help=text) for name, text in HELP.items()}
+    widgets.table(fits, "eye-tracker-fits", columns, study.simulated)
+    with st.form("detach-gaze", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        who = st.selectbox("Take the fixations away from", fits.Participant.unique(), None, width=320)
+        if st.form_submit_button("Detach", icon=":material/visibility_off:") and who:
+            detach(context.store(), study, who)
+            st.rerun()
