@@ -24,7 +24,7 @@ WHAT_TO_BRING = """
 | **Gazepoint** | The participant's `all_gaze.csv`, or else their `fixations.csv` |
 | **Tobii Pro Lab** | The data export, with the columns on eye movements, fixation points and the mouse |
 | **Tobii Studio** | The export with fixations and mouse events. Before version 3 these are two files |
-| **Any other** | A table of `start_ms`, `duration_ms`, `x` and `y`, with `cursor_x` and `cursor_y` if it can |
+| **Any other** | A table of `start_ms`, `duration_ms`, `x`, `y` and perhaps `cursor_x` and `cursor_y` |
 
 One export may span the whole session, with consent and questions between the pages.
 """

@@ -7,17 +7,18 @@ import numpy as np
 from core.base.errors import HeedlabError
 from core.base.headers import Column
 from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows
+from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows, text
 from core.recordings.formats.folder import File
 
 TRACKER = "Table of fixations"
-LARGEST_SHARE = 2  # positions that are nearly all below this are shares of the screen, and not pixels
+LARGEST_SHARE = 2  # positions that are mostly below this are shares of the screen, and not pixels
 POSITION = tuple(
     Column(axis, (f"{axis} px", f"fixation {axis}", f"gaze {axis}", f"fpog{axis}"), number=True)
     for axis in "xy"
 )
 _COLUMNS = (
     *POSITION,
+    text("participant", "subject"),
     number("start_ms", "t ms", "time ms", "onset ms", "start", "start time", "onset", "timestamp", "time"),
     number("start_s", "time s", "onset s"),
     number("duration_ms", "duration", "fixation duration", "fpogd"),
@@ -41,10 +42,11 @@ def read(files: Sequence[File]) -> Iterator[Export]:
                     f"{file.name}, line {lines.iloc[0]}: the fixation has no {name}. "
                     f"Give it in a column called {name}_ms or {name}_s."
                 )
-        fixations = filled(rows, "start", "x", "y", "duration")
-        in_pixels = not len(fixations) or np.median(np.abs(fixations[:, 1:3])) > LARGEST_SHARE
-        cursor = filled(rows, "start", "cursor_x", "cursor_y")
-        yield Export(TRACKER, file.name, fixations, cursor, in_pixels=bool(in_pixels))
+        for _, run in rows.groupby("participant"):
+            fixations = filled(run, "start", "x", "y", "duration")
+            in_pixels = bool(np.median(np.abs(fixations[:, 1:3])) > LARGEST_SHARE)
+            cursor = filled(run, "start", "cursor_x", "cursor_y")
+            yield Export(TRACKER, file.name, fixations, cursor, in_pixels=in_pixels)
 
 
 LAYOUT = Layout(TRACKER, (POSITION,), read)

@@ -7,7 +7,8 @@ from core.recordings.eye_trackers.layouts import read_exports
 FIXATIONS = [[1000, 300, 200, 250], [1300, 640, 410, 180]]
 PRO_LAB = """\
 Recording timestamp{time}\tRecording name\tEvent\tEvent value\tEye movement type\t{duration}\t\
-Eye movement type index\tFixation point X{px}\tFixation point Y{px}\tMouse position X{px}\tMouse position Y{px}
+Eye movement type index\tFixation point X{px}\tFixation point Y{px}\t\
+Mouse position X{px}\tMouse position Y{px}
 990{zeros}\tA\t\t\tSaccade\t30\t1\t\t\t50\t60
 1000{zeros}\tA\t\t\tFixation\t250\t1\t300\t200\t\t
 1100{zeros}\tA\tMouseEvent\tDown, Left\tFixation\t250\t1\t300\t200\t\t
