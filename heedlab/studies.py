@@ -49,11 +49,12 @@ class Study:
         """What each column of each table means, and the wording of each question."""
         return study_codebook(self._store, get_study(self._store, self.name))
 
-    def results(self, noticed: str = "estimate", conditions: Sequence[str] = ()) -> Results:
+    def results(self, noticed: str = "", conditions: Sequence[str] = ()) -> Results:
         """The study's results, without its excluded recordings.
 
         Args:
             noticed: What counts as noticed: `estimate`, or a source of labels such as `reported` or `eye`.
+                By default the estimate, or labels where conditions differ only in a creative.
             conditions: Only these conditions. By default, all.
         """
         data = current_data(self._store, self.name)

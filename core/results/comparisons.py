@@ -6,10 +6,12 @@ from dataclasses import replace
 import pandas as pd
 
 from core.base.intervals import differences, rates
+from core.recordings.labels.recognised import RECOGNISED
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
-from core.results.ranking import ranking
+from core.results.ranking import MOST_NAMED, ranking
 from core.results.section import (
+    MEASURES,
     MOST_BARS,
     Measure,
     Section,
@@ -29,6 +31,10 @@ INTERVALS = (
     "The thin line under each bar is a 95% interval: the range in which the figure would probably fall with "
     "many more participants like these. A person who saw many pages still counts as one person."
 )
+BLIND_TO_CREATIVES = "The estimate cannot compare creatives, because it never sees what a slot shows."
+TAKEN_TOGETHER = "Those that differ only in a creative are taken together."
+WHAT_COMPARES_CREATIVES = "Recognition, self-reports or an eye tracker can."
+HITS_INCLUDE_GUESSES = "These are hit rates, which include guesses. Compare creatives by d′, which does not."
 EVERY_SLOT_TABLE = "Every slot"
 HEADINGS = {"format": "Format", "condition": "Condition", "title": "Slot"}
 NAMES: dict[str, Callable[[str], str]] = {
@@ -39,17 +45,22 @@ NAMES: dict[str, Callable[[str], str]] = {
 
 
 def compared_by(data: Data, measure: Measure) -> str:
-    """The column that the answer compares: formats if there are several, else conditions, else slots."""
+    """The column that the answer compares: formats if there are several, else conditions, else slots.
+
+    Where nothing but the creative varies, the conditions come first.
+    """
     rows = focus(data)[0]
     known = rows[measure.column].notna()
-    return next((column for column in HEADINGS if rows[column][known].nunique() > 1), "format")
+    columns = ["condition", *HEADINGS] if data.only_creatives_vary else HEADINGS
+    return next((column for column in columns if rows[column][known].nunique() > 1), "format")
 
 
 def answer(data: Data, measure: Measure) -> Section:
     rows, noun = focus(data)
     rows = rows[rows[measure.column].notna()]
     by = compared_by(data, measure)
-    bars, pairs = _compare(rows, by, measure)
+    together = _taken_together(data, by, measure)
+    bars, pairs = _compare(rows, by, measure, together)
     tables = {f"By {HEADINGS[by].lower()}": rate_table(bars, HEADINGS[by], measure, noun)}
     if len(pairs):
         tables["Differences"] = pair_table(pairs)
@@ -58,7 +69,11 @@ def answer(data: Data, measure: Measure) -> Section:
         tables[EVERY_SLOT_TABLE] = rate_table(every_slot, "Slot", measure, "slot")
     chart = rate_chart(f"By {HEADINGS[by].lower()}", bars, measure, noun)
     sentences = ranking(bars, pairs, measure, HEADINGS[by].lower(), NAMES[by])
-    if len(bars) == 1:
+    if together and len(bars) == 1:
+        sentences = [BLIND_TO_CREATIVES, WHAT_COMPARES_CREATIVES, *sentences]
+    elif len(bars) > 1:
+        sentences += _about_creatives(data, by, measure)
+    else:
         if (known := bars.people.iloc[0]) < data.people:
             sentences.append(f"That is known for {known:,} of the {data.people:,} participants.")
         sentences.append("There is no other format or condition to compare it with.")
@@ -82,10 +97,14 @@ def factors(data: Data, measure: Measure) -> Iterator[Section]:
 def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: str) -> Section | None:
     """Compare the versions of the page that people were assigned. `heading` is the word for one of them."""
     rows, noun = focus(data)
-    bars, pairs = _compare(rows[rows[column] != ""], column, measure)
-    if len(bars) < 2:
-        return None
+    together = _taken_together(data, column, measure)
+    bars, pairs = _compare(rows[rows[column] != ""], column, measure, together)
     by, versions = f"By {heading.lower()}", f"{heading.lower()}s"
+    if len(bars) < 2:
+        if not together or column == compared_by(data, measure):  # the answer has said it
+            return None
+        sentences = [BLIND_TO_CREATIVES, WHAT_COMPARES_CREATIVES]
+        return Section(versions, f"{heading}s compared", meaning, sentences, [], {})
     clear = [pair for _, pair in pairs.iterrows() if is_clear(pair)]
     if len(pairs) == 1:
         lead = f"The two {versions} {'differ clearly' if clear else 'do not differ clearly'}."
@@ -104,7 +123,7 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
         f"{heading}s compared",
         f"{meaning} {INTERVALS} p is the chance of a gap this large if the "
         f"{versions} did not really differ; below 0.05 is called clear.",
-        [lead, *told],
+        [lead, *told, *_about_creatives(data, column, measure)],
         [rate_chart(by, bars, measure, noun)],
         {by: rate_table(bars, heading, measure, noun), "Differences": pair_table(pairs)},
         small_sample(bars),
@@ -154,8 +173,32 @@ def _pair(pair: pd.Series) -> str:
     return f"“{pair.higher}” is {gap(pair)} above “{pair.lower}”, {verdict} ({p_value(pair.p)})."
 
 
-def _compare(rows: pd.DataFrame, by: str, measure: Measure) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _about_creatives(data: Data, column: str, measure: Measure) -> list[str]:
+    """What a reader must know if some of the bars differ only in a creative."""
+    if not data.same_but_for_creatives(column):
+        return []
+    if measure is MEASURES["estimate"]:
+        return [BLIND_TO_CREATIVES, TAKEN_TOGETHER]
+    return [HITS_INCLUDE_GUESSES] if measure is MEASURES[RECOGNISED.name] else []
+
+
+def _taken_together(data: Data, column: str, measure: Measure) -> dict[str, str]:
+    """For each condition or level that the measure cannot tell from others, one name for them all."""
+    if measure is not MEASURES["estimate"]:
+        return {}
+    together: dict[str, str] = {}
+    for names in data.same_but_for_creatives(column):
+        named = names if len(names) <= MOST_NAMED else [names[0], f"{len(names) - 1} others"]
+        together |= dict.fromkeys(names, " or ".join(named))
+    return together
+
+
+def _compare(
+    rows: pd.DataFrame, by: str, measure: Measure, together: dict[str, str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The groups, highest first, and the differences between those that a chart has room for."""
+    if together:
+        rows = rows.assign(**{by: rows[by].replace(together)})
     bars = rates(rows, by, measure.column).sort_values("rate", ascending=False, kind="stable")
     if len(bars) > MOST_BARS:
         rows = rows[rows[by].isin(bars.group.head(MOST_BARS))]

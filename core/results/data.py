@@ -9,6 +9,7 @@ from core.recordings.labels import SOURCES
 from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance
 from core.results.words import kind_title, slot_title
 from core.studies.factors import FACTOR_PREFIX, factor_columns
+from core.studies.layouts import Layouts
 from core.studies.study import Study
 
 NO_CONDITION = "No condition"
@@ -43,6 +44,7 @@ class Data:
     slots: pd.DataFrame  # theirs, with `format` and `title` in words
     traits: pd.DataFrame  # by participant
     recognition: pd.DataFrame = field(default_factory=pd.DataFrame)  # as `recognition_answers` gives
+    layouts: Layouts = field(default_factory=dict)  # which conditions differ only in their creatives
     filters: Filters = Filters()
     clearance: Clearance | None = None  # for a stakeholder: which figures of these rows may be shown
 
@@ -73,6 +75,21 @@ class Data:
             for column in factor_columns(self.recordings)
         }
         return levels if len(levels) > 1 else {}
+
+    @property
+    def only_creatives_vary(self) -> bool:
+        return any(len(names) == len(self.conditions) for names in self.same_but_for_creatives("condition"))
+
+    def same_but_for_creatives(self, column: str) -> list[list[str]]:
+        """Each set of these results' conditions, or of a factor's levels, that differ only in creatives."""
+        if column not in self.layouts or column not in self.recordings:
+            return []
+        present = set(self.recordings[column].unique())
+        by_layout: dict[str, list[str]] = {}
+        for name, layout in self.layouts[column].items():
+            if name in present:
+                by_layout.setdefault(layout, []).append(name)
+        return [names for names in by_layout.values() if len(names) > 1]
 
     @property
     def pages(self) -> list[str]:

@@ -9,7 +9,7 @@ from core.base.intervals import rates
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
 from core.results.section import MOST_BARS, Chart, Section, few_people, with_people
-from core.results.sensitivity import Sensitivity, sensitivity
+from core.results.sensitivity import Sensitivity, sensitivity, sensitivity_gap
 from core.results.words import percent
 from core.studies.design import Design, Questions
 from core.studies.questions import part_id
@@ -50,17 +50,17 @@ def recognition(data: Data) -> Section | None:
         return None
     shown, foils = answers[answers.was_shown], answers[~answers.was_shown]
     rows = [_row("All", shown, foils, "All foils")]
+    with_foils = {}
     for creative, its_own in shown.groupby("creative"):
         # Some pictures look familiar to anyone, so a creative is best set against itself as a foil.
         as_foil = foils[foils.creative == creative]
-        if len(as_foil) >= MIN_PEOPLE:
-            rows.append(_row(str(creative), its_own, as_foil, "Itself"))
-        else:
-            rows.append(_row(str(creative), its_own, foils, "All foils"))
+        its_foils, foil = (as_foil, "Itself") if len(as_foil) >= MIN_PEOPLE else (foils, "All foils")
+        rows.append(_row(str(creative), its_own, its_foils, foil))
+        with_foils[str(creative)] = pd.concat([its_own, its_foils], ignore_index=True)
     named = answers.assign(bar=answers.creative.where(answers.was_shown, "Foils (not shown)"))
     bars = rates(named, "bar", "said_seen").sort_values("rate", ascending=False)
     chart = Chart("Said to have been seen", "Answered yes (%)", with_people(bars.head(MOST_BARS)))
-    sentences = _sentences(shown, foils, sensitivity(answers))
+    sentences = [*_best(with_foils), *_sentences(shown, foils, sensitivity(answers))]
     caution = few_people(answers.participant.nunique())
     return Section(NAME, TITLE, HELP, sentences, [chart], {"By creative": pd.DataFrame(rows)}, caution)
 
@@ -90,18 +90,43 @@ def _row(creative: str, shown: pd.DataFrame, foils: pd.DataFrame, foil: str) -> 
     }
 
 
+def _best(with_foils: dict[str, pd.DataFrame]) -> list[str]:
+    """Which creative has the highest d′, and how sure that is, from each one's answers and its foils'."""
+    d_primes = pd.Series({name: sensitivity(answers).d_prime for name, answers in with_foils.items()})
+    if d_primes.count() < 2:
+        return []
+    first, second = d_primes.sort_values(ascending=False, kind="stable").index[:2]
+    best, next_best = _number(d_primes[first]), _number(d_primes[second])
+    if best == next_best:
+        return [f"“{first}” and “{second}” were recognised equally well: each has a d′ of {best}."]
+    lead = f"“{first}” was recognised best, with a d′ of {best} against {next_best} for “{second}”."
+    if min(with_foils[name].was_shown.sum() for name in (first, second)) < MIN_PEOPLE:
+        return [f"It is too early to say, but {lead}"]
+    comparisons = math.comb(len(d_primes), 2)
+    gap = sensitivity_gap(with_foils[first], with_foils[second], comparisons)
+    allowing = f", allowing for {comparisons} comparisons" if comparisons > 1 else ""
+    interval = f"its 95% interval is {_number(gap.low)} to {_number(gap.high)}{allowing}"
+    if gap.low > 0:
+        return [lead, f"That gap is unlikely to be chance: {interval}."]
+    return [f"There is no clear winner, but {lead}", f"That gap could be chance: {interval}."]
+
+
+def _number(d_prime: float) -> str:
+    return f"{d_prime:z.2f}".replace("-", "−")
+
+
 def _sentences(shown: pd.DataFrame, foils: pd.DataFrame, found: Sensitivity) -> list[str]:
     hits = f"People recognised {percent(shown.said_seen.mean())} of the creatives that they were shown"
     if foils.empty:
         return [f"{hits}.", "Nobody was asked about a foil, so this cannot be told from guessing."]
     finding = f"{hits} (hits), and said yes to {percent(foils.said_seen.mean())} of the foils (false alarms)."
     if math.isnan(found.low):
-        return [finding, f"d′ is {found.d_prime:.2f}."]
+        return [finding, f"d′ is {_number(found.d_prime)}."]
     if found.low > 0:
         verdict = "so they remembered more than guessing would give"
     elif found.high < 0:
         verdict = "so the foils seemed more familiar than what was shown"
     else:
         verdict = "which could be guessing"
-    figures = f"{found.d_prime:.2f} (95% interval {found.low:.2f} to {found.high:.2f})".replace("-", "−")
+    figures = f"{_number(found.d_prime)} (95% interval {_number(found.low)} to {_number(found.high)})"
     return [finding, f"d′ is {figures}, {verdict}."]

@@ -91,8 +91,16 @@ def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:
 
 
 def known_measures(data: Data) -> list[str]:
+    """The measures that these results have, with the one to lead with first.
+
+    That is the estimate, unless creatives are compared. Then it is the source that labels the most people.
+    """
     rows, _ = focus(data)
-    return [name for name, measure in MEASURES.items() if rows[measure.column].notna().any()]
+    known = {name: rows[measure.column].notna() for name, measure in MEASURES.items()}
+    names = [name for name in MEASURES if known[name].any()]
+    if data.same_but_for_creatives("condition"):
+        names.sort(key=lambda name: (name == "estimate", -rows.participant[known[name]].nunique()))
+    return names
 
 
 def rate_chart(title: str, bars: pd.DataFrame, measure: Measure, noun: str) -> Chart:

@@ -23,17 +23,32 @@ def sensitivity(answers: pd.DataFrame) -> Sensitivity:
     the jackknife's over participants, since one person's answers are not independent, and at least what
     independent answers would give. All is NaN without both shown creatives and foils.
     """
-    shown, yes = answers.was_shown, answers.said_seen
-    kinds = {"hits": shown & yes, "shown": shown, "false_alarms": ~shown & yes, "foils": ~shown}
-    by_person = pd.DataFrame(kinds).groupby(answers.participant).sum().to_numpy(float)
-    people, total = len(by_person), by_person.sum(axis=0)
-    if shown.all() or not shown.any():
-        return Sensitivity(np.nan, np.nan, np.nan)
-    d_prime = float(_d_prime(total))
-    jackknife = (people - 1) * _d_prime(total - by_person).var()
-    independent = _variance_of_z(*total[:2]) + _variance_of_z(*total[2:])
-    margin = float(stdtrit(people - 1, 1 - ALPHA / 2) * np.sqrt(max(jackknife, independent)))
-    return Sensitivity(d_prime, d_prime - margin, d_prime + margin)
+    return _weighted_sum([(1, answers)], ALPHA)
+
+
+def sensitivity_gap(higher: pd.DataFrame, lower: pd.DataFrame, comparisons: int) -> Sensitivity:
+    """One d-prime less another. The interval is widened, by Bonferroni's rule, for this many comparisons."""
+    return _weighted_sum([(1, higher), (-1, lower)], ALPHA / comparisons)
+
+
+def _weighted_sum(terms: list[tuple[int, pd.DataFrame]], alpha: float) -> Sensitivity:
+    """The sum of the d-primes of some sets of answers, each times its weight."""
+    people = pd.concat([answers.participant for _, answers in terms]).unique()
+    value, independent, without_each = 0.0, 0.0, np.zeros(len(people))
+    for weight, answers in terms:
+        shown, yes = answers.was_shown, answers.said_seen
+        if shown.all() or not shown.any():
+            return Sensitivity(np.nan, np.nan, np.nan)
+        kinds = {"hits": shown & yes, "shown": shown, "false_alarms": ~shown & yes, "foils": ~shown}
+        counts = pd.DataFrame(kinds).groupby(answers.participant).sum()
+        by_person = counts.reindex(people, fill_value=0).to_numpy(float)
+        total = by_person.sum(axis=0)
+        value += weight * float(_d_prime(total))
+        without_each += weight * _d_prime(total - by_person)
+        independent += _variance_of_z(*total[:2]) + _variance_of_z(*total[2:])
+    jackknife = (len(people) - 1) * without_each.var()
+    margin = float(stdtrit(len(people) - 1, 1 - alpha / 2) * np.sqrt(max(jackknife, independent)))
+    return Sensitivity(value, value - margin, value + margin)
 
 
 def _d_prime(counts: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.base.errors import HeedlabError
 from core.recordings.basis import CURSOR, EXPOSURE
+from core.recordings.labels.recognised import RECOGNISED
 from core.results.comparisons import answer, breakdowns, conditions, factors
 from core.results.completion import completion
 from core.results.data import Data
@@ -34,23 +35,27 @@ class Summary:
     sections: list[Section]  # the first is the answer, or says why there is none
 
 
-def summarise(data: Data, measure_name: str = "estimate") -> Summary:
-    """`measure_name` is one of MEASURES. If the study lacks that one, the first that it has is used."""
-    if measure_name not in MEASURES:
+def summarise(data: Data, measure_name: str = "") -> Summary:
+    """`measure_name` is one of MEASURES. Without it, or if the study lacks it, the study's first is used."""
+    if measure_name and measure_name not in MEASURES:
         raise HeedlabError(f"'{measure_name}' is not a measure. Choose from {', '.join(MEASURES)}.")
     known = known_measures(data)
     measure = MEASURES[measure_name if measure_name in known else known[0]] if known else None
+    recognised = recognition(data)
+    # A hit rate rewards a creative that merely looks familiar, so recognition answers by d′.
+    by_d_prime = recognised and data.only_creatives_vary and measure is MEASURES[RECOGNISED.name]
     sections = [
-        _answer(data, measure) if measure else _no_answer(data),
+        recognised if by_d_prime else _answer(data, measure),
         funnel(data, measure) if len(data.slots) else None,
         *(factors(data, measure) if measure else ()),
         conditions(data, measure) if measure else None,
-        recognition(data),
+        None if by_d_prime else recognised,
         beside_labels(data),
         _breakdowns(data, measure) if measure else None,
         completion(data),
     ]
     shown = [withhold(section, data, measure) for section in sections if section]
+    shown[0] = replace(shown[0], name="answer")
     return Summary(_figures(data, measure), shown if data.may_filter() else shown[:1])
 
 
@@ -80,7 +85,9 @@ def why_no_snapshot(data: Data) -> list[str]:
     ]
 
 
-def _answer(data: Data, measure: Measure) -> Section:
+def _answer(data: Data, measure: Measure | None) -> Section:
+    if measure is None:
+        return _no_answer(data)
     section = answer(data, measure)
     if measure is not MEASURES["estimate"]:
         return section

@@ -75,7 +75,8 @@ def cross(factors: Sequence[Factor], creatives: Sequence[Creative]) -> list[Cell
     for levels in product(*(factor.levels for factor in factors)):
         pairs = list(zip(factors, levels, strict=True))
         group = SEPARATOR.join(level.name for factor, level in pairs if not factor.within)
-        cells.append(Cell({factor.name: level for factor, level in pairs}, group, _variant(levels, by_name)))
+        by_factor = {factor.name: level for factor, level in pairs}
+        cells.append(Cell(by_factor, group, variant_of(levels, by_name)))
     require_distinct("conditions", (cell.name for cell in cells))
     return cells
 
@@ -85,7 +86,7 @@ def factor_columns(columns: Iterable[Any]) -> list[str]:
     return [column for column in columns if column.startswith(FACTOR_PREFIX)]
 
 
-def _variant(levels: Sequence[Level], creatives: Mapping[str, Creative]) -> Variant:
+def variant_of(levels: Sequence[Level], creatives: Mapping[str, Creative]) -> Variant:
     """What these levels do to a page together."""
     filled = {}
     for level in levels:

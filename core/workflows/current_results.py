@@ -25,6 +25,6 @@ def checked_filters(data: Data, conditions: Sequence[str], noticed: str) -> Filt
         raise HeedlabError(f"'{name}' has no results for the condition '{unknown[0]}'. It has: {known}.")
     filters = Filters(tuple(conditions))
     measures = dict.fromkeys(["estimate", *known_measures(narrow(data, filters))])
-    if noticed not in measures:
+    if noticed and noticed not in measures:
         raise HeedlabError(f"'{name}' has no labels of the kind '{noticed}'. It has: {', '.join(measures)}.")
     return filters

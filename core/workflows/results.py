@@ -12,6 +12,7 @@ from core.store.schema import SLOT_NUMBERS
 from core.store.studies import get_design
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
 from core.studies.factors import factor_columns
+from core.studies.layouts import layouts
 from core.studies.stimuli.image import WHOLE_PICTURE
 from core.studies.study import Study
 
@@ -43,4 +44,6 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     traits = with_devices(group_traits(answers, scored.participant, designs), scored)
     participants = participants_table(store, study)
     recognition = recognition_answers(answers, designs)
-    return Data(study, participants, scored, recordings, titled(slots), traits, recognition)
+    return Data(
+        study, participants, scored, recordings, titled(slots), traits, recognition, layouts(*designs)
+    )

@@ -14,8 +14,13 @@ def report(
     study: StudyName,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
     noticed: Annotated[
-        str, typer.Option(metavar="MEASURE", help="estimate, or a source of labels such as eye or reported.")
-    ] = "estimate",
+        str,
+        typer.Option(
+            metavar="MEASURE",
+            help="estimate, or a source of labels such as eye or reported. Default: the one that Results "
+            "opens on.",
+        ),
+    ] = "",
     condition: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this condition. May be repeated.")
     ] = None,

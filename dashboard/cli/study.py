@@ -49,6 +49,7 @@ def load(
     """Make a draft study from a design file, or change a study's design."""
     from core.store.studies import find_study
     from core.studies.design_file import read_package, short_name
+    from core.studies.layouts import advice
     from core.studies.plain_yaml import dump
     from core.studies.readiness import problems
     from core.studies.stimuli.saved import SavedPage, open_page
@@ -76,6 +77,8 @@ def load(
                 typer.echo(f"It has no slots. Google's blocks would be these:\n{dump({'slots': suggested})}")
     for problem in problems(package.design, package.files.get):
         typer.echo(f"Before it can open: {problem}")
+    for suggestion in advice(package.design):
+        typer.echo(suggestion)
 
 
 @study.command()

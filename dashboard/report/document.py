@@ -26,7 +26,7 @@ from dashboard.charts.stage import bundle
 MOST_CONDITIONS = 6
 
 
-def report(store: Store, data: Data, measure: str = "estimate") -> str:
+def report(store: Store, data: Data, measure: str = "") -> str:
     study, design = data.study, current_design(store, data.study)
     maps, drawings, backdrops = _maps(store, data)
     summary = summarise(data, measure)

@@ -83,7 +83,7 @@ def _report_buttons(selection: Selection, measure: str) -> None:
 
 def _measure_picker(known: list[str]) -> str:
     if len(known) < 2:
-        return "estimate"
+        return ""
     titles = {MEASURES[name].title: name for name in known}
     chosen = st.segmented_control(
         "Noticed according to",
@@ -94,7 +94,7 @@ def _measure_picker(known: list[str]) -> str:
         label_visibility="collapsed",
         bind="query-params",
     )
-    return titles.get(chosen or "", "estimate")
+    return titles.get(chosen or "", "")
 
 
 def _overview(summary: Summary, selection: Selection, has_slots: bool) -> None:

@@ -8,6 +8,7 @@ from core.recordings.recording import slot_kind
 from core.results.words import kind_title
 from core.studies.design_data import data_of
 from core.studies.factors import CONDITION, Factor, Level
+from core.studies.layouts import advice
 from core.studies.stimuli import possible_ads
 from core.studies.stimuli.variant import EVERY_AD
 from core.workflows.templates import free_name
@@ -30,6 +31,8 @@ def show(draft: Draft) -> None:
         with st.container(border=True, key=f"factor-{number}"):
             _factor(Fields(draft, factor))
     Fields(draft, draft.data).button("Add a factor", "add", partial(_add_factor, factors))
+    for suggestion in advice(draft.design):
+        st.info(plain(suggestion), icon=":material/lightbulb:")
     planning.show(draft)
 
 

@@ -10,6 +10,7 @@ from core.base.archives import zipped
 from core.base.errors import HeedlabError
 from core.store.studies import copy_study, delete_study, set_state
 from core.studies.design_file import file_names, format_design, package_files, unpack_package
+from core.studies.layouts import advice
 from core.studies.study import Study
 from core.workflows import building
 from dashboard import context
@@ -56,6 +57,8 @@ def show(draft: Draft) -> None:
     elif draft.study.state != "open":
         st.success("The study can run. Try it, then press **Open**.")
     if not showcase:
+        for suggestion in advice(draft.design):
+            st.info(plain(suggestion), icon=":material/lightbulb:")
         _link(draft)
     _preview(draft)
     st.subheader("Keep, copy or delete", anchor=False)

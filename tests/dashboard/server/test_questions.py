@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 
 from core.base.errors import HeedlabError
 from core.results.recognition import recognition
+from core.results.summary import summarise
 from core.store.schema import labels, recordings
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
 from core.studies.design import Design, Questions, Screening, Task
@@ -124,8 +125,9 @@ def test_recognition_gives_hits_false_alarms_and_labels(server):
     assert counts.T.to_dict("list") == {"All": [5, 10, 5, 20], "blue": [0, 5, 0, 5], "red": [5, 5, 5, 5]}
     # Everyone says yes to red, shown or not, which is no memory of it.
     assert table.loc["red", "d′"] == 0
-    assert "recognised 50%" in section.sentences[0]
-    assert "25% of the foils" in section.sentences[0]
+    assert "recognised 50%" in section.sentences[1]
+    assert "25% of the foils" in section.sentences[1]
+    assert summarise(data).sections[0].sentences[0].startswith("“blue” and “red” were recognised equally")
 
 
 def test_a_creative_that_is_still_to_come_is_not_asked_about_and_foils_can_be_few(server):
