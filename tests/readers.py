@@ -1,6 +1,7 @@
 """Scripted readers of a text that is laid out on a grid, with no browser."""
 
 import numpy as np
+import pandas as pd
 
 from core.base.paths import ASSETS
 from core.recordings.recording import Events, Kind, Recording, WordLayout
@@ -8,10 +9,13 @@ from core.store.adding import add_recordings
 from core.store.studies import create_study, get_study
 from core.studies.design_file import parse_design
 from core.studies.texts import prepare_text
+from core.workflows.importing import import_path
 from core.workflows.scoring import score_pending
+from harness.motr import trace
 
 READING = parse_design((ASSETS / "samples" / "sample-reading.yaml").read_text("utf-8"))
 MARGIN = (5, 5)
+GARDEN_PATH_MARKS = "place: the barn\nplace: the gate\nverb: barn [fell]\nverb: sank"
 
 
 def grid(count, t=0, across=10):
@@ -68,3 +72,25 @@ def reading_study(store, movers=6, still=1, name="reading", design=READING):
     add_recordings(store, study, (one for person in range(movers + still) for one in readings(person)))
     score_pending(store, study)
     return get_study(store, name)
+
+
+def motr_study(store, folder, traces):
+    """Import these traces into the study `motr`."""
+    pd.concat(traces).to_csv(folder / "traces.csv", index=False)
+    import_path(store, folder / "traces.csv", "motr")
+    return get_study(store, "motr")
+
+
+def garden_path_trials(people, within=True):
+    """Traces of two sentences, from whose last word readers go back in the condition `hard`."""
+    random = np.random.default_rng(0)
+    sentences = ["The horse {}raced past the barn fell.", "The boat {}sailed by the gate sank."]
+    for person in range(people):
+        for item, sentence in enumerate(sentences):
+            is_hard = (person + item * within) % 2
+            text = sentence.format("" if is_hard else "that was ")
+            words = [*range(len(text.split())), *([2] if is_hard else [])]
+            stays = [(word, 50 * int(random.integers(4, 10))) for word in words]
+            yield trace(
+                text, stays, item, submission_id=f"p{person}", Condition="hard" if is_hard else "easy"
+            )

@@ -1,0 +1,82 @@
+import pandas as pd
+import pytest
+
+from core.base.errors import HeedlabError
+from core.recordings.formats import read_recordings
+from core.recordings.packing import pack
+from core.recordings.reading_times import stays_of
+from harness.motr import RAW_NAMES, trace
+
+TEXT = "The horse raced past the barn, fell."
+STAYS = [(0, 200), (1, 300), (3, 250), (1, 400), (5, 350)]
+
+
+def read(tmp_path, table, name="ann.csv", **options):
+    table.to_csv(tmp_path / name, index=False, **options)
+    return list(read_recordings(tmp_path / name))
+
+
+def stays(recording):
+    found = stays_of(recording, 7)
+    return list(zip(found.word, found.ms, strict=True))
+
+
+def test_each_passage_is_a_spotlight_recording_with_its_words(tmp_path):
+    first, second = read(tmp_path, pd.concat([trace(TEXT, STAYS), trace("NA null", [(1, 200)], passage=2)]))
+    assert (first.name, first.participant, first.stimulus) == ("ann-passage-1", "ann", "passage-1")
+    assert first.passage.words == ("The", "horse", "", "past", "", "barn,")
+    assert second.passage.words == ("", "null")
+    assert stays(first) == STAYS
+    assert (first.words[0].word.tolist(), first.words[0].boxes[1].tolist()) == (
+        [0, 1, 3, 5],
+        [160, 30, 220, 50],
+    )
+    assert (first.spotlight.width, first.spotlight.height, first.spotlight.blur) == (102, 38, 3.5)
+
+
+def test_a_raw_file_holds_several_readers_and_their_answers(tmp_path):
+    parts = []
+    for reader, condition in ((7, 1), (8, 2)):
+        samples = trace(f" {TEXT}", STAYS, submission_id=reader, Condition=condition, Experiment=1)
+        answer = pd.DataFrame([{"submission_id": reader, "t": 9000, "response": "yes"}])
+        parts += [samples.assign(word=" " + samples.word + " "), answer]
+    found = read(tmp_path, pd.concat(parts).rename(columns=RAW_NAMES))
+    assert [(one.name, one.condition) for one in found] == [("7-passage-1", "1"), ("8-passage-1", "2")]
+    assert [stays(one) for one in found] == [STAYS, STAYS]
+    assert found[0].passage.words[1] == "horse"
+
+
+def test_other_ways_of_saving_give_the_same_recording(tmp_path):
+    table = trace(TEXT, STAYS)
+    from_corner = table.assign(x=table.x - table.wl.fillna(0), y=table.y - table.wt.fillna(0))
+    clean = pack(read(tmp_path, table)[0])
+    assert pack(read(tmp_path, table, sep=";", decimal=",")[0]) == clean
+    for other in (table[::-1], table.sample(frac=1, random_state=0), from_corner):
+        assert [pack(one) for one in read(tmp_path, other)] == [clean]
+
+
+def test_a_passage_that_was_read_again_is_a_second_recording(tmp_path):
+    found = read(tmp_path, pd.concat([trace(TEXT, STAYS)] * 2))
+    assert [(one.name, stays(one)) for one in found] == [("ann-passage-1", STAYS), ("ann-passage-1-2", STAYS)]
+
+
+def test_a_table_without_boxes_still_has_its_stays(tmp_path):
+    [found] = read(tmp_path, trace(TEXT, STAYS).drop(columns=["wl", "wt", "wr", "wb"]))
+    assert (found.words, stays(found)) == ((), STAYS)
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "cause"),
+    [
+        ("word_nr", 1e9, "over the limit"),
+        ("word_nr", 1.5, "whole number"),
+        ("t", None, "no time"),
+        ("x", None, "no position"),
+        ("para_nr", None, "no passage"),
+    ],
+)
+def test_a_bad_row_is_named_with_its_cause(tmp_path, column, value, cause):
+    table = trace(TEXT, STAYS).astype({column: float})
+    table.loc[3, column] = value
+    with pytest.raises(HeedlabError, match=f"ann.csv, line 5: .*{cause}"):
+        read(tmp_path, table)
