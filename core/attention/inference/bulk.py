@@ -30,7 +30,9 @@ class Tally:
 def estimates_table(model: Model, recordings: list[Recording]) -> pd.DataFrame:
     """The rows that `heedlab predict` gives for these recordings: one for each slot."""
     slots, _ = estimate_valid(model, recordings)
-    return slots.round(DECIMALS).assign(model=model.version)
+    table = slots.round(DECIMALS)
+    table.insert(list(table).index("basis"), "model", model.version)  # where scripts have always found it
+    return table
 
 
 def write_estimates(

@@ -36,6 +36,8 @@ TRIAL: Columns = {
 EXCLUDED: Columns = {
     "excluded": ("boolean", "The recording is left out of analyses, by a quality rule or by the researcher.")
 }
+# Scripts may count columns, so every released column keeps its place: a table's new ones go after this.
+SIMULATED: Columns = {"simulated": ("boolean", "A program made this row: it says nothing about real people.")}
 
 
 @dataclass

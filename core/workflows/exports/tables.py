@@ -8,15 +8,17 @@ import pandas as pd
 
 from core.base.chunks import chunks
 from core.recordings.labels import SOURCES
+from core.recordings.labels.eye import EYE
 from core.recordings.labels.reported import REPORTED
 from core.recordings.labels.source import LabelSource
 from core.recordings.recording import Kind
 from core.store.tables import answers_table, participants_table, slots_table
-from core.studies.quality import FLAGS
-from core.workflows.exports.extract import EXCLUDED, SHOWN, WHOSE, Columns, Extract, Table
+from core.studies.quality import FLAGS, INVALID
+from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
 
 EVENT_NAMES = [kind.name.lower() for kind in Kind]
 _STATUS: Columns = {"status": ("text", "active, abandoned (silent for too long), finished or screened_out.")}
+_FLAGS: Columns = {flag: ("boolean", f"Quality flag. {meaning}.") for flag, meaning in FLAGS.items()}
 _CHECKS: Columns = {"failed_checks": ("integer", "Attention checks that the participant failed.")}
 
 
@@ -84,6 +86,7 @@ PARTICIPANTS = Table(
         "started_at": ("time", "When they consented, in UTC."),
         "finished_at": ("time", "When they finished, in UTC."),
         "parameters": ("text", "The other parameters of their link, as JSON."),
+        **SIMULATED,
         "sequence": ("integer", "Their row of the Latin squares, from 0; 0 if nothing varies within people."),
     },
     _participants,
@@ -104,11 +107,13 @@ RECORDINGS = Table(
         "scroll_depth_px": ("number", "The lowest point of the page that came into view, in CSS pixels."),
         "missing_batches": ("integer", "Batches of events that never arrived."),
         **_CHECKS,
-        **{flag: ("boolean", f"Quality flag. {meaning}.") for flag, meaning in FLAGS.items()},
+        **{flag: entry for flag, entry in _FLAGS.items() if flag not in INVALID},
         "decision": ("text", "The researcher's keep or exclude, which outranks the quality rules."),
         **EXCLUDED,
         "model": ("text", "The version of the model that scored it."),
         "notes": ("text", "What its source could not supply."),
+        **SIMULATED,
+        **{flag: _FLAGS[flag] for flag in INVALID},
     },
     _recordings,
 )
@@ -152,12 +157,6 @@ SLOTS = Table(
         "attention_s": ("number", "Estimate: the seconds for which it was looked at."),
         "reason": ("text", "Why there is no estimate."),
         "model": ("text", "The version of the model that made the estimates."),
-        "basis": (
-            "text",
-            "What the estimates were made from: cursor, or exposure alone where there was no moving cursor. "
-            "Estimates from exposure are unchecked on phones.",
-        ),
-        "p_exposure": ("number", "Estimate: the probability that it was noticed, from exposure alone."),
         "in_view_s": ("number", "Seconds with half of it visible, while someone was there."),
         "viewable": ("integer", "1 if half of it was in view for one unbroken second, else 0."),
         "hover_s": ("number", "Seconds with the cursor on it."),
@@ -165,12 +164,20 @@ SLOTS = Table(
         "clicked": ("integer", "1 if it was clicked, else 0."),
         **_label_column(REPORTED),
         "fixation_s": ("number", "Label: eye-tracked seconds on it, in fixations of 100 ms or more."),
-        **{name: entry for source in SOURCES.values() for name, entry in _label_column(source).items()},
+        **_label_column(EYE),
         **{
             f"box_{side}": ("number", f"Its {side} side where it stood longest, in CSS pixels on the page.")
             for side in ("left", "top", "right", "bottom")
         },
         **EXCLUDED,
+        **SIMULATED,
+        "basis": (
+            "text",
+            "What the estimates were made from: cursor, or exposure alone where there was no moving cursor. "
+            "Estimates from exposure are unchecked on phones.",
+        ),
+        "p_exposure": ("number", "Estimate: the probability that it was noticed, from exposure alone."),
+        **{name: entry for source in SOURCES.values() for name, entry in _label_column(source).items()},
     },
     _slots,
 )

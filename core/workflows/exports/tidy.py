@@ -14,7 +14,7 @@ from core.store.archive import study_rows
 from core.studies.design import Design, Instructions
 from core.studies.study import Study
 from core.workflows.exports import tables, words
-from core.workflows.exports.extract import Columns, Extract, Sink, Table
+from core.workflows.exports.extract import SIMULATED, Columns, Extract, Sink, Table
 
 # By the file's name. A new table takes one line here.
 TABLES: dict[str, Table] = {
@@ -27,7 +27,6 @@ TABLES: dict[str, Table] = {
     "words": words.WORDS,
 }
 CODEBOOK = "codebook.csv"
-SIMULATED: Columns = {"simulated": ("boolean", "A program made this row: it says nothing about real people.")}
 ARROW_TYPES = {
     "text": pa.string(),
     "integer": pa.int64(),
@@ -62,7 +61,7 @@ def codebook(extract: Extract, tables: dict[str, Table]) -> pd.DataFrame:
 
 
 def columns_of(extract: Extract, table: Table) -> Columns:
-    """The table's own columns, then `simulated`, then those of its trials, which depend on the design."""
+    """The table's own columns, `simulated` if it has no place among them, and those of its trials."""
     of_trials = extract.trial_columns if table.by_trial and "recording" in table.columns else {}
     return {**table.columns, **SIMULATED, **of_trials}
 

@@ -11,7 +11,7 @@ from core.recordings.recording import Recording
 from core.recordings.words import word_measures
 from core.results.alignment import main_layout
 from core.store.recordings import load_recordings
-from core.workflows.exports.extract import EXCLUDED, SHOWN, WHOSE, Columns, Extract, Table
+from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
 
 PART_ROWS = 200_000
 _MEASURES: Columns = {
@@ -90,10 +90,11 @@ WORDS = Table(
         "word_index": ("integer", "The word's place in the tracked text, from 0."),
         "word": ("text", "The word as written. In an imported passage, … if no pointer met it."),
         **_MEASURES,
+        **EXCLUDED,
+        **SIMULATED,
         **_TIMES,
         **_BOX,
         **_SPOTLIGHT,
-        **EXCLUDED,
     },
     word_tables,
     optional=True,

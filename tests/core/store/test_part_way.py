@@ -4,16 +4,12 @@ The fixtures were written by format 1's own code. The study has two conditions, 
 question, and then a task whose page is chosen. The simulated participant `at-N` stopped after N screens.
 """
 
-import gzip
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
 
-from core.store.database import FILE_NAME, Store
+from core.store.database import Store
 from core.store.participants import find_participant
 from core.store.schema import participants, turns
 from core.store.studies import get_study
@@ -21,9 +17,9 @@ from core.store.tables import participants_table, recordings_table, slots_table
 from core.workflows.importing import import_path
 from harness.participant import Participant
 from harness.server import Server, wait_for
-from tests.postgres import Postgres
+from tests.format_1 import DATABASES, FIXTURES, old_database, old_sqlite
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
+FIXTURE = "store-format-1-part-way"
 FIRST, SECOND = "first", "sécond, too"
 ASSIGNED = {
     "at-0": [FIRST, "boots,caps,?"],
@@ -38,42 +34,10 @@ ASSIGNED = {
 }
 
 
-def old_sqlite(folder):
-    file = folder / FILE_NAME
-    file.write_bytes(gzip.decompress((FIXTURES / "store-format-1-part-way.sqlite.gz").read_bytes()))
-    return file
-
-
-def copy_as_format_1(file, url):
-    """Make format 1's tables in PostgreSQL, and fill them with the file's rows."""
-    source = sa.create_engine(f"sqlite:///{file}")
-    target = sa.create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
-    tables, config = sa.MetaData(), Config()
-    tables.reflect(source, only=lambda name, _: name != "alembic_version")
-    config.set_main_option("script_location", "core.store:migrations")
-    with source.connect() as old, target.begin() as new:
-        config.attributes["connection"] = new
-        command.upgrade(config, "0001")
-        for table in tables.sorted_tables:
-            if rows := old.execute(table.select()).mappings().all():
-                new.execute(table.insert(), rows)
-                if "id" in table.c:
-                    last = max(row["id"] for row in rows)
-                    new.execute(sa.select(sa.func.setval(f"{table.name}_id_seq", last)))
-    source.dispose()
-    target.dispose()
-
-
-@pytest.fixture(params=["SQLite", "PostgreSQL"])
+@pytest.fixture(params=DATABASES)
 def database(request, tmp_path):
-    file = old_sqlite(tmp_path)
-    if request.param == "SQLite":
-        yield None
-        return
-    with Postgres() as postgres:
-        copy_as_format_1(file, postgres.url)
-        file.unlink()
-        yield postgres.url
+    with old_database(FIXTURE, tmp_path, request.param) as url:
+        yield url
 
 
 def assert_as_assigned(store, study):
@@ -115,7 +79,7 @@ def test_an_archive_gives_the_same_turns_as_the_store(tmp_path, store):
     assert_as_assigned(store, get_study(store, "part-way"))
     query = sa.select(participants.c.name, *list(turns.c)[1:]).join(turns).order_by("name", "number")
     with (
-        closing(Store(old_sqlite(tmp_path).parent)) as migrated,
+        closing(Store(old_sqlite(FIXTURE, tmp_path).parent)) as migrated,
         migrated.read() as one,
         store.read() as other,
     ):
