@@ -26,6 +26,10 @@ function unfoldAsRecorded(element, box) {
   details.open = misfit(true) < misfit(false);
 }
 
+function scrollsSideways(element) {
+  return element.scrollWidth > element.clientWidth + 1 && ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
+}
+
 function createStage(holder, page) {
   const view = add(holder, "div", "view");
   const sizer = add(view, "div", "sizer");
@@ -43,7 +47,10 @@ function createStage(holder, page) {
     frame.title = "The page as participants saw it";
     frame.inert = true;
     frame.srcdoc = NO_REQUESTS + page.html;
-    frame.onload = pinSlots;
+    frame.onload = () => {
+      pinSlots();
+      markSideways();
+    };
     sheet.append(frame);
   } else if (page.image) {
     const image = Object.assign(add(sheet, "img", "screenshot"), { src: page.image, alt: "The page" });
@@ -74,6 +81,14 @@ function createStage(holder, page) {
       const now = element.getBoundingClientRect();
       const [dx, dy] = [box[0] - now.left, box[1] - now.top];
       if (Math.hypot(dx, dy) > 1) element.style.translate = `${dx}px ${dy}px`;
+    }
+  }
+
+  // How far a carousel was turned is not recorded, so a point on it may have been on another of its items.
+  function markSideways() {
+    for (const element of frame.contentDocument.querySelectorAll("[data-heed-slot]")) {
+      const outline = outlines.find((one) => one.dataset.slot === element.dataset.heedSlot);
+      outline?.classList.toggle("sideways", [element, ...element.querySelectorAll("*")].some(scrollsSideways));
     }
   }
 

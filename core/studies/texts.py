@@ -35,6 +35,7 @@ _AROUND_THE_CONTENT = "nav, aside, footer, body > header"
 _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=\s]+")
 # XHTML writes an empty element as <title/>, after which HTML would take all the rest to be the title.
 _SELF_CLOSED = re.compile(r"""<(?!br\b)([a-z][\w:-]*+)((?:\s[^<>]*["'\s]|\s)?)/>""", re.IGNORECASE)
+_ROW_AS_CHILD = re.compile(r">\s*tr\b", re.IGNORECASE)  # in a selector
 _NUMBER = re.compile(r"[0-9]+")
 _CELL = {"colspan": _NUMBER, "rowspan": _NUMBER}
 # The only attributes that are kept, by tag, and what each one's value must be.
@@ -175,8 +176,13 @@ def _in_order(soup: BeautifulSoup) -> Iterator[tuple[Tag | NavigableString, bool
 
 
 def _matches(soup: BeautifulSoup, selector: str) -> set[int]:
+    """The elements that a selector names in the tree that a browser builds, or else in the source.
+
+    Rows that the source puts straight into a table are in a `tbody` in the tree.
+    """
     try:
-        return {id(tag) for tag in soup.select(selector)}
+        found = soup.select(selector) or soup.select(_ROW_AS_CHILD.sub("> tbody > tr", selector))
+        return {id(tag) for tag in found}
     except (SelectorSyntaxError, NotImplementedError) as error:
         raise HeedlabError(f"'{selector}' is not a CSS selector. Try one such as #abstract.") from error
 

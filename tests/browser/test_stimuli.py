@@ -172,7 +172,7 @@ def clicks_at_the_end(page, server, study):
 RESULTS = replace(SAMPLE.stimuli[0], answer="A long answer. " * 80, carousel=SAMPLE.stimuli[0].products * 2)
 
 
-def test_expanding_the_answer_and_scrolling_the_carousel_choose_nothing(page, server):
+def test_expanding_the_answer_and_scrolling_the_carousel_choose_nothing(page, researcher, server):
     study, link = link_to(server, RESULTS, task=Task(text="Go", time_limit_s=600))
     start_task(page, link)
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d+:\d\d left"))
@@ -189,6 +189,15 @@ def test_expanding_the_answer_and_scrolling_the_carousel_choose_nothing(page, se
     expect(back).to_be_hidden()
     end_task(page)
     assert clicks_at_the_end(page, server, study) == 1
+
+    # The replay opens the answer when the participant did, and owns up that it cannot turn the carousel.
+    wait_for(lambda: len(recordings_table(server.store, study)))
+    researcher.goto(f"{server.url}/recordings?study={study.name}")
+    expect(researcher.locator(".slot.sideways")).to_have_attribute("data-slot", "carousel:0")
+    opened = researcher.frame_locator(".sheet iframe").locator("details[open]")
+    for key, count in (("End", 1), ("Home", 0)):
+        researcher.get_by_role("slider", name="Time").press(key)
+        expect(opened).to_have_count(count)
 
 
 SHOP = b"""<!doctype html><style>.row { display: flex; width: 400px; overflow: hidden }

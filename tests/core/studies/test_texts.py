@@ -85,6 +85,12 @@ def test_words_keep_the_numbers_that_stored_readings_refer_to(body, words):
     assert prepare_text(body, True).words == tuple(words.split())
 
 
+@pytest.mark.parametrize("part", ["table > tr", "#prices>tr > td", "table > tbody > tr"])
+def test_a_part_may_name_rows_as_the_source_or_as_the_browser_has_them(part):
+    body = "<p>Before</p><table id=prices><tr><td>one<td>two</table>"
+    assert prepare_text(body, True, part, 1).words == ("one", "two")
+
+
 @pytest.mark.parametrize(
     "html", ["<div>a " * 20_000, "<div></b>a " * 20_000, "<div>a " * 2_100], ids=range(3)
 )
