@@ -79,6 +79,7 @@ def test_exports_keep_each_column_in_its_place_and_with_its_values(upgraded, tmp
         assert {"old/words.csv", "gaze/fixations.csv"} < set(released.namelist())
         for file in released.namelist():
             before, after = pd.read_csv(released.open(file)), pd.read_csv(tmp_path / file)
+            before = before.replace("classiﬁer", "classifier")  # ligatures are now spelled out
             pd.testing.assert_frame_equal(after.iloc[:, : before.shape[1]], before, obj=file)
     assert list_files(store, get_study(store, "gaze")) == [screenshot_name("p1-t1")]
 
