@@ -35,8 +35,10 @@ _shared_transport = httpx.HTTPTransport(verify=False)  # plain HTTP only; this s
 
 
 class Participant:
-    def __init__(self, url, study, **parameters):
-        self.http = httpx.Client(base_url=url, follow_redirects=True, timeout=60, transport=_shared_transport)
+    def __init__(self, url, study, http=None, **parameters):
+        self.http = http or httpx.Client(
+            base_url=url, follow_redirects=True, timeout=60, transport=_shared_transport
+        )
         self.events_sent = 0
         self._show(self.http.get(f"/s/{study}", params=parameters))
 
@@ -78,7 +80,7 @@ class Participant:
             self.send(whole).raise_for_status()
             self.events_sent += len(events)
         fields = {field["name"]: field["value"] for field in reversed(self.page.select("input[type=radio]"))}
-        fields |= {field["name"]: field.get("min", "30") for field in self.page.select("input[type=number]")}
+        fields |= {field["name"]: "30" for field in self.page.select("input.number")}
         fields |= {field["name"]: "a b c d e f g h i j" for field in self.page.select("textarea")}
         return self.submit(**fields | {f"q-{question}": value for question, value in answers.items()})
 

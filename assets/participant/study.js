@@ -1,7 +1,6 @@
 // Every participant page: screening, the task, and turning the page without losing anything.
 const settings = JSON.parse(document.currentScript.dataset.settings || "{}");
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
-const WAITING = "Waiting for the connection. Please keep this page open; nothing is lost.";
 
 // Back must never bring an earlier screen out of the browser's cache.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -19,7 +18,7 @@ function reportLeaving(screen) {
 // A form that is posted while the server is away would end on the browser's error page.
 async function submit(form, needsBatches) {
   const status = document.getElementById("status");
-  const slow = setTimeout(() => (status.textContent = WAITING), 4000);
+  const slow = setTimeout(() => (status.textContent = settings.words.waiting), 4000);
   if (needsBatches) await heedlab.drain();
   const isUp = () => fetch("/healthz", { cache: "no-store" }).then((response) => response.ok, () => false);
   while (!(await isUp())) await sleep(1000);
@@ -122,11 +121,14 @@ function runStimulus() {
   const end = runTask({
     stream: settings.stream,
     secondsLeft: settings.seconds_left,
+    words: settings.words,
     emit: (batch) => heedlab.post(url, batch),
     onEnd(outcome) {
       const hidden = settings.ads.filter((name) => !everShown.has(name)).join(" ");
-      document.documentElement.innerHTML = `<head><title>Saving</title></head><body><form method="post"></form>
-        <p id="status" role="status" style="margin:30vh 0;text-align:center;font:17px system-ui">Saving…</p></body>`;
+      document.documentElement.innerHTML = `<head><meta name="viewport" content="width=device-width"></head><body><form method="post"></form>
+        <p id="status" role="status" style="margin:30vh 0;text-align:center;font:17px system-ui"></p></body>`;
+      Object.assign(document.documentElement, { lang: settings.words.language, dir: settings.words.direction });
+      document.title = document.getElementById("status").textContent = settings.words.saving;
       setFields(document.forms[0], { screen: settings.screen, hidden, ...outcome });
       submit(document.forms[0], true);
     },
@@ -178,6 +180,8 @@ if (settings.key) {
     if (device && button?.value != "decline") setFields(form, device());
     submit(form);
   });
+  document.querySelector("fieldset:has(.problem)")?.querySelector("input, textarea")?.focus({ preventScroll: true });
+  document.querySelector(".problem")?.scrollIntoView({ block: "center" });
   const saving = document.getElementById("saving");
   if (saving) submit(saving, true);
 }

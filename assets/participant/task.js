@@ -1,5 +1,5 @@
 // Runs a task on a stimulus: records, keeps the clock, and calls onEnd(outcome) once, when the task is over.
-function runTask({ stream, emit, secondsLeft, onEnd }) {
+function runTask({ stream, emit, secondsLeft, words, onEnd }) {
   const CHOICES = "a, area, button, input[type=submit], input[type=button], input[type=image], [data-heed-slot]";
   const finish = document.querySelector("[data-heed-finish]");
   let timer, over;
@@ -27,11 +27,12 @@ function runTask({ stream, emit, secondsLeft, onEnd }) {
   for (const type of ["auxclick", "submit"]) addEventListener(type, (event) => over || event.preventDefault(), true);
 
   if (secondsLeft != null) {
-    const clock = document.querySelector("[data-heed-clock]") ?? addClock();
+    const clock = document.querySelector("[data-heed-clock]") ?? addClock(words);
     const deadline = performance.now() + secondsLeft * 1000;
     const tick = () => {
       const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
-      const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
+      const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+      const text = words.clock.replaceAll("{time}", time);
       if (clock.textContent != text) clock.textContent = text;
       if (!left) end();
     };
@@ -42,11 +43,12 @@ function runTask({ stream, emit, secondsLeft, onEnd }) {
 }
 
 // A clock in the window's corner, for a page that has no place for one. It moves nothing and takes no clicks.
-function addClock() {
+function addClock(words) {
   const clock = document.documentElement.appendChild(document.createElement("heed-clock"));
   clock.setAttribute("data-heed-clock", "");
   clock.setAttribute("role", "timer");
-  clock.style.cssText = `all: initial; position: fixed; top: 8px; right: 8px; z-index: 2147483647; padding: 4px 12px;
+  Object.assign(clock, { lang: words.language, dir: words.direction });
+  clock.style.cssText = `all: initial; position: fixed; top: 8px; inset-inline-end: 8px; z-index: 2147483647; padding: 4px 12px;
     border-radius: 16px; background: #1b2430; color: #fff; font: 14px/22px system-ui, sans-serif;
     font-variant-numeric: tabular-nums; pointer-events: none`;
   return clock;
@@ -75,13 +77,18 @@ function carouselArrow(target) {
     row.clientWidth > LARGEST_ARROW_PX && row.querySelectorAll("*").length > 2;
   for (let arrow = target; arrow && arrow.getBoundingClientRect().width <= LARGEST_ARROW_PX; arrow = arrow.parentElement) {
     const name = [arrow.localName, arrow.getAttribute("class"), arrow.ariaLabel].join(" ");
-    const way = name.match(/(?:\b|_)(?:(next)|prev|previous)(?:\b|_)|(?:arrow|scroll|chevron)[-_ ]?(?:(right)|left)|(?:(right)|left)[-_ ]?(?:arrow|button)/i);
+    const way = name.match(/(?:\b|_)(next|prev|previous)(?:\b|_)|(?:arrow|scroll|chevron)[-_ ]?(?:(right)|left)|(?:(right)|left)[-_ ]?(?:arrow|button)/i);
     if (!way) continue;
     const around = [arrow.parentElement, arrow.parentElement?.parentElement];
     const carousel = arrow.parentElement?.closest(CAROUSELS);
     const row = [...around, carousel].flatMap((box) => (box && box != document.body ? [...box.querySelectorAll("*")] : [])).find(scrolls);
     if (row?.contains(arrow) && arrow.closest("a")) continue; // an ornament on one of the row's own links
-    if (row || carousel) return { row, direction: way.slice(1).some(Boolean) ? 1 : -1 };
+    if (!row && !carousel) continue;
+    // In a row that runs from right to left, the next item is to the left.
+    const [, order, ...right] = way;
+    const isRightToLeft = getComputedStyle(row ?? carousel).direction == "rtl";
+    const goesRight = order ? (order.toLowerCase() == "next") != isRightToLeft : right.some(Boolean);
+    return { row, direction: goesRight ? 1 : -1 };
   }
 }
 

@@ -6,6 +6,7 @@ requestAnimationFrame(() => {
   runTask({
     stream: 1,
     secondsLeft: 300,
+    words: { clock: "{time} left", language: "en", direction: "ltr" },
     emit: (batch) => batches.push(JSON.stringify(batch)),
     onEnd: () => parent.postMessage({ batches }, "*"),
   });

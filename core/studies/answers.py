@@ -1,19 +1,24 @@
 """Checking a participant's answers, and what they say was noticed."""
 
-import math
-import re
 from collections.abc import Collection, Mapping, Sequence
 
 from core.recordings.labels.reported import label_of_rating
 from core.recordings.recording import is_ad
-from core.studies import wording
 from core.studies.questions import BETWEEN_OPTIONS, THE_AD, Question, part_id
+from core.studies.typed import count_words, read_number
+from core.studies.wording import Words
 
 MAX_ANSWER_LENGTH = 10_000  # characters
+# The messages for an answer under its minimum and over its maximum, by the question's type.
+OUT_OF_RANGE = {
+    "number": ("too_low", "too_high"),
+    "text": ("too_few_words", "too_many_words"),
+    "several": ("too_few_options", "too_many_options"),
+}
 
 
 def check_answers(
-    questions: Sequence[Question], given: Mapping[str, str]
+    questions: Sequence[Question], given: Mapping[str, str], words: Words
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The answers to keep, and what is wrong with any, both by question.
 
@@ -22,8 +27,10 @@ def check_answers(
     answers, problems = {}, {}
     for question in (question for question in questions if question.type != "recognition"):
         value = _value(question, given)
-        if problem := _problem(question, value):
+        if problem := _problem(question, value, words):
             problems[question.id] = problem
+        elif question.type == "number" and value:
+            answers[question.id] = str(read_number(value, words.language))
         elif value:
             answers[question.id] = value
     return answers, problems
@@ -62,27 +69,25 @@ def _value(question: Question, given: Mapping[str, str]) -> str:
     return given.get(question.id, "").replace("\r\n", "\n").replace("\0", "").strip()
 
 
-def _problem(question: Question, value: str) -> str:
+def _problem(question: Question, value: str, words: Words) -> str:
     if not value:
-        return wording.ANSWER_NEEDED if question.required else ""
+        return words("answer_needed") if question.required else ""
+    if question.type in ("number", "text") and len(value) > MAX_ANSWER_LENGTH:
+        return words("too_long", limit=MAX_ANSWER_LENGTH)
     if question.type == "number":
-        try:
-            number = float(value)
-        except ValueError:
-            number = math.nan
-        return _out_of_range(question, number) if math.isfinite(number) else wording.NUMBER_NEEDED
+        number = read_number(value, words.language)
+        return words("number_needed") if number is None else _out_of_range(question, float(number), words)
     if question.type == "text":
-        if len(value) > MAX_ANSWER_LENGTH:
-            return wording.TOO_LONG.format(limit=f"{MAX_ANSWER_LENGTH:,}")
-        return _out_of_range(question, len(re.findall(r"[^\s,;]+", value)))
+        return _out_of_range(question, count_words(value), words)
     if question.type == "several":
-        return _out_of_range(question, len(value.split(BETWEEN_OPTIONS)))
-    return "" if value in question.values else wording.OPTION_NEEDED
+        return _out_of_range(question, len(value.split(BETWEEN_OPTIONS)), words)
+    return "" if value in question.values else words("option_needed")
 
 
-def _out_of_range(question: Question, amount: float) -> str:
+def _out_of_range(question: Question, amount: float, words: Words) -> str:
+    under, over = OUT_OF_RANGE[question.type]
     if question.minimum is not None and amount < question.minimum:
-        return wording.TOO_FEW[question.type].format(limit=f"{question.minimum:.15g}")
+        return words(under, limit=question.minimum, count=question.minimum)
     if question.maximum is not None and amount > question.maximum:
-        return wording.TOO_MANY[question.type].format(limit=f"{question.maximum:.15g}")
+        return words(over, limit=question.maximum, count=question.maximum)
     return ""

@@ -3,12 +3,19 @@
 from collections import Counter
 from functools import cached_property
 
+from msgspec import field
+
 from core.base.names import Name
 from core.studies.factors import CONDITION, Cell, Factor, Level, cross
+from core.studies.languages import SOURCE, Language
 from core.studies.parts import Count, Link, Origin, Part, Wording, require_distinct
 from core.studies.questions import Question
 from core.studies.stimuli import Stimulus
 from core.studies.stimuli.variant import Creative, Variant
+from core.studies.wording import Words
+
+# The ways of leaving a study. Each is a field of Design.
+ENDINGS = ("finished", "declined", "screened_out", "withdrawn", "full", "paused", "closed")
 
 
 class Instructions(Part, frozen=True, kw_only=True, tag="instructions"):
@@ -64,6 +71,8 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
 
     title: Wording
     consent: Wording
+    language: Language = SOURCE
+    wording: dict[str, Wording] = field(default_factory=dict)  # in place of Heedlab's own words, by name
     steps: tuple[Step, ...] = ()
     conditions: tuple[Level, ...] = ()
     factors: tuple[Factor, ...] = ()
@@ -88,6 +97,11 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
         cross(self.all_factors, self.creatives)
         self._check_questions()
         self._check_pages()
+
+    @property
+    def words(self) -> Words:
+        """What Heedlab itself says to this study's participants."""
+        return Words(self.language, self.wording)
 
     @property
     def tasks(self) -> list[Task]:

@@ -13,8 +13,10 @@ from msgspec.structs import FieldInfo
 from core.base.errors import HeedlabError
 from core.base.names import Name, SlotName
 from core.studies.design import Design
+from core.studies.languages import Language, language_tag
 from core.studies.parts import Count, Link, Origin, Part, Wording
 from core.studies.stimuli import Stimulus
+from core.studies.wording import rewording_problem
 
 Place = tuple[str | int, ...]
 
@@ -24,6 +26,7 @@ _EXPECTED: dict[Any, str] = {
     Wording: "a text of up to 50,000 characters",
     Link: "a link that begins with https://",
     Origin: "a site such as https://example.org, in lower case and with no / at the end",
+    Language: "a language, such as de, pt-BR or Japanese",
     Count: "a whole number of 1 or more",
     int: "a whole number",
     float: "a number such as 2.5",
@@ -46,7 +49,12 @@ class DesignError(HeedlabError):
 
 
 def design_from(data: Any) -> Design:
-    return _read(data, Design, ())
+    design = _read(data, Design, ())
+    # Checked here and not by Design, so that a stored design still opens if a message is ever dropped.
+    for name, text in design.wording.items():
+        if problem := rewording_problem(name, text):
+            raise DesignError(("wording", name), problem)
+    return design
 
 
 def stimulus_from(data: Any) -> Stimulus:
@@ -122,6 +130,8 @@ def _value(data: Any, kind: Any, place: Place) -> Any:
         raise DesignError(place, "it is empty")
     try:
         typed = data if base is str else str(data).strip().lower()
+        if kind == Language:
+            typed = language_tag(str(data)) or ""
         value = _TRUTHS[typed] if base is bool else base(typed)
         if base not in (int, float) or (math.isfinite(value) and abs(value) < 1e15):
             return msgspec.convert(value, kind)

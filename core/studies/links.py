@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from core.base.errors import HeedlabError
 from core.studies.design import Recruitment
+from core.studies.wording import RefusedError
 
 MAX_PARAMETER_LENGTH = 200
 # What Prolific can fill in, by a word that the name of a parameter for it contains.
@@ -33,7 +33,7 @@ def parameter(link: Mapping[str, str], name: str) -> str:
     if is_placeholder(value) or value.lower() in (name.lower(), "prolific_pid"):
         return ""
     if len(value) > MAX_PARAMETER_LENGTH or not value.isprintable():
-        raise HeedlabError(f"The link's {name} is too long or holds control characters.")
+        raise RefusedError(400, "bad_parameter", name=name)
     return value
 
 

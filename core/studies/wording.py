@@ -1,75 +1,173 @@
-"""The sentences that Heedlab itself says to participants. The rest are in the templates of their pages."""
+"""The words that Heedlab itself says to participants, in a study's language and as its researcher put them.
 
-# The heading and the text of each way of leaving. The design's own text for it, if any, replaces the text.
-ENDINGS = {
-    "finished": ("Thank you", "You have finished, and everything is saved."),
-    "declined": ("Thank you all the same", "Nothing has been recorded. You can close this page."),
-    "screened_out": (
-        "Sorry, not this time",
-        "This study cannot run in this browser. Thank you for your time.",
-    ),
-    "withdrawn": ("You have withdrawn", "Your data has been erased. You can close this page."),
-    "full": ("Sorry, this study is full", "Every place in this study is taken. One may come free later."),
-    "paused": ("Sorry, not just now", "This study is not open at the moment."),
-    "closed": ("Sorry, this study is over", "This study is closed."),
-}
-# For one who finished with a full recording: the text, and a note that also stands under a design's own text.
-PARTLY_SAVED = "You have finished, and your answers are saved."
-PARTLY_SAVED_NOTE = "One page's recording grew too long, so only part of it was kept."
-SCREENED_OUT = {
-    "pointer": "This study needs a computer with a mouse or a touchpad, so it cannot run on this device. "
-    "Thank you for your time.",
-    "window": "This study needs a larger browser window than this one. Thank you for your time.",
-    "ad_blocker": "A content blocker hides part of this study, so it cannot run in this browser. "
-    "Thank you for your time.",
-}
-GO_BACK = "If a recruiting site sent you, please go back there and return the study, to free your place."
+Each message has a name, which is its `msgctxt` in assets/languages/heedlab.pot.
+"""
 
-NO_SUCH_STUDY = "There is no study at this address. Please check the link."
-NO_SUCH_PARTICIPANT = "Nothing is held under this link. If you withdrew, your data has been erased."
-NO_ID = "This link lacks your participant ID. Please use the link you were given."
-ID_IN_USE = (
-    "This participant ID has been used here already. To carry on, please use the browser in which you "
-    "began, or open the study again from the site that sent you."
-)
-NO_JAVASCRIPT = "This study needs JavaScript. Please turn it on and open the link again."
-CONSENT_CHANGED = "This text was changed while you had the page open. Please read it again before you agree."
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from io import BytesIO
 
-INSTRUCTIONS = "Instructions"
-ONE_QUESTION = "One question"
-SEVERAL_QUESTIONS = "A few questions"
-CHOOSE = "Choose one"
-TASK = "Your task"
-PRACTICE = "Practice"
-PRACTICE_NOTE = "This one is for practice, and does not count."
-SAVING = "Saving…"
-SAVING_TEXT = "Please keep this page open for a moment."
-START = "Start"
-CONTINUE = "Continue"
+from babel.messages.mofile import write_mo
+from babel.numbers import format_decimal
+from babel.support import Translations
 
-ANSWER_NEEDED = "Please answer this question."
-NUMBER_NEEDED = "Please enter a number."
-OPTION_NEEDED = "Please pick one of the options."
-EVERY_PICTURE = "Please answer for every picture."
-TOO_LONG = "Please use at most {limit} characters."
-# By the question's type.
-TOO_FEW = {
-    "number": "Please enter at least {limit}.",
-    "text": "Please enter at least {limit} words.",
-    "several": "Please choose at least {limit}.",
-}
-TOO_MANY = {
-    "number": "Please enter at most {limit}.",
-    "text": "Please enter at most {limit} words.",
-    "several": "Please choose at most {limit}.",
-}
+from core.base.errors import HeedlabError
+from core.studies.languages import SOURCE, catalogue, locale_of, shipped_for
+
+TEMPLATE = "template"  # the context of texts that a new design starts with, which are then its own to edit
+BETWEEN_ITEMS = "·"  # in a message that is a menu
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+COUNT = "count"  # the placeholder whose number chooses among the forms of a message
+OTHER_FORM = "other"  # the plural form that a message's bare name stands for
+COUNTS_WITH_EVERY_FORM = range(1, 201)
+
+_MEANT_AS_PLACEHOLDER = re.compile(r"\{[^{}]{0,40}\}|[{}｛｝]|%\(\w+\)\w|%[sd]\b")
 
 
-def time_limit(seconds: int) -> str:
-    if seconds == 1:
-        return "You have one second once you start."
-    if seconds == 60:
-        return "You have one minute once you start."
-    if seconds % 60:
-        return f"You have {seconds} seconds once you start."
-    return f"You have {seconds // 60} minutes once you start."
+@dataclass(frozen=True)
+class Message:
+    name: str
+    group: str  # where participants see it
+    english: tuple[str, ...]  # one text, or a singular and a plural
+
+    @property
+    def has_plural(self) -> bool:
+        return len(self.english) > 1
+
+    @property
+    def placeholders(self) -> list[str]:
+        return PLACEHOLDER.findall(self.english[-1])
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One thing to reword: a message, or one plural form of it, such as `minutes_allowed.one`."""
+
+    name: str
+    group: str
+    english: str
+    shipped: str
+
+
+@dataclass(frozen=True)
+class Words:
+    """Call it with a message's name and the values of its placeholders. What it returns is plain text.
+
+    >>> Words("de")("minutes_allowed", count=2)
+    'Nach dem Start haben Sie 2 Minuten Zeit.'
+    """
+
+    language: str = SOURCE
+    reworded: Mapping[str, str] = field(default_factory=dict)  # by the name of an entry
+
+    def __call__(self, name: str, /, **values: str | float) -> str:
+        count = float(values.get(COUNT, 0))
+        form = locale_of(self.language).plural_form(count) if COUNT in values else OTHER_FORM
+        text = self.reworded.get(f"{name}.{form}") or self.reworded.get(name) or self._shipped(name, count)
+        written = {key: v if isinstance(v, str) else self.number(v) for key, v in values.items()}
+        return PLACEHOLDER.sub(lambda found: written.get(found[1], found[0]), text)
+
+    @property
+    def direction(self) -> str:
+        """`ltr` or `rtl`, as in HTML."""
+        return locale_of(self.language).text_direction
+
+    def menu(self, name: str) -> list[str]:
+        """The items of a message that is a menu."""
+        return [item.strip() for item in self(name).split(BETWEEN_ITEMS)]
+
+    def number(self, value: float) -> str:
+        """The number as the language writes it. One of four digits may be a year, so it is not grouped."""
+        return format_decimal(
+            value,
+            locale=locale_of(self.language),
+            decimal_quantization=False,
+            group_separator=abs(value) >= 10_000,
+        )
+
+    def entries(self) -> Iterator[Entry]:
+        """Everything that can be reworded in this language, in the catalogue's order."""
+        plural_form = locale_of(self.language).plural_form
+        examples = {plural_form(count): count for count in reversed(COUNTS_WITH_EVERY_FORM)}
+        for message in messages().values():
+            forms = examples if message.has_plural else {OTHER_FORM: 0}
+            for form, count in sorted(({OTHER_FORM: 0} | forms).items(), key=lambda example: example[1]):
+                name = message.name if form == OTHER_FORM else f"{message.name}.{form}"
+                english = ENGLISH._shipped(message.name, count)
+                yield Entry(name, message.group, english, self._shipped(message.name, count))
+
+    def _shipped(self, name: str, count: float) -> str:
+        translations, message = _translations(shipped_for(self.language)), messages()[name]
+        if message.has_plural:
+            singular, plural = message.english
+            return str(translations.npgettext(name, singular, plural, int(count)))
+        return str(translations.pgettext(name, message.english[0]))
+
+
+ENGLISH = Words()
+
+
+class RefusedError(HeedlabError):
+    """A request cannot be served. It names a message, so that a participant is told why in their language."""
+
+    def __init__(self, status: int, message: str, /, **values: str) -> None:
+        self.status = status  # as in HTTP
+        self._message, self._values = message, values
+        super().__init__(self.said_in(ENGLISH))
+
+    def said_in(self, words: Words) -> str:
+        return words(self._message, **self._values)
+
+
+@cache
+def messages() -> dict[str, Message]:
+    found = {}
+    for entry in catalogue(SOURCE):
+        if entry.context and entry.context != TEMPLATE:
+            english = (entry.id,) if isinstance(entry.id, str) else tuple(entry.id)
+            found[entry.context] = Message(entry.context, entry.auto_comments[0], english)
+    return found
+
+
+@cache
+def template_texts(language: str) -> dict[str, str]:
+    """The paragraphs, questions and options that new designs start with, by their English."""
+    translations = _translations(shipped_for(language))
+    english = (str(entry.id) for entry in catalogue(SOURCE) if entry.context == TEMPLATE)
+    return {text: str(translations.pgettext(TEMPLATE, text)) for text in english}
+
+
+def rewording_problem(name: str, text: str) -> str:
+    """Why the message of this name cannot be reworded in this way, or "" if it can."""
+    base, is_form, form = name.partition(".")
+    message = messages().get(base)
+    if message is None:
+        close = difflib.get_close_matches(base[:100].lower(), messages(), 1)
+        advice = f"Write `{close[0]}` if you meant that" if close else "`heedlab study words` lists them"
+        return f"there is no message of this name. {advice}"
+    if is_form and not (message.has_plural and form in ("zero", "one", "two", "few", "many")):
+        return f"`{base}` has no plural form called '{form[:20]}'"
+    known = [f"{{{placeholder}}}" for placeholder in message.placeholders]
+    if wrong := [found for found in _MEANT_AS_PLACEHOLDER.findall(text) if found not in known]:
+        advice = f"It has {' and '.join(known)}" if known else "It has none"
+        return f"{wrong[0]} is not a placeholder of this message. {advice}"
+    # A count may be spelt out, as in "one minute".
+    if missing := [
+        placeholder for placeholder in known if placeholder not in text and not message.has_plural
+    ]:
+        return f"{missing[0]} is missing. Put it where the value belongs"
+    return ""
+
+
+@cache
+def _translations(shipped: str) -> Translations:
+    """Compiled here, so that the .po files are all that there is to ship and to keep up to date."""
+    compiled = BytesIO()
+    if shipped == SOURCE:
+        return Translations()
+    write_mo(compiled, catalogue(shipped))
+    compiled.seek(0)
+    return Translations(compiled)

@@ -17,7 +17,8 @@ def stimulus_html(store: Store, study: Study, design_id: int | None, stimulus: s
     if design is None or all(known.name != stimulus for known in design.stimuli):
         return ""
     try:
-        return render(design.stimulus(stimulus), design.variant(condition), partial(read_file, store, study))
+        files = partial(read_file, store, study)
+        return render(design.stimulus(stimulus), design.variant(condition), files, design.words)
     except HeedlabError:
         return ""
 

@@ -34,7 +34,7 @@ Taking part is voluntary. You can stop at any time, and withdraw to have your da
 PICTURES_TASK = "Look at the picture as you normally would, and press Finish when you are done."
 # Invented, for a new article to begin with.
 ADVERTS = (
-    Advert(place="banner", title="Forty hours of quiet", text="Aurelo Quiet 4", picture="headphones"),
+    Advert(place="banner", title="Forty hours of quiet", text="The Aurelo Quiet 4", picture="headphones"),
     Advert(place="in_text", title="Boils in 45 seconds", text="The new Brisko kettle", picture="kettle"),
     Advert(place="sticky", title="Run further for less", text="30% off trail shoes", picture="shoe"),
 )

@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from core.store.studies import current_design
-from core.studies import wording
 from core.studies.design import Design
 from core.studies.study import Study
+from core.studies.wording import RefusedError
 from core.workflows.taking_part.entrance import WITHDRAWN, Entrance
 from core.workflows.taking_part.journey import Form, Journey, address, find_journey
 from core.workflows.taking_part.replies import Declined, Enter, Noted, Page, Reply, StimulusPage, ending_page
@@ -29,7 +28,7 @@ def enter(request: Request, study: Study, form: Form | None) -> Response:
         partial(request.app.state.arrivals.admit, study.id),
     )
     if entrance.is_preview and not _is_researcher(request):
-        raise HTTPException(403, "A preview opens only in a browser that has the dashboard open.")
+        raise RefusedError(403, "preview_only")
     return _response(request, study, entrance.respond(form))
 
 
@@ -52,9 +51,9 @@ def withdraw(request: Request, study: Study, form: Form | None) -> Response:
 def _response(request: Request, study: Study, reply: Reply) -> Response:
     match reply:
         case Page():
-            return page(reply.template, reply.status, **reply.values)
+            return page(reply.template, reply.status, reply.words, **reply.values)
         case StimulusPage():
-            script = templates.get_template("script.html").render(settings=reply.settings)
+            script = templates.get_template("script.html").render(settings=reply.settings, words=reply.words)
             return HTMLResponse(reply.html + script, headers=PAGE_HEADERS)
         case Enter(participant):
             onward = RedirectResponse(address(study, participant), SEE_OTHER)
@@ -73,7 +72,7 @@ def _remember(request: Request, study: Study, response: Response, value: str) ->
 def _design(request: Request, study: Study) -> Design:
     design = current_design(request.app.state.access.store, study)
     if design is None:
-        raise HTTPException(404, wording.NO_SUCH_STUDY)
+        raise RefusedError(404, "no_such_study")
     return design
 
 

@@ -12,15 +12,15 @@ from starlette.routing import Route
 
 from core.base.errors import HeedlabError
 from core.store.database import DatabaseError, StoreLostError
-from core.store.studies import find_study
+from core.store.studies import current_design, find_study
+from core.studies.languages import preferred_language
 from core.studies.scripts import study_script, tracker_script
 from core.studies.study import Study
-from core.studies.wording import NO_SUCH_STUDY
-from core.workflows.taking_part.replies import RefusedError
+from core.studies.wording import RefusedError, Words
 from dashboard.server import api
 from dashboard.server.access import Access
 from dashboard.server.participant import declined, enter, take_part, withdraw
-from dashboard.server.web import ArrivalLimit, json_response, message, read_form, script_endpoint
+from dashboard.server.web import ArrivalLimit, json_response, page, read_form, script_endpoint
 
 PREFIXES = ("/s/", "/api/", "/tracker.js", "/healthz")
 
@@ -42,6 +42,7 @@ def public_app(access: Access | None) -> Starlette:
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _explain))
     app.state.access = access
     app.state.arrivals = ArrivalLimit()
+    app.state.words = {}  # of each study when it was last asked for, to explain a fault without the store
     return app
 
 
@@ -53,9 +54,12 @@ def _health(request: Request) -> Response:
 
 def _study_page(handler: StudyPage) -> Callable[[Request], Awaitable[Response]]:
     def respond(request: Request, form: Mapping[str, str] | None) -> Response:
-        study = find_study(request.app.state.access.store, request.path_params["study"])
+        store, name = request.app.state.access.store, request.path_params["study"]
+        study = find_study(store, name)
         if study is None:
-            raise HTTPException(404, NO_SUCH_STUDY)
+            raise RefusedError(404, "no_such_study")
+        if design := current_design(store, study):
+            request.app.state.words[name] = design.words
         return handler(request, study, form)
 
     async def endpoint(request: Request) -> Response:
@@ -66,14 +70,30 @@ def _study_page(handler: StudyPage) -> Callable[[Request], Awaitable[Response]]:
 
 
 def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, DatabaseError | StoreLostError):
+        logging.getLogger(__name__).error("The store failed: %s", error)
+        error = RefusedError(503, "store_down")
     if isinstance(error, HTTPException):
         status, cause = error.status_code, error.detail
-    elif isinstance(error, HeedlabError) and not isinstance(error, StoreLostError):
-        status, cause = error.status if isinstance(error, RefusedError) else 400, str(error)
     else:
-        logging.getLogger(__name__).error("The store failed: %s", error)
-        status, cause = 503, "The server cannot reach its store just now. Please try again in a moment."
-    if not request.url.path.startswith("/api/"):
-        return message(status, "Sorry", cause)
-    body = {"error": cause, "refused": status not in (429, 503)}
-    return json_response(body, status, {"Access-Control-Allow-Origin": "*"})
+        status, cause = error.status if isinstance(error, RefusedError) else 400, str(error)
+    if request.url.path.startswith("/api/"):
+        body = {"error": cause, "refused": status not in (429, 503)}
+        return json_response(body, status, {"Access-Control-Allow-Origin": "*"})
+    words, detail = _words(request), ""
+    if isinstance(error, RefusedError):
+        text = error.said_in(words)
+    elif isinstance(error, HTTPException):
+        text = words("too_much_sent" if status == 413 else "no_such_study")
+    else:
+        # Only the researcher can put a fault of the study right, and its cause is in English.
+        logging.getLogger(__name__).error("A participant's page failed: %s", cause)
+        text = words("cannot_show")
+        detail = cause if request.app.state.access.is_researcher(request.cookies) else ""
+    return page("message", status, words, title=words("sorry"), text=text, cause=detail)
+
+
+def _words(request: Request) -> Words:
+    """The words of the study that was asked for. Where there is none, the browser's language is used."""
+    known = request.app.state.words.get(request.url.path.removeprefix("/s/").partition("/")[0])
+    return known or Words(preferred_language(request.headers.get("accept-language", "")))

@@ -17,6 +17,7 @@ from core.base.paths import ASSETS
 from core.store.database import Store
 from core.store.studies import find_study
 from core.studies.study import Study
+from core.studies.wording import ENGLISH, RefusedError, Words
 
 MAX_FORM_BYTES = 1024 * 1024
 COOKIE_LIFE_S = 90 * 86_400
@@ -37,8 +38,9 @@ PAGE_HEADERS = {
 }
 
 
-def page(template: str, status: int = 200, **values: Any) -> Response:
-    return HTMLResponse(templates.get_template(f"{template}.html").render(values), status, PAGE_HEADERS)
+def page(template: str, status: int = 200, words: Words = ENGLISH, **values: Any) -> Response:
+    html = templates.get_template(f"{template}.html").render(values, words=words)
+    return HTMLResponse(html, status, PAGE_HEADERS)
 
 
 def message(status: int, title: str, text: str) -> Response:
@@ -110,5 +112,5 @@ class ArrivalLimit:
         now = time.monotonic()
         clear_at = max(self._clear_at.get(study_id, now), now) + 1 / self.PER_SECOND
         if clear_at - now > self.BURST / self.PER_SECOND:
-            raise HTTPException(429, "Too many people are arriving at once. Please try again in a minute.")
+            raise RefusedError(429, "crowded")
         self._clear_at[study_id] = clear_at

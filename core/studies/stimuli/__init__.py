@@ -13,13 +13,14 @@ from core.studies.stimuli.results import ResultPage
 from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.text import TextPage
 from core.studies.stimuli.variant import Variant
+from core.studies.wording import ENGLISH, Words
 
 Stimulus = ResultPage | ArticlePage | SavedPage | ImagePage | TextPage
 
 
-def render(page: Page, variant: Variant | None, read_file: ReadFile) -> str:
+def render(page: Page, variant: Variant | None, read_file: ReadFile, words: Words = ENGLISH) -> str:
     """The page as a participant sees it. Each slot's element has the attribute `data-heed-slot`."""
-    return page.html(variant or Variant(), read_file)
+    return page.html(variant or Variant(), read_file, words)
 
 
 def ad_slots(page: Page, variant: Variant | None) -> list[str]:

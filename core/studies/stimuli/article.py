@@ -9,6 +9,7 @@ from core.studies.stimuli.built_in import from_template, paragraphs_of, picture_
 from core.studies.stimuli.page import Page
 from core.studies.stimuli.pictures import ReadFile
 from core.studies.stimuli.variant import Variant
+from core.studies.wording import Words
 
 BANNER, IN_TEXT, STICKY = "banner_ad:0", "in_text_ad:0", "sticky_ad:0"
 
@@ -29,7 +30,7 @@ class ArticlePage(Page, frozen=True, kw_only=True, tag="article"):
     body: Wording  # plain text, in which a blank line ends a paragraph
     summary: str = ""  # under the title
     byline: str = ""
-    site: str = "The Meridian"
+    site: str = ""  # without it, a made-up name in the study's language
     picture: str = ""  # above the text: one of the study's files, or a built-in drawing
     ads: tuple[Advert, ...] = ()
 
@@ -52,7 +53,7 @@ class ArticlePage(Page, frozen=True, kw_only=True, tag="article"):
         present = {*self.slot_names(), *variant.creatives}
         return [slot for slot in self.slots_to_fill() if slot in present and not variant.removes(slot)]
 
-    def html(self, variant: Variant, read_file: ReadFile) -> str:
+    def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
         paragraphs = paragraphs_of(self.body)
         # The ads in the text are spread evenly, and keep their places when another is removed.
         in_text = [slot for slot in self.slots_to_fill() if slot.startswith("in_text_ad:")]
@@ -65,6 +66,8 @@ class ArticlePage(Page, frozen=True, kw_only=True, tag="article"):
             self,
             variant,
             read_file,
+            words,
+            site=self.site or words("news_site"),
             paragraphs=paragraphs,
             after_paragraph=after_paragraph,
             adverts=self._adverts(),

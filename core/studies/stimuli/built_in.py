@@ -12,6 +12,7 @@ from core.base.paths import ASSETS
 from core.studies.stimuli.page import Page
 from core.studies.stimuli.pictures import ReadFile, is_picture_file, picture_url, read_picture
 from core.studies.stimuli.variant import Creative, Variant
+from core.studies.wording import Words
 
 FOLDER = ASSETS / "stimuli"
 DRAWINGS = {path.stem: path.read_text("utf-8") for path in sorted((FOLDER / "drawings").glob("*.svg"))}
@@ -26,11 +27,14 @@ _TEMPLATES = Environment(
 )
 
 
-def from_template(template: str, page: Page, variant: Variant, read_file: ReadFile, **values: Any) -> str:
+def from_template(
+    template: str, page: Page, variant: Variant, read_file: ReadFile, words: Words, **values: Any
+) -> str:
     """A page from assets/stimuli. The template's `slot` macro removes and fills slots as the variant says."""
     creatives = page.shown_creatives(variant)
     return _TEMPLATES.get_template(template).render(
         page=page,
+        words=words,
         shown=set(page.shown_slots(variant)),
         filled={slot: creative_html(slot, creative, read_file) for slot, creative in creatives.items()},
         picture=partial(_picture, read_file),

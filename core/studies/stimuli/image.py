@@ -13,6 +13,7 @@ from core.studies.stimuli.built_in import from_template
 from core.studies.stimuli.page import Page
 from core.studies.stimuli.pictures import Picture, ReadFile, decoded, file_of, picture_url, read_picture
 from core.studies.stimuli.variant import Variant
+from core.studies.wording import Words
 
 # The whole picture is a slot too. Maps carry positions between windows of different widths by its box.
 WHOLE_PICTURE = "picture:0"
@@ -71,7 +72,7 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
     def slot_names(self) -> list[str]:
         return list(self.slots)
 
-    def html(self, variant: Variant, read_file: ReadFile) -> str:
+    def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
         """A slot that is removed or filled is painted over in the colour around it."""
         picture = read_picture(self.file, read_file)
         shown, creatives = self.shown_slots(variant), self.shown_creatives(variant)
@@ -82,6 +83,7 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
             self,
             variant,
             read_file,
+            words,
             whole=WHOLE_PICTURE,
             size=picture,
             source=picture_url(self.file, read_file),

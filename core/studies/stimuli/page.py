@@ -8,6 +8,7 @@ from core.recordings.recording import is_ad
 from core.studies.parts import Part
 from core.studies.stimuli.pictures import ReadFile, read_picture
 from core.studies.stimuli.variant import Creative, Variant
+from core.studies.wording import Words
 
 MAX_SLOTS = 200  # on one page, which is as many as the tracker measures
 
@@ -27,7 +28,7 @@ class Page(Part, frozen=True, kw_only=True):
         """What participants know the page by: in a briefing's `{query}` and `{title}`, and when choosing."""
         return self.name
 
-    def html(self, variant: Variant, read_file: ReadFile) -> str:
+    def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
         """The whole document, with `data-heed-slot` on the element of each slot that is shown."""
         raise NotImplementedError
 

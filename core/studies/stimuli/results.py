@@ -12,6 +12,7 @@ from core.studies.stimuli.built_in import from_template, paragraphs_of, picture_
 from core.studies.stimuli.page import Page
 from core.studies.stimuli.pictures import ReadFile
 from core.studies.stimuli.variant import Variant
+from core.studies.wording import Words
 
 TOP, RIGHT = "dd_top:0", "dd_right:0"  # the two places of the display ad
 ANSWER, CAROUSEL = "answer:0", "carousel:0"
@@ -67,7 +68,7 @@ class ResultPage(Page, frozen=True, kw_only=True, tag="results"):
         filled = [slot for slot in (TOP, RIGHT) if slot in variant.creatives and slot not in own]
         return [slot for slot in own + filled if not variant.removes(slot)]
 
-    def html(self, variant: Variant, read_file: ReadFile) -> str:
+    def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
         terms = "|".join(re.escape(word.removesuffix("s")) for word in re.findall(r"\w{3,}", self.query))
         query_words = re.compile(rf"\b((?:{terms})s?)\b" if terms else r"(?!)", re.IGNORECASE)
 
@@ -81,10 +82,11 @@ class ResultPage(Page, frozen=True, kw_only=True, tag="results"):
             self,
             variant,
             read_file,
+            words,
             bold_query=bold_query,
             answer=paragraphs_of(self.answer),
-            found=f"{(seed % 900 + 100) * 10_000:,}",
-            seconds=f"0.{seed % 50 + 30}",
+            found=(seed % 900 + 100) * 10_000,
+            seconds=(seed % 50 + 30) / 100,
         )
 
     def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:

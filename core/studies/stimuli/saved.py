@@ -20,6 +20,7 @@ from core.studies.stimuli.page import MAX_SLOTS, Page
 from core.studies.stimuli.pictures import ReadFile, file_of, picture_url
 from core.studies.stimuli.sanitise import SafePage, Span, elements, sanitise
 from core.studies.stimuli.variant import Creative, Variant
+from core.studies.wording import Words
 
 Edit = tuple[int, int, str]  # the start and end of a stretch of the safe HTML, and what takes its place
 
@@ -44,7 +45,7 @@ class SavedPage(Page, frozen=True, kw_only=True, tag="page"):
     def slot_names(self) -> list[str]:
         return list(self.slots)
 
-    def html(self, variant: Variant, read_file: ReadFile) -> str:
+    def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
         safe = open_page(self, read_file)
         creatives = self.shown_creatives(variant)
         edits = []

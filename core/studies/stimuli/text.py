@@ -12,6 +12,7 @@ from core.studies.stimuli.page import Page
 from core.studies.stimuli.pictures import ReadFile
 from core.studies.stimuli.variant import Variant
 from core.studies.texts import Text, prepare_text
+from core.studies.wording import Words
 
 
 class TextPage(Page, frozen=True, kw_only=True, tag="text"):
@@ -34,8 +35,8 @@ class TextPage(Page, frozen=True, kw_only=True, tag="text"):
         """The text made safe, with its tracked words numbered."""
         return prepare_text(self.body, self.is_html, self.part, self.word_rule)
 
-    def html(self, variant: Variant, read_file: ReadFile) -> str:
-        return from_template("text.html", self, variant, read_file, text=Markup(self.prepared().html))
+    def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
+        return from_template("text.html", self, variant, read_file, words, text=Markup(self.prepared().html))
 
     def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:
         self.prepared()  # which raises if the text has no words to track

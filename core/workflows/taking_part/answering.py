@@ -12,7 +12,6 @@ from core.store import progress
 from core.store.database import Store
 from core.store.files import read_file
 from core.store.participants import Participant
-from core.studies import wording
 from core.studies.answers import check_answers, failed_checks, reported_labels
 from core.studies.design import Design
 from core.studies.flow import Screen
@@ -45,10 +44,10 @@ class Answering:
     def take(self, given: Mapping[str, str]) -> dict[str, str]:
         """Keep the answers and move on. Or keep nothing, and return what is wrong, by question."""
         questions, turn = self.screen.questions, self.screen.turn
-        answers, problems = check_answers(questions, given)
+        answers, problems = check_answers(questions, given, self.design.words)
         recognised = said_seen(self._line_up, given)
         if self._recognition and self._recognition.required and len(recognised) < len(self._line_up):
-            problems[self._recognition.id] = wording.EVERY_PICTURE
+            problems[self._recognition.id] = self.design.words("every_picture")
         if problems:
             return problems
         if self.screen.task and self.screen.task.practice:

@@ -11,13 +11,13 @@ import msgspec
 from core.store.database import Store
 from core.store.participants import Participant, admit, admit_preview, count_decline, find_participant
 from core.store.places import NoPlaceError, require_place
-from core.studies import wording
 from core.studies.design import Design
 from core.studies.flow import screen_out
 from core.studies.links import parameter
 from core.studies.study import Study
+from core.studies.wording import RefusedError
 from core.workflows.taking_part.journey import Form, journey_of
-from core.workflows.taking_part.replies import Declined, Enter, Page, RefusedError, Reply, ending_page
+from core.workflows.taking_part.replies import Declined, Enter, Page, Reply, ending_page
 
 WITHDRAWN = "withdrawn"  # what a browser remembers in place of the token of someone who withdrew
 TOKEN_BYTES = 24
@@ -45,7 +45,7 @@ class Entrance:
             if self.remembered == WITHDRAWN and not self._external_id:
                 return ending_page(self.design, "withdrawn")
             if self.design.recruitment.required and not self._external_id:
-                raise RefusedError(400, wording.NO_ID)
+                raise RefusedError(400, "no_id")
         try:
             if form is None or "consent" not in form:
                 return self._consent_page()
@@ -71,7 +71,7 @@ class Entrance:
         if known.token in (self.remembered, form.get("token") if form else None):
             return Enter(known)
         if any(parameter(self.link, name) != value for name, value in known.parameters.items()):
-            raise RefusedError(403, wording.ID_IN_USE)
+            raise RefusedError(403, "id_in_use")
         return journey_of(self.store, self.study, known, is_proven=False).respond(form)
 
     def _consent_page(self, warning: str = "") -> Page:
@@ -86,7 +86,7 @@ class Entrance:
             "settings": {"screening": msgspec.structs.asdict(self.design.screening)},
             "preview": self.is_preview,
         }
-        return Page("consent", values)
+        return Page("consent", self.design.words, values)
 
     def _decline(self) -> Reply:
         if self.is_preview:
@@ -99,9 +99,9 @@ class Entrance:
         # The consent page made the token, so a form that is sent twice admits one person.
         token = form.get("token", "")
         if not re.fullmatch(TOKEN_PATTERN, token) or "pointer" not in form:
-            raise RefusedError(400, wording.NO_JAVASCRIPT)
+            raise RefusedError(400, "no_javascript")
         if form.get("wording") != consent_digest(self.design):
-            return self._consent_page(wording.CONSENT_CHANGED)
+            return self._consent_page(self.design.words("consent_changed"))
         if self.is_preview:
             condition, stimulus = self.link.get("condition", ""), self.link.get("stimulus", "")
             return Enter(admit_preview(self.store, self.study, token, condition, stimulus))
@@ -120,7 +120,8 @@ class Entrance:
 
 def consent_digest(design: Design) -> str:
     """Names the wording of a consent page, so that an agreement counts only for the words that were shown."""
-    return hashlib.sha256(msgspec.json.encode([design.title, design.consent])).hexdigest()
+    shown = [design.title, design.consent, design.words("agree"), design.words("decline")]
+    return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()
 
 
 def _pixels(typed: str) -> int:

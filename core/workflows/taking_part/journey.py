@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from core.store import progress
 from core.store.database import Store
 from core.store.erasure import erase_participant
@@ -13,17 +15,16 @@ from core.store.files import read_file
 from core.store.participants import Participant, find_participant
 from core.store.recordings import has_full_recording
 from core.store.studies import current_design, get_design
-from core.studies import wording
-from core.studies.design import Design, Task
+from core.studies.design import ENDINGS, Design, Task
 from core.studies.flow import Screen, screens
 from core.studies.stimuli import Stimulus, ad_slots, render
 from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
+from core.studies.wording import RefusedError, Words
 from core.workflows.taking_part.answering import Answering
 from core.workflows.taking_part.replies import (
     Noted,
     Page,
-    RefusedError,
     Reload,
     Reply,
     StimulusPage,
@@ -57,7 +58,7 @@ class Journey:
         return Noted()
 
     def ask_to_withdraw(self) -> Page:
-        return Page("withdraw", {"title": self.design.title, "back": self._address})
+        return Page("withdraw", self._words, {"title": self.design.title, "back": self._address})
 
     def withdraw(self) -> Page:
         erase_participant(self.store, self.study, self.participant.name)
@@ -84,7 +85,16 @@ class Journey:
     @property
     def _newest_design(self) -> Design:
         """The endings and the quota are read from this one, so that a correction reaches everyone."""
-        return current_design(self.store, self.study) or self.design
+        newest = current_design(self.store, self.study) or self.design
+        if newest.language == self.design.language:
+            return newest
+        # They end in the language that they began in, with the newest codes and links.
+        endings = {way: replace(getattr(newest, way), text=getattr(self.design, way).text) for way in ENDINGS}
+        return replace(self.design, quota=newest.quota, **endings)
+
+    @property
+    def _words(self) -> Words:
+        return self.design.words
 
     @property
     def _address(self) -> str:
@@ -97,9 +107,9 @@ class Journey:
             case Screen(kind="briefing", task=Task() as task, turn=int(turn)):
                 return self._briefing(task, turn)
             case Screen(kind="choice", task=Task() as task, turn=int(turn)):
-                return self._form(wording.CHOOSE, choices=self._choices(task, turn))
+                return self._choice(task, turn)
             case Screen(kind="saving"):
-                return self._form(wording.SAVING, text=wording.SAVING_TEXT, saving=True)
+                return self._form(self._words("saving"), text=self._words("saving_text"), saving=True)
         return self._questions({}, {})
 
     def _submit(self, form: Form) -> Reply:
@@ -107,8 +117,9 @@ class Journey:
             case Screen(kind="stimulus", turn=int(turn)):
                 self._end_task(turn, form)
             case Screen(kind="choice", task=Task() as task, turn=int(turn)):
-                if form.get("stimulus") in self._choices(task, turn):
-                    progress.choose(self.store, self.participant, turn, form["stimulus"])
+                if form.get("stimulus") not in self._choices(task, turn):
+                    return self._choice(task, turn, self._words("option_needed"))
+                progress.choose(self.store, self.participant, turn, form["stimulus"])
             case Screen(kind="questions"):
                 return self._answer(form)
             case Screen(kind="saving"):
@@ -119,15 +130,20 @@ class Journey:
 
     def _briefing(self, task: Task, turn: int) -> Page:
         title = self.shown(turn)[0].label
-        notes = [wording.PRACTICE_NOTE] if task.practice else []
+        notes = [self._words("practice_note")] if task.practice else []
         if task.time_limit_s:
-            notes.append(wording.time_limit(task.time_limit_s))
+            notes.append(self._time_allowed(task.time_limit_s))
         return self._form(
-            wording.PRACTICE if task.practice else wording.TASK,
+            self._words("practice" if task.practice else "task"),
             text=task.text.replace("{query}", title).replace("{title}", title),
             note=" ".join(notes),
-            button=wording.START,
+            button=self._words("start"),
         )
+
+    def _time_allowed(self, seconds: int) -> str:
+        if seconds % 60:
+            return self._words("seconds_allowed", count=seconds)
+        return self._words("minutes_allowed", count=seconds // 60)
 
     def _stimulus_page(self, task: Task, turn: int) -> Reply:
         load = progress.load_page(self.store, self.participant, turn)
@@ -144,13 +160,18 @@ class Journey:
             "ads": ad_slots(stimulus, variant),
             "no_blockers": self.design.screening.ads_visible and not self.participant.preview,
         }
-        return StimulusPage(render(stimulus, variant, partial(read_file, self.store, self.study)), settings)
+        html = render(stimulus, variant, partial(read_file, self.store, self.study), self._words)
+        return StimulusPage(html, self._words, settings)
 
     def _end_task(self, turn: int, form: Form) -> None:
         is_blocked = "ads_hidden" in form and self.design.screening.ads_visible
         reason = "ad_blocker" if is_blocked and not self.participant.preview else ""
         hidden = [slot for slot in ad_slots(*self.shown(turn)) if slot in form.get("hidden", "").split()]
         progress.end_task(self.store, self.participant, turn, reason, hidden)
+
+    def _choice(self, task: Task, turn: int, problem: str = "") -> Page:
+        choices = self._choices(task, turn)
+        return self._form(self._words("choose"), 422 if problem else 200, choices=choices, problem=problem)
 
     def _choices(self, task: Task, turn: int) -> dict[str, str]:
         """The titles of the pages that may be chosen, by name."""
@@ -161,9 +182,9 @@ class Journey:
 
     def _questions(self, given: Mapping[str, str], problems: Mapping[str, str]) -> Page:
         screen = self._screen
-        headings = {0: wording.INSTRUCTIONS, 1: wording.ONE_QUESTION}
+        headings = {0: "instructions", 1: "one_question"}
         return self._form(
-            screen.title or headings.get(len(screen.questions), wording.SEVERAL_QUESTIONS),
+            screen.title or self._words(headings.get(len(screen.questions), "several_questions")),
             status=422 if problems else 200,
             text=screen.text,
             given=given,
@@ -182,20 +203,20 @@ class Journey:
 
     def _ending(self, is_researcher: bool) -> Page:
         participant, values = self.participant, self._frame()
+        design = self._newest_design
         if participant.status == "finished" and is_researcher:
             values["own"] = {"study": self.study.name, "participant": participant.name}
         if participant.status == "finished" and has_full_recording(self.store, participant.id):
-            values |= {"text": wording.PARTLY_SAVED, "note": wording.PARTLY_SAVED_NOTE}
+            values |= {"text": design.words("partly_saved"), "note": design.words("partly_saved_note")}
         if participant.status == "screened_out" and self.is_proven:
-            values["text"] = wording.SCREENED_OUT[participant.reason]
-        return ending_page(self._newest_design, participant.status, **values)
+            values["text"] = design.words(f"screened_out_{participant.reason}")
+        return ending_page(design, participant.status, **values)
 
     def _form(self, heading: str, status: int = 200, **values: Any) -> Page:
         number = self.participant.screen
-        usual = {"heading": heading, "button": wording.CONTINUE, "screen": number}
-        return Page(
-            "screen", self._frame() | usual | {"progress": (number + 1) / len(self._screens)} | values, status
-        )
+        usual = {"heading": heading, "button": self._words("continue"), "screen": number}
+        usual["progress"] = (number + 1) / len(self._screens)
+        return Page("screen", self._words, self._frame() | usual | values, status)
 
     def _frame(self) -> dict[str, Any]:
         """The values of what stands around every screen."""
@@ -211,7 +232,7 @@ def address(study: Study, participant: Participant) -> str:
 def find_journey(store: Store, study: Study, token: str) -> Journey:
     participant = find_participant(store, study, token=token) if token.isprintable() else None
     if participant is None:
-        raise RefusedError(404, wording.NO_SUCH_PARTICIPANT)
+        raise RefusedError(404, "no_such_participant")
     return journey_of(store, study, participant, is_proven=True)
 
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from core.base.errors import HeedlabError
 from core.store.participants import Participant
-from core.studies import wording
 from core.studies.design import Design, Ending
+from core.studies.wording import Words
 
 
 @dataclass(frozen=True)
@@ -15,6 +14,7 @@ class Page:
     """A template of assets/participant, with its values."""
 
     template: str
+    words: Words
     values: Mapping[str, Any]
     status: int = 200  # as in HTTP
 
@@ -24,6 +24,7 @@ class StimulusPage:
     """A whole stimulus, and the settings of the script that runs the task on it."""
 
     html: str
+    words: Words
     settings: Mapping[str, Any]
 
 
@@ -52,18 +53,16 @@ class Noted:
 Reply = Page | StimulusPage | Reload | Enter | Declined | Noted
 
 
-class RefusedError(HeedlabError):
-    """The request cannot be served. The message is for the participant."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status  # as in HTTP
-
-
 def ending_page(design: Design, way: str, status: int = 200, **values: Any) -> Page:
-    """The last page of those who leave in this way, which is a key of `wording.ENDINGS`."""
-    heading, text = wording.ENDINGS[way]
+    """The last page of those who leave in this way, which is one of `ENDINGS`."""
+    words = design.words
     ending: Ending = getattr(design, way)
     says_what_to_do = way == "finished" or ending != Ending()
-    usual = {"title": design.title, "heading": heading, "text": text, "ending": ending}
-    return Page("ending", usual | {"note": "" if says_what_to_do else wording.GO_BACK} | values, status)
+    usual = {
+        "title": design.title,
+        "heading": words(f"{way}_heading"),
+        "text": words(f"{way}_text"),
+        "ending": ending,
+        "note": "" if says_what_to_do else words("return_study"),
+    }
+    return Page("ending", words, usual | values, status)

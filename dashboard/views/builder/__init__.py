@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import context
-from dashboard.views.builder import conditions, creatives, launch, new, recruiting, steps, stimuli
+from dashboard.views.builder import conditions, creatives, language, launch, new, recruiting, steps, stimuli
 from dashboard.views.builder.draft import Draft, draft_of
 from dashboard.widgets import heading, plain
 
@@ -13,6 +13,7 @@ SECTIONS = {
     "Creatives": creatives.show,
     "Conditions": conditions.show,
     "Steps": steps.show,
+    "Language": language.show,
     "Recruiting": recruiting.show,
 }
 
@@ -40,6 +41,8 @@ def show() -> None:
         for tab, section in zip(tabs, SECTIONS.values(), strict=True):
             if tab.open:
                 with tab:
+                    if section in (launch.show, stimuli.show):
+                        language.notices(draft)
                     section(draft)
 
 

@@ -15,6 +15,7 @@ from core.studies.stimuli.results import ResultPage
 from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.table import read_result_pages, result_table
 from core.workflows import templates
+from core.workflows.translating import page_in_language
 from dashboard.views.builder.draft import Draft
 from dashboard.views.builder.fields import choose
 from dashboard.views.builder.new import page_pictures_uploader, saved_pages_uploader
@@ -92,7 +93,12 @@ def _from_files(
 def _article(draft: Draft) -> Maker:
     st.caption("A story on a made-up news site, with a banner, an ad in the text and a sticky ad.")
     title, body = st.text_input("The article's title"), st.text_area("The article", height=220)
-    return lambda taken: [templates.article_stimulus(title.strip(), body, taken)]
+
+    def make(taken: list[str]) -> Sequence[Stimulus]:
+        article = templates.article_stimulus(title.strip(), body, taken)
+        return [page_in_language(article, draft.design.language)]
+
+    return make
 
 
 def _blank(draft: Draft) -> Maker:

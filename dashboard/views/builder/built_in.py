@@ -54,7 +54,7 @@ def article(fields: Fields) -> None:
     story, ads, picture = st.tabs(["Story", "Ads", "Picture"])
     with story:
         with st.container(horizontal=True):
-            fields.text("site", "The site's name")
+            fields.text("site", "The site's name", placeholder=fields.draft.design.words("news_site"))
             fields.text("byline", "Byline")
         fields.text("summary", "Summary under the title")
         fields.paragraphs("body", "Text", 220)

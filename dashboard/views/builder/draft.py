@@ -64,13 +64,16 @@ class Draft:
             self.study, self.design = get_study(store, self.study.name), design
             self.files, self.unsaved, self._problems = {}, "", None
 
+    def take(self, design: Design) -> None:
+        """An edit that puts this design in place of what is being edited."""
+        self.data, self.files = _editable(design), {}
+
     def undo(self) -> None:
         """Drop what is not saved, or else take back the last saved change."""
         before = list(self.earlier)
 
         def go_back() -> None:
-            design = before.pop() if before and not self.unsaved else self.design
-            self.data, self.files = _editable(design), {}
+            self.take(before.pop() if before and not self.unsaved else self.design)
 
         self.change(go_back)
         self.earlier = deque(before, self.earlier.maxlen)

@@ -5,9 +5,12 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
 from core.studies.design_file import MAX_PACKAGE_BYTES, Package, unpack_package
+from core.studies.languages import all_languages
 from core.studies.stimuli.bundle import MAX_BYTES, PAGE_SUFFIXES
 from core.workflows import building, templates
+from core.workflows.translating import in_language
 from dashboard import context
+from dashboard.views.builder.language import title_of
 from dashboard.views.builder.uploads import picture_uploader
 from dashboard.widgets import plain
 
@@ -51,6 +54,9 @@ def show(can_cancel: bool) -> None:
         name = st.text_input(
             "Name", placeholder="spring-pilot", help="It goes into the link, so participants can see it."
         )
+        language = None
+        if start != FILE:
+            language = st.selectbox("Participants' language", all_languages(), format_func=title_of)
         uploads = []
         if start == SAVED:
             uploads = saved_pages_uploader()
@@ -69,6 +75,8 @@ def show(can_cancel: bool) -> None:
             raise HeedlabError("Give the study a name.")
         with st.spinner("Making the study…"):
             package = _package(start, [(upload.name, upload.getvalue()) for upload in uploads])
+            if language:
+                package = Package(in_language(package.design, language), package.files)
             study = building.create(context.store(), name.strip(), package)
     except HeedlabError as error:
         st.error(plain(str(error)))

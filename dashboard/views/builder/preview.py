@@ -30,7 +30,7 @@ def show(fields: Fields, width: int = viewer.WIDTH, extra_html: str = "") -> Non
             key="preview-device",
             label_visibility="collapsed",
         )
-    html = render(stimulus, design.variant(condition), fields.draft.read_file) + extra_html
+    html = render(stimulus, design.variant(condition), fields.draft.read_file, design.words) + extra_html
     viewer.show(html, f"preview-{identity(fields.part)}", PHONE_WIDTH_PX if device == "Phone" else width)
 
 

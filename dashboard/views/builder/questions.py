@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.studies.design_data import data_of
 from core.studies.questions import THE_AD, WITH_OPTIONS, Question
+from core.studies.wording import template_texts
 from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Data, Draft, identity, redraw
 from dashboard.views.builder.fields import Fields
@@ -38,7 +39,8 @@ def show(draft: Draft, step: Data) -> None:
 
     def add() -> None:
         taken = [q["id"] for other in draft.data["steps"] for q in other.get("questions", ())]
-        question = Question(id=free_name("question", taken), text="", type="likert", options=AGREEMENT)
+        options = _agreement(draft.design.language)
+        question = Question(id=free_name("question", taken), text="", type="likert", options=options)
         step["questions"].append(data_of(question, defaults=True) | {"_new": True})
 
     Fields(draft, step).button("Add a question", "add", add)
@@ -47,7 +49,7 @@ def show(draft: Draft, step: Data) -> None:
 def _question(fields: Fields, step: Data) -> None:
     question = fields.part
     in_task = step["type"] == "task"
-    fit = partial(_fit, question)
+    fit = partial(_fit, question, fields.draft.design.language)
     fields.paragraphs("text", "Question", 68)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = {name: title for name, title in TYPES.items() if name != "recognition" or not in_task}
@@ -97,13 +99,17 @@ def _pictures(fields: Fields) -> None:
         picture_form(fields, "options", "A picture for each option", "Use the pictures", use)
 
 
-def _fit(question: Data, before: str) -> None:
+def _agreement(language: str) -> tuple[str, ...]:
+    return tuple(template_texts(language)[option] for option in AGREEMENT)
+
+
+def _fit(question: Data, language: str, before: str) -> None:
     """Drop the settings that a question's new kind does not have."""
     if question["type"] in WITH_OPTIONS:
-        question["options"] = question["options"] or list(AGREEMENT)
+        question["options"] = question["options"] or list(_agreement(language))
     else:
         question.update(options=[], pictures=[])
     if question["type"] == "recognition":
-        question["text"] = question["text"] or RECOGNITION_TEXT
+        question["text"] = question["text"] or template_texts(language)[RECOGNITION_TEXT]
     question.update(about="", correct="", minimum=None, maximum=None, foils=None)
     redraw(question)

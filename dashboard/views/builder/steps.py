@@ -8,6 +8,7 @@ import streamlit as st
 from core.studies.design import Instructions, Questions, Step, Task
 from core.studies.design_data import data_of
 from core.workflows.templates import demographics
+from core.workflows.translating import step_in_language
 from dashboard.views.builder import questions
 from dashboard.views.builder.draft import Data, Draft
 from dashboard.views.builder.fields import Fields, choose, pick
@@ -27,7 +28,7 @@ def show(draft: Draft) -> None:
 
     def add(make: Callable[[], Step]) -> None:
         """A step goes last, but practice goes before the first task."""
-        step = data_of(make(), defaults=True)
+        step = data_of(step_in_language(make(), draft.design.language), defaults=True)
         tasks = [number for number, other in enumerate(steps) if other["type"] == "task"]
         steps.insert(tasks[0] if tasks and step.get("practice") else len(steps), step)
         choose("Step", step, draft.data)

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from core.base.errors import HeedlabError
 from core.store.studies import get_study, save_design, set_state
 from core.store.tables import answers_table, recordings_table, slots_table
-from core.studies.design import Ending, Questions, Recruitment
+from core.studies.design import ENDINGS, Ending, Questions, Recruitment
 from core.studies.factors import Factor, Level
 from core.studies.questions import Question
-from core.studies.wording import ENDINGS
 from core.workflows.payments import find_people, group_table, ids_to_approve, payment_table
 from harness.designs import SAMPLE, open_study
 from harness.participant import Participant
