@@ -1,6 +1,6 @@
 import pytest
-from starlette.exceptions import HTTPException
 
+from core.studies.wording import RefusedError
 from dashboard.server.web import ArrivalLimit
 
 
@@ -8,7 +8,8 @@ def test_a_crowd_is_admitted_and_a_flood_is_not():
     limit = ArrivalLimit()
     for _ in range(limit.BURST - 1):
         limit.admit(1)
-    with pytest.raises(HTTPException, match="429"):
+    with pytest.raises(RefusedError, match="Too many people") as refusal:
         for _ in range(100_000):
             limit.admit(1)
+    assert refusal.value.status == 429
     limit.admit(2)
