@@ -11,12 +11,21 @@ function shape(parent, tag, className, attributes = {}) {
   return element;
 }
 
+function centre(circles, points) {
+  points.forEach(([, x, y], index) => {
+    circles[index].setAttribute("cx", x);
+    circles[index].setAttribute("cy", y);
+  });
+}
+
 function clock(ms) {
   const tenths = Math.round(ms / 100);
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations, byTouch, scrollKnown }) {
+function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations, whole: carried, byTouch, scrollKnown }) {
+  const asRecorded = { frames, clicks, fixations };
+  const onWholePage = { ...asRecorded, ...carried };
   const bar = add(holder, "div", "bar");
   const play = add(bar, "button", "play", "Play");
   const track = add(bar, "div", "track");
@@ -31,11 +40,11 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
 
   const stage = createStage(holder, page);
   const svg = shape(stage.sheet, "svg", "");
-  const gaze = fixations.map(([, cx, cy, ms]) => shape(svg, "circle", "fixation", { cx, cy, r: Math.min(Math.sqrt(ms), 45) }));
+  const gaze = fixations.map(([, , , ms]) => shape(svg, "circle", "fixation", { r: Math.min(Math.sqrt(ms), 45) }));
   const path = shape(svg, "path", "path");
-  const first = frames.find((frame) => frame[1] !== null);
+  const first = onWholePage.frames.find((frame) => frame[1] !== null);
   const start = first && shape(svg, "circle", "start", { cx: first[1], cy: first[2], r: 8 });
-  const rings = clicks.map(([, cx, cy]) => shape(svg, "circle", "click", { cx, cy, r: 16 }));
+  const rings = clicks.map(() => shape(svg, "circle", "click", { r: 16 }));
   const cursor = shape(svg, "path", "cursor", { d: "M0 0v19l5-4.5 3.5 7.5 3-1.5-3.5-7h6.5z" });
 
   const key = add(holder, "div", "key");
@@ -69,10 +78,10 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     return low;
   }
 
-  function trace(from, to) {
+  function trace(points) {
     let pen = "M";
     let d = "";
-    for (const [, x, y] of frames.slice(from, to + 1)) {
+    for (const [, x, y] of points) {
       if (x !== null) d += `${pen}${x} ${y}`;
       pen = x === null ? "M" : "L";
     }
@@ -97,6 +106,11 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     const scrolled = layouts[layout].some((slot) => slot[4]) ? [scrollX, scrollY] : [];
     const layoutKey = all ? "all" : `${layout} ${width} ${height} ${scrolled}`;
     if (laid !== layoutKey) {
+      if (all || laid === "all") {
+        const points = all ? onWholePage : asRecorded;
+        centre(rings, points.clicks);
+        centre(gaze, points.fixations);
+      }
       laid = layoutKey;
       stage.view.style.maxWidth = all ? "" : `${Math.min((TALLEST_PX * width) / height, isZoomed ? firstWidth : Infinity)}px`;
       const onPage = ([left, top, right, bottom, pinned, hidden]) =>
@@ -107,7 +121,7 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     }
     stage.view.style.height = all ? "" : `${height * stage.scale}px`;
     if (!all) stage.view.scrollTo(scrollX * stage.scale, scrollY * stage.scale);
-    trace(all ? 0 : frameAt(now - TRAIL_MS), index);
+    trace(all ? onWholePage.frames : frames.slice(frameAt(now - TRAIL_MS), index + 1));
     show(start, all);
     show(cursor, !all && x !== null);
     if (x !== null) cursor.setAttribute("transform", `translate(${x} ${y}) scale(${1 / stage.scale})`);

@@ -16,6 +16,7 @@ from core.studies.questions import part_id
 from core.studies.recognition import OUTCOMES
 
 NAME, TITLE = "recognition", "Which creatives were recognised"
+ALL_FOILS = "All foils"
 HELP = (
     "A hit is a yes to a creative that the person was shown, and a false alarm is a yes to a foil. d′ sets "
     "one against the other: 0 is guessing, and 1 is about 69% right with as many foils as shown creatives."
@@ -49,16 +50,20 @@ def recognition(data: Data) -> Section | None:
     if not answers.was_shown.any():
         return None
     shown, foils = answers[answers.was_shown], answers[~answers.was_shown]
-    rows = [_row("All", shown, foils, "All foils")]
-    with_foils = {}
+    rows = [_row("All", shown, foils, ALL_FOILS)]
+    with_foils, as_foils = {}, []
     for creative, its_own in shown.groupby("creative"):
         # Some pictures look familiar to anyone, so a creative is best set against itself as a foil.
         as_foil = foils[foils.creative == creative]
-        its_foils, foil = (as_foil, "Itself") if len(as_foil) >= MIN_PEOPLE else (foils, "All foils")
+        its_foils, foil = foils, ALL_FOILS
+        if len(as_foil) >= MIN_PEOPLE:
+            its_foils, foil = as_foil, "Itself"
+            as_foils.append(as_foil.assign(bar=f"{creative}, not shown"))
         rows.append(_row(str(creative), its_own, its_foils, foil))
         with_foils[str(creative)] = pd.concat([its_own, its_foils], ignore_index=True)
-    named = answers.assign(bar=answers.creative.where(answers.was_shown, "Foils (not shown)"))
-    bars = rates(named, "bar", "said_seen").sort_values("rate", ascending=False)
+    named = [shown.assign(bar=shown.creative + ", shown"), *as_foils, foils.assign(bar=ALL_FOILS)]
+    bars = rates(pd.concat(named, ignore_index=True), "bar", "said_seen")
+    bars = bars.sort_values("group", ascending=False, key=lambda names: names.replace(ALL_FOILS, ""))
     chart = Chart("Said to have been seen", "Answered yes (%)", with_people(bars.head(MOST_BARS)))
     sentences = [*_best(with_foils), *_sentences(shown, foils, sensitivity(answers))]
     caution = few_people(answers.participant.nunique())

@@ -92,7 +92,11 @@ def test_a_creative_that_only_looks_familiar_does_not_win():
         for person in range(2 * PEOPLE)
         for creative in ("red", "blue")
     )
-    lead, how_sure, *_ = recognition(results_of(design_with(COLOUR), answers)).sentences
+    section = recognition(results_of(design_with(COLOUR), answers))
+    assert section.charts[0].bars.set_index("group").rate.to_dict() == pytest.approx(
+        {"red, shown": 1, "red, not shown": 1, "blue, shown": 0.9, "blue, not shown": 0, "All foils": 0.5}
+    )
+    lead, how_sure, *_ = section.sentences
     assert lead == "“blue” was recognised best, with a d′ of 3.16 against 0.00 for “red”."
     assert how_sure.startswith("That gap is unlikely to be chance")
 

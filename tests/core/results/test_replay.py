@@ -17,6 +17,17 @@ def test_a_replay_holds_the_scroll_and_the_clicks():
     assert played["frames"][-1] == [4000, 600, 500, 0, 300, 1200, 800, 0, 1]
 
 
+def test_the_whole_path_keeps_a_click_on_its_slot_after_the_page_has_grown():
+    """An answer expands late, and pushes the slots down by 90 px."""
+    plain_visit = visit(1)
+    late = plain_visit.slots.boxes
+    slots = Slots(plain_visit.slots.names, np.array([0, 2900]), np.concatenate([late - [0, 90, 0, 90], late]))
+    played = playback(replace(plain_visit, slots=slots))
+    assert played["clicks"] == [[3000, 600, 200]]
+    assert played["whole"]["clicks"] == [[3000, 600, 110]]
+    assert len(played["whole"]["frames"]) == len(played["frames"])
+
+
 def test_a_long_recording_is_thinned_to_its_end():
     t = np.arange(3 * MOST_FRAMES)
     frames = playback(replace(visit(1), events=Events.of(t, t * 0 + Kind.MOVE, t % 500, t % 300)))["frames"]
