@@ -5,19 +5,20 @@ import pandas as pd
 from core.results.data import Data
 from core.results.section import MOST_BARS, Section, in_percent
 from core.results.words import count, listed, percent
-from core.studies.quality import FLAGS
+from core.studies.quality import FLAGS, mark_bots
 
 STATUSES = {
     "finished": "Finished",
     "active": "Still taking part",
     "abandoned": "Left before the end",
     "screened_out": "Screened out",
+    "bot": "Flagged as a bot",
 }
 
 
 def completion(data: Data, by_condition: bool = True) -> Section:
     """Counts for the whole study, whatever the filters."""
-    people, scored = data.participants, data.scored
+    people, scored = mark_bots(data.participants, data.scored), data.scored
     sizes = people.status.value_counts().reindex(list(STATUSES), fill_value=0)
     if data.study.design_id is None:
         sentences = [f"{count(len(people), 'participant')} came with the imported data."]

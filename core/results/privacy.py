@@ -25,6 +25,7 @@ WITHHELD = (
     f"This is withheld, because it would tell about fewer than {MIN_PEOPLE} people, by itself or when set "
     "against other figures that have been shared."
 )
+NOT_YET = f"Nothing is shared until each condition, format or text has results from {MIN_PEOPLE} people."
 
 
 class Tally(Struct, frozen=True):

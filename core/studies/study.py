@@ -22,3 +22,8 @@ class Study:
     created_at: float
     design_id: int | None  # the newest; none for imported data
     declined: int = 0
+
+    @property
+    def may_grow(self) -> bool:
+        """Whether more people may yet take part."""
+        return self.state != "closed"

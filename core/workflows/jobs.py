@@ -19,6 +19,8 @@ from core.attention.training.recipes import Recipe
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
 from core.store.database import Store
+from core.store.studies import get_study
+from core.studies.study import Study
 from core.workflows.library import check_name
 
 NICENESS = 10
@@ -33,6 +35,11 @@ class Request(msgspec.Struct, frozen=True):
     recipe: Recipe | None = None
     name: str = ""
     plan: GridPlan | None = None
+    study_created_at: float | None = None  # set when the job starts; earlier releases did not
+
+    def is_about(self, study: Study) -> bool:
+        """Whether this is the job's study, and not one that has since taken its name."""
+        return study.name == self.study and self.study_created_at in (None, study.created_at)
 
 
 class Status(msgspec.Struct, frozen=True):
@@ -57,6 +64,7 @@ def start_job(store: Store, request: Request) -> Path:
         recipe.candidate()
     if request.recipe:
         check_name(store, request.name)
+    request = msgspec.structs.replace(request, study_created_at=get_study(store, request.study).created_at)
     with _starting:
         _require_idle(store)
         folder = store.folder / "jobs" / str(time.time_ns())

@@ -42,7 +42,10 @@ def work(folder: Path) -> None:
     try:
         watch(0, "Reading the study", {})
         store = Store(folder.parent.parent, os.environ.get("HEEDLAB_DATABASE") or None)
-        source = study_source(store, get_study(store, request.study))
+        study = get_study(store, request.study)
+        if not request.is_about(study):
+            raise HeedlabError(f"The study was deleted, and '{study.name}' is now another. Start a new job.")
+        source = study_source(store, study)
         if request.recipe:
             model = train(source, request.recipe, watch=watch)
             name = free_name(store, request.name)

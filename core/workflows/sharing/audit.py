@@ -45,6 +45,9 @@ class Audit:
         self.groupings: set[tuple[str, frozenset[str]]] = set()
         self.sets: set[str] = set()
         self.room = 1.0  # as in `Ledger.admit`, for the figures that are tried next
+        # Quantities with a main figure that more people may yet clear. They admit nothing new, because a
+        # lesser figure could block that one for good.
+        self.reserved: set[str] = set()
 
     def admit(self, quantity: str, rows: pd.DataFrame, values: Sequence[str], by: Sequence[str] = ()) -> bool:
         """Whether a quantity may be published for these rows, in groups. If so, it counts as published.
@@ -55,7 +58,8 @@ class Audit:
         groups = rows.groupby(list(by), dropna=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
         ledger = self._ledgers.get(quantity, Ledger())
         facts = numbers(rows[["key", *values]])
-        admitted = ledger.admit(facts, rows.person.to_numpy(), groups, self.room)
+        room = 0 if quantity in self.reserved else self.room
+        admitted = ledger.admit(facts, rows.person.to_numpy(), groups, room)
         if admitted:
             self._ledgers[quantity] = admitted
         return admitted is not None

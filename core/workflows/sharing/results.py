@@ -58,10 +58,15 @@ class ResultFigures:
         if not outcomes[RECORDINGS]:
             return outcomes
         one_kind = self.focus.format.nunique() == self.focus.condition.nunique() == 1
+        known = [quantity for quantity in MEASURED if self.focus[quantity].notna().any()]
+        lacking = set()
         for columns in ([], ["format"], ["condition"], *([["format", "title"]] if one_kind else [])):
-            for quantity in MEASURED:
-                if self.focus[quantity].notna().any():
-                    outcomes[" by ".join([quantity, *columns])] = self._clear(quantity, *columns)
+            for quantity in [SERVED, *known]:
+                cleared = outcomes[" by ".join([quantity, *columns])] = self._clear(quantity, *columns)
+                if not cleared:
+                    lacking.add(quantity)
+        if self.data.study.may_grow:
+            self.audit.reserved = lacking
         return outcomes
 
     def clear_the_rest(self) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from core.results.data import MEASURED, Data
-from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance
+from core.results.privacy import MIN_PEOPLE, NOT_YET, RECORDINGS, Clearance
 from core.results.words import count
 from core.store.database import Store
 from core.store.snapshots import pseudonyms_of, read_ledgers, read_snapshot, replace_snapshot
@@ -27,8 +27,8 @@ from core.workflows.sharing.results import EVENTS, ResultFigures
 
 # Every snapshot makes the next harder to clear, so while a study runs they are this share of people apart.
 LEAST_CHANGE = 0.1
-# A snapshot waits until it can show the main figures that the last one did, but not for ever: only until
-# the number of people has doubled and grown by this many.
+# A snapshot waits for its main figures, but not for ever. It waits for this many people if the last one
+# lacked a figure too, and until the study has also doubled if the last one showed it.
 LONGEST_WAIT_PEOPLE = 30
 ATTEMPTS = 3
 
@@ -50,23 +50,23 @@ class Shared:
     def status(self) -> str:
         """What is shared and how far behind it is, in sentences for the researcher."""
         clearance = self.data.clearance or Clearance()
-        safely = f"without telling about fewer than {MIN_PEOPLE} people"
+        update = (
+            f"They are updated once that would not tell about fewer than {MIN_PEOPLE} people."
+            if self.data.study.may_grow
+            else f"An update could tell about fewer than {MIN_PEOPLE} people, and no more will come while "
+            "the study is closed. “Start afresh” brings them up to date."
+        )
         if clearance.paused:
-            return (
-                "Nothing is shared at the moment: data behind the last shared figures has been erased or "
-                f"changed. Figures return once they can be updated {safely}."
-            )
+            return f"The shared figures are down: data behind them has been erased or changed. {update}"
         if clearance.taken_at is None:
-            return f"Nothing is shared until {MIN_PEOPLE} people have finished."
+            return NOT_YET
         shown = (
             f"The shared figures are those of {count(self.data.people, 'participant')}, {clearance.as_of}."
         )
         if not self.people_behind:
             return f"{shown} They are up to date."
-        return (
-            f"{shown} Your own results differ by {count(self.people_behind, 'person', 'people')} added or "
-            f"excluded since. The shared figures follow once they can {safely}."
-        )
+        behind = count(self.people_behind, "person", "people")
+        return f"{shown} They differ from your own by {behind} added or excluded since. {update}"
 
 
 def publish(store: Store, study: Study) -> Shared:
@@ -111,7 +111,7 @@ class _Moment:
             return earlier, None
         audit = Audit(read_ledgers(self.store, self.study))
         data = self._data(self.scored)
-        snapshot = self._take(data, audit, must_show=last.main if last and not self._outgrew(last) else [])
+        snapshot = self._take(data, audit, last)
         if snapshot is None:
             return earlier or self.nothing(paused=last is not None), None
         shared = Shared(replace(data, clearance=snapshot.clearance), people_behind=0)
@@ -133,25 +133,35 @@ class _Moment:
         return Shared(replace(data, clearance=snapshot.clearance), changed.nunique())
 
     def _is_due(self, earlier: Shared) -> bool:
-        running = self.study.state != "closed"
-        return earlier.people_behind >= max(MIN_PEOPLE, LEAST_CHANGE * earlier.data.people if running else 0)
+        least = LEAST_CHANGE * earlier.data.people if self.study.may_grow else 0
+        return earlier.people_behind >= max(MIN_PEOPLE, least)
 
-    def _outgrew(self, last: Snapshot) -> bool:
+    def _should_wait(self, main: dict[str, bool], last: Snapshot | None) -> bool:
+        """Whether a snapshot that clears only some of its main figures should wait for more people.
+
+        Totals that are published a few people apart can keep the comparisons from ever being cleared.
+        """
+        lacking = {name for name, cleared in main.items() if not cleared}
         now = self.labelled[~self.labelled.excluded]
-        before = now.person[now.key.isin(np.array(last.kept, np.uint64))].nunique()
-        return now.person.nunique() - before >= max(before, LONGEST_WAIT_PEOPLE)
+        before = now.person[now.key.isin(np.array(last.kept if last else [], np.uint64))].nunique()
+        newcomers = now.person.nunique() - before
+        if RECORDINGS in lacking:
+            return True
+        if last and lacking.intersection(last.main):
+            return newcomers < max(before, LONGEST_WAIT_PEOPLE)
+        return bool(lacking) and self.study.may_grow and newcomers < LONGEST_WAIT_PEOPLE
 
-    def _take(self, data: Data, audit: Audit, must_show: list[str]) -> Snapshot | None:
-        """A snapshot of this data, unless its size or one of `must_show` would have to be withheld."""
+    def _take(self, data: Data, audit: Audit, last: Snapshot | None) -> Snapshot | None:
+        """A snapshot of this data, unless it should wait for more people."""
         if data.recordings.empty:
             return None
         figures = ResultFigures(data, self.pseudonyms, audit)
         main = figures.clear_main()
-        if not all(main.get(name, True) for name in [RECORDINGS, *must_show]):
+        if self._should_wait(main, last):  # known before any text is read, which is slow
             return None
         texts = load_texts(self.store, self.study, recordings=data.recordings).texts
         main |= clear_readers(texts, self.pseudonyms, audit)
-        if not all(main.get(name, True) for name in must_show):
+        if self._should_wait(main, last):
             return None
         figures.clear_the_rest()
         figures.clear_maps(self.store)

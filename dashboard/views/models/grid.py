@@ -31,7 +31,7 @@ TEST_COLUMNS = {
 
 def show_grid() -> None:
     study, kinds = labelled_study()
-    ended = {job.folder.name: job for job in ended_jobs(study.name, grids=True)}
+    ended = {job.folder.name: job for job in ended_jobs(study, grids=True)}
     with st.expander("New comparison", expanded=not ended):
         _form(study, kinds)
     if ended:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.studies.study import Study
 from core.workflows import jobs
 from core.workflows.jobs import Job, Request
 from dashboard import context
@@ -22,11 +23,11 @@ def start(request: Request) -> None:
     st.rerun()
 
 
-def ended_jobs(study: str, grids: bool) -> list[Job]:
+def ended_jobs(study: Study, grids: bool) -> list[Job]:
     return [
         job
         for job in jobs.list_jobs(context.store())
-        if job.status.state != "running" and job.request.study == study and bool(job.request.plan) == grids
+        if job.status.state != "running" and job.request.is_about(study) and bool(job.request.plan) == grids
     ]
 
 

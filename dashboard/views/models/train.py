@@ -21,7 +21,7 @@ RECENT = 3
 def show_training() -> None:
     study, kinds = labelled_study()
     recent = st.container()  # always there, so that the form keeps its place and what is being typed
-    for job in ended_jobs(study.name, grids=False)[:RECENT]:
+    for job in ended_jobs(study, grids=False)[:RECENT]:
         with recent.container(border=True):
             if job.status.state == "done":
                 st.success(

@@ -36,6 +36,8 @@ def test_an_imported_bot_is_counted_but_neither_analysed_nor_billed(store, tmp_p
     data = load_data(store, get_study(store, "logs"))
     assert impressions(data).recording.tolist() == ["001", "002", "003"]
     assert "Their flags: impossible input (1)." in completion(data).sentences
+    outcomes = completion(data).tables["Completion"].set_index("Outcome").Participants
+    assert (outcomes["Finished"], outcomes["Flagged as a bot"]) == (3, 1)
 
     predicted = estimates_table(shipped_model(), list(read_recordings(tmp_path / "logs")))
     assert predicted.reason.tolist() == ["", "", "", "impossible input"]

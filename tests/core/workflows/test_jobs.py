@@ -5,8 +5,10 @@ from core.attention.evaluation.reports import read_report
 from core.attention.training.papers import GridPlan
 from core.attention.training.recipes import Recipe
 from core.base.errors import HeedlabError
+from core.store.studies import delete_study, get_study
 from core.workflows import jobs, library
 from core.workflows.jobs import Request
+from core.workflows.worker import work
 from harness.server import wait_for
 from tests.core.attention.made import add_study, people
 
@@ -53,3 +55,13 @@ def test_a_bad_request_starts_nothing(store):
         with pytest.raises(HeedlabError):
             jobs.start_job(store, request)
     assert jobs.list_jobs(store) == []
+
+
+def test_a_job_never_goes_on_with_another_study_of_the_same_name(store):
+    folder = jobs.start_job(store, Request("s", Recipe(family="zeror"), "m"))
+    jobs.cancel_job(jobs.read_job(folder))
+    delete_study(store, get_study(store, "s"))
+    add_study(store, "s", people(20))
+    work(folder)
+    assert "'s' is now another" in jobs.read_job(folder).status.step
+    assert list(library.list_cards(store)) == ["shipped"]

@@ -2,10 +2,12 @@ import pytest
 from sqlalchemy import update
 from streamlit.testing.v1 import AppTest
 
+from core.store.adding import add_recordings
 from core.store.erasure import erase_participant
 from core.store.schema import recordings
 from core.store.studies import get_study, touch
 from core.store.tables import recordings_table
+from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
 from tests.core.results.made_up import fill, visit
@@ -50,6 +52,16 @@ def excluded(store):
 
 def said(app):
     return " ".join(element.value for element in app.markdown)
+
+
+def test_a_bot_is_not_counted_as_finished(show, store):
+    study = get_study(store, "made-up")
+    add_recordings(
+        store, study, [visit("bot", automated=True), visit("d", participant="who-a", automated=True)]
+    )
+    score_pending(store, study)
+    counts = {tile.label: tile.value for tile in show().metric}
+    assert (counts["Finished"], counts["Bots"]) == ("3", "1")
 
 
 def test_a_rule_excludes_until_a_recording_is_kept_by_hand(show, store):

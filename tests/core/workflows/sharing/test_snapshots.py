@@ -20,7 +20,7 @@ from core.store.keys import create_key, list_keys
 from core.store.recordings import set_decision
 from core.store.schema import pseudonyms
 from core.store.snapshots import pseudonyms_of, read_snapshot, replace_snapshot, start_afresh
-from core.store.studies import get_study
+from core.store.studies import get_study, set_state
 from core.workflows.auctions import impressions
 from core.workflows.maps import make_map
 from core.workflows.readings import load_texts
@@ -89,6 +89,31 @@ def test_a_snapshot_waits_for_five_people_in_each_condition_that_has_any(store):
     assert link(store).data.people == 50 and "up to date" in link(store).status
 
 
+def test_a_link_that_is_watched_from_the_start_shows_the_answer_whenever_it_shows_anything(store):
+    fill(store, [], state="open")
+    shown = set()
+    for pair in range(6):
+        arrive(store, "top", [pair])
+        arrive(store, "right", [pair])
+        if (shared := link(store).data).people:
+            shown.add(shared.people)
+            assert not sections(shared)["answer"].withheld
+    assert shown == {10}
+
+
+def test_lesser_figures_wait_for_a_main_one_that_they_could_block(store):
+    def person(n):
+        return visit(n, condition="top", traits={"gender": "other" if n < 5 else "female"})
+
+    alone = visit("alone", "dd_right:0", condition="right", traits={"gender": "female"})
+    fill(store, [*map(person, range(30)), alone], state="open")
+    early = sections(link(store).data)
+    assert early["answer"].withheld and early["breakdowns"].withheld
+    arrive(store, "right", range(9))
+    arrive(store, "top", range(5))
+    assert not sections(link(store).data)["answer"].withheld
+
+
 def test_excluding_one_person_changes_nothing_that_is_shared(store):
     study = fill(store, two_formats()).study
     before = sections(link(store).data)
@@ -98,7 +123,8 @@ def test_excluding_one_person_changes_nothing_that_is_shared(store):
     assert [s.sentences for s in sections(link(store).data).values()] == [
         s.sentences for s in before.values()
     ]
-    assert "differ by 1 person" in link(store).status
+    assert "by 1 person added or excluded" in link(store).status
+    assert "Start afresh" in link(store).status  # the study is closed, so waiting would not help
 
 
 def test_erasing_someone_takes_the_figures_down_until_four_more_have_changed(store):
@@ -200,6 +226,7 @@ def test_a_replay_has_the_researchers_totals_or_none(store):
 )
 def test_a_text_is_shared_with_all_of_its_readers_or_not_at_all(store, movers, still, reading, lists):
     study = reading_study(store, movers, still)
+    set_state(store, study, "closed")
     shared = link(store, study.name).data
     texts = load_texts(store, study, recordings=shared.recordings).texts
     assert len(texts[0].readers) == movers + still
