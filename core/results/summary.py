@@ -9,7 +9,7 @@ from core.results.comparisons import answer, breakdowns, conditions, factors
 from core.results.completion import completion
 from core.results.data import Data
 from core.results.funnel import ALL, beside_labels, funnel, stages
-from core.results.privacy import MIN_PEOPLE, WITHHELD
+from core.results.privacy import MIN_PEOPLE, NOT_YET, WITHHELD
 from core.results.recognition import recognition
 from core.results.section import MEASURES, Measure, Section, about_basis, few_people, focus, known_measures
 from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
@@ -79,10 +79,7 @@ def why_no_snapshot(data: Data) -> list[str]:
             "Some of the data behind them has been removed or changed. They return when the new figures can "
             f"be shown without telling about fewer than {MIN_PEOPLE} people.",
         ]
-    return [
-        "There are too few participants to share results yet.",
-        f"Nothing is shared until {MIN_PEOPLE} people have finished.",
-    ]
+    return ["There are too few participants to share results yet.", NOT_YET]
 
 
 def _answer(data: Data, measure: Measure | None) -> Section:

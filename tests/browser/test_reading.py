@@ -215,3 +215,4 @@ def test_a_share_link_on_a_phone_shows_readers_only_together(server, new_page):
     page.get_by_role("tab", name="Evaluation").click()
     expect(page.get_by_text("The methods differ in F at 10")).to_be_visible()
     assert not any(private in seen + page.content() for private in ("person0", "r0-", "zanzibar"))
+    assert "data-w" in seen and 'title="Dwell' not in seen

@@ -13,6 +13,7 @@ from core.workflows.sharing.audit import Audit, Pseudonyms
 from core.workflows.sharing.results import EVENTS
 
 READERS, MOVERS, LISTS, HABITS = "readers", "movers", "lists", "habits"
+SHADE_STEPS = 5
 
 
 def clear_readers(texts: Sequence[StudyText], pseudonyms: Pseudonyms, audit: Audit) -> dict[str, bool]:
@@ -48,12 +49,13 @@ def shown_methods(data: Data, text: StudyText) -> list[str]:
     return [name for name, method in METHODS.items() if may_show_reading(data, text) or not method.reading]
 
 
-def shown_totals(data: Data, measures: np.ndarray) -> np.ndarray:
-    """Each word's total of [readers, words]. When shared, it is NaN unless enough readers add to it."""
-    totals = measures.sum(axis=0, dtype=float)
-    if data.shared:
-        totals[np.count_nonzero(measures, axis=0) < MIN_PEOPLE] = np.nan
-    return totals
+def shared_shades(measures: np.ndarray) -> np.ndarray:
+    """Each word's total of [readers, words], as a shade from 1 to SHADE_STEPS, or 0 if few add to it.
+
+    The totals are never shared, because the change in one between two snapshots can be a single reader's.
+    """
+    totals = measures.sum(axis=0, dtype=float) * (np.count_nonzero(measures, axis=0) >= MIN_PEOPLE)
+    return np.ceil(totals / (totals.max(initial=0) or 1) * SHADE_STEPS)
 
 
 def may_show_lists(data: Data, texts: Sequence[StudyText], with_still: bool = True) -> bool:

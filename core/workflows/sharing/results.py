@@ -53,7 +53,7 @@ class ResultFigures:
         self.filters: list[str] = []
 
     def clear_main(self) -> dict[str, bool]:
-        """The totals, and the comparisons of formats and of conditions. Tells whether each was cleared."""
+        """The totals, and the comparisons of formats, conditions and creatives. Tells which were cleared."""
         outcomes = {RECORDINGS: self._clear_recordings()}
         if not outcomes[RECORDINGS]:
             return outcomes
@@ -65,6 +65,8 @@ class ResultFigures:
                 cleared = outcomes[" by ".join([quantity, *columns])] = self._clear(quantity, *columns)
                 if not cleared:
                     lacking.add(quantity)
+        if not self.data.recognition.empty:
+            outcomes[RECOGNITION] = self._clear_recognition()
         if self.data.study.may_grow:
             self.audit.reserved = lacking
         return outcomes
@@ -73,7 +75,6 @@ class ResultFigures:
         """Traits, filters and single slots."""
         self.audit.room = LESSER_ROOM
         self._clear_view()
-        self._clear_recognition()
         for trait in self.data.traits:
             for quantity in NOTICED:
                 self._clear(quantity, trait_column(str(trait)))
@@ -145,13 +146,13 @@ class ResultFigures:
         self._clear("p_noticed", *filters, "format", "title", "slot", EVERY_SLOT)
         self._clear("clicked", *filters, "format", "slot", ESTIMATED)
 
-    def _clear_recognition(self) -> None:
+    def _clear_recognition(self) -> bool:
         """The hits and the false alarms of each creative, for the whole study."""
-        if self.data.recognition.empty:
-            return
         answers = self.pseudonyms.label(analysed_answers(self.data), "creative")
-        if self.audit.admit(RECOGNITION, answers, ["said_seen"], by=["creative", "was_shown"]):
+        cleared = self.audit.admit(RECOGNITION, answers, ["said_seen"], by=["creative", "was_shown"])
+        if cleared:
             self.audit.groupings.add((RECOGNITION, frozenset()))
+        return cleared
 
     def _clear_recordings(self, *columns: str) -> bool:
         cleared = self.audit.admit(RECORDINGS, self.recordings, EVENTS, columns)

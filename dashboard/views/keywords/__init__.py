@@ -30,7 +30,7 @@ def show() -> None:
         )
     with actions:
         selection = filter_menu(study)
-    if selection.filters:
+    if selection.filters or selection.shared:
         show_scope(selection)
     loaded = selected_texts(selection)
     for problem in loaded.problems:

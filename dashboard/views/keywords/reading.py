@@ -14,7 +14,7 @@ from core.keywords.study import StudyText
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE, WITHHELD
 from core.results.words import count, listed
-from core.workflows.sharing.keywords import may_show_lists, may_show_reading, shown_methods, shown_totals
+from core.workflows.sharing.keywords import may_show_lists, may_show_reading, shared_shades, shown_methods
 from dashboard import context, widgets
 from dashboard.charts import keywords as charts
 from dashboard.context import Role
@@ -34,7 +34,7 @@ SHADES = {
 MEASURES_HELP = (
     "**Dwell** is the time that the pointer spent on a word, **passes** how often it came onto it, and "
     "**selections** how often the word was selected. Moving backwards along a line and time in another "
-    "window are not counted, and one stay counts for five seconds at most. Hover over a word to see them."
+    "window are not counted, and one stay counts for five seconds at most."
 )
 PARKED_HELP = (
     "A pointer that stays on one spot for over five seconds has probably been put aside, so the rest of that "
@@ -147,25 +147,28 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
     shades = list(SHADES) if data.shared else [*SHADES, TIMES]
     usual = TIMES if TIMES in shades and readings.under_spotlight.any() else "Dwell"
     controls = st.container(horizontal=True, vertical_alignment="bottom")
-    shade = controls.segmented_control("Shade by", shades, default=usual, required=True, help=MEASURES_HELP)
+    about = MEASURES_HELP if data.shared else f"{MEASURES_HELP} Hover over a word to see them."
+    shade = controls.segmented_control("Shade by", shades, default=usual, required=True, help=about)
     if shade == TIMES:
         with controls:
             measure, thresholds = measure_and_thresholds()
         show_times(text, reader, measure, thresholds, name, data.study.simulated)
         return
-    if not data.shared:
-        controls.toggle("Count a parked pointer", key="count_parked", help=PARKED_HELP)
+    column, unit = SHADES[shade]
+    if data.shared:
+        steps = shared_shades(getattr(readings, column))
+        st.html(charts.shaded_text(text.text.html, steps, [""] * len(steps), "steps, all readers together"))
+        st.caption(f"A word is shaded only if {MIN_PEOPLE} or more readers add to it.")
+        return
+    controls.toggle("Count a parked pointer", key="count_parked", help=PARKED_HELP)
     rows = slice(None) if reader is None else [reader]
-    totals = {column: shown_totals(data, getattr(readings, column)[rows]) for column, _ in SHADES.values()}
+    totals = {each: getattr(readings, each)[rows].sum(axis=0, dtype=float) for each, _ in SHADES.values()}
     words = pd.DataFrame({"word_index": range(len(text.text.words)), "word": text.text.words} | totals)
     words = words.round(3).astype({"passes": "Int64", "selections": "Int64"})
-    column, unit = SHADES[shade]
     tips = [_tip(*measures) for measures in zip(*totals.values(), strict=True)]
     legend = f"{unit}, all readers together" if reader is None else unit
-    st.html(charts.shaded_text(text.text.html, np.nan_to_num(totals[column]), tips, legend))
-    if data.shared:
-        st.caption(f"A word’s measure is shown only if {MIN_PEOPLE} or more readers add to it.")
-    elif not parked:
+    st.html(charts.shaded_text(text.text.html, totals[column], tips, legend))
+    if not parked:
         show_capped(text.text.words, readings.parked_s[rows].sum(axis=0))
     measures = st.expander("Each word’s measures", type="compact", key="measures", on_change="rerun")
     if measures.open:
@@ -176,8 +179,7 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
 
 
 def _tip(dwell_s: float, passes: float, selections: float) -> str:
-    told = {"Dwell {:.2f} s": dwell_s, "passes {:.0f}": passes, "selections {:.0f}": selections}
-    return ", ".join(words.format(value) for words, value in told.items() if not np.isnan(value))
+    return f"Dwell {dwell_s:.2f} s, passes {passes:.0f}, selections {selections:.0f}"
 
 
 def _parts(ranked: dict[str, list[Keyword]], name: str, simulated: bool) -> None:

@@ -191,8 +191,7 @@ def test_recognition_is_shared_if_each_creative_was_shown_to_enough_people(store
     )
     data, audit = replace(data, recognition=answers), Audit(None)
     figures = ResultFigures(data, Pseudonyms(pseudonyms_of(store, data.study)), audit)
-    figures.clear_main()
-    figures.clear_the_rest()
+    assert figures.clear_main()["recognition"] != withheld
     shared = replace(data, clearance=Clearance(0, groupings=frozenset(audit.groupings)))
     assert sections(shared)["recognition"].withheld == withheld
 
@@ -235,8 +234,9 @@ def test_a_text_is_shared_with_all_of_its_readers_or_not_at_all(store, movers, s
     assert [keywords.may_show_lists(shared, texts, with_still) for with_still in (True, False)] == lists
 
 
-def test_a_word_that_few_dwelt_on_has_no_shared_total(store):
-    data = fill(store, two_formats(5))
-    dwell = np.array([[1, 1, 9]] + [[1, 1, 0]] * 3 + [[1, 0, 0]], float)
-    assert keywords.shown_totals(data, dwell).tolist() == [5, 4, 9]
-    assert np.array_equal(keywords.shown_totals(link(store).data, dwell), [5, np.nan, np.nan], equal_nan=True)
+def test_a_word_is_shaded_in_steps_that_hide_one_newcomers_dwell_and_not_at_all_if_few_dwelt_on_it():
+    dwell = np.array([[2, 0.5, 1, 9]] + [[2, 0.5, 1, 0]] * 3 + [[2, 0.5, 0, 0]])
+    newcomers = np.array([[0, 0.73, 0, 0]] + [[0, 0, 0, 0]] * 4)
+    for readers in (dwell, np.vstack([dwell, newcomers])):
+        assert keywords.shared_shades(readers).tolist() == [5, 2, 0, 0]
+    assert not keywords.shared_shades(newcomers).any()
