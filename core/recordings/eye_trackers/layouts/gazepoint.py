@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 
 from core.base.headers import Column
 from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows, text
+from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows
 from core.recordings.formats.columns import header_of
 from core.recordings.formats.folder import File
 
 TRACKER = "Gazepoint"
 LEFT_BUTTON_DOWN, RIGHT_BUTTON_DOWN = 1, 2  # in the column CS
 _FIXATION = tuple(Column(name, number=True) for name in ("fpogs", "fpogx", "fpogy", "fpogd"))
-_OTHERS = (number("fpogv"), number("cx"), number("cy"), number("cs"), text("media_id"))
+_OTHERS = (number("fpogv"), number("cx"), number("cy"), number("cs"), number("media_id"))
 
 
 def read(files: Sequence[File]) -> Iterator[Export]:
@@ -25,7 +25,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
         rows["time"] = rows.time.fillna(rows.fpogs + rows.fpogd)
         rows[["time", "fpogs", "fpogd"]] *= 1000
         # The clock starts again with each item that Gazepoint shows.
-        for _, run in rows.groupby("media_id"):
+        for _, run in rows.groupby("media_id", dropna=False):
             # A fixation grows from row to row, so its last valid row has its place and its whole duration.
             whole = run[run.fpogv != 0].sort_values("fpogd").drop_duplicates("fpogs", keep="last")
             pressed = run[run.cs.isin((LEFT_BUTTON_DOWN, RIGHT_BUTTON_DOWN))]

@@ -31,7 +31,6 @@ _COLUMNS = (
     _TIME,
     text("participant_name"),
     text("recording_name"),
-    text("eye_movement_type"),
     number("movement", "eye movement type index"),
     number("duration", *_timed("gaze event duration", "eye movement event duration")),
     number("x", *_placed("fixation point x")),
@@ -48,7 +47,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
         require(file, _COLUMNS, "movement", "duration", "x", "y")
         rows = read_rows(file, _COLUMNS).sort_values("time", kind="stable")
         for _, run in rows.groupby(["participant_name", "recording_name"]):
-            fixating = run[run.eye_movement_type.str.casefold() == "fixation"].dropna(subset=["x", "y"])
+            fixating = run.dropna(subset=["x", "y"])  # only the rows of a fixation have its point
             fixations = filled(fixating.drop_duplicates("movement"), "time", "x", "y", "duration")
             ticks_per_ms = _ticks_per_ms(np.diff(fixations[:, 0]))
             # The mouse has a row only when it moves, so it is still there in the rows that follow.
