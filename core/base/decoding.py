@@ -3,6 +3,7 @@
 import webencodings
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
+HEAD_BYTES = 100_000  # a page may declare its charset this late, after scripts and styles
 _NOT_TEXT = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a Word file or a zip",
@@ -27,7 +28,8 @@ def decode(data: bytes, is_html: bool = False, charset: str = "") -> str:
     UTF-8, the charset that a page declares, and Windows-1252. Latin-1 ends the list because it fits any
     bytes, which keeps the library from going on to guess.
     """
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True) if is_html else None
+    head = data[:HEAD_BYTES] if is_html else b""
+    declared = EncodingDetector.find_declared_encoding(head, is_html=True, search_entire_document=True)
     labels = (charset, "utf-8", declared or "", "windows-1252")
     # Labels mean what they mean to a browser, to which `iso-8859-1` is Windows-1252.
     encodings = [found.codec_info.name for label in labels if (found := webencodings.lookup(label))]

@@ -16,10 +16,8 @@ MAX_PAGES = 5000
 SCAN_CHARACTERS = 100  # a page with less text than this, such as a scanner's stamp, may be a scan
 SCAN_COVER = 0.7  # and is one if pictures cover this share of it
 MARGIN_LINES = 2  # at each end of a page, where running heads and page numbers stand
-RUNNING_PAGES, RUNNING_SHARE = 3, 0.4  # a margin line on this many pages, and this share of them, is no prose
-SHORT_LINE_SHARE = (
-    0.8  # a line this much shorter than the usual ends a paragraph, unless its sentence goes on
-)
+RUNNING_PAGES, RUNNING_SHARE = 2, 0.4  # a margin line on this many pages, and this share of them, is no prose
+SHORT_LINE_SHARE = 0.8  # a line this short beside the usual ends a paragraph, unless its sentence goes on
 
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's mark for a hyphen and the line break after it
 # Japanese and Chinese lines wrap anywhere, also within a word.

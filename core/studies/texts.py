@@ -31,7 +31,7 @@ _UNSEEN = (
     "button, dialog, annotation, math > *, [hidden], "
     "[style*='display:none' i], [style*='display: none' i]"
 )
-_AROUND_THE_CONTENT = "nav, aside, footer, body > header"
+_NOT_PROSE = "nav, aside, footer, body > header, pre > code"
 _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=\s]+")
 # XHTML writes an empty element as <title/>, after which HTML would take all the rest to be the title.
 _SELF_CLOSED = re.compile(r"""<(?!br\b)([a-z][\w:-]*+)((?:\s[^<>]*["'\s]|\s)?)/>""", re.IGNORECASE)
@@ -78,7 +78,7 @@ def prepare_text(body: str, is_html: bool, part: str = "", rule: WordRule = NEWE
 
 
 def page_text(html: str, part: str = "") -> str:
-    """The prose of a web page: its `part`, or else its main content without the menus around it."""
+    """The prose of a web page: its `part`, or else its main content without menus or listings of code."""
     return _write_html(tidy(html), part.strip(), main_only=not part.strip()).plain
 
 
@@ -133,7 +133,7 @@ def _write_html(html: str, part: str, main_only: bool = False) -> _Writer:
     """Write the text again with only the tags and attributes that are known to be harmless."""
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         soup = soup_of(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
-    _remove(soup.select(f"{_UNSEEN}, {_AROUND_THE_CONTENT}" if main_only else _UNSEEN))
+    _remove(soup.select(f"{_UNSEEN}, {_NOT_PROSE}" if main_only else _UNSEEN))
     roots = _matches(soup, part) if part else {id((main_only and soup.find("main")) or soup)}
     if not roots:
         raise HeedlabError(f"The part '{part}' matches nothing in the text.")

@@ -68,10 +68,16 @@ def test_pasted_html_gives_its_prose(pasted):
     assert words(typed_entry(pasted, "The text").text) == WORDS
 
 
-def test_a_running_head_counts_once():
-    pages = [[f"Journal of Tides, page {page}", f"About {word}"] for page, word in enumerate(WORDS)]
+def test_a_listing_of_code_is_not_ranked():
+    [entry] = read_entries(f"{MARKDOWN}\n```python\nimport tides\n```\n".encode(), "a.md")
+    assert words(entry.text) == WORDS
+
+
+@pytest.mark.parametrize("size", [2, 7])
+def test_a_running_head_counts_once(size):
+    pages = [[f"Journal of Tides, page {page}", f"About {word}"] for page, word in enumerate(WORDS[:size])]
     found = words(read_entries(pdf(*pages), "a.pdf")[0].text)
-    assert (found.count("Journal"), found.count("About")) == (1, len(WORDS))
+    assert (found.count("Journal"), found.count("About")) == (1, size)
 
 
 def scan():
@@ -93,3 +99,8 @@ def test_a_file_without_readable_text_says_why(data, cause):
         read_entries(data, "file")
     with pytest.raises(HeedlabError, match=cause):
         uploaded_text("file", data, ())
+
+
+def test_a_page_may_declare_its_charset_after_a_long_script():
+    page = f"<script>{' ' * 5000}</script><meta charset=windows-1251><p>Прилив"
+    assert read_entries(page.encode("cp1251"), "a.html")[0].text == "Прилив"
