@@ -26,7 +26,7 @@ TEXTS_FOR_SCALE = 200
 SEED = 0
 
 FEATURES = list(describe(Document("Any English text", "english")))
-_IN_ANY_LANGUAGE = np.isin(FEATURES, list(describe(Document("Ein deutscher Text", "german"))))
+_IN_ANY_LANGUAGE = np.isin(FEATURES, list(describe(Document("Un texto cualquiera", "spanish"))))
 
 
 class Lesson(NamedTuple):

@@ -1,10 +1,12 @@
 """Finding the words of Japanese and Chinese, which are written without spaces.
 
-MeCab with the IPA dictionary splits Japanese, and jieba splits Chinese. Both come with the `cjk` extra.
+MeCab with the IPA dictionary splits Japanese, and jieba splits Chinese, after OpenCC has simplified its
+characters. All come with the `cjk` extra.
 """
 
 import threading
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import regex
@@ -45,7 +47,7 @@ def cut_between_words(text: str, language: str | None = None) -> list[str]:
     pieces, done = [], 0
     for run in UNSPACED_RUN.finditer(text):
         pieces.append(text[done : run.start()])
-        pieces.extend(_split_japanese(run[0]) if language == "japanese" else _jieba().cut(run[0]))
+        pieces.extend(_split_japanese(run[0]) if language == "japanese" else _split_chinese(run[0]))
         done = run.end()
     return [*pieces, text[done:]]
 
@@ -58,6 +60,21 @@ def carries_meaning(word: str, language: str) -> bool:
         return kind in (_JAPANESE_NOUN, _JAPANESE_PREFIX) and subkind not in _JAPANESE_EMPTY_NOUNS
     tag = _jieba().tag(word)[-1][1]
     return tag.startswith(_CHINESE_CONTENT if len(word) > 1 else "n")
+
+
+def simplified(chinese: str) -> str:
+    """The text with each traditional character in its simplified form, which the dictionaries know."""
+    return "".join(map(_simplified_character, chinese))
+
+
+@cache
+def _simplified_character(character: str) -> str:
+    return _opencc().convert(character)
+
+
+def _split_chinese(run: str) -> list[str]:
+    cuts = accumulate(map(len, _jieba().cut(simplified(run))), initial=0)
+    return [run[start:end] for start, end in pairwise(cuts)]
 
 
 def _split_japanese(run: str) -> list[str]:
@@ -81,6 +98,15 @@ def _jieba() -> Any:
     except ImportError as error:
         raise _needs_extra("Chinese") from error
     return rjieba
+
+
+@cache
+def _opencc() -> Any:
+    try:
+        import opencc
+    except ImportError as error:
+        raise _needs_extra("Chinese") from error
+    return opencc.OpenCC("t2s")
 
 
 def _needs_extra(language: str) -> HeedlabError:

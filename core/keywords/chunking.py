@@ -5,7 +5,7 @@ from typing import Any
 
 from core.keywords import tagging
 
-LONGEST_NOUN_PHRASE = 6  # words, as the English grammar allows
+LONGEST_NOUN_PHRASE = 6  # words, as the grammar of word classes allows
 
 # Each word class that a noun phrase can hold, as the grammars name it.
 _PARTS = {
@@ -14,14 +14,14 @@ _PARTS = {
     "x": "REPORT",  # a noun such as "paper", which is no phrase on its own
     tagging.AFTER_ELISION: "ELIDED",
 }
-_ENGLISH = """NP: {<NOUN|ADJ|REPORT>{0,5}<NOUN>}
-                  {<NOUN|ADJ>{1,5}<REPORT>}"""
+_BY_CLASS = """NP: {<NOUN|ADJ|REPORT>{0,5}<NOUN>}
+                   {<NOUN|ADJ>{1,5}<REPORT>}"""
 _OTHER = "NP: {<ELIDED|NOUN><NOUN>{0,2}}"  # without word classes, up to three words with no stop word
 
 
-def noun_phrases(tags: str, is_english: bool) -> list[tuple[int, int]]:
+def noun_phrases(tags: str, has_word_classes: bool) -> list[tuple[int, int]]:
     """The range of tokens of each noun phrase, given each token's word class."""
-    chunker = _chunker(_ENGLISH if is_english else _OTHER)
+    chunker = _chunker(_BY_CLASS if has_word_classes else _OTHER)
     spans, offset = [], 0
     for clause in tags.split(tagging.PUNCTUATION):
         if clause:

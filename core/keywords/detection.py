@@ -10,12 +10,14 @@ from core.base.segmenting import unspaced_language
 from core.keywords.languages import LANGUAGES, NAMES_BY_CODE, stop_words
 
 SAMPLES, SAMPLE_CHARACTERS = 10, 150
-ENGLISH_SHARE = 0.7  # the English lexicon has over 90% of an English text's words, and 35% of a French one's
+# The English lexicon has over 90% of an English text's words, and 35% of a French one's.
+ENGLISH_SHARE, FOREIGN_SHARE = 0.7, 0.4
 FEWEST_WORDS = 3  # a text in Latin letters with fewer distinct words is too short to tell
 SURE_WORDS = 8  # and one with fewer than this is too short to be refused for its language
 OFFERED_ODDS = 20  # in a close call, as of Portuguese and Galician, a language with keywords is favoured
-ENGLISH_RULED_OUT = 0.01  # the classifier's probability of English, below which a text may be refused
+ENGLISH_RULED_OUT = 0.01  # the classifier's probability of English, below which it is believed
 _ONLY_ENGLISH = {"the", "and", "with", "that", "this", "which", "from"}  # unlike "a", "in" or "of"
+_WITHOUT_MARKS = str.maketrans("", "", ',.:;!?()"')
 # For messages. A language that has no name here is called by its code.
 _NAMES = NAMES_BY_CODE | {"hr": "croatian", "bs": "bosnian", "sr": "serbian", "sl": "slovene", "th": "thai"}
 _NAMES |= {"et": "estonian", "lt": "lithuanian", "lv": "latvian", "bn": "bengali", "ur": "urdu"}
@@ -29,8 +31,9 @@ def detect_language(text: str) -> str:
     if unspaced := unspaced_language(text):
         return unspaced
     sample = _sample(text.strip()).lower()
-    distinct = {word for word in sample.split() if word.isalpha()}
-    if distinct & _ONLY_ENGLISH and len(distinct & lexicon().keys()) >= ENGLISH_SHARE * len(distinct):
+    distinct = set(filter(str.isalpha, sample.translate(_WITHOUT_MARKS).split()))
+    english_share = len(distinct & lexicon().keys()) / max(len(distinct), 1)
+    if distinct & _ONLY_ENGLISH and english_share >= ENGLISH_SHARE:
         return "english"
 
     letters = "".join(regex.findall(r"\p{L}[\p{L}\p{M}]+", sample))  # a lone letter may be a symbol, as µ is
@@ -42,10 +45,13 @@ def detect_language(text: str) -> str:
     name = _NAMES.get(code, code)
     if not is_latin:
         return name
+    is_not_english = probabilities["en"] < ENGLISH_RULED_OUT
     if name in LANGUAGES:
-        return name if len(distinct & stop_words(name)) > len(distinct & stop_words("english")) else "english"
-    is_sure = len(distinct) >= SURE_WORDS and probabilities["en"] < ENGLISH_RULED_OUT
-    return name if is_sure else "english"
+        has_its_stop_words = len(distinct & stop_words(name)) > len(distinct & stop_words("english"))
+        # A title may have no stop word, and then the classifier and the lexicon must agree.
+        is_foreign = is_not_english and english_share <= FOREIGN_SHARE
+        return name if has_its_stop_words or is_foreign else "english"
+    return name if is_not_english and len(distinct) >= SURE_WORDS else "english"
 
 
 def _prior(code: str) -> int:

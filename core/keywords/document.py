@@ -1,7 +1,7 @@
 """A text as every keyword method sees it: tokens, terms and candidate phrases."""
 
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 from typing import Literal
 
 import regex
@@ -13,7 +13,7 @@ from core.keywords.chunking import noun_phrases
 from core.keywords.detection import detect_language
 from core.keywords.languages import language
 from core.keywords.ngrams import Ngrams, find_ngrams
-from core.keywords.tokens import BREAK, LONGEST_REMEMBERED, Token, tokenizer
+from core.keywords.tokens import BREAK, CAPITALISED, LONGEST_REMEMBERED, LOWER, Token, tokenizer
 
 Unit = Literal["word", "phrase"]
 Span = tuple[int, int]  # a first token, and the token after the last
@@ -38,17 +38,22 @@ class Document:
         self.is_english = self.language.name == "english"
         chunks = _with_breaks(" ".join(pieces(text, rule))).split()
         tokens = chain.from_iterable(map(self.tokenizer.tokens, chunks))
-        written, terms, in_phrase, tags, shapes, idfs = tuple(zip(*tokens, strict=True)) or [()] * len(
-            Token._fields
-        )
+        columns = tuple(zip(*tokens, strict=True)) or [()] * len(Token._fields)
+        written, terms, in_phrase, tags, shapes, idfs = columns
         if max(map(len, chunks), default=0) > LONGEST_REMEMBERED:
             self.tokenizer.tokens.cache_clear()
         self.written: tuple[str, ...] = written
         self.terms: tuple[str, ...] = terms
         self.in_phrase: tuple[str, ...] = in_phrase
-        self.tags = tagging.settle("".join(tags)) if self.is_english else "".join(tags)
-        self.shapes = "".join(shapes)
+        self.tags, self.shapes = "".join(tags), "".join(shapes)
         self.idfs: tuple[float, ...] = idfs
+        self.has_word_classes = self.is_english
+        if self.is_english:
+            self.tags = tagging.settle(self.tags)
+        elif self.language.name == "german" and CAPITALISED in self.shapes:
+            self.has_word_classes = True
+            self.tags = tagging.settle_german(self.tags, written)
+            self.shapes = self.shapes.replace(CAPITALISED, LOWER)  # a capital there marks a noun, not a name
 
     @cached_property
     def first(self) -> dict[str, int]:
@@ -73,7 +78,7 @@ class Document:
     def noun_phrases(self) -> dict[str, list[Span]]:
         """The phrases that the other methods choose among: each one's term, in order, and where it stands."""
         phrases: dict[str, list[Span]] = {}
-        for start, end in noun_phrases(self.tags, self.is_english):
+        for start, end in noun_phrases(self.tags, self.has_word_classes):
             phrases.setdefault(" ".join(self.terms[start:end]), []).append((start, end))
         return phrases
 
@@ -101,8 +106,9 @@ class Document:
     @cached_property
     def _line(self) -> tuple[str, dict[int, int]]:
         """All tokens as phrases spell them, each after a space, and the token after each such space."""
-        spaces = accumulate((len(spelling) + 1 for spelling in self.in_phrase), initial=0)
-        return f" {' '.join(self.in_phrase)} ", {place: token for token, place in enumerate(spaces)}
+        spaced = [f" {spelling}" for spelling in self.in_phrase]
+        spaces = accumulate(map(len, spaced), initial=0)
+        return "".join(spaced) + " ", dict(zip(spaces, count()))
 
     @cached_property
     def _spellings(self) -> frozenset[str]:

@@ -24,6 +24,7 @@ _BY_CLASS = {
     "content": tagging.CONTENT_CLASSES,
     "mark": tagging.PUNCTUATION,
     "number": tagging.NUMBER,
+    "joiner": tagging.JOINER,
     "elided": tagging.AFTER_ELISION,
     "noun": tagging.NOUNS + "x",
     "adjective": tagging.ADJECTIVES,
@@ -59,11 +60,8 @@ class _Uses:
     def __init__(self, document: Document) -> None:
         ngrams = document.ngrams
         order = ngrams.phrase.argsort(kind="stable")
-        self.phrase, self.start, self.end = (
-            ngrams.phrase[order],
-            ngrams.start[order] + 1,
-            ngrams.end[order] + 1,
-        )
+        self.phrase = ngrams.phrase[order]
+        self.start, self.end = ngrams.start[order] + 1, ngrams.end[order] + 1
         self.length = self.end - self.start
         self.counts = np.bincount(self.phrase)
         self.last_use = self.counts.cumsum() - 1
@@ -89,9 +87,11 @@ class _Uses:
 
 
 def describe(document: Document) -> Features:
-    """The features of a document that has at least one phrase. Only English has those of word classes."""
+    """The features of a document that has at least one phrase. Not all languages have word classes."""
     uses = _Uses(document)
-    by_use = _repeats(document, uses) | _setting(uses) | (_word_classes(uses) if document.is_english else {})
+    by_use = _repeats(document, uses) | _setting(uses)
+    if document.has_word_classes:
+        by_use |= _word_classes(uses)
     return _frequency_and_place(document, uses) | _words(document, uses) | uses.means(by_use)
 
 
@@ -127,10 +127,11 @@ def _words(document: Document, uses: _Uses) -> Features:
     sums = running.take(last, axis=1) - running.take(start - 1, axis=1)
     words = sums[0]
     mean_uses, mean_place, mean_rarity, mean_letters = sums[1:] / words
-    length = uses.length[uses.first_use]
-    parts = (
-        np.fromiter(map(str.count, document.ngrams.terms, repeat(" ")), int) + 1
-    )  # a hyphen parts words too
+    # A joiner does not count, so that "sistema de salud" is two words, as "health system" is.
+    joiners = uses.within(uses.all_tokens.joiner)[uses.first_use]
+    length = uses.length[uses.first_use] - joiners
+    spaces = np.fromiter(map(str.count, document.ngrams.terms, repeat(" ")), int)  # a hyphen is a space there
+    parts = spaces + 1 - joiners
     return {
         "one_word": parts == 1,
         "two_words": parts == 2,
@@ -150,15 +151,17 @@ def _words(document: Document, uses: _Uses) -> Features:
 
 
 def _repeats(document: Document, uses: _Uses) -> Features:
-    """For each use, the share of the phrase's uses that repeat it with the same word before, or after."""
+    """For each use, the share of the phrase's uses that repeat it with the same word before, or after.
+
+    A joiner is passed over, so the word before "salud" in "sistema de salud" is "sistema".
+    """
     count = uses.counts[uses.phrase]
-    other_uses = np.zeros(
-        (len(document.tags) + 2, LONGEST_TOKENS + 2), np.float32
-    )  # by first token and length
-    other_uses[uses.start, uses.length] = count - 1
+    other_uses = np.zeros((len(document.tags) + 2, LONGEST_TOKENS + 3), np.float32)
+    other_uses[uses.start, uses.length] = count - 1  # by first token and length
+    back, on = 1 + uses.before.joiner, 1 + uses.after.joiner
     return {
-        "repeats_with_word_before": other_uses[uses.start - 1, uses.length + 1] / count,
-        "repeats_with_word_after": other_uses[uses.start, uses.length + 1] / count,
+        "repeats_with_word_before": other_uses[uses.start - back, uses.length + back] / count,
+        "repeats_with_word_after": other_uses[uses.start, uses.length + on] / count,
     }
 
 

@@ -1,6 +1,7 @@
 """The languages that keywords can be found in, each with its stop words and general word frequencies."""
 
 import math
+import tomllib
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +10,7 @@ from stop_words import AVAILABLE_LANGUAGES, LANGUAGE_MAPPING, get_stop_words
 
 from core.base.errors import HeedlabError
 from core.base.lexicon import closed_classes
+from core.base.paths import ASSETS
 from core.base.segmenting import UNSPACED_LANGUAGES
 from core.keywords.tagging import STOP_CLASSES
 
@@ -17,6 +19,9 @@ LANGUAGES = tuple(sorted(set(AVAILABLE_LANGUAGES) & {*Stemmer.algorithms(), *UNS
 NAMES_BY_CODE = LANGUAGE_MAPPING | {"no": "norwegian", "nn": "norwegian"}
 GENERAL_TEXT_WORDS = 200  # the length of an imagined document of general text, about that of an abstract
 RAREST_SHARE = 1e-6  # wordfreq's short lists end at one word in a million
+STOP_WORD_CORRECTIONS = ASSETS / "keywords" / "stop_words.toml"
+# The word that makes one term of two nouns, where English just sets them side by side: "sistema de salud".
+JOINERS = dict.fromkeys(("catalan", "french", "portuguese", "romanian", "spanish"), "de") | {"italian": "di"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +60,9 @@ def language(name: str) -> Language:
 def stop_words(name: str) -> frozenset[str]:
     if name == "english":
         return frozenset(word for word, tag in closed_classes().items() if tag in STOP_CLASSES)
-    own = frozenset(word.strip().lower() for word in get_stop_words(name))
+    corrections = tomllib.loads(STOP_WORD_CORRECTIONS.read_text("utf-8")).get(name, {})
+    listed = frozenset(word.strip().lower() for word in get_stop_words(name))
+    own = listed.union(corrections.get("add", "").split()).difference(corrections.get("remove", "").split())
     # The words in Latin letters of a Japanese or Chinese text are most often English.
     return own | stop_words("english") if name in UNSPACED_LANGUAGES else own
 

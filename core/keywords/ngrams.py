@@ -13,7 +13,7 @@ LONGEST_TOKENS = 5
 MOST_LINKS = 2  # stop words and numbers within one phrase, as in "forum de la langue"
 OPENING_TOKENS = 1500  # a phrase of several words that first stands later than this must stand twice
 _ENGLISH_LINKS = "pdct#"  # the classes that may stand within an English phrase, besides content words
-_OTHER_LINKS = "o#"
+_OTHER_LINKS = "oj#"
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ import regex
 import Stemmer
 
 from core.base.lexicon import lexicon
-from core.base.segmenting import UNSPACED_LANGUAGES, UNSPACED_RUN, carries_meaning
+from core.base.segmenting import UNSPACED_LANGUAGES, UNSPACED_RUN, carries_meaning, simplified
 from core.base.words import HYPHENS, SOFT_HYPHEN, WORD_PATTERNS, WordRule
 from core.keywords import tagging
-from core.keywords.languages import RAREST_IDF, Language
+from core.keywords.languages import JOINERS, RAREST_IDF, Language
 
 BREAK = "¶"  # stands for the end of a paragraph or a heading
 REMEMBERED_CHUNKS = 50_000
@@ -29,6 +29,7 @@ _ELIDED = regex.compile(r"^(?:[cdjlmnst]|un|\p{L}{0,4}(?:ll|qu))['’](?=\p{L})"
 _POSSESSIVE = regex.compile(r"(?<=\w)['’]s$", regex.I)
 # What an apostrophe joins to a word without being part of it.
 _CLITICS = {"english": _POSSESSIVE, "french": _ELIDED, "italian": _ELIDED, "catalan": _ELIDED}
+_NOTE_NUMBER = regex.compile(r"(?<=\p{Ll}{3})[⁰¹²³⁴-⁹]+$")  # as in "sediment¹", but not in "km²"
 _ACRONYMS = ("IT", "US", "WHO", "AM")  # which are English stop words in lower case
 
 
@@ -55,8 +56,9 @@ class Tokenizer:
         self._stemmer_lock = threading.Lock()  # a stemmer serves one thread at a time
 
     def bare(self, written: str) -> str:
-        """The word without soft hyphens, the 's of "reader's" or the l' of "l'analyse"."""
-        written = written.replace(SOFT_HYPHEN, "")
+        """The word without soft hyphens, a note's number, the 's of "reader's" or the l' of "l'analyse"."""
+        if not written.isascii():
+            written = _NOTE_NUMBER.sub("", written.replace(SOFT_HYPHEN, ""))
         if ("'" in written or "’" in written) and self.language.name in _CLITICS:
             return _CLITICS[self.language.name].sub("", written)
         return written
@@ -76,8 +78,12 @@ class Tokenizer:
     def _word(self, word: str) -> Token:
         lower, tag, shape = word.lower(), tagging.NOUN, _shape(word)
         if not word.isascii():
-            lower = unicodedata.normalize("NFKC", word).translate(_PLAIN_MARKS).lower()
-        if not lower.isalpha() and not any(map(str.isalpha, lower)):
+            lower = unicodedata.normalize("NFKC", _NOTE_NUMBER.sub("", word)).translate(_PLAIN_MARKS).lower()
+            if self.language.name == "chinese":
+                lower = simplified(lower)
+        if shape == ACRONYM and len(word) > 3 and word.endswith("s") and word[:-1].isupper():
+            lower = lower.removesuffix("s")  # a stemmer leaves "SVMs" as it is, since it has no vowel
+        if self._is_label(word, lower):
             return Token(word, "", f"({lower})", tagging.NUMBER, LOWER, 0)
         if "'" in lower and lower not in self.language.stop_words and (bare := self.bare(lower)) != lower:
             lower, tag = bare, tagging.AFTER_ELISION
@@ -86,6 +92,8 @@ class Tokenizer:
             if word in _ACRONYMS:
                 return Token(word, word, word, tagging.NOUN, ACRONYM, RAREST_IDF)
             tag = lexicon().get(lower) or tagging.guess_class(word, lower)
+        if lower == JOINERS.get(self.language.name):
+            tag = tagging.JOINER
         if self._is_stop_word(lower):
             tag = tag if tag in tagging.STOP_CLASSES else tagging.OTHER_STOP_WORD
             return Token(word, "", f"({lower})", tag, shape, 0)
@@ -96,6 +104,12 @@ class Tokenizer:
             else:
                 term, idf = self._stemmer.stemWord(lower) or lower, self.language.idf(lower)
         return Token(word, term, term, tag, shape, idf)
+
+    def _is_label(self, word: str, lower: str) -> bool:
+        """Whether it is a number or a lone capital, which may end a phrase: "Top 14", "vitamin D"."""
+        if len(word) == 1 and word.isupper():
+            return lower not in self.language.stop_words
+        return not any(map(str.isalpha, lower))
 
     def _is_stop_word(self, lower: str) -> bool:
         if lower in self.language.stop_words:

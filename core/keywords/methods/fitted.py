@@ -24,7 +24,7 @@ def weigh(document: Document, unit: Unit, model: Model | None = None) -> Scores:
     scores = model.scores(features)
     chances = np.exp(scores - scores.max(), dtype=float)
     favours_whole_phrases = len(document.tags) <= ABSTRACT_TOKENS or model.favours_whole_phrases_in_long_texts
-    if unit == "phrase" and document.is_english and favours_whole_phrases:
+    if unit == "phrase" and document.has_word_classes and favours_whole_phrases:
         chances *= WHOLE_PHRASE_WEIGHT ** (features["whole_noun_phrase"] * ~features["one_word"])
     if unit == "word":
         terms, weights = list(document.first), _of_words(document, chances)

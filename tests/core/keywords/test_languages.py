@@ -36,6 +36,10 @@ CROATIAN = (
         ("Tento text je o tom, jak se klíčová slova vybírají z textu a k čemu to je.", "czech"),
         ("De man is in de war, want we hebben over dat plan al gesproken.", "dutch"),
         ("Это текст о том, как выбирают ключевые слова.", "russian"),
+        ("Sztuczna inteligencja: diagnostyka nowotworów piersi metodami uczenia maszynowego", "polish"),
+        ("Redes neuronales artificiales aplicadas a diagnóstico médico", "spanish"),
+        ("Wärmepumpen, Fußbodenheizung, Gebäudeenergiegesetz, Strompreis", "german"),
+        ("Escherichia coli, Staphylococcus aureus, Pseudomonas aeruginosa", "english"),
         (CROATIAN, "croatian"),
         (JAPANESE, "japanese"),
         (CHINESE, "chinese"),
@@ -48,6 +52,57 @@ def test_the_language_is_detected(text, name):
 def test_a_language_without_keywords_is_named_and_not_taken_for_its_neighbour():
     with pytest.raises(HeedlabError, match="'croatian'"):
         analyse(CROATIAN)
+
+
+def best(text, unit, top=10, method="heedlab"):
+    return [keyword.text for keyword in rank_text(analyse(text), method, unit, top)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("El trabajo y el empleo en los Estados Unidos.", {"trabajo", "empleo", "Estados", "Unidos"}),
+        ("O trabalho ainda está sendo feito pelo povo.", {"trabalho", "povo"}),
+        ("Die Brücke wurde jedoch schon beim Sturm zerstört.", {"Brücke", "Sturm", "zerstört"}),
+        ("Η οικονομία της χώρας και το κλίμα είναι στην κρίση.", {"οικονομία", "χώρας", "κλίμα", "κρίση"}),
+        ("Dacă apa și aerul sunt în pericol după furtună.", {"apa", "aerul", "pericol", "furtună"}),
+    ],
+)
+def test_function_words_are_no_keywords_and_nouns_are(text, words):
+    assert set(best(text, "word")) == words
+
+
+def test_nouns_with_a_joiner_between_them_lead_their_parts():
+    text = (
+        "Los sistemas de recomendación, que son útiles, fallan sin la minería de datos. "
+        "Por eso la minería de datos es la base para un sistema de recomendación."
+    )
+    assert set(best(text, "phrase", 2)) == {"sistemas de recomendación", "minería de datos"}
+
+
+@pytest.mark.parametrize("method", ["heedlab", "tfidf", "textrank"])
+def test_a_german_phrase_ends_in_its_noun(method):
+    text = "Die Wärmepumpe spart viel, wenn ein hydraulischer Abgleich erfolgt."
+    assert set(best(text, "phrase", 2, method)) == {"Wärmepumpe", "hydraulischer Abgleich"}
+    assert best(text.lower(), "phrase", 3, method)  # without capitals there are no word classes to go by
+
+
+def test_traditional_chinese_is_split_as_simplified_is():
+    text = "台灣的半導體產業還沒有解決這個問題。"
+    assert prepare_text(text, False).words[:4] == ("台灣", "的", "半導體", "產業")
+    assert "這個" not in best(text, "word")
+
+
+def test_a_lone_capital_may_end_a_phrase():
+    assert "vitamin D" in best("They lack vitamin D, and so we gave them vitamin D.", "phrase", 3)
+
+
+def test_neither_a_plural_nor_a_notes_number_makes_another_word():
+    assert sorted(best("An SVM for sediment¹ and SVMs for sediment by km².", "word")) == [
+        "SVM",
+        "km²",
+        "sediment",
+    ]
 
 
 def test_japanese_and_chinese_are_tracked_and_ranked_by_words():
