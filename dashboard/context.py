@@ -61,7 +61,7 @@ def end_preview() -> None:
 
 
 def studies() -> list[Study]:
-    """Those that this person may see."""
+    """List the studies that this person may see."""
     every = list_studies(store())
     if _access and role() is Role.STAKEHOLDER:
         shared = previewed_study() or _access.shared_study(st.context.cookies)

@@ -50,7 +50,7 @@ VIEWS = {
 
 
 def page(path: str) -> StreamlitPage:
-    """For `st.page_link` and `st.switch_page`."""
+    """Give the page at this path, as `st.page_link` and `st.switch_page` take it."""
     view = VIEWS[path]
     return st.Page(
         partial(_show, view),

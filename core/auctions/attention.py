@@ -35,7 +35,7 @@ UNIFORM = Attention("uniform", "uniform", (np.arange(CELLS) + 0.5) / CELLS)
 
 
 def parse_attention(text: str) -> Attention:
-    """`uniform`, `beta:A,B`, or `fixed:P` for the same attention whoever wins."""
+    """Read a distribution as users type it: `uniform`, `beta:A,B`, or `fixed:P` for one value for all."""
     kind, _, rest = text.strip().lower().partition(":")
     try:
         numbers = [float(part) for part in rest.split(",")] if rest else []
@@ -73,14 +73,14 @@ def beta(a: float, b: float) -> Attention:
 
 
 def observed(estimates: np.ndarray) -> Attention:
-    """The estimates themselves, each as likely as any other."""
+    """Make a distribution of the estimates themselves, each as likely as any other."""
     values = np.sort(np.asarray(estimates, float))
     digest = hashlib.sha256(values.tobytes()).hexdigest()[:16]
     return Attention(f"estimates:{digest}", f"{len(values):,} estimates", values)
 
 
 def fit_beta(estimates: np.ndarray) -> tuple[float, float]:
-    """A and B of the maximum-likelihood Beta, as in section 6 of the pay-per-attention paper."""
+    """Fit a Beta by maximum likelihood and give its A and B, as the pay-per-attention paper does."""
     inside = np.clip(np.asarray(estimates, float), EDGE, 1 - EDGE)
     refusal = HeedlabError(
         f"No Beta fits these estimates ({len(inside):,}): they are too few or too alike. "

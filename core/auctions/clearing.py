@@ -11,7 +11,7 @@ _ROW_BITS = (1 << MAX_BIDDERS.bit_length()) - 1
 
 
 class Sale(NamedTuple):
-    """A row a slot, from the best down."""
+    """How auctions ended: a row for each slot, the best first, and a column for each auction."""
 
     winner: np.ndarray  # indices into a flattened array of bidders, for `take`
     sold: np.ndarray
@@ -28,7 +28,10 @@ class Sale(NamedTuple):
 
 
 def place_bids(scheme: Scheme, bidders: Bidders, framed: np.ndarray | None) -> np.ndarray:
-    """Each bidder's dominant strategy, as it sees it (Propositions 3.3 and 3.5)."""
+    """Give each bidder the bid that seems best to it (Propositions 3.3 and 3.5 of the paper).
+
+    `framed` marks the bidders who count only the sales that they are billed for.
+    """
     bids = scheme.bid(bidders.value_per_attention, bidders.attention, bidders.ctr)
     if framed is None or scheme.framed_bid is None:
         return bids
@@ -36,7 +39,10 @@ def place_bids(scheme: Scheme, bidders: Bidders, framed: np.ndarray | None) -> n
 
 
 def estimate_attention(attention: np.ndarray, bias: float, error: np.ndarray | None = None) -> np.ndarray:
-    """What the predictor says. An `error` from -1 to 1 with a mean of 0 leaves the mean estimate as it is."""
+    """Give what a predictor with this bias would estimate, where the true attention is `attention`.
+
+    `error`, from -1 to 1, scatters the estimates. If its mean is 0, their mean stays as it is.
+    """
     centre = np.minimum(attention * (1 + bias), 1) if bias else attention
     return centre if error is None else centre + error * np.minimum(centre, 1 - centre)
 
@@ -67,10 +73,11 @@ def sell(
 
 
 def highest(scores: np.ndarray, count: int) -> np.ndarray:
-    """Flat indices of each column's highest scores, best first. Scores are not negative.
+    """Find the `count` highest scores in each column, the best first, as indices for `scores.take`.
 
-    Such floats order as their bits do, so each one's last bits can carry its row through a running
-    maximum and minimum. That is several times faster than `argsort` on so many short columns.
+    Scores must not be negative. Such floats sort in the order of their bits, so the last bits of each can
+    carry its row number through a running maximum and minimum. On so many short columns, that is several
+    times faster than `argsort`.
     """
     rows, columns = scores.shape
     keys = (np.ascontiguousarray(scores, float).view(np.int64) | _ROW_BITS) - np.arange(rows)[:, None]

@@ -23,7 +23,10 @@ POINT_COUNTS = [2**power for power in range(6, 14)]  # Sobol' points are balance
 
 @dataclass
 class Draws:
-    """Draws that every scheme and scenario shares: a row a bidder, a column an auction, group after group."""
+    """A batch of random numbers that every scheme and scenario shares, so that they are compared fairly.
+
+    Each variable has a row for each bidder and a column for each auction, one group after another.
+    """
 
     groups: slice
     points: np.ndarray  # variable, bidder, point
@@ -43,7 +46,7 @@ class Draws:
         return self.made[distribution]
 
     def sums(self, values: np.ndarray) -> np.ndarray:
-        """Each group's total, along the last axis."""
+        """Add up the values of each group of auctions. The auctions are along the last axis."""
         return values.reshape(*values.shape[:-1], self.shifts.shape[2], -1).sum(axis=-1)
 
 
@@ -55,7 +58,10 @@ def plan(auctions: int) -> tuple[int, int]:
 
 
 def batches(bidders: int, auctions: int, seed: int) -> Iterator[Draws]:
-    """A bidder's draws are the same however many others there are."""
+    """Give the draws for so many auctions, a batch at a time.
+
+    A bidder's draws are the same however many other bidders there are.
+    """
     check_range("seed", seed, 0, 2**64)
     size, rounds = plan(auctions)
     points = _points(size, bidders)

@@ -87,7 +87,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Revenues:
-    """Of several scenarios, on the same draws."""
+    """Each scheme's revenue in several scenarios, all simulated on the same draws."""
 
     groups: np.ndarray  # by scenario, scheme and group of draws
 
@@ -126,7 +126,10 @@ def _margin(groups: np.ndarray) -> np.ndarray:
 
 
 def _interval(measure: Quantity, groups: np.ndarray) -> Interval:
-    """By the jackknife over groups, which serves ratios and deviations as well as means."""
+    """Give a quantity and its 95% interval, by the jackknife over the groups of draws.
+
+    The jackknife serves ratios and standard deviations as well as means.
+    """
     total = groups.sum(axis=-1, keepdims=True)
     value = measure.of(Moments(*total / GROUPS))[0]
     margin = _margin(measure.of(Moments(*(total - groups) / (GROUPS - 1)))) * (GROUPS - 1)

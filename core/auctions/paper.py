@@ -14,7 +14,7 @@ FIGURES = {3: "uniform", 4: "beta:15.07,6.65"}
 
 @dataclass(frozen=True)
 class Claim:
-    """That PPA earns so much more than a rival."""
+    """A statement of the paper's, that paying per attention earns so much more than another scheme."""
 
     figure: int
     alpha: float

@@ -95,7 +95,9 @@ RULES = {
 
 @dataclass(frozen=True)
 class Scenario:
-    """The model of sections 3 and 6 of the pay-per-attention paper, with the defaults adding nothing."""
+    """The settings of one simulation. With the defaults it is sections 3 and 6 of the pay-per-attention
+    paper.
+    """
 
     bidders: int = 5
     ctr: float = 0.5

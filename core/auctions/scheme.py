@@ -13,7 +13,10 @@ TINY = 1e-12
 
 @dataclass(frozen=True)
 class Bidders:
-    """The types of section 3.1 of the pay-per-attention paper: a row a bidder, a column an auction."""
+    """What each bidder knows of itself, as in section 3.1 of the pay-per-attention paper.
+
+    Each array has a row for each bidder and a column for each auction.
+    """
 
     attention: np.ndarray  # p: the chance that the ad is noticed
     sale_if_clicked: np.ndarray  # gamma
@@ -54,7 +57,7 @@ class Scheme:
     uses_estimates: bool = True
 
     def score(self, bid: Numbers, estimate: Numbers) -> Numbers:
-        """What bids are ranked by."""
+        """Give the number by which a bid is ranked."""
         return bid * self.weight(estimate) if self.weight else bid
 
     def price(self, score: Numbers, estimate: Numbers) -> Numbers:
@@ -62,6 +65,9 @@ class Scheme:
         return score / np.maximum(self.weight(estimate), TINY) if self.weight else score
 
     def floor(self, reserve: float, attention: Numbers, ctr: float) -> Numbers:
-        """The score of a bidder with average attention, to whom an impression is worth the reserve."""
+        """Turn a reserve price per impression into the least score that can win.
+
+        That is the score of a bidder with average attention, to whom an impression is worth the reserve.
+        """
         typical = np.maximum(attention, TINY)
         return self.score(self.bid(reserve / typical, typical, ctr), typical)

@@ -22,7 +22,7 @@ from core.auctions.schemes import SCHEMES
 
 
 class Moments(NamedTuple):
-    """Per impression, over all of its slots."""
+    """The means from which every result is worked out. Each is per impression, over all of its slots."""
 
     revenue: np.ndarray
     revenue_squared: np.ndarray
@@ -45,7 +45,10 @@ class _Market(NamedTuple):
 def averages(
     scenarios: Sequence[Scenario], auctions: int, seed: int, revenue_only: bool = False
 ) -> np.ndarray:
-    """The `Moments`, or only the first, by scenario, scheme, moment and group of draws."""
+    """Simulate the scenarios, and give the mean of each of the `Moments`, or of the revenue alone.
+
+    The result's axes are scenario, scheme, moment and group of draws.
+    """
     runs: dict[_Market, dict[tuple[str, Scenario], int]] = defaultdict(dict)
     count, mixes = 0, []
     for row, scenario in enumerate(scenarios):
@@ -81,7 +84,7 @@ def averages(
 
 @lru_cache(maxsize=256)
 def _as_felt_by(name: str, scenario: Scenario) -> Scenario:
-    """Without the settings that the scheme ignores, so that scenarios which differ in those share a run."""
+    """Reset the settings that a scheme ignores, so that scenarios which differ only in those share a run."""
     scheme = SCHEMES[name]
     felt = scenario if scheme.framed_bid else replace(scenario, alpha=0)
     return felt if scheme.uses_estimates else replace(felt, noise=0, bias=0)
@@ -99,7 +102,10 @@ def _draw_bidders(batch: Draws, market: _Market) -> Bidders:
 
 
 def _run(scheme: Scheme, scenario: Scenario, bidders: Bidders, batch: Draws) -> Sale:
-    """Bidders are drawn alike, so they are already in the random order that breaks ties."""
+    """Run a batch of auctions under one scheme.
+
+    All bidders are drawn alike, so they are already in the random order that breaks ties.
+    """
     rows = slice(len(bidders.attention))
     framed = batch.uniform("framed")[rows] <= scenario.alpha if scenario.alpha else None
     error = scenario.noise * (2 * batch.uniform("error")[rows] - 1) if scenario.noise else None
@@ -114,7 +120,10 @@ def _best_value(bidders: Bidders, positions: tuple[float, ...]) -> np.ndarray:
 
 
 def _moments(sale: Sale, bidders: Bidders, best_value: np.ndarray) -> Moments:
-    """Given the bidders, slots are noticed independently, so their variances add."""
+    """Work out each auction's `Moments` exactly.
+
+    Once the bidders are known, slots are noticed independently, so their variances add up.
+    """
     value = sale.notice * bidders.value_per_attention.take(sale.winner)
     value_variance = value * (bidders.sale_value.take(sale.winner) - value)  # a sale is all or nothing
     on_clicks = sale.click * sale.click_bill

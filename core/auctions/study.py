@@ -11,7 +11,7 @@ from core.base.errors import HeedlabError
 
 
 def click_rate(ads: pd.DataFrame) -> float | None:
-    """Clicks for each impression estimated to be noticed; none, if nobody clicked."""
+    """Give the clicks for each impression that is estimated to be noticed, or None if nobody clicked."""
     known = ads[ads.p_noticed.notna()]
     clicks = known.clicked.sum()
     return max(clicks / max(known.p_noticed.sum(), clicks), SETTINGS["ctr"].low) if clicks else None
@@ -35,7 +35,11 @@ def study_positions(means: pd.Series) -> tuple[float, ...]:
 
 
 def study_estimates(ads: pd.DataFrame, means: pd.Series | None = None) -> np.ndarray:
-    """Where the study gives the positions too, only the best slot's: the others are scaled from it."""
+    """Pick the estimates from which bidders' attention is drawn.
+
+    If the study gives the slots' positions too, as `means`, only the best slot's estimates are used. The
+    other slots are scaled from it.
+    """
     return (ads if means is None else ads[ads.slot == means.index[0]]).p_noticed.dropna().to_numpy()
 
 

@@ -32,11 +32,12 @@ class Sweep:
 def revenue_curves(
     scenario: Scenario, rhos: tuple[float, ...] = RHOS, auctions: int = CURVE_AUCTIONS, seed: int = 0
 ) -> Sweep:
-    """As in Figures 3 and 4 of the pay-per-attention paper: over rho, with none, half and all framed."""
+    """Simulate revenue over rho with none, half and all of the bidders framed, as in Figures 3 and 4."""
     return sweep(replace(scenario, rho=0, alpha=0), "rho", rhos, "alpha", ALPHAS, auctions, seed)
 
 
 def winner_map(scenario: Scenario, across: str, down: str, seed: int = 0) -> Sweep:
+    """Simulate revenue for every pair of values of two settings."""
     if across == down:
         raise HeedlabError("A map needs two different settings.")
     columns, rows = SETTINGS[across].grid, SETTINGS[down].grid

@@ -83,7 +83,7 @@ def unzip(data: bytes, name: str, most_files: int, most_bytes: int) -> dict[str,
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip that is the same for the same files."""
+    """Pack files into a zip. The same files always give the same bytes."""
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         for name in sorted(files):

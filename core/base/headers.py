@@ -38,7 +38,7 @@ class Header:
 
 
 def plain_name(heading: str) -> str:
-    """`log_id` for the heading ` Log ID`."""
+    """Give a heading in lower case with underscores, such as `log_id` for ` Log ID`."""
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 

@@ -85,7 +85,7 @@ def plain_text(data: bytes) -> bytes:
 
 
 def check_lines(data: bytes, name: str) -> None:
-    """Each line costs far more memory than its bytes, so their number has a limit of its own."""
+    """Refuse a table with too many lines. Each line costs far more memory than its bytes."""
     if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise HeedlabError(f"{name} is over the limit of {MAX_LINES:,} lines.")
 

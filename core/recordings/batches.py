@@ -188,7 +188,7 @@ def assemble(batches: Iterable[Batch], name: str = "", participant: str = "") ->
 
 
 def _streams(batches: Iterable[Batch]) -> list[list[Batch]]:
-    """In the order of loading, except that the one in which the task ended comes last."""
+    """Group the batches by page load, in the order of loading. The one that ended the task comes last."""
     found: defaultdict[int, dict[int, Batch]] = defaultdict(dict)
     for batch in batches:
         found[batch.stream].setdefault(batch.number, batch)

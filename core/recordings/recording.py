@@ -42,7 +42,7 @@ PASSAGE_PREFIX = "passage-"  # begins the name of the stimulus of each recording
 
 
 def slot_kind(slot: str) -> str:
-    """`native_ad` for the slot `native_ad:0`."""
+    """Give the kind of a slot, such as `native_ad` for `native_ad:0`."""
     return slot.partition(":")[0]
 
 

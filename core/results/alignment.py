@@ -38,7 +38,7 @@ def main_layout(recording: Recording) -> Layout:
 
 
 def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout) -> np.ndarray:
-    """[points, 2]: where the recording's points, at times `t`, fall in the other layout."""
+    """Move a recording's points, made at the times `t`, to where they fall in another layout."""
     same_page = recording.stimulus == onto.stimulus
     by_words = same_page and len(onto.words) and len(recording.words)
     starts = np.array([layout.t for layout in recording.words]) if by_words else recording.slots.t

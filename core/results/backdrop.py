@@ -19,7 +19,7 @@ LARGEST_PAGE = (10_000, 1_000_000)
 
 
 def page_of(recording: Recording, estimates: Mapping[str, float], html: str, image: str) -> dict[str, Any]:
-    """The page as assets/replay/stage.js takes it: with neither `html` nor `image`, it draws a wireframe."""
+    """Describe the page for assets/replay/stage.js. With no `html` or `image` it is a wireframe."""
     boxes = main_boxes(recording)
     corners = np.vstack([recording.viewport, recording.page, boxes[:, 2:], [320, 200]])
     width, height = np.minimum(np.nanmax(corners, axis=0), LARGEST_PAGE).tolist()

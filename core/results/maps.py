@@ -78,7 +78,10 @@ def is_on_map(recording: Recording, layer: str, gaze: EstimateGaze) -> bool:
 
 
 def place_points(recording: Recording, layer: str, gaze: EstimateGaze, onto: Layout) -> np.ndarray | None:
-    """[points, 3]: x and y in the map's layout, and weights that add up to 1."""
+    """Give a recording's points for one kind of map, or None if it has none.
+
+    Each row holds x and y in the map's layout, and a weight. The weights add up to 1.
+    """
     t, xy, weight = points = LAYERS[layer].points(recording, gaze)
     real = _usable(points)
     if not real.any():

@@ -67,7 +67,7 @@ def _layouts(slots: Slots) -> np.ndarray:
 
 
 def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
-    """A row a slot, the ads first. A column of labels or reasons is there only if some slot has one."""
+    """A row for each slot, the ads first. A column of labels or reasons is there only if a slot has one."""
     rows = _labelled(recording, estimates)
     noticed, yes = {1.0: "Noticed", 0.0: "Not noticed"}, {1.0: "Yes", 0.0: "No"}
     optional = {

@@ -149,7 +149,7 @@ def is_clear(pair: pd.Series) -> bool:
 
 
 def how_sure(pair: pd.Series, comparisons: int) -> str:
-    """A row of `differences`, in words."""
+    """Say in words how sure a difference is, given its row of `differences`."""
     if pair.people < MIN_PEOPLE:
         return (
             f"With only {count(pair.people, 'participant')} on one side, that is too few to tell from chance."

@@ -30,7 +30,7 @@ def slot_title(slot: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Whole percent, but never 0% for something or 100% for less than all."""
+    """Write a share in whole percent. Only nothing is written as 0%, and only all as 100%."""
     if math.isnan(share):
         return "–"
     if ROUNDING < share <= 0.005:

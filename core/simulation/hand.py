@@ -24,7 +24,7 @@ class Hand:
         self.t += ms
 
     def move(self, x: float, y: float, ms: float | None = None) -> None:
-        """To a point on the page: in a slight arc that speeds up and slows down or, given `ms`, evenly."""
+        """Move to a point, in a slight arc that speeds up and slows down. With `ms`, move evenly."""
         dx, dy = x - self.x, y - self.y
         start_x, start_y = self.x, self.y
         bend = 0 if ms else self.rng.gauss(0, 0.12)

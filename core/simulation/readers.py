@@ -40,7 +40,7 @@ def readers(design: Design, seed: int) -> Iterator[Recording]:
 
 
 def _important(words: Sequence[str], rng: random.Random) -> list[str]:
-    """Long and repeated words, by the reader's own whim."""
+    """Choose the words that a simulated reader finds important: long and repeated ones, with some chance."""
     appeal = {w: n * len(w) * rng.lognormvariate(0, 0.45) for w, n in Counter(words).items() if len(w) > 5}
     return sorted(appeal, key=appeal.__getitem__, reverse=True)[:LISTED]
 

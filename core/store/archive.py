@@ -144,7 +144,7 @@ def _resolved(place: str, row: Row, ids: dict[str, dict[Any, int]]) -> Row:
 
 
 def _insert(connection: Connection, table: Table, rows: list[Row], ids: dict[Any, int] | None) -> None:
-    """With `ids`, note each new row's id there."""
+    """Insert the rows. If `ids` is given, note each new row's id there under its name."""
     if ids is None:
         insert_all(connection, table, rows)
         return

@@ -55,9 +55,9 @@ FROM sent WHERE recordings.key = sent.key AND size < {MAX_RECORDING_BYTES}"""
 
 
 def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
-    """Each arrival's outcome, once all are on disk. A batch that is already there is left as it is.
+    """Write the batches to disk in one transaction, and say what became of each.
 
-    Of a batch for a recording that has reached its size limit, only the clicks are kept.
+    A batch that is already stored is left as it is.
     """
     outcomes = [Receipt.STORED] * len(arrivals)
     sizes: dict[str, int] = {}

@@ -48,7 +48,7 @@ def insert_tuples(
 def pairs(
     connection: Connection, columns: Any, ids: Iterable[int], *where: ColumnElement[bool]
 ) -> defaultdict[int, dict[str, Any]]:
-    """For the columns (owner, key, value): each owner's dictionary."""
+    """Read three columns, an owner's id, a key and a value, into a dictionary for each owner in `ids`."""
     found: defaultdict[int, dict[str, Any]] = defaultdict(dict)
     for owner, key, value in connection.execute(select(*columns).where(columns[0].in_(ids), *where)):
         found[owner][key] = value

@@ -69,7 +69,7 @@ def move_study(source: Store, study: Study, target: Store) -> None:
 
 
 def _copy_studies(old: Connection, new: Connection, which: ColumnElement[bool]) -> None:
-    """These studies, and every row that hangs from them by a foreign key."""
+    """Copy the chosen studies, and every row that hangs from them by a foreign key."""
     chosen = {studies: which}
     ids: dict[Table, dict[int, int]] = {}
     for table in metadata.sorted_tables:
@@ -87,7 +87,10 @@ def _copy_rows(
     which: ColumnElement[bool],
     ids: dict[Table, dict[int, int]],
 ) -> dict[int, int]:
-    """Rows get new ids, which are returned by their old ones. `ids` holds those of the tables referred to."""
+    """Copy the chosen rows of one table, and give each row's new id by its old one.
+
+    `ids` holds the same for the tables that these rows refer to.
+    """
     renumbered: dict[int, int] = {}
     query = select(table).where(which).order_by(*table.primary_key).execution_options(yield_per=CHUNK)
     for part in old.execute(query).mappings().partitions():

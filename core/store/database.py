@@ -121,7 +121,7 @@ class Store:
         self.engine.dispose()
 
     def _require_file(self) -> None:
-        """SQLite goes on writing, without complaint, to a file that has been deleted."""
+        """Raise an error if the SQLite file has gone. SQLite itself would go on writing to a deleted file."""
         with suppress(FileNotFoundError):
             if not self._inode or self._file.stat().st_ino == self._inode:
                 return

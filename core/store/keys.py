@@ -24,7 +24,7 @@ class Key:
 
 
 def create_key(store: Store, purpose: Purpose, label: str, study: Study | None = None) -> str:
-    """The secret. Only its digest is stored, so it cannot be shown again."""
+    """Make a key and give its secret. Only a digest is stored, so the secret cannot be shown again."""
     secret = secrets.token_urlsafe(24)
     row = {"digest": _digest(secret), "purpose": purpose, "label": label, "created_at": time.time()}
     with store.write() as connection:

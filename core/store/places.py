@@ -78,7 +78,7 @@ def count_finished(connection: Connection, study_id: int) -> int:
 
 
 def is_silent(since: float) -> ColumnElement[bool]:
-    """An active participant who has turned no page and sent no event since then."""
+    """The SQL condition for an active participant who has turned no page and sent no event since then."""
     theirs = recordings.alias()
     heard = exists().where(theirs.c.participant_id == participants.c.id, theirs.c.touched_at >= since)
     return (participants.c.status == "active") & (participants.c.seen_at < since) & ~heard
@@ -89,7 +89,10 @@ def _active(study: Study, design: Design) -> ColumnElement[bool]:
 
 
 def _counted(study_id: int, status: str) -> ColumnElement[bool]:
-    """Those of this status who hold a place: not previews, imported people or a site's visitors."""
+    """The SQL condition for the participants of this status who hold a place in the plan.
+
+    Previews, imported people and a site's visitors hold none.
+    """
     is_real = participants.c.preview == False  # noqa: E712 (only a comparison uses the index)
     is_placed = participants.c.sequence.is_not(None)
     return (participants.c.study_id == study_id) & (participants.c.status == status) & is_real & is_placed

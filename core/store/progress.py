@@ -102,7 +102,7 @@ def answer(
 
 
 def finish(store: Store, participant: Participant, quota: int | None) -> None:
-    """Mark them finished, and close the study if they fill its quota."""
+    """Mark the participant as finished, and close the study if that fills its quota."""
     with _leaving(store, participant, status="finished", finished_at=time.time()) as connection:
         if not connection or not quota or participant.preview:
             return

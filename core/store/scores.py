@@ -39,7 +39,7 @@ class Score:
 
 
 def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
-    """Those that have ended, or have been silent for `idle_s`, and have events not yet scored."""
+    """List the recordings with events not yet scored that have ended, or been silent for `idle_s` seconds."""
     silence = time.time() - recordings.c.touched_at
     due = (
         recordings.c.touched_at.is_(None) | (silence >= idle_s) | (recordings.c.ended & (silence >= SETTLE_S))

@@ -7,7 +7,7 @@ from core.store.schema import settings
 
 
 def settle(store: Store, name: str, value: str) -> str:
-    """The setting's value: this one, unless it had one already."""
+    """Set a setting unless it has a value already, and give the value that it then has."""
     with store.write() as connection:
         connection.execute(
             upsert(connection, settings).values(name=name, value=value).on_conflict_do_nothing()

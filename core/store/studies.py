@@ -70,7 +70,10 @@ def check_study_name(name: str) -> None:
 
 
 def create_study(store: Store, name: str, design: Design | None = None, **columns: Any) -> Study:
-    """A draft if it has a design; else a closed study, to import into. `columns` are those of `studies`."""
+    """Make a study: a draft if it has a design, and else a closed study to import into.
+
+    `columns` sets further columns of the table `studies`.
+    """
     check_study_name(name)
     with store.write() as connection:
         if connection.scalar(select(studies.c.id).where(studies.c.name == name)):
@@ -83,7 +86,7 @@ def create_study(store: Store, name: str, design: Design | None = None, **column
 
 
 def copy_study(store: Store, study: Study, name: str) -> Study:
-    """A draft with the same design, files and rules, and no participants."""
+    """Make a draft with the same design, files and rules as this study, and no participants."""
     design = current_design(store, study)
     if design is None:
         raise HeedlabError(f"'{study.name}' was imported, so it has no design to copy.")
@@ -169,7 +172,10 @@ def _read_design(connection: Connection, design_id: int) -> Design:
 
 
 def _encode(design: Design) -> str:
-    """A design's constraints are checked on decoding, so one that could not be read back is refused here."""
+    """Turn a design into JSON, and refuse one that could not be read back.
+
+    A design's constraints are checked only when it is decoded.
+    """
     body = msgspec.json.encode(design)
     try:
         msgspec.json.decode(body, type=Design)

@@ -43,7 +43,7 @@ _RECORDING = recordings.c.name.label("recording")
 
 
 def participants_table(store: Store, study: Study) -> pd.DataFrame:
-    """A row a participant. `status` is active, abandoned, finished or screened_out."""
+    """A row for each participant. `status` is active, abandoned, finished or screened_out."""
     design = current_design(store, study)
     silent = is_silent(time.time() - (design.abandon_after_s if design else 0))
     query = select(
@@ -110,7 +110,7 @@ def slots_table(
 
 
 def answers_table(store: Store, study: Study) -> pd.DataFrame:
-    """A row an answer. `recording` is missing where the answer is a trait, such as `gender` or `age`."""
+    """A row for each answer. `recording` is missing where the answer is a trait, such as `gender`."""
     query = select(_PARTICIPANT, _RECORDING, answers.c.question, answers.c.value).select_from(
         answers.join(participants).outerjoin(recordings, answers.c.recording_id == recordings.c.id)
     )
@@ -140,7 +140,7 @@ def _frame(store: Store, study: Study, query: Select[Any]) -> pd.DataFrame:
 
 
 def _read(connection: Connection, query: Select[Any]) -> pd.DataFrame:
-    """Numbers are floats, with NaN for none, whether or not there are rows.
+    """Run a query into a DataFrame. Numbers are always floats, with NaN where there is none.
 
     Rows come straight from the driver, and few of them are Python objects at a time.
     """

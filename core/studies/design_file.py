@@ -47,7 +47,7 @@ def format_design(design: Design) -> str:
 
 
 def read_package(path: Path) -> Package:
-    """From a design file and the files around it, or from a zip of them."""
+    """Read a design from its file and the files around it, or from a zip of them."""
     if path.stat().st_size > MAX_PACKAGE_BYTES:
         raise HeedlabError(f"{path} is over the limit of {MAX_PACKAGE_BYTES >> 20} MB.")
     data = path.read_bytes()
@@ -57,7 +57,7 @@ def read_package(path: Path) -> Package:
 
 
 def unpack_package(uploads: Mapping[str, bytes]) -> Package:
-    """From a design file uploaded with the files that it names, or from a zip of them."""
+    """Read a design that was uploaded with the files that it names, or as a zip of them."""
     files = dict(uploads)
     if len(files) == 1 and is_zip(only := next(iter(files.values()))):
         files = unzip(only, "The design", bundle.MAX_FILES, MAX_PACKAGE_BYTES)
@@ -118,7 +118,10 @@ def _with_files(value: Any, rename: Callable[[str], str], setting: str = "") -> 
 
 
 def kept_name(name: str, body: bytes) -> str:
-    """`pages/shoes-1a2b3c4d5e6f.html`. A changed file gets a new name, so what was shown stays as it was."""
+    """Name a file by its content, such as `pages/shoes-1a2b3c4d5e6f.html`.
+
+    A changed file gets a new name, so what participants were shown stays as it was.
+    """
     path = PurePosixPath(name.replace("\\", "/"))
     stem = short_name(re.sub(r"-[0-9a-f]{12}$", "", path.stem))
     suffix = ".zip" if is_zip(body) else path.suffix.lower()
@@ -127,7 +130,7 @@ def kept_name(name: str, body: bytes) -> str:
 
 
 def short_name(text: str) -> str:
-    """`red-shoes` for `Red shoes!`: fit to name a study, a stimulus or a file."""
+    """Make a text fit to name a study, a stimulus or a file, such as `red-shoes` for `Red shoes!`."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:48].strip("-") or "untitled"
 
 

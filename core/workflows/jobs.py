@@ -81,7 +81,7 @@ def resume_job(store: Store, job: Job) -> None:
 
 
 def list_jobs(store: Store) -> list[Job]:
-    """The newest first."""
+    """List the store's jobs, the newest first."""
     jobs = []
     for file in sorted(store.folder.glob(f"jobs/*/{PID_FILE}"), reverse=True):
         with suppress(FileNotFoundError):  # it is being removed
@@ -99,7 +99,7 @@ def read_job(folder: Path) -> Job:
 
 
 def cancel_job(job: Job) -> None:
-    """At once. A model enters the store in one transaction, so nothing is left half made."""
+    """End a job's process at once. A model enters the store in one transaction, so none is left half made."""
     if process := _process(job.folder):
         with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
             process.kill()

@@ -26,13 +26,13 @@ SHIPPED_NAME = "shipped"
 
 
 def list_cards(store: Store) -> dict[str, Card]:
-    """By name: the shipped model, then the newest first."""
+    """Give every model's card by its name: the shipped model's first, and then from the newest down."""
     kept = {name: decode_card(card) for name, card in model_cards(store).items()}
     return {SHIPPED_NAME: shipped_model().card} | kept
 
 
 def library_table(store: Store) -> pd.DataFrame:
-    """A row a model, with the first figure on its card."""
+    """A row for each model, with the first figure on its card."""
     using = [(name_for(study), study.name) for study in list_studies(store)]
     return pd.DataFrame(
         {

@@ -16,7 +16,10 @@ TWINS = {"simulated-serp": (SEARCH, searchers), "simulated-reading": (READING, r
 
 
 def add_samples(store: Store) -> None:
-    """Open studies for real people, and simulated twins. Once only, so that a deleted one stays deleted."""
+    """Add the sample studies, open for real people, and their simulated twins.
+
+    This happens only once for a store, so that a deleted sample stays deleted.
+    """
     claim = secrets.token_hex(8)
     if settle(store, "samples", claim) != claim:
         return

@@ -40,7 +40,10 @@ def score_pending(
 
 
 def _score_each(model: Model, pending: Sequence[Pending]) -> list[Score]:
-    """Anyone with the link can send events, so one recording that breaks the model holds up no other."""
+    """Score the recordings together or, if that fails, one by one.
+
+    Anyone with the link can send events, so a recording that breaks the model must hold up no other.
+    """
     try:
         return _score(model, pending)
     except Exception:

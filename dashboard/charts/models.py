@@ -13,7 +13,7 @@ CHANCE = {"color": GREY, "dash": "dot", "width": 1}
 
 
 def ranked(results: Sequence[Result]) -> list[Result]:
-    """Those with an AUC, the highest first."""
+    """Sort the results that have an AUC, the highest first."""
     return sorted((r for r in results if "auc" in r.figures), key=lambda r: -r.figures["auc"].value)
 
 

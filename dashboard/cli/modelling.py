@@ -132,7 +132,7 @@ def watching() -> Iterator["Watch"]:
 
 
 def print_table(frame: "pd.DataFrame") -> None:
-    """In Markdown, which reads well as it is and can be pasted."""
+    """Print a table in Markdown, which reads well as it is and can be pasted."""
     rows = [list(frame.columns), *frame.astype(str).to_numpy().tolist()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
@@ -155,7 +155,7 @@ def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = N
 
 
 def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path | None) -> None:
-    """With `out`, also write the tables and the plots there."""
+    """Print an evaluation. With `out`, also write its tables and plots into that folder."""
     from core.attention.evaluation.metrics import TITLES
     from core.attention.evaluation.reports import PUBLISHED_NOTE, published_table, tests_table, write_report
     from core.recordings.labels import SOURCES

@@ -37,7 +37,9 @@ def families() -> None:
 
     for name in MODULES:
         family = get_family(name)
-        typer.echo(f"{name}: {family.title}{' (needs PyTorch)' * family.needs_torch}\n  {family.inputs}")
+        typer.echo(
+            f"{name}: {family.title}{' (needs PyTorch)' if family.needs_torch else ''}\n  {family.inputs}"
+        )
         for preset, settings in family.presets.items():
             typer.echo(f"  --preset {preset}: " + " ".join(f"{k}={spell(v)}" for k, v in settings.items()))
 

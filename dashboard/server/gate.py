@@ -15,7 +15,7 @@ POLICY_VIOLATION = 1008
 
 
 class Gate:
-    """With no `access`, as in the demo, everyone is let in as a guest."""
+    """Decides who may reach the dashboard. With no `access`, as in the demo, everyone is a guest."""
 
     def __init__(self, dashboard: ASGIApp, access: Access | None) -> None:
         self.dashboard = dashboard

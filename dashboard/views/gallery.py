@@ -34,7 +34,7 @@ def show_gallery(recording: Recording, simulated: bool = False) -> None:
         return
     st.caption(
         f"These models do not see the page's content, only the cursor's path: here {len(path):,} "
-        f"position{'s' * (len(path) != 1)}, at most one for every {POLL_MS} ms. "
+        f"position{'' if len(path) == 1 else 's'}, at most one for every {POLL_MS} ms. "
         "Each kind reads it in one of three forms."
     )
     slot = _choose_slot(recording)

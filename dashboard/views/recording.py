@@ -136,7 +136,7 @@ def _browse(study: Study, names: list[str], scored: pd.DataFrame) -> str | None:
 def _labels(rows: pd.DataFrame) -> dict[str, str]:
     columns = (rows[column].tolist() for column in ("recording", "duration_s", "condition", "excluded"))
     return {
-        name: " · ".join(filter(None, [name, f"{seconds:.0f} s", condition, "excluded" * excluded]))
+        name: " · ".join(filter(None, [name, f"{seconds:.0f} s", condition, "excluded" if excluded else ""]))
         for name, seconds, condition, excluded in zip(*columns, strict=True)
     }
 

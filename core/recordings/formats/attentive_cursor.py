@@ -26,7 +26,7 @@ _TASK = re.compile(r"(\w+)-(native|dd)-(top[_-](?:left|right))")
 
 
 def matches(folder: Folder) -> bool:
-    """By its tables, or by the task in its logs' XML."""
+    """Recognise the dataset by its tables, or by the task in its logs' XML."""
     tables = folder.named("participants", "tsv") and folder.named("groundtruth", "tsv")
     first = next(
         (file for file in folder.with_suffix("xml") if folder.find(file.parent, file.stem, "csv")), None

@@ -50,7 +50,7 @@ class File:
 
     @property
     def long_stem(self) -> str:
-        """`ann-1` for ann/1.csv."""
+        """The file's name with its folders, such as `ann-1` for ann/1.csv."""
         return "-".join([*map(_as_text, self.name.split("/")[:-1]), self.stem])
 
     @contextmanager

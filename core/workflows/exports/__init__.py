@@ -62,7 +62,7 @@ EXPORTS = {
 
 
 def file_name(study: Study, kind: str) -> str:
-    return f"{study.name}{'-simulated' * study.simulated}-{kind}{EXPORTS[kind].suffix}"
+    return f"{study.name}{'-simulated' if study.simulated else ''}-{kind}{EXPORTS[kind].suffix}"
 
 
 def export_study(

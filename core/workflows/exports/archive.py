@@ -123,7 +123,7 @@ def _holds(store: Store, study: Study, rows_of: RowsOf) -> bool:
 
 
 def _check_body(table: str, place: str, body: Any) -> None:
-    """What the store would later fail to read is refused now."""
+    """Refuse now whatever the store would later fail to read."""
     if table == "packed":
         archive.checked(place, body, name="", participant="")
     try:

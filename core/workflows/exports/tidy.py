@@ -38,7 +38,7 @@ Writer = Callable[[IO[bytes], Columns, Iterable[pd.DataFrame]], None]
 
 
 def write(suffix: str, extract: Extract, sink: Sink) -> None:
-    """`suffix` is one of WRITERS."""
+    """Write every table and the codebook. `suffix` names the kind of file, and is a key of `WRITERS`."""
     written = {}
     overall = extract.progress
     for number, (name, table) in enumerate(TABLES.items()):
@@ -112,7 +112,7 @@ def _codebook(extract: Extract, written: dict[str, Table]) -> Iterator[tuple[str
         "study",
         "",
         "",
-        f"{naming_sentence(study)} {'Simulated data. ' * study.simulated}{study.credit}".strip(),
+        f"{naming_sentence(study)} {'Simulated data. ' if study.simulated else ''}{study.credit}".strip(),
     )
     rules = study.rules
     yield (

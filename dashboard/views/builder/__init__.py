@@ -47,7 +47,7 @@ def show() -> None:
 
 
 def _saving(draft: Draft) -> None:
-    """At the foot of the window, where it is always in view and moves nothing under the pointer."""
+    """Say whether the design is saved, at the foot of the window, where that moves nothing else."""
     with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
         if error := st.session_state.pop("builder_error", ""):
             st.error(_brief(error))
@@ -64,6 +64,6 @@ def _saving(draft: Draft) -> None:
 
 
 def _brief(message: str) -> str:
-    """Of a list of problems, the lead and the first."""
+    """Shorten a list of problems to its opening line and its first problem."""
     lines = message.splitlines()
-    return plain(" ".join(lines[:2])) + " There is more after that." * (len(lines) > 2)
+    return plain(" ".join(lines[:2])) + (" There is more after that." if len(lines) > 2 else "")

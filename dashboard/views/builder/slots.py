@@ -22,7 +22,7 @@ def show(fields: Fields) -> None:
     part = fields.part
     page = open_page(SavedPage(name=part["name"], file=part["file"]), fields.draft.read_file)
     suggested = suggestions(page)
-    offer = " Google's ads and results are suggested as slots: check them." * bool(suggested)
+    offer = " Google's ads and results are suggested as slots: check them." if suggested else ""
     st.caption(f"{page.report()} It runs no script and loads nothing from elsewhere.{offer}")
     numbers: dict[str, int] = {}
     try:

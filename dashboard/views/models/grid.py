@@ -84,7 +84,9 @@ def _form(study: Study, kinds: list[str]) -> None:
         split=split,
     )
     count = len(entries(plan)) * (len(conditions) if apart else 1)
-    st.caption(f"{count} model{'s' * (count > 1)} to fit in each split. You can cancel, and resume later.")
+    st.caption(
+        f"{count} model{'' if count == 1 else 's'} to fit in each split. You can cancel, and resume later."
+    )
     if any("weights" in preset for name in families for preset in get_family(name).presets.values()):
         st.caption(
             "The image models download ImageNet weights the first time, and can take days without a GPU."

@@ -16,7 +16,7 @@ SLOT_TITLES = dict(zip(SLOT_CHOICES, ("All slots", "Viewable slots", "Ads", "Vie
 
 
 def labelled_study() -> tuple[Study, list[str]]:
-    """If the study has no labels, the page says so and stops."""
+    """Give the chosen study and its sources of labels. If it has none, the page says so and stops."""
     study = context.study()
     kinds = sources_in(context.store(), study)
     if not kinds:
@@ -50,7 +50,7 @@ def conditions_of(study: Study) -> list[str]:
 
 
 def can_train(families: list[str]) -> bool:
-    """If PyTorch is needed and missing, says how to get it."""
+    """Tell whether these families can be trained here. If PyTorch is missing, the page says how to get it."""
     lacking = [
         get_family(name).title for name in families if get_family(name).needs_torch and not has_torch()
     ]

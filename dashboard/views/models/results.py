@@ -41,7 +41,7 @@ def show_figures(result: Result) -> None:
         figure = result.figures[name]
         column.metric(
             TITLES[name],
-            f"{figure.value:{'+' * (name == GAIN)}.3f}",
+            f"{figure.value:{'+' if name == GAIN else ''}.3f}",
             f"95% interval {figure.low:.3f} to {figure.high:.3f}",
             delta_color="off",
             delta_arrow="off",
@@ -80,7 +80,7 @@ def show_results(
 def show_table(
     results: Sequence[Result], key: str, metrics: Iterable[str], simulated: bool, rows: Sequence[str] = ()
 ) -> None:
-    """`rows` names the rows, if not by predictor."""
+    """Show a table of results. `rows` gives the rows' names, which are otherwise the predictors'."""
     frame = readable_table(results, metrics)
     if rows:
         frame = pd.concat([pd.Series(rows, name="Group"), frame.drop(columns="Predictor")], axis=1)
