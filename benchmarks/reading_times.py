@@ -10,7 +10,7 @@ from sklearn.model_selection import KFold
 
 import heedlab
 from core.base.paths import ROOT
-from core.keywords.expected import expected_ms, relative_times, word_traits
+from core.keywords.expected import relative_times, word_traits
 from core.store.studies import get_study
 from core.workflows.readings import load_texts
 from harness.motr import READERS, beside_the_authors, shares_in_tolerance
@@ -34,29 +34,35 @@ def agreement(words, folder):
 
 def prediction(texts):
     """R² of total time as a multiple of the reader's mean on the text, so that pace explains nothing."""
-    found = {"single readings": [], "means of 3 or more readers": [], "single readings, in sample": []}
+    found = {}
     for text in texts:
-        total_ms = text.readings.times().total_ms
-        total_ms = total_ms[~np.isnan(total_ms[:, 0])]
-        if len(total_ms) < 2:
+        total_ms = text.readings.times().total_ms[:, 1:]  # the first word has no prediction
+        has_read = np.nan_to_num(total_ms).any(axis=1)
+        if has_read.sum() < 2:
             continue
-        traits, own_mean = word_traits(text.readings.document), total_ms.mean(axis=1, keepdims=True)
-        seen = total_ms / own_mean
-        predicted = np.empty(seen.shape)
-        for reader in range(len(seen)):  # neither this reader nor these words are in the fit
-            others = np.delete(seen, reader, axis=0).mean(axis=0)
-            for fit, test in KFold(FOLDS, shuffle=True, random_state=0).split(traits):
-                relative = relative_times(traits[fit], others[fit], traits[test])
-                predicted[reader, test] = others[fit].mean() * relative
-        found["single readings"].append((seen.ravel(), predicted.ravel()))
-        fitted = expected_ms(text.readings.document, total_ms) / own_mean
-        found["single readings, in sample"].append((seen.ravel(), fitted.ravel()))
+        seen = total_ms[has_read] / total_ms[has_read].mean(axis=1, keepdims=True)
+        predicted = out_of_sample(word_traits(text.readings.document)[1:], seen)
+        for row, reader in enumerate(text.readers.participant[has_read]):
+            group = "developed on" if reader in READERS["developed on"] else "held out"
+            found.setdefault(f"one reader's times, {group}", []).append((seen[row], predicted[row]))
         if len(seen) >= 3:
-            found["means of 3 or more readers"].append((seen.mean(axis=0), predicted.mean(axis=0)))
-    for name, pairs in found.items():
+            found.setdefault("means of 3 or more readers", []).append((seen.mean(0), predicted.mean(0)))
+    for name, pairs in sorted(found.items()):
         seen, predicted = np.concatenate(pairs, axis=1)
         r2, r = r2_score(seen, predicted), np.corrcoef(seen, predicted)[0, 1]
-        print(f"{name}: R² {r2:.3f}, r {r:.2f}, {len(seen):,} words of {len(pairs)} texts")
+        print(f"Length and frequency predict {name}: R² {r2:.3f}, r {r:.2f}, {len(seen):,} words.")
+
+
+def out_of_sample(traits, seen):
+    """[readers, words], each predicted from the other readers' times on other words."""
+    predicted = np.empty(seen.shape)
+    for reader in range(len(seen)):
+        others = np.delete(seen, reader, axis=0).mean(axis=0)
+        for fit, test in KFold(FOLDS, shuffle=True, random_state=0).split(traits):
+            predicted[reader, test] = others[fit].mean() * relative_times(
+                traits[fit], others[fit], traits[test]
+            )
+    return predicted
 
 
 def main():

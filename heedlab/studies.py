@@ -13,6 +13,7 @@ from core.auctions.replay import replay
 from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario
 from core.base.tables import to_csv
 from core.keywords.document import Unit
+from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
 from core.store.database import Store
 from core.store.studies import get_study
@@ -20,6 +21,7 @@ from core.workflows.auctions import impressions
 from core.workflows.current_results import checked_filters, current_data
 from core.workflows.exports import study_codebook, study_table
 from core.workflows.importing import import_path
+from core.workflows.regions import study_regions
 from core.workflows.study_keywords import study_keywords
 from heedlab.auctions import Auction, Bills
 from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, plain_table, warn
@@ -38,12 +40,44 @@ class Study:
     def __repr__(self) -> str:
         return f"<Study {self.name!r}{', simulated' if self.simulated else ''}>"
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(
+        self,
+        name: str,
+        *,
+        shortest_stay_ms: float = DEFAULT_THRESHOLDS.shortest_ms,
+        longest_stay_ms: float = DEFAULT_THRESHOLDS.longest_ms,
+        opening_words: int = DEFAULT_THRESHOLDS.opening_words,
+    ) -> pd.DataFrame:
         """A tidy table of `heedlab export`, such as `participants`, `recordings`, `answers` or `slots`.
 
         Excluded recordings are in the table too, marked in the column `excluded`.
+
+        Args:
+            shortest_stay_ms: Reading times, in `words`, count the stays on a word longer than this.
+            longest_stay_ms: And shorter than this.
+            opening_words: Reading begins when the pointer is first on one of these. With 0, at once.
         """
-        return study_table(self._store, get_study(self._store, self.name), name)
+        thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
+        return study_table(self._store, get_study(self._store, self.name), name, thresholds)
+
+    def regions(
+        self,
+        marks: str | None = None,
+        *,
+        shortest_stay_ms: float = DEFAULT_THRESHOLDS.shortest_ms,
+        longest_stay_ms: float = DEFAULT_THRESHOLDS.longest_ms,
+        opening_words: int = DEFAULT_THRESHOLDS.opening_words,
+    ) -> pd.DataFrame:
+        """The reading times of each marked region in each recording that is not excluded.
+
+        `marks` has a line for each region, such as `verb: the horse [raced] past`. By default they are those
+        saved on the Keywords page. The other arguments are those of `Study.table`.
+        """
+        notes: list[str] = []
+        thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
+        table = study_regions(self._store, self.name, marks, thresholds, notes.append)
+        warn(notes)
+        return table.assign(simulated=self.simulated)
 
     def codebook(self) -> pd.DataFrame:
         """What each column of each table means, and the wording of each question."""

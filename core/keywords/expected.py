@@ -26,8 +26,6 @@ def relative_times(traits: np.ndarray, total_ms: np.ndarray, for_traits: np.ndar
     """
     from sklearn.linear_model import PoissonRegressor  # slow to import, and only spotlight reading needs it
 
-    if not total_ms.any():
-        return np.ones(len(for_traits))
     centre = traits.mean(axis=0)
     model = PoissonRegressor(alpha=SHRINKAGE).fit(traits - centre, total_ms / total_ms.mean())
     return model.predict(for_traits - centre)
@@ -37,6 +35,12 @@ def expected_ms(document: Document, total_ms: np.ndarray) -> np.ndarray:
     """[readers, words]: each reader's own time on the text, shared out as length and frequency predict.
 
     The prediction is fitted on these readers' `total_ms`, in which a slow reader counts like any other.
+    The first word has none, and is NaN: readers rest on it while they get ready.
     """
-    traits, own_mean = word_traits(document), total_ms.mean(axis=1, keepdims=True)
-    return own_mean * relative_times(traits, (total_ms / own_mean).mean(axis=0), traits)
+    traits, total_ms = word_traits(document)[1:], total_ms[:, 1:]
+    expected = np.full((len(total_ms), 1 + len(traits)), np.nan)
+    if (has_read := total_ms.any(axis=1)).any():
+        own_mean = total_ms[has_read].mean(axis=1, keepdims=True)
+        usual = (total_ms[has_read] / own_mean).mean(axis=0)
+        expected[has_read, 1:] = own_mean * relative_times(traits, usual, traits)
+    return expected

@@ -57,7 +57,8 @@ def shaded_text(html: str, shade: np.ndarray, tips: Sequence[str], unit: str) ->
         return f'<span data-w="{word}" title="{tips[word]}"{colour}>'
 
     body = re.sub(r'<span data-w="(\d+)">', paint, html)
-    scale = f'<small>0<span class="heed-scale"></span>{most:.3g} {unit}</small>' if most else ""
+    top = f"{most:,.0f}" if most >= 100 else f"{most:.3g}"
+    scale = f'<small>0<span class="heed-scale"></span>{top} {unit}</small>' if most else ""
     return f'{_STYLE}<div class="heed-text" dir="auto" tabindex="0">{body}</div>{scale}'
 
 

@@ -24,6 +24,7 @@ WHAT_IMPORTS = """
 |---|---|
 | **evtrack logs** | The folder or a zip of it, with each log's `.xml` beside its `.csv` |
 | **The Attentive Cursor Dataset** or **AdSERP** | The dataset's folder, or a zip of it |
+| **Mouse Tracking for Reading** (MoTR) | Its table of results, or a folder with a table for each reader |
 | **A table of events** | CSV, Excel or Parquet, with `t_ms`, `x`, `y`, and a `trial` if it holds several |
 | **A study archive** | The zip that this page or `heedlab export` wrote |
 

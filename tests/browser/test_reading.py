@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from core.recordings.reading_times import Thresholds
 from core.store.keys import create_key
 from core.store.studies import create_study, get_study
 from core.store.tables import recordings_table
@@ -110,6 +111,8 @@ def test_three_readers_give_the_expected_measures_and_rankings(server, new_page,
     assert np.flatnonzero(readings.dwell_s[1] > 1).tolist() == [gearbox, staff]
     assert readings.dwell_s[1, gearbox] >= 2.15
     assert np.flatnonzero(readings.selections[1]).tolist() == [trusted]
+    times = readings.times(Thresholds(1000, 60_000, opening_words=0))
+    assert np.flatnonzero(times.total_ms[1] > 1100).tolist() == [gearbox, staff]
     assert not readings.dwell_s[2].any()
     assert readings.moved.tolist() == [True, True, False]
 

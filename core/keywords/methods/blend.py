@@ -56,10 +56,9 @@ def _beyond_expected(readings: Readings) -> tuple[np.ndarray, np.ndarray]:
     """For readers under a spotlight: the seconds on each word beyond the usual, and the moves back to it."""
     times = readings.times()
     total_ms = np.nan_to_num(times.total_ms)
-    extra_ms, has_read = np.zeros(total_ms.shape), total_ms.any(axis=1)
-    if has_read.any():
-        extra_ms[has_read] = total_ms[has_read] - SLACK * expected_ms(readings.document, total_ms[has_read])
-    return np.maximum(extra_ms, 0) / 1000, np.nan_to_num(times.regressions_in)
+    extra_ms = total_ms - SLACK * expected_ms(readings.document, total_ms)
+    is_judged = ~np.isnan(extra_ms)
+    return np.fmax(extra_ms, 0) / 1000, np.where(is_judged, times.regressions_in, 0)
 
 
 def _pace(readings: Readings) -> np.ndarray:

@@ -68,10 +68,18 @@ def read(folder: Folder) -> Contents:
 
 
 def _is_trace(file: File) -> bool:
+    """Whether it has the needed columns, or all but one and is no plain table of events either."""
+    if _headings(file, (*_NEEDED, *_OTHERS)):
+        return True
+    lacking = {column.name for column in _NEEDED} - _headings(file, _COLUMNS)
+    return len(lacking) == 1 and not isinstance(event_table.try_header(file), Header)
+
+
+def _headings(file: File, columns: tuple[Column, ...]) -> set[str]:
     try:
-        return bool(header_of(file, (*_NEEDED, *_OTHERS)))
+        return set(header_of(file, columns).names)
     except HeedlabError:
-        return False
+        return set()
 
 
 def _recordings(files: list[File], contents: Contents) -> Iterator[Recording]:
@@ -94,6 +102,7 @@ def _recordings(files: list[File], contents: Contents) -> Iterator[Recording]:
 
 def _samples(file: File, contents: Contents) -> pd.DataFrame:
     """The file's samples of the cursor. Its other rows hold answers to questions."""
+    header_of(file, (*_NEEDED, *_OTHERS))  # which names a column that the file lacks
     parts = []
     for part in read_in_parts(file, _COLUMNS):
         parts.append(part)
@@ -110,6 +119,7 @@ def _samples(file: File, contents: Contents) -> pd.DataFrame:
         "the row names no reader, though others do": (rows.reader == "") & (rows.reader != "").any(),
         "the row has no time": ~np.isfinite(rows.t),
         "the row has no position on a page": ~((rows.x.abs() < MAX_PIXELS) & (rows.y.abs() < MAX_PIXELS)),
+        "no row says which word it is on": (rows.word_nr >= 0) & (rows.word == "").all(),
         "the word's number is not a whole number": rows.word_nr % 1 != 0,
         f"the word's number is over the limit of {MAX_WORDS:,} words a passage": rows.word_nr >= MAX_WORDS,
     }
@@ -139,11 +149,10 @@ def _recording(rows: pd.DataFrame, name: str, reader: str, file: File) -> Record
     events = Events.of(t, np.full(len(t), Kind.MOVE), x, y)
     page, viewport, _ = page_and_viewport(events, None, None)
 
-    met, first_rows = np.unique(word, return_index=True)
-    met, first_rows = met[met >= 0], first_rows[met >= 0]
-    written = np.full(word.max() + 1, "", object)
-    written[met] = rows.word.to_numpy()[first_rows]
-    has_box = np.isfinite(boxes[first_rows]).all(axis=1)
+    spelled = rows.word.to_numpy()
+    written, naming = np.full(word.max() + 1, "", object), _first_rows(word, spelled != "")
+    written[word[naming]] = spelled[naming]
+    placing = _first_rows(word, np.isfinite(boxes).all(axis=1))
     changes = np.flatnonzero(np.diff(word, prepend=-1))
     return Recording(
         name,
@@ -151,11 +160,17 @@ def _recording(rows: pd.DataFrame, name: str, reader: str, file: File) -> Record
         events,
         viewport,
         page,
-        words=(WordLayout(0, met[has_box], boxes[first_rows][has_box]),) if has_box.any() else (),
+        words=(WordLayout(0, word[placing], boxes[placing]),) if len(placing) else (),
         passage=Passage(tuple(written), events.t[changes], word[changes]),
         logs_clicks=False,
         spotlight=SPOTLIGHT,
     )
+
+
+def _first_rows(word: np.ndarray, is_usable: np.ndarray) -> np.ndarray:
+    """The first usable row of each word that has one, in the order of the text."""
+    rows = np.flatnonzero(is_usable & (word >= 0))
+    return rows[np.unique(word[rows], return_index=True)[1]]
 
 
 def _on_page(xy: np.ndarray, boxes: np.ndarray) -> np.ndarray:

@@ -55,6 +55,7 @@ def _marks(selection: Selection) -> str:
             "Regions",
             saved_marks(store, study),
             placeholder="verb: the horse [raced] past\nending: the barn fell",
+            height="content",
             key=f"regions-{study.id}",
         )
         st.caption(HOW_TO_MARK)

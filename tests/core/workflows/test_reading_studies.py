@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import heedlab
 from core.base.errors import HeedlabError
 from core.keywords.reading_ranking import rank
 from core.keywords.regions import compare_regions
@@ -65,6 +66,15 @@ def test_an_archive_brings_back_the_words_and_the_marks(store, tmp_path):
     assert saved_marks(store, again) == GARDEN_PATH_MARKS
 
 
+def test_python_imports_a_table_and_takes_thresholds_and_marks(tmp_path):
+    study = heedlab.import_study(trace("One two three", [(0, 100), (1, 200), (2, 300)]), "s", data=tmp_path)
+    assert study.table("words").total_ms.tolist() == [0, 200, 300]
+    assert study.table("words", shortest_stay_ms=50, longest_stay_ms=250).total_ms.tolist() == [100, 200, 0]
+    assert study.regions("start: one two", shortest_stay_ms=0).first_pass_ms.tolist() == [300]
+    with pytest.raises(HeedlabError, match="No region is marked"):
+        study.regions()
+
+
 def test_the_commands_default_thresholds_are_the_usual_ones():
     given = inspect.signature(export).parameters
     defaults = (given[name].default for name in ("shortest_stay_ms", "longest_stay_ms", "opening_words"))
@@ -100,14 +110,14 @@ def test_marks_that_cannot_be_used_are_named(store, tmp_path):
 
 
 def test_keywords_rise_only_by_time_beyond_what_length_and_frequency_predict(store, tmp_path):
-    sentence = "The cat and the dog, an extraordinarily idiosyncratic pair, sat on a mat by the old red door."
+    sentence = "Tom and the dog, an extraordinarily idiosyncratic pair, sat on a mat by the old red door."
     usual_ms = [200 + 50 * (len(word) - 1) for word in sentence.split()]
     mat = sentence.split().index("mat")
-    stays = [(word, 900 if word == mat else ms) for word, ms in enumerate(usual_ms)]
+    stays = [(word, 900 if word in (0, mat) else ms) for word, ms in enumerate(usual_ms)]
     assert max(usual_ms) == 900  # the long word is read for as long as the short one
     [text] = load_texts(store, motr_study(store, tmp_path, [trace(sentence, stays)])).texts
     raised = [keyword.text for keyword in rank(text.readings, top=20) if keyword.parts["dwell"] > 0]
-    assert raised == ["mat"]
+    assert raised == ["mat"]  # and not the first word, on which readers get ready
 
 
 @pytest.mark.parametrize("names", [{}, RAW_NAMES], ids=["traces", "raw"])

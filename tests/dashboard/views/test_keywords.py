@@ -13,7 +13,8 @@ from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
 from harness.designs import open_study
-from tests.readers import READING, reader, reading_study
+from harness.motr import trace
+from tests.readers import GARDEN_PATH_MARKS, READING, garden_path_trials, motr_study, reader, reading_study
 
 
 @pytest.fixture
@@ -184,3 +185,30 @@ def test_a_stakeholder_cannot_single_out_readers_by_comparing_filters(show, stor
         shared = show(study, role=Role.STAKEHOLDER, condition=condition)
         assert list(rankings(shared)) == ["tfidf", "textrank", "first"]
         assert "lists of important words" not in words(shared)
+
+
+def test_an_imported_study_is_shaded_by_reading_times_under_the_chosen_thresholds(show, store, tmp_path):
+    stays = [(0, 200), (1, 100), (2, 300), (0, 900)]
+    app = show(motr_study(store, tmp_path, [trace("Solar wind farms", stays)]))
+
+    def shading():
+        return BeautifulSoup(app.get("html")[0].proto.body, "lxml")
+
+    assert shading().small.text == "01,100 ms" and not shading().select("[data-w]")[1].get("style")
+    app.selectbox(key="measure").set_value("go_past_ms")
+    app.number_input(key="shortest").set_value(50).run()
+    assert shading().small.text == "01,200 ms" and shading().select("[data-w]")[1].get("style")
+
+
+def test_regions_are_kept_and_compared_but_no_reading_time_is_on_a_share_link(show, store, tmp_path):
+    study = motr_study(store, tmp_path, garden_path_trials(12))
+    app = show(study, "Regions")
+    app.text_area[0].set_value(GARDEN_PATH_MARKS)
+    app.button[0].click().run()
+    app = show(study, "Regions")
+    app.selectbox(key="measure").set_value("go_past_ms").run()
+    assert "verb: “hard” is clearly above “easy”" in words(app)
+    shared = show(study, "Regions", Role.STAKEHOLDER)
+    assert "Regions" not in [tab.label for tab in shared.tabs] and rankings(shared)
+    assert "Go-past" not in "".join(element.proto.body for element in shared.get("html"))
+    assert all("Reading times" not in group.options for group in shared.get("button_group"))

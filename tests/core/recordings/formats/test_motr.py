@@ -80,3 +80,11 @@ def test_a_bad_row_is_named_with_its_cause(tmp_path, column, value, cause):
     table.loc[3, column] = value
     with pytest.raises(HeedlabError, match=f"ann.csv, line 5: .*{cause}"):
         read(tmp_path, table)
+
+
+def test_a_raw_file_that_lacks_a_column_or_its_words_is_refused_with_the_cause(tmp_path):
+    raw = trace(TEXT, STAYS).rename(columns=RAW_NAMES)
+    with pytest.raises(HeedlabError, match="no column is called 'word'"):
+        read(tmp_path, raw.drop(columns="Word"))
+    with pytest.raises(HeedlabError, match="no row says which word"):
+        read(tmp_path, raw.assign(Word=""))
