@@ -1,5 +1,6 @@
 // Which parts of an element a person can see, once clipping, fading and the layers on top are taken away.
-const LEAST_CONTRAST = 0.5; // a part is seen if this share of its contrast reaches the eye
+// A part is hidden if no more than this share of its contrast reaches the eye. The usual scrim behind a dialog leaves just this.
+const HIDDEN_CONTRAST = 0.5;
 const MOST_PARTS = 32;
 const SLIGHT_RADIUS = 30; // in pixels or percent; corners that are rounded less are taken to be square
 const GRID = 12; // a shape that is not a box is tested at this many points each way
@@ -93,7 +94,7 @@ function coversBy(survey, element, target, box, layers) {
 function clearParts(survey, element, content, box) {
   const shown = standingOf(content), view = viewBox();
   const clipped = overlap(box, standingOf(areaOf(ownBox(element)) ? element : content).clip);
-  if (!areaOf(clipped) || shown.opacity < LEAST_CONTRAST || !isDrawn(content)) return [];
+  if (!areaOf(clipped) || shown.opacity <= HIDDEN_CONTRAST || !isDrawn(content)) return [];
   const isBackground = !MEDIA.test(content.localName) && !content.firstChild;
   const layers = [...shown.layers, [isBackground ? BACKGROUND_Z : CONTENT_Z, content]];
   let parts = shapeOf(element, clipped, shown.cutOut).map((part) => [part, shown.opacity]);
@@ -106,7 +107,7 @@ function clearParts(survey, element, content, box) {
         const under = overlap(part, reach), dimmed = contrast * (1 - cover.opacity);
         if (!areaOf(under) || !cover.opacity) return [[part, contrast]];
         const beside = without(part, under).map((piece) => [piece, contrast]);
-        return dimmed < LEAST_CONTRAST ? beside : [...beside, [under, dimmed]];
+        return dimmed <= HIDDEN_CONTRAST ? beside : [...beside, [under, dimmed]];
       });
     }
   }

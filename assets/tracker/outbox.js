@@ -6,6 +6,7 @@ const waiting = [];
 // Browsers under a program's control, and crawlers that run scripts, say so.
 const automated = navigator.webdriver || /Headless|Lighthouse|bot\/|spider|crawler|\+http/i.test(navigator.userAgent);
 let pause = 0, retry, leaving, opened;
+let keepElsewhere; // if a later part sets it, it is given the batches that storage would not take
 
 // Storage may be blocked or full.
 const storage = (use) => {
@@ -15,6 +16,8 @@ const storage = (use) => {
   } catch {}
 };
 
+const save = (id, item) => storage((store) => (store[id] = JSON.stringify(item)));
+
 // Takes over what an earlier page, or another tab, has not yet delivered.
 function adopt() {
   storage((store) => {
@@ -22,18 +25,13 @@ function adopt() {
   });
   if (opened) return;
   opened = true;
-  // Without storage, the tab's name is what outlives a reload.
-  if (window.name.startsWith(PREFIX)) {
-    for (const [id, item] of JSON.parse(window.name.slice(PREFIX.length))) held.set(id, item);
-    window.name = "";
-  }
   addEventListener("online", resume);
   addEventListener("pageshow", () => (leaving = false));
   addEventListener("pagehide", () => {
     leaving = true;
     resume();
-    const unsaved = [...held].filter(([id, item]) => !storage((store) => (store[id] = JSON.stringify(item))));
-    if (unsaved.length && !window.name && unsaved[0][1][0][0] == "/") window.name = PREFIX + JSON.stringify(unsaved);
+    const unsaved = [...held].filter(([id, item]) => !save(id, item));
+    if (unsaved.length) keepElsewhere?.(unsaved);
   });
 }
 
@@ -84,7 +82,7 @@ function post(url, batch, onAnswer, about) {
   const item = [url, JSON.stringify(about ? { ...about, batch } : batch), onAnswer];
   if (!opened) adopt();
   held.set(id, item);
-  storage((store) => (store[id] = JSON.stringify(item)));
+  save(id, item);
   if (batch.z) resume();
   else pump();
 }

@@ -1,6 +1,8 @@
 // What an element draws: whether a slot has anything in it, and how much a layer hides of what is under it.
 const MEDIA = /^(img|canvas|video|iframe|object|embed)$/;
 const LEGIBLE_BLUR_PX = 4; // ordinary text cannot be read through more
+// What sites write over the place for an ad, whether or not one comes. Blank text matches too.
+const LABEL = /^[\s\p{P}]*((ads?|advert\S*|sponsored|loading|anzeige|werbung|pubb?lici\S*|reklam\S*)[\s\p{P}]*)?$/iu;
 const pictures = new WeakMap(); // element -> [what it showed, its opacity]
 
 const isBlurred = (filter) => /blur\(([\d.]+)/.exec(filter)?.[1] > LEGIBLE_BLUR_PX;
@@ -40,8 +42,8 @@ function mediaOpacity(element) {
   return MEDIA.test(element.localName) && contentOf(element) ? 1 : 0;
 }
 
-// The first element that shows something: text, a picture, a frame that is not blank, or a coloured box.
-// A slot's own colour is only its placeholder, and a picture of one pixel only counts visits.
+// The first element that shows something: text, a picture, a frame that is not blank, or a child's gradient.
+// A label, a plain colour and a gradient that shimmers are placeholders. A picture of one pixel only counts visits.
 function contentOf(element, isChild) {
   const style = getComputedStyle(element), name = element.localName;
   if (isChild && (style.display == "none" || style.opacity == 0)) return;
@@ -51,11 +53,11 @@ function contentOf(element, isChild) {
     return isBlank ? undefined : element;
   }
   const nodes = [...element.childNodes, ...(element.shadowRoot?.childNodes ?? [])];
-  if (nodes.some((node) => node.nodeType == 3 && node.data.trim())) return element;
+  if (nodes.some((node) => node.nodeType == 3 && !LABEL.test(node.data))) return element;
   for (const child of childrenOf(element)) {
     const content = contentOf(child, true);
     if (content) return content;
   }
-  const isPainted = /url\(/.test(style.backgroundImage) || (isChild && backgroundOpacity(style));
+  const isPainted = (isChild && style.animationName == "none" ? /url|gradient/ : /url/).test(style.backgroundImage);
   if (isPainted && areaOf(ownBox(element)) > 1) return element;
 }

@@ -1,9 +1,10 @@
-// Turns what happens on the page into numbered batches. It never listens to the keyboard.
+// Turns what happens on the page into numbered batches. Of typing, it keeps only that someone is there.
 // The kinds of event, as core/recordings/recording.py numbers them.
 const MOVE = 0, CLICK = 1, HOVER = 2, DOWN = 3, UP = 4, SCROLL = 5, RESIZE = 6;
 const FOCUS = 7, BLUR = 8, SHOW = 9, HIDE = 10, LEAVE = 11, SELECT = 12, END = 13;
 const LOOK_MS = 200; // how often the page is looked at
 const BATCH_MS = 2000;
+const PRESENCE_MS = 2000;
 const BATCH_EVENTS = 250, BATCH_LAYOUT_CHARACTERS = 20000; // a batch with more is sent at once
 // Parts that follow more than the slots add a function here. It is called as a recording begins, and returns
 // a list of what it follows: each has a box(), and a look(settled) that is called at every look at the page.
@@ -116,8 +117,10 @@ function record(stream, emit, nameImpression = (element, name) => name) {
   });
   on(window, "scroll", () => noteView());
   on(visualViewport, "scroll", () => noteView());
-  // Scrolling a pane inside the page moves no window, but shows that someone is there.
-  on(window, "wheel", (event) => focused && event.timeStamp - start - inputAt > BATCH_MS && add(FOCUS));
+  // Typing, or scrolling a pane inside the page, shows that someone is there. That is noted too seldom to give a rhythm.
+  for (const type of ["keydown", "wheel"]) {
+    on(window, type, (event) => event.isTrusted && focused && event.timeStamp - start - inputAt > PRESENCE_MS && add(FOCUS));
+  }
 
   function focus(has) {
     if (focused !== (focused = has)) add(has ? FOCUS : BLUR);
@@ -147,6 +150,8 @@ function record(stream, emit, nameImpression = (element, name) => name) {
     if (shown && inFrame()) focus(document.hasFocus());
   }
   on(window, "resize", watch);
+  // Until a pointer is used, the device's main one stands for it.
+  if (matchMedia("(pointer:coarse)").matches) extras.d = "touch";
   watch(true);
   show(!document.hidden);
   const timers = [

@@ -30,7 +30,7 @@ function sender(server, { study, stimulus, condition }, page, onRefused) {
 // before the page: if a slot goes before `settledAt`, it was the last page's, and the view begins again.
 function pageView(server, settings, restart, settledAt, routed) {
   const page = pageName(), early = [];
-  const carried = routed ? slotElements().filter(isShown).map((slot) => [slot, marksOf(slot)]) : [];
+  const inherited = routed ? slotElements().filter(isShown).map((slot) => [slot, marksOf(slot)]) : [];
   let send, dropped;
   function emit(batch) {
     early.push(batch);
@@ -43,15 +43,18 @@ function pageView(server, settings, restart, settledAt, routed) {
     early.splice(0).forEach(send);
   }
   const timer = setInterval(() => {
-    if (carried.some(([slot, marks]) => !isShown(slot) || isReplaced(marks, marksOf(slot)))) restart(true, settledAt);
+    if (inherited.some(([slot, marks]) => !isShown(slot) || isReplaced(marks, marksOf(slot)))) restart(true, settledAt);
     else if (performance.now() > settledAt) release();
   }, 50);
   let full;
-  const stop = record(1, emit, impressionNamer(() => (full ??= setTimeout(() => restart()))));
+  const { nameImpression, countShowing } = impressions(() => (full ??= setTimeout(() => restart())));
+  const stop = record(1, emit, nameImpression);
   return (look, dropIfUnsettled) => {
     clearTimeout(full);
     dropped ||= dropIfUnsettled && !send;
     stop(look);
+    // A view that ended before it settled is too short for an estimate, so it leaves its ads to the next.
+    if (!dropped && performance.now() > settledAt) countShowing();
   };
 }
 

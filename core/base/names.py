@@ -8,6 +8,7 @@ from msgspec import Meta
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 # A slot's kind and its number among that kind, such as native_ad:0. Where a site refreshes an ad, each later
 # impression is a slot of its own, with its number after a point: the second is native_ad:0.2.
+# An ad that an earlier page view has counted, and that is still showing, has the number 0: native_ad:0.0.
 SLOT_PATTERN = r"[a-z][a-z0-9_]{0,31}:[0-9]{1,4}(?:\.[0-9]{1,3})?"
 
 Name = Annotated[str, Meta(pattern=rf"^{NAME_PATTERN}\Z")]
@@ -22,3 +23,8 @@ def slot_place(slot: str) -> str:
 def impression_number(slot: str) -> int:
     """Which of its slot's impressions this is: 1 for `ad:0`, and 2 for `ad:0.2`."""
     return int(slot.partition(".")[2] or 1)
+
+
+def is_carried_over(slot: str) -> bool:
+    """Whether this is an ad that an earlier page view has already counted."""
+    return slot.endswith(".0")

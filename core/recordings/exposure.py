@@ -17,7 +17,10 @@ from core.recordings.timeline import Timeline
 Rows = np.ndarray | slice
 EVERY_ROW = slice(None)
 
-NOT_SERVED = "not served: the slot was empty"  # why a slot that is not `Slots.served` has no estimate
+# The reasons for which a slot is no impression, and so has no estimate.
+NOT_SERVED = "not served: the slot was empty"
+CARRIED_OVER = "counted in an earlier page view"
+NO_IMPRESSION = (NOT_SERVED, CARRIED_OVER)
 
 
 def visible_share(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:

@@ -14,7 +14,7 @@ from core.attention.training.scaling import fit_scaling
 from core.attention.training.splits import SPLITS, TEST
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
-from core.recordings.exposure import NOT_SERVED
+from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.labels import SOURCES
 from core.store.database import Store
 from core.store.recordings import load_recordings
@@ -48,7 +48,7 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
         rows = slots.index.isin(estimates.index)
         slots.loc[rows, estimates.columns] = estimates.loc[slots.index[rows]]
 
-    slots = slots[slots.reason != NOT_SERVED].reset_index()
+    slots = slots[~slots.reason.isin(NO_IMPRESSION)].reset_index()
     known = slots.participant.isin(familiar)
     unseen = slots[~known].astype({"label": int})
     needs_box = get_family(model.card.family).needs_box(model.card.settings)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from core.recordings.exposure import NOT_SERVED
+from core.recordings.exposure import NO_IMPRESSION
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
 from core.results.recognition import recognition_answers
 from core.results.traits import group_traits, with_devices
@@ -33,7 +33,7 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
     slots = slots_table(store, study, numbers=[n for n in MEASURED if n in SLOT_NUMBERS])
-    impressions = (slots.slot != WHOLE_PICTURE) & (slots.reason != NOT_SERVED)
+    impressions = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
     slots = slots.loc[impressions, [*_SLOT_COLUMNS, *MEASURED]]
     slots = slots.merge(
         recordings[["recording", "condition", "page", *factor_columns(recordings)]], on="recording"

@@ -1,8 +1,8 @@
 """The tracker against the screen, on small pages whose answer is plain to the eye.
 
 Each page in gallery/ has a striped ad, and states in a <meta> how much of it can be seen. The truth comes
-from two screenshots with the stripes' colours swapped: a pixel of the ad is seen if it changes by half or
-more of the way from black to white. A page that defines `act()` is changed by it during the recording.
+from two screenshots with the stripes' colours swapped: a pixel of the ad is seen if it changes by over
+half of the way from black to white. A page that defines `act()` is changed by it during the recording.
 """
 
 import io
@@ -62,7 +62,7 @@ def seen_pixels(page):
     before = screenshot()
     for frame in page.frames:
         frame.evaluate(SWAP_COLOURS)
-    return np.abs(screenshot() - before) >= 255 / 2
+    return np.abs(screenshot() - before) > 128  # half of 255, as the screen rounds it
 
 
 def random_style(rng):

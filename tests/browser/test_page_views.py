@@ -3,8 +3,10 @@
 import re
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+from core.recordings.measures import slot_measures
 from core.recordings.recording import Kind
 from core.store.studies import set_state
 from core.store.tables import participants_table, recordings_table
@@ -151,6 +153,31 @@ def test_each_route_is_a_page_view(page, server, site, browser_script):
         ("/shop", 6000),
     ]
     assert len({view.participant for view in views}) == 1
+
+
+def test_typing_shows_that_someone_is_there_and_nothing_more(page, server, site):
+    study, address = site.publish(PAGE + "<textarea autofocus></textarea>")
+    open_with_still_clock(page, address)
+    page.evaluate(GIVE_CONSENT)
+    for key in "a secret that takes some time to be typed":
+        page.clock.run_for(700)
+        page.keyboard.type(key)
+    page.goto("about:blank")
+    (view,) = page_views(server, study, 1)
+    assert slot_measures(view).in_view_s[0] == pytest.approx(41 * 0.7)
+    typed = view.events.t > 0
+    assert set(view.events.kind[typed]) <= {Kind.FOCUS, Kind.HIDE, Kind.END}
+    assert not view.events.x[typed].any() and not view.events.y[typed].any()
+    assert np.diff(view.events.t[view.events.kind == Kind.FOCUS]).min() > 2000
+
+
+def test_a_page_view_on_a_phone_is_by_touch_before_any_touch(new_page, server, site):
+    study, address = site.publish(PAGE)
+    for page in (new_page(has_touch=True, is_mobile=True), new_page()):
+        page.goto(address)
+        consent(page)
+        page.goto("about:blank")
+    assert [view.pointer for view in page_views(server, study, 2)] == ["touch", "mouse"]
 
 
 @pytest.mark.parametrize("options", [AS_A_PERSON[:1], AS_A_PERSON[1:]])

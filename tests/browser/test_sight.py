@@ -17,7 +17,7 @@ SCROLL_TO = "(y) => new Promise((done) => (addEventListener('scroll', done, { on
 
 
 def ad(number, style=""):
-    return f'<div data-heed-slot="ad:{number}" style="width:300px;height:200px;{style}">Ad</div>'
+    return f'<div data-heed-slot="ad:{number}" style="width:300px;height:200px;{style}">Offer</div>'
 
 
 def begin(page, html, **options):
@@ -84,7 +84,7 @@ def test_changes_to_a_crowded_page_are_found_at_the_next_look(page):
 # and a scripted mouse then goes straight to it, where a real one tells the page around it first.
 def test_a_pointer_that_enters_a_frame_is_on_its_ad(page, tmp_path):
     with serving(tmp_path) as port, serving(tmp_path) as other_port:
-        (tmp_path / "ad.html").write_text("Ad")
+        (tmp_path / "ad.html").write_text("Offer")
         frame = f'<iframe src="http://127.0.0.1:{other_port}/ad.html" height="200"></iframe>'
         (tmp_path / "page.html").write_text(
             f'<!doctype html><p data-heed-slot style="margin:100px">{frame}</p>'

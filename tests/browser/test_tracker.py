@@ -136,7 +136,7 @@ def test_an_ad_blocker_is_screened_out(page, server, hidden):
 
 def test_a_site_with_a_frame_and_attributes_of_its_own(page, server, site):
     study, address = site.publish("""
-      <div data-heed-slot="ad"><iframe srcdoc="Ad" width="600" height="100"></iframe></div>
+      <div data-heed-slot="ad"><iframe srcdoc="Offer" width="600" height="100"></iframe></div>
       <p data-heed-slot="ad:0">Ad <img data-w="50%" width="9" height="9"></p>""")
     page.goto(address)
     consent(page)
@@ -168,7 +168,7 @@ def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, serve
 
 def test_one_tag_on_another_site_records_only_after_consent(page, server, site):
     study, address = site.publish("""
-      <div data-heed-slot="ad" style="height:400px">Ad</div>
+      <div data-heed-slot="ad" style="height:400px">Offer</div>
       <p data-heed-slot style="margin-top:3000px">Ad""")
     page.goto(f"{address}?email=private")
     sweep(page, 10)

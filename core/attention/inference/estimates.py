@@ -14,10 +14,11 @@ from core.attention.inference.runtime import Graph
 from core.attention.models.families import get_family
 from core.attention.models.family import OUTPUTS, Example
 from core.base.errors import HeedlabError
+from core.base.names import is_carried_over
 from core.base.outputs import require_free, write_files
 from core.base.paths import ASSETS
 from core.recordings.basis import CURSOR, EXPOSURE
-from core.recordings.exposure import NOT_SERVED
+from core.recordings.exposure import CARRIED_OVER, NOT_SERVED
 from core.recordings.measures import SlotMeasures, has_box
 from core.recordings.polling import has_cursor
 from core.recordings.recording import Recording
@@ -29,7 +30,7 @@ _KIND_OF_OUTPUT = "a model"
 
 MIN_DURATION_MS = 1000
 
-# Why a slot has no estimate, besides NOT_SERVED. The first two apply only to a model that needs a cursor.
+# Why a slot has no estimate, besides NO_IMPRESSION. The first two are only for a model that needs a cursor.
 TOUCH = "made by touch"
 TOO_STILL = "under five cursor positions"
 TOO_SHORT = "under a second long"
@@ -167,6 +168,7 @@ def _reasons(card: Card, recording: Recording) -> np.ndarray:
         reasons[~has_box(recording)] = NO_BOX
     if reason := why_unscored(recording, card.needs_cursor):
         reasons[:] = reason
+    reasons[[is_carried_over(name) for name in recording.slots.names]] = CARRIED_OVER
     reasons[~recording.slots.served] = NOT_SERVED
     return reasons
 

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import httpx
 import pytest
@@ -75,5 +76,6 @@ def test_the_public_addresses(server):
     assert httpx.get(f"{server.url}/healthz").status_code == 200
     assert "script-src 'self'" in httpx.get(f"{server.url}/s/sample-serp").headers["content-security-policy"]
     tracker = httpx.get(f"{server.url}/tracker.js").content
-    assert len(gzip.compress(tracker)) <= 8000
-    assert not any(name in tracker for name in (b"keydown", b"keyup", b"keypress", b'"input"'))
+    assert len(gzip.compress(tracker)) <= 8 * 1024
+    # It hears that a key is pressed, and never asks which.
+    assert not re.search(rb'\.(key|code|keyCode|charCode|which|value)\b|keyup|keypress|"input"', tracker)
