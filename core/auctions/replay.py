@@ -63,8 +63,10 @@ def replay(ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int 
 
     rivals = np.bincount(at, minlength=len(markets))[market]
     notes = _notes(ads, rivals[known], bids.index.difference(offers.line.tolist()).tolist(), scenario)
+    # Scripts may count columns, so these two stand after the ones that were released before them.
+    last = ads.filter(["basis", "impression"])
     return Replay(
-        ads.drop(columns="kind").assign(**bills),
+        ads.drop(columns=["kind", *last]).assign(**bills).join(last),
         pd.DataFrame({"advertiser": names} | totals),
         notes,
         has_ties,

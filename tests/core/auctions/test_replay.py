@@ -44,6 +44,12 @@ def test_each_impression_is_billed_at_the_runner_ups_price_and_none_without_an_e
     assert "no estimate, so never billed: 1 of 4" in result.notes[0]
 
 
+def test_the_bills_follow_the_columns_that_they_always_followed():
+    bills = billed("advertiser,bid\nAcme,30", ADS.assign(basis="cursor", impression=[1, 1, 1, 2])).bills
+    assert "clicked,ppa_advertiser" in ",".join(bills)
+    assert bills.iloc[-1, -2:].to_dict() == {"basis": "cursor", "impression": 2}
+
+
 def test_an_advertisers_most_exact_bid_counts():
     result = billed(
         "advertiser,bid,slot,stimulus\nAcme,30,,\nAcme,2,dd_top,\nBolt,10,,\nBolt,40,native_ad:0,hats\nCogs,9,x:1,"
