@@ -126,7 +126,7 @@ def _sentences(shown: pd.DataFrame, foils: pd.DataFrame, found: Sensitivity) -> 
         return [f"{hits}.", "Nobody was asked about a foil, so this cannot be told from guessing."]
     finding = f"{hits} (hits), and said yes to {percent(foils.said_seen.mean())} of the foils (false alarms)."
     if math.isnan(found.low):
-        return [finding, f"d′ is {_number(found.d_prime)}."]
+        return [finding, f"Over all creatives, d′ is {_number(found.d_prime)}."]
     if found.low > 0:
         verdict = "so they remembered more than guessing would give"
     elif found.high < 0:
@@ -134,4 +134,4 @@ def _sentences(shown: pd.DataFrame, foils: pd.DataFrame, found: Sensitivity) -> 
     else:
         verdict = "which could be guessing"
     figures = f"{_number(found.d_prime)} (95% interval {_number(found.low)} to {_number(found.high)})"
-    return [finding, f"d′ is {figures}, {verdict}."]
+    return [finding, f"Over all creatives, d′ is {figures}, {verdict}."]

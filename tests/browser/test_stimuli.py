@@ -15,6 +15,7 @@ from core.store.recordings import load_recordings
 from core.store.tables import participants_table, recordings_table
 from core.studies.design import Design, Screening, Task
 from core.studies.design_file import gather
+from core.studies.stimuli.pictures import Picture
 from core.studies.stimuli.saved import SavedPage
 from core.workflows import building, templates
 from core.workflows.results import load_data
@@ -137,7 +138,8 @@ def test_two_uploaded_creatives_are_compared_on_one_image(researcher, new_page, 
     for recording in load_recordings(server.store, builder.study):
         boxes = dict(zip(recording.slots.names, main_boxes(recording), strict=True))
         left, top, right, _ = boxes["picture:0"]
-        expected = np.multiply(builder.design.stimuli[0].slots["ad:0"].corners, (right - left) / WIDTH)
+        filled = builder.design.stimuli[0].slots["ad:0"].fitted(Picture(300, 250, 1))
+        expected = np.multiply(filled.corners, (right - left) / WIDTH)
         assert np.allclose(boxes["ad:0"] - [left, top, left, top], expected, atol=1)
     slots = load_data(server.store, builder.study).slots
     assert slots.groupby("condition").recognised.sum().to_dict() == {"a": 2, "b": 2}

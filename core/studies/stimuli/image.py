@@ -41,6 +41,13 @@ class Box(Part, frozen=True, kw_only=True):
         own_left, own_top, own_right, own_bottom = self.corners
         return own_left <= left and own_top <= top and right <= own_right and bottom <= own_bottom
 
+    def fitted(self, creative: Picture) -> "Box":
+        """The largest box of the creative's shape in the middle of this one."""
+        scale = min(self.width / creative.width, self.height / creative.height)
+        width, height = max(round(creative.width * scale), 1), max(round(creative.height * scale), 1)
+        left, top = self.left + (self.width - width) // 2, self.top + (self.height - height) // 2
+        return Box(left=left, top=top, width=width, height=height)
+
     def position(self, picture: Picture) -> str:
         """As CSS, in shares of the picture, which stay right at any size."""
         return (
@@ -73,9 +80,16 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
         return list(self.slots)
 
     def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
-        """A slot that is removed or filled is painted over in the colour around it."""
+        """A slot that is removed or filled is painted over in the colour around it.
+
+        A filled slot shrinks to its creative, so that the blank beside it does not count as the ad.
+        """
         picture = read_picture(self.file, read_file)
-        shown, creatives = self.shown_slots(variant), self.shown_creatives(variant)
+        boxes = {slot: self.slots[slot] for slot in self.shown_slots(variant)}
+        creatives = {}
+        for slot, creative in self.shown_creatives(variant).items():
+            boxes[slot] = boxes[slot].fitted(read_picture(creative.file, read_file))
+            creatives[slot] = picture_url(creative.file, read_file), creative.description
         painted = [self.slots[slot] for slot in self._replaced(variant)]
         colours = _colours_around(file_of(self.file, read_file), painted)
         return from_template(
@@ -88,10 +102,8 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
             size=picture,
             source=picture_url(self.file, read_file),
             patches=[(box.position(picture), colour) for box, colour in zip(painted, colours, strict=True)],
-            positions={slot: self.slots[slot].position(picture) for slot in shown},
-            creatives={
-                slot: (picture_url(c.file, read_file), c.description) for slot, c in creatives.items()
-            },
+            positions={slot: box.position(picture) for slot, box in boxes.items()},
+            creatives=creatives,
         )
 
     def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:

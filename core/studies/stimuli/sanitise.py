@@ -30,30 +30,16 @@ _REWRITTEN = {*_DROPPED, *_FRAMES, "style", "link", "meta"}  # `_element` gives 
 _RENAMED = {"xmp": "pre", "plaintext": "pre", "listing": "pre"}
 _PICTURES = {"src", "poster", "background"}
 _LINKS = {"href", "xlink:href"}
+# Attributes of SVG whose values are CSS, and so can hold an address.
 _PAINTS = {
-    "fill",
-    "stroke",
-    "filter",
-    "mask",
-    "clip-path",
-    "cursor",
-    "marker-start",
-    "marker-mid",
-    "marker-end",
+    *("fill", "stroke", "filter", "mask", "clip-path", "cursor"),
+    *("marker-start", "marker-mid", "marker-end"),
 }
+# Attributes that load something, send something, or act without the participant.
 _UNWANTED = {
-    *("srcset", "imagesrcset", "srcdoc", "action", "formaction", "formmethod", "method", "ping", "manifest"),
-    *(
-        "attributionsrc",
-        "lowsrc",
-        "dynsrc",
-        "xml:base",
-        "target",
-        "download",
-        "autofocus",
-        "autoplay",
-        "nonce",
-    ),
+    *("srcset", "imagesrcset", "srcdoc", "lowsrc", "dynsrc", "manifest", "xml:base", "nonce"),
+    *("action", "formaction", "formmethod", "method", "ping", "attributionsrc"),
+    *("target", "download", "autofocus", "autoplay"),
 }
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
 _HEAD = '<meta charset="utf-8"><link rel="icon" href="data:,">'

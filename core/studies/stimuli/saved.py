@@ -1,4 +1,4 @@
-"""The researcher's own HTML, with its slots marked cut out or filled."""
+"""The researcher's own HTML, with its slots marked, cut out or filled."""
 
 import hashlib
 import re

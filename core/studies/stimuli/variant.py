@@ -3,7 +3,7 @@
 from msgspec import field
 
 from core.base.names import Name, SlotName
-from core.recordings.recording import is_ad
+from core.recordings.recording import is_ad, slot_kind
 from core.studies.parts import Part
 
 EVERY_AD = "ads"
@@ -22,12 +22,10 @@ class Variant(Part, frozen=True, kw_only=True):
 
     show: SlotName | None = None  # the one ad that stays; with None, all do
     remove: tuple[str, ...] = ()  # slots (native_ad:1), kinds of slot (native_ad), or `ads` for every ad
-    creatives: dict[SlotName, Creative] = field(
-        default_factory=dict
-    )  # what fills each slot in place of its own content
+    creatives: dict[SlotName, Creative] = field(default_factory=dict)  # in place of each slot's own content
 
     def removes(self, slot: str) -> bool:
         """Whether the slot is left out of the page."""
         if is_ad(slot) and (EVERY_AD in self.remove or self.show not in (None, slot)):
             return True
-        return slot in self.remove or slot.partition(":")[0] in self.remove
+        return slot in self.remove or slot_kind(slot) in self.remove

@@ -1,9 +1,11 @@
 """Pictures as pages and as creatives, and what every kind of page must do."""
 
+import base64
+import io
 from typing import get_args
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from core.base.errors import HeedlabError
 from core.studies.design import Design, Task
@@ -14,7 +16,7 @@ from core.studies.readiness import problems
 from core.studies.stimuli import Stimulus, render
 from core.studies.stimuli.article import Advert, ArticlePage
 from core.studies.stimuli.image import WHOLE_PICTURE, Box, ImagePage
-from core.studies.stimuli.pictures import Picture, check_picture
+from core.studies.stimuli.pictures import Picture, check_picture, decoded, picture_url
 from core.studies.stimuli.results import Listing, Product, ResultPage
 from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.text import TextPage
@@ -88,6 +90,23 @@ def test_a_creative_in_a_frame_or_a_picture_takes_its_size_and_classes():
 def test_a_removed_slot_of_a_picture_is_painted_in_the_colour_around_it():
     assert "rgb(0 0 128)" not in render(PAGES[3], None, FILES.get)
     assert "rgb(0 0 128)" in render(PAGES[3], Variant(remove=("ads",)), FILES.get)
+
+
+def test_a_filled_slot_of_a_picture_is_the_creative_and_not_the_blank_beside_it():
+    slot = slots_of(PAGES[3], Variant(creatives={"ad:0": CREATIVE}))["ad:0"]
+    expected = Box(left=22, top=10, width=75, height=50)  # 30 x 20 pixels, fitted into 100 x 50
+    assert slot.attributes["style"] == expected.position(Picture(400, 300, 1))
+
+
+def test_participants_get_a_photo_the_right_way_up_and_without_where_it_was_taken():
+    notes = Image.Exif()
+    notes[ExifTags.Base.Orientation], notes[ExifTags.Base.Artist] = 6, "A. Researcher"
+    notes.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (52.0, 31.0, 7.0)
+    photo = picture(40, 20, "navy", [(0, 0, 9, 9, "red")], kind="JPEG", exif=notes, xmp=b"<x>Researcher</x>")
+    sent = base64.b64decode(picture_url("a.jpg", lambda name: photo).partition(",")[2])
+    assert photo.count(b"Researcher") == 2 and b"Researcher" not in sent
+    assert dict(Image.open(io.BytesIO(sent)).getexif()) == {ExifTags.Base.Orientation: 6}
+    assert decoded(sent).tobytes() == decoded(photo).tobytes()
 
 
 def test_a_pictures_size_is_as_a_browser_shows_it():
