@@ -46,11 +46,13 @@ class Builder:
             uploader.locator("input[type=file]").set_input_files(file)
         self.page.get_by_role("button", name=f"Remove {name}").wait_for()
 
-    def create(self, start, file=None, uploader="Saved pages"):
+    def create(self, start, file=None, uploader="Saved pages", language=None):
         self.press("New study")
         self.page.get_by_text(start, exact=True).click()
         if file:
             self.upload(uploader, *file)
+        if language:
+            self.select("Participants' language", language)
         self.type("Name", self.name)
         self.press("Create")
         self.page.get_by_text("Only you can see it").wait_for()

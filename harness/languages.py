@@ -49,6 +49,7 @@ def every_screen(language, **settings):
         Question(id="number", text=own, type="number", minimum=1.5, maximum=50),
         Question(id="text", text=own, type="text", minimum=2, maximum=12),
         Question(id="several", text=own, type="several", options=options, minimum=2, maximum=3),
+        Question(id="any", text=own, type="several", options=options[:2], required=False),
         Question(id="seen", text=own, type="recognition"),
     )
     template = templates.search_template()

@@ -68,7 +68,9 @@ def test_several_pictures_can_be_chosen_within_the_limits(server):
     person = at_questions(server, study)
     assert pictures_on(person) == ["red", "blue", "gold"]
     assert "Please answer" in person.submit().text
-    assert "at most 2" in person.submit(**{f"q-like.{n}": "yes" for n in (1, 2, 3)}).text
+    assert person.page.select_one("legend + .note").get_text(strip=True) == "Please choose at most 2."
+    person.submit(**{f"q-like.{n}": "yes" for n in (1, 2, 3)})
+    assert "at most 2" in person.page.select_one(".problem").text
     assert len(person.page.select("input[checked]")) == 3
     person.submit(**{"q-like.3": "yes", "q-like.1": "yes", "q-like.9": "yes"})
     assert answers_table(server.store, study).value.tolist() == ["r; g"]
