@@ -55,6 +55,7 @@ def load(
     from core.studies.stimuli.saved import SavedPage, open_page
     from core.studies.stimuli.slots import suggestions, with_elements
     from core.workflows import building
+    from core.workflows.translating import language_notices
 
     package = read_package(file)
     store, name = open_store(data, database, create=True), name or short_name(file.stem)
@@ -77,7 +78,7 @@ def load(
                 typer.echo(f"It has no slots. Google's blocks would be these:\n{dump({'slots': suggested})}")
     for problem in problems(package.design, package.files.get):
         typer.echo(f"Before it can open: {problem}")
-    for suggestion in advice(package.design):
+    for suggestion in (*advice(package.design), *language_notices(package.design)):
         typer.echo(suggestion)
 
 
@@ -104,6 +105,23 @@ def write(
     write_files(file.parent, "a design", files)
     for path in files:
         typer.echo(f"Wrote {file.parent / path}")
+
+
+@study.command()
+def words(
+    language: Annotated[str, typer.Argument(metavar="[LANGUAGE]", help="Such as de or Japanese.")] = "en",
+) -> None:
+    """Print what Heedlab says to participants, as the part of a design file that rewords it."""
+    from core.studies.languages import is_machine_made, language_tag
+    from core.studies.plain_yaml import dump
+    from core.studies.wording import Words
+
+    tag = language_tag(language)
+    if tag is None:
+        raise HeedlabError(f"'{language}' is not a language. Give one such as de, pt-BR or Japanese.")
+    note = "# This translation is machine-made.\n" if is_machine_made(tag) else ""
+    wording = {entry.name: entry.shipped for entry in Words(tag).entries()}
+    typer.echo((note + dump({"language": tag, "wording": wording})).encode(), nl=False)
 
 
 @study.command()

@@ -111,3 +111,12 @@ def test_an_experiment_is_planned_sized_and_paid_from_a_file(run, tmp_path):
 def test_a_plan_that_cannot_be_balanced_is_told_of(run, tmp_path, right, wrong, problem):
     (tmp_path / "lamps.yaml").write_text(EXPERIMENT.replace(right, wrong))
     assert problem in run("load", tmp_path / "lamps.yaml")
+
+
+def test_the_printed_words_can_be_pasted_into_a_design(run, tmp_path):
+    words = CliRunner().invoke(study, ["words", "Arabic"], catch_exceptions=False).output
+    assert "machine-made" in words and "minutes_allowed.two" in words
+    consent = "We record the way in which you move the mouse, and that is all there is to it."
+    (tmp_path / "arabic.yaml").write_text(DESIGN.replace("Agree?", consent) + words, "utf-8")
+    assert "The consent seems to be in English" in run("load", tmp_path / "arabic.yaml")
+    assert "language: ar" in run("write", "arabic")
