@@ -8,6 +8,7 @@ import pandas as pd
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import MAX_MONEY
 from core.base.errors import HeedlabError
+from core.base.names import loosely
 from core.base.tables import Column, read_table
 
 MAX_BIDS = 20_000
@@ -43,8 +44,7 @@ def read_bids(source: Path | bytes, name: str) -> pd.DataFrame:
         refuse(bids[column] > MAX_MONEY, f"'{column}' is over the limit of {MAX_MONEY:,.0f}")
     bids = bids.assign(bid=bids.bid.fillna(bids[OWN_BIDS["ppa"]]), slot=bids.slot.str.lower())
     # Spelled two ways, an advertiser would bid against itself.
-    spelling = bids.advertiser.str.normalize("NFKC").str.casefold().str.split().str.join(" ").str.rstrip(".")
-    bids["advertiser"] = bids.advertiser.groupby(spelling).transform("first")
+    bids["advertiser"] = bids.advertiser.groupby(bids.advertiser.map(loosely)).transform("first")
     refuse(bids.bid.isna(), "'bid' has no value")
     refuse((bids.attention <= 0) | (bids.attention > 1), "'attention' must be above 0 and at most 1")
     refuse(

@@ -1,5 +1,6 @@
 """The names that researchers give to things, and the one pattern that each must fit."""
 
+import unicodedata
 from typing import Annotated
 
 from msgspec import Meta
@@ -28,3 +29,8 @@ def impression_number(slot: str) -> int:
 def is_carried_over(slot: str) -> bool:
     """Whether this is an ad that an earlier page view has already counted."""
     return slot.endswith(".0")
+
+
+def loosely(name: str) -> str:
+    """The name without what typing adds: capitals, more spaces, and a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name

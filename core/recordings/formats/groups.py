@@ -10,9 +10,10 @@ from typing import Any
 import pandas as pd
 
 from core.base.errors import HeedlabError
+from core.base.names import loosely
 from core.recordings.formats.about import BOX_COLUMNS
 from core.recordings.formats.folder import File
-from core.recordings.formats.spellings import SPELLED, as_name, loosely
+from core.recordings.formats.spellings import SPELLED, as_name
 
 # Rows are of one recording only if they agree in every one of these columns.
 KEYS = ("recording", "session", "block", "trial", "participant", "stimulus", "condition")

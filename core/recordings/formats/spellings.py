@@ -1,11 +1,11 @@
 """One spelling for each name: the conditions `Native` and `native.` are one, as are the trials 3 and 3.0."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from core.base.errors import HeedlabError
+from core.base.names import loosely
 from core.recordings.formats.contents import Contents, some
 from core.recordings.recording import Recording
 
@@ -17,11 +17,6 @@ def as_name(cell: str, place: str) -> str:
     if re.fullmatch(r"[0-9][.,][0-9]+E\+[0-9]{2}", cell, re.I):
         raise HeedlabError(f"{place}: a spreadsheet rounded the name to {cell}. Save that column as text.")
     return cell.removesuffix(".0") if re.fullmatch(r"[0-9]+\.0", cell) else cell
-
-
-def loosely(name: str) -> str:
-    """The name without what typing adds: capitals, more spaces, and a full stop."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
 
 
 def spelled_alike(

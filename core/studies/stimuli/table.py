@@ -1,12 +1,12 @@
 """Built-in result pages as a table, with a row for each result, ad, product or paragraph of an answer."""
 
-import unicodedata
 from collections.abc import Iterable
 
 import pandas as pd
 from msgspec.structs import asdict
 
 from core.base.errors import HeedlabError
+from core.base.names import loosely
 from core.base.tables import Column, read_table
 from core.studies.stimuli.built_in import DRAWINGS, paragraphs_of
 from core.studies.stimuli.results import Listing, Product, ResultPage
@@ -42,9 +42,9 @@ def read_result_pages(data: bytes, name: str) -> list[ResultPage]:
             raise HeedlabError(
                 f"{name}, line {line}: the kind '{row['kind']}' is none of {', '.join(KINDS)}, {ANSWER}."
             )
-        query = spellings.setdefault(_plainly(row["query"]), row["query"])
-        if _plainly(row["picture"]) in DRAWINGS:
-            row["picture"] = _plainly(row["picture"])
+        query = spellings.setdefault(loosely(row["query"]), row["query"])
+        if loosely(row["picture"]) in DRAWINGS:
+            row["picture"] = loosely(row["picture"])
         page = pages.setdefault(query, {field: [] for field in KINDS.values()})
         if kind == ANSWER:
             answers.setdefault(query, []).extend(filter(None, (row["title"], row["snippet"])))
@@ -69,8 +69,3 @@ def result_table(pages: Iterable[ResultPage]) -> pd.DataFrame:
             rows += [{"query": page.query, "kind": kind, **asdict(item)} for item in getattr(page, field)]
         rows += [{"query": page.query, "kind": ANSWER, "title": text} for text in paragraphs_of(page.answer)]
     return pd.DataFrame(rows, columns=_NAMES).fillna("")
-
-
-def _plainly(typed: str) -> str:
-    """The words without the differences of case, spacing and a full stop that typing brings."""
-    return " ".join(unicodedata.normalize("NFKC", typed).casefold().rstrip(".").split())
