@@ -67,7 +67,12 @@ def test_a_cursor_that_jumps_matches_only_its_own_path():
         places = np.random.default_rng(seed).integers(0, 800, (150, 2))
         return replace(TRIALS[0], events=Events.of(130 * np.arange(150), [Kind.MOVE] * 150, *places.T))
 
-    export = session_of([jumping(1)], ["cursor"])[0]
+    session, _ = lab_session([jumping(1)], np.random.default_rng(0), CORNER, ZOOM)
+    times = session.samples().time.to_numpy()
+    latest = np.searchsorted(session.cursor[:, 0], times, side="right") - 1  # it is never between two places
+    export = Export(
+        "Test", "test.csv", session.fixations, np.column_stack([times, session.cursor[latest, 1:]])
+    )
     assert line_up([jumping(1)], [export], {}, Given())["ann-1"].fit.by == "cursor"
     assert line_up([jumping(2)], [export], {}, Given())["ann-1"] == placing.OTHER_PATH
 
