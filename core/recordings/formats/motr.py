@@ -147,7 +147,7 @@ def _recording(rows: pd.DataFrame, name: str, reader: str, file: File) -> Record
     boxes = np.column_stack([rows[side].to_numpy(np.float32) for side in _BOX])
     x, y = _on_page(np.column_stack((rows.x, rows.y)), boxes).T
     events = Events.of(t, np.full(len(t), Kind.MOVE), x, y)
-    page, viewport, _ = page_and_viewport(events, None, None)
+    page, viewport, notes = page_and_viewport(events, None, None)
 
     spelled = rows.word.to_numpy()
     written, naming = np.full(word.max() + 1, "", object), _first_rows(word, spelled != "")
@@ -164,6 +164,7 @@ def _recording(rows: pd.DataFrame, name: str, reader: str, file: File) -> Record
         passage=Passage(tuple(written), events.t[changes], word[changes]),
         logs_clicks=False,
         spotlight=SPOTLIGHT,
+        notes=notes,
     )
 
 
