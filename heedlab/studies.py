@@ -13,6 +13,7 @@ from core.auctions.replay import replay
 from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario
 from core.base.tables import to_csv
 from core.keywords.document import Unit
+from core.recordings.basis import count_estimates, limit_notes
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
 from core.store.database import Store
@@ -129,6 +130,7 @@ class Study:
             kind: Only this kind of ad, such as `native_ad`.
         """
         ads = impressions(current_data(self._store, self.name), condition, group, kind)
+        warn(limit_notes(count_estimates(ads)))
         return Auction.of(simulate(study_scenario(settings, ads), auctions, seed))
 
     def bills(
@@ -151,7 +153,8 @@ class Study:
         else:
             offers = read_bids(to_csv(plain_table(bids, "bids")), "The table of bids")
         billed = replay(ads, offers, replay_scenario(settings, ads), seed)
-        return Bills(billed.bills.assign(simulated=self.simulated), billed.totals, billed.notes)
+        notes = [*billed.notes, *limit_notes(count_estimates(ads))]
+        return Bills(billed.bills.assign(simulated=self.simulated), billed.totals, notes)
 
 
 def open_study(name: str, *, data: PathLike | None = None, database: str | None = None) -> Study:

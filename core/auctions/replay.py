@@ -63,8 +63,8 @@ def replay(ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int 
 
     rivals = np.bincount(at, minlength=len(markets))[market]
     notes = _notes(ads, rivals[known], bids.index.difference(offers.line.tolist()).tolist(), scenario)
-    # Scripts may count columns, so these two stand after the ones that were released before them.
-    last = ads.filter(["basis", "impression"])
+    # Scripts may count columns, so these stand after the ones that were released before them.
+    last = ads.filter(["basis", "impression", "sticky"])
     return Replay(
         ads.drop(columns=["kind", *last]).assign(**bills).join(last),
         pd.DataFrame({"advertiser": names} | totals),

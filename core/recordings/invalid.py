@@ -7,6 +7,7 @@ bills. A program that moves at a person's pace is not found here.
 import numpy as np
 
 from core.recordings.recording import Kind, Recording
+from core.recordings.timeline import is_dragging
 
 # Shaking the mouse from one side of a large screen to the other, four times a second, gives about 15.
 MAX_MEAN_SPEED_PX_PER_MS = 20
@@ -41,12 +42,8 @@ def mean_speed(recording: Recording) -> float:
     if recording.pointer == "touch" or steps_px.sum() < MIN_JUDGED_PATH_PX:
         return 0.0
 
-    def latest(kind: Kind) -> np.ndarray:
-        """For each move, the number of the last event of this kind before it, or 0."""
-        return np.maximum.accumulate(np.arange(1, len(events) + 1) * (events.kind == kind.value))[moves]
-
-    dragging = latest(Kind.DOWN) > np.maximum(latest(Kind.UP), latest(Kind.CLICK))
-    judged = ~dragging[1:] & (np.diff(latest(Kind.SCROLL)) == 0)
+    scrolls_so_far = np.cumsum(events.kind == Kind.SCROLL.value)[moves]
+    judged = ~is_dragging(events.kind)[moves[1:]] & (np.diff(scrolls_so_far) == 0)
     path_px = steps_px[judged].sum()
     moving_ms = np.minimum(np.diff(events.t[moves]), PAUSE_MS)[judged].sum()
     return float(path_px / max(moving_ms, 1)) if path_px >= MIN_JUDGED_PATH_PX else 0.0

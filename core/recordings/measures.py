@@ -6,11 +6,12 @@ import numpy as np
 
 from core.recordings.exposure import distance_to_slots, visible_share
 from core.recordings.polling import poll
-from core.recordings.recording import Kind, Recording
+from core.recordings.recording import Kind, Recording, Slots, slot_kind
 from core.recordings.timeline import Timeline, timeline
 
 VIEWABLE_SHARE = 0.5
 VIEWABLE_MS = 1000
+STICKY_KIND = "sticky_ad"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class SlotMeasures:
     hover_s: np.ndarray
     closest_px: np.ndarray  # the cursor's closest approach to a visible part of the slot; 0 on it
     clicked: np.ndarray  # 1 or 0
+    sticky: np.ndarray  # 1 if it stayed in the window as the page scrolled, or is a `sticky_ad`; else 0
 
 
 def has_box(recording: Recording) -> np.ndarray:
@@ -69,7 +71,13 @@ def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMea
         hover_s=(distance == 0) @ seconds + boxless,
         closest_px=np.fmin.reduce(distance, axis=1).astype(np.float64),
         clicked=clicked + boxless + (0.0 if recording.logs_clicks else np.nan),
+        sticky=_is_sticky(recording.slots) + boxless,
     )
+
+
+def _is_sticky(slots: Slots) -> np.ndarray:
+    by_kind = np.array([slot_kind(name) == STICKY_KIND for name in slots.names], bool)
+    return by_kind | slots.sight.pinned.any(axis=0) if slots.sight else by_kind
 
 
 def cursor_positions(recording: Recording) -> int:

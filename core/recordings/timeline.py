@@ -97,6 +97,13 @@ def _latest(happened: np.ndarray) -> np.ndarray:
     return np.maximum.accumulate(np.arange(len(happened)) * happened)
 
 
+def is_dragging(kind: np.ndarray) -> np.ndarray:
+    """For each event in a run of these kinds, whether a button was being held down."""
+    pressed = kind == Kind.DOWN.value
+    released = (kind == Kind.UP.value) | (kind == Kind.CLICK.value)
+    return pressed[_latest(pressed | released)]
+
+
 def _is_input(events: Events) -> np.ndarray:
     """Which events show that someone was there. Loggers on a timer repeat positions, and those do not."""
     is_input = _IS_INPUT.take(events.kind)
@@ -117,11 +124,9 @@ def _scrolled_unlogged(t: np.ndarray, kind: np.ndarray, below_window: np.ndarray
         below_window = below_window & (t < scrolls[0] - SCROLL_LAG_MS)
     if not below_window.any():
         return False
-    released = (kind == Kind.UP.value) | (kind == Kind.CLICK.value)
-    dragging = _latest(kind == Kind.DOWN.value) > _latest(released)
     approaching = (kind == Kind.MOVE.value) | (kind == Kind.HOVER.value)
     pressing = kind == Kind.DOWN.value
-    return bool((below_window & ((approaching & ~dragging) | pressing)).any())
+    return bool((below_window & ((approaching & ~is_dragging(kind)) | pressing)).any())
 
 
 def _estimate_scroll(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.recordings.basis import EXPOSURE, FROM_EXPOSURE
+from core.recordings.basis import EXPOSURE, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
@@ -109,8 +109,7 @@ def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
         sentences = [f"{title} {verdict}: an estimated {percent(top.p_noticed)} chance."]
         if len(rows) > 1:
             sentences.append(f"That is the highest of the {len(rows)} {'ads' if top.is_ad else 'slots'}.")
-        if top.basis == EXPOSURE:
-            sentences.append(f"The estimate is {FROM_EXPOSURE}")
+        sentences += limit_notes(count_estimates(rows))
     for name, source in SOURCES.items():
         if not np.isnan(top[name]):
             sentences.append(f"{source.says} that it was {'noticed' if top[name] else 'not noticed'}.")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.statistics import ALPHA
-from core.recordings.basis import EXPOSURE, FROM_EXPOSURE, exposure_note
+from core.recordings.basis import EXPOSURE, NOTES, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.labels.source import LabelSource
 from core.results.data import Data
@@ -78,16 +78,18 @@ def focus(data: Data) -> tuple[pd.DataFrame, str]:
 
 
 def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:
-    """A sentence if some of the estimates in these rows are from exposure alone.
+    """Sentences on those estimates in these rows that are from exposure alone, or of sticky ads.
 
     A share link gets no count, and no sentence at all if it would be about a few people.
     """
-    from_exposure = rows[rows.basis == EXPOSURE]
     if not data.shared:
-        return exposure_note(len(from_exposure), int(rows.p_noticed.count()))
-    if from_exposure.participant.nunique() < MIN_PEOPLE:
-        return []
-    return [f"This includes estimates {FROM_EXPOSURE}"]
+        return limit_notes(count_estimates(rows))
+    concerned = {EXPOSURE: rows.basis == EXPOSURE, "sticky": rows.sticky == 1}
+    return [
+        f"This includes estimates {NOTES[part]}"
+        for part, chosen in concerned.items()
+        if rows.participant[chosen].nunique() >= MIN_PEOPLE
+    ]
 
 
 def known_measures(data: Data) -> list[str]:

@@ -194,7 +194,7 @@ labels = Table(
 SLOT_NUMBERS = (
     *("p_noticed", "attention_s", "in_view_s", "viewable", "hover_s", "closest_px", "clicked", "fixation_s"),
     *("box_left", "box_top", "box_right", "box_bottom"),
-    "p_exposure",
+    *("p_exposure", "sticky"),
 )
 slots = Table(
     "slots",

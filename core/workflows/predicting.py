@@ -11,6 +11,7 @@ from core.attention.inference.bulk import estimates_table
 from core.attention.inference.estimates import AT_ONCE, Model, read_model, shipped_model
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
+from core.recordings.basis import count_estimates, limit_notes
 from core.recordings.formats import open_contents
 from core.recordings.formats.contents import Contents
 from core.store.database import Store
@@ -22,7 +23,7 @@ from core.workflows.library import SHIPPED_NAME, get_model
 @dataclass(frozen=True, eq=False)
 class Prediction:
     table: pd.DataFrame  # a row for each slot
-    remarks: list[str]  # what was skipped, assumed or left out
+    remarks: list[str]  # what was skipped, assumed or left out, and which estimates are unchecked
 
 
 def predict_path(model: Model, path: Path, labels: Path | None = None) -> Prediction:
@@ -31,7 +32,8 @@ def predict_path(model: Model, path: Path, labels: Path | None = None) -> Predic
         tables = [estimates_table(model, part) for part in chunks(contents.recordings, AT_ONCE)]
     if not tables:
         raise no_recordings(path.name, contents)
-    return Prediction(pd.concat(tables, ignore_index=True), contents.sentences())
+    table = pd.concat(tables, ignore_index=True)
+    return Prediction(table, [*contents.sentences(), *limit_notes(count_estimates(table))])
 
 
 @contextmanager

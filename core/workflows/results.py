@@ -16,7 +16,7 @@ from core.studies.layouts import layouts
 from core.studies.stimuli.image import WHOLE_PICTURE
 from core.studies.study import Study
 
-_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad", "basis"]
+_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad", "basis", "sticky"]
 
 
 def load_data(store: Store, study: Study) -> Data:
@@ -32,7 +32,7 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored["pictured"] = scored.recording.map(screenshot_name).isin(list_files(store, study))
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
-    slots = slots_table(store, study, numbers=[n for n in MEASURED if n in SLOT_NUMBERS])
+    slots = slots_table(store, study, numbers=[n for n in [*MEASURED, "sticky"] if n in SLOT_NUMBERS])
     impressions = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
     slots = slots.loc[impressions, [*_SLOT_COLUMNS, *MEASURED]]
     slots = slots.merge(

@@ -38,7 +38,7 @@ def predict(
 
     from core.attention.inference.bulk import Tally, write_estimates
     from core.attention.inference.cluster import workers
-    from core.recordings.basis import exposure_note
+    from core.recordings.basis import limit_notes
     from core.recordings.formats import open_contents
     from core.workflows.predicting import find_model, no_recordings, study_contents
 
@@ -74,8 +74,5 @@ def predict(
     )
     if tally.unscored:
         typer.echo(f"{tally.unscored:,} slots have no estimate; the column `reason` says why.")
-    for sentence in [
-        *exposure_note(tally.from_exposure, tally.slots - tally.unscored),
-        *contents.sentences(),
-    ]:
+    for sentence in [*limit_notes(tally.estimates), *contents.sentences()]:
         typer.echo(sentence)

@@ -34,6 +34,7 @@ SLOT_FIELDS = (
     "hover_s",
     "closest_px",
     "clicked",
+    "sticky",
 )
 
 
@@ -76,7 +77,7 @@ def stored(request: Request) -> Response:
 def _slots(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """NaN is written as null."""
     columns = {name: frame[name].tolist() for name in SLOT_FIELDS}
-    for name in ("viewable", "clicked"):
+    for name in ("viewable", "clicked", "sticky"):
         columns[name] = [None if pd.isna(value) else bool(value) for value in columns[name]]
     return [dict(zip(SLOT_FIELDS, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

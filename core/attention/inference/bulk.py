@@ -1,5 +1,6 @@
 """Estimates for any number of recordings, written as they come."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +13,7 @@ from core.attention.inference.invalid import estimate_valid
 from core.attention.models.family import Mapper
 from core.base.chunks import chunks
 from core.base.tables import to_csv
-from core.recordings.basis import EXPOSURE
+from core.recordings.basis import count_estimates
 from core.recordings.recording import Recording
 
 DECIMALS = 6
@@ -23,7 +24,7 @@ class Tally:
     recordings: int = 0
     slots: int = 0
     unscored: int = 0
-    from_exposure: int = 0  # slots estimated from exposure alone
+    estimates: Counter[str] = field(default_factory=Counter)  # as `count_estimates` gives
     providers: set[str] = field(default_factory=set)  # that the model really ran on
 
 
@@ -50,7 +51,7 @@ def write_estimates(
         total.recordings += tally.recordings
         total.slots += tally.slots
         total.unscored += tally.unscored
-        total.from_exposure += tally.from_exposure
+        total.estimates += tally.estimates
         total.providers |= tally.providers
         watch(total)
     return total
@@ -58,6 +59,6 @@ def write_estimates(
 
 def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, Tally]:
     frame = estimates_table(model, recordings)
-    unscored, from_exposure = int(frame.p_noticed.isna().sum()), int((frame.basis == EXPOSURE).sum())
-    tally = Tally(len(recordings), len(frame), unscored, from_exposure, {model.provider})
+    unscored = int(frame.p_noticed.isna().sum())
+    tally = Tally(len(recordings), len(frame), unscored, count_estimates(frame), {model.provider})
     return to_csv(frame, header=False), tally

@@ -39,7 +39,10 @@ NO_NUMBER = "outside what the model can score"
 
 PREDICTED = ("p_noticed", "attention_s", "p_exposure")
 MEASURES = tuple(field.name for field in fields(SlotMeasures))
-COLUMNS = ("recording", "slot", "p_noticed", "attention_s", "reason", *MEASURES, "basis", "p_exposure")
+COLUMNS = (
+    *("recording", "slot", "p_noticed", "attention_s", "reason"),
+    *("in_view_s", "viewable", "hover_s", "closest_px", "clicked", "basis", "p_exposure", "sticky"),
+)
 _TEXT = pd.StringDtype("pyarrow", np.nan)
 AT_ONCE = 64  # recordings whose timelines are in memory together
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.chunks import chunks
+from core.recordings.basis import STICKY_LIMIT
 from core.recordings.labels import SOURCES
 from core.recordings.labels.eye import EYE
 from core.recordings.labels.reported import REPORTED
@@ -177,6 +178,7 @@ SLOTS = Table(
             "Estimates from exposure are unchecked on phones.",
         ),
         "p_exposure": ("number", "Estimate: the probability that it was noticed, from exposure alone."),
+        "sticky": ("integer", f"1 if it stayed in the window as the page scrolled. {STICKY_LIMIT}"),
         **{name: entry for source in SOURCES.values() for name, entry in _label_column(source).items()},
     },
     _slots,

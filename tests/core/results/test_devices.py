@@ -2,9 +2,15 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
+import heedlab
+from core.attention.inference.estimates import estimate, shipped_model
+from core.recordings.basis import STICKY_LIMIT
 from core.results.data import Filters, narrow
+from core.results.replay import finding
+from core.results.section import about_basis
 from core.results.summary import DEVICES_DIFFER_IN_BASIS, summarise
 from core.workflows.auctions import impressions
 from core.workflows.maps import make_map
@@ -55,6 +61,25 @@ def test_a_share_link_tells_of_devices_only_if_enough_people_used_each(store, fi
     assert bool(found["breakdowns"].charts) == shown
     assert any("exposure" in sentence for sentence in found["answer"].sentences) == shown
     assert not any(" of the " in sentence for sentence in found["answer"].sentences if "exposure" in sentence)
+
+
+def test_a_sticky_ad_is_named_wherever_its_estimate_shows(store):
+    recordings = [visit(1, slots=ad({0: CLEAR}, pinned=True)), visit(2, "sticky_ad:0"), visit(3)]
+    data = fill(store, recordings)
+    said = f"2 of the 3 estimates are for something sticky. {STICKY_LIMIT}"
+    assert sections(data)["answer"].sentences[-1] == said
+    assert about_basis(data, impressions(data)) == [said]
+    findings = [" ".join(finding(one, estimate(shipped_model(), [one]))) for one in recordings]
+    assert [STICKY_LIMIT in text for text in findings] == [True, True, False]
+
+
+def test_the_python_api_says_what_is_unchecked_on_phones(store):
+    fill(store, visits(mice=2, fingers=1))
+    study = heedlab.Study(store, "made-up")
+    bills = study.bills(pd.DataFrame({"advertiser": ["Acme"], "bid": [1]}))
+    assert bills.notes[-1].endswith("unchecked on phones.")
+    with pytest.warns(heedlab.HeedlabWarning, match="1 of the 3 estimates is from exposure alone"):
+        study.auction(auctions=1000)
 
 
 def test_an_empty_slot_is_no_impression(store):

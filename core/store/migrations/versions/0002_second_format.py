@@ -33,6 +33,7 @@ def _give_estimates_their_basis() -> None:
     """Every estimate of format 1 was made from the cursor."""
     op.add_column("slots", sa.Column("basis", sa.Text(), nullable=False, server_default=""))
     op.add_column("slots", sa.Column("p_exposure", sa.Double(), nullable=True))
+    op.add_column("slots", sa.Column("sticky", sa.Double(), nullable=True))
     op.execute("UPDATE slots SET basis = 'cursor' WHERE p_noticed IS NOT NULL")
 
 

@@ -81,7 +81,7 @@ def test_a_model_that_needs_no_box_scores_a_slot_with_none_and_gives_0_to_one_ne
 def test_nothing_to_score_gives_the_columns_alone():
     for recordings in ([], [path(slots=Slots.fixed({}))]):
         frame = estimate(shipped_model(), recordings)
-        assert frame.shape == (0, 12)
+        assert frame.shape == (0, 13)
 
 
 def test_estimates_do_not_depend_on_the_company():
