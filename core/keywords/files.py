@@ -17,6 +17,7 @@ TABLE_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (*PROSE_SUFFIXES, *JSON_SUFFIXES, *TABLE_SUFFIXES)
 LIST_FIELDS = ("keywords", "keyphrases", "author_keywords")  # where a record keeps its own keyword list
 
+_LIST_HEADING = re.compile(r'(?:^|[,;\t])[" ]*key ?(?:word|phrase)s?[" ]*(?:[,;\t]|\r?$)', re.I | re.M)
 _OPENS_AS_JSON = re.compile(r'\s*(?:```\w*\s*)?(?:\[\s*)?\{\s*"')
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|```\w*)*+")
 # Abstracts from publishers' feeds keep some of their markup. The first group's tags may stand within a word.
@@ -93,8 +94,15 @@ def read_entries(data: bytes, name: str, part: str = "") -> list[Entry]:
 
 
 def list_in_file(path: Path) -> str:
-    """The keyword list that a file holds, as if it had been typed."""
-    return _single_entry(read_prose(_file_bytes(path), str(path)), str(path), "").text
+    """The keyword list that a file holds, as if it had been typed. Of a table, its column of keywords."""
+    data = _file_bytes(path)
+    typed = _single_entry(read_prose(data, str(path)), str(path), "").text
+    if path.suffix.lower() not in TABLE_SUFFIXES or not _LIST_HEADING.search(typed):
+        return typed
+    from core.base.tables import Column, read_table  # which imports pandas
+
+    column = Column("keyword", ("keyphrase", *LIST_FIELDS), required=False)
+    return "\n".join(read_table(data, str(path), [column])["keyword"])
 
 
 def _single_entry(prose: Prose, place: str, part: str) -> Entry:

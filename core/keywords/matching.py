@@ -19,8 +19,14 @@ from core.keywords.ranking import Keyword
 
 REMEMBERED_STEMS = 100_000
 
-_SEPARATOR = re.compile(r"[\n\t;|·•，；、]|,(?!\d{3}\b)")
-_HEADING = re.compile(r"\A\W*(?:key ?words?|key ?phrases?|index terms)[^\w\n]*(?:[:—\n])", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[\n\t;|•，；、،؛\u3000]|,(?!\d{3}\b)|(?<!l)·|·(?!l)|\s[–—/]\s")  # l·l is Catalan
+# What journals print before the list.
+_HEADINGS = (
+    "key ?words?|key ?phrases?|index terms|mots[- ]cl[ée]f?s|palabras[- ]claves?|palavras[- ]chaves?|"
+    "parole chiave|(?:schlüssel|schlag|stich)w(?:örter|orte)|trefwoorden|słowa kluczowe|ключевые слова|"
+    "キーワード|关键[词字]|關鍵[詞字]"
+)
+_HEADING = re.compile(rf"\A\W*(?:{_HEADINGS})[^\w\n]*[:：—\n]", re.IGNORECASE)
 _NUMBERING = re.compile(r"^\s*\d+[.)]\s+", re.MULTILINE)
 
 
@@ -83,4 +89,4 @@ def _stemmer(language: str) -> Callable[[str], str]:
 
     if language in SnowballStemmer.languages:
         return lru_cache(REMEMBERED_STEMS)(SnowballStemmer(language).stem)
-    return lambda word: Stemmer.Stemmer(language, 0).stemWord(word)
+    return lambda word: Stemmer.Stemmer(language, 0).stemWord(word)  # a stemmer serves one thread
