@@ -21,7 +21,7 @@ SHORT_LINE_SHARE = 0.8  # a line this short beside the usual ends a paragraph, u
 
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's mark for a hyphen and the line break after it
 # Japanese and Chinese lines wrap anywhere, also within a word.
-_WRAP_IN_UNSPACED = regex.compile(rf"(?<={UNSPACED_LETTER})\n(?={UNSPACED_LETTER})")
+_WRAP_IN_UNSPACED = regex.compile(rf"(?<={UNSPACED_LETTER}|[、，])\n(?={UNSPACED_LETTER})")
 _pdfium_lock = threading.Lock()  # PDFium serves one thread at a time
 
 

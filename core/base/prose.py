@@ -22,6 +22,8 @@ MAX_MARKDOWN_CHARACTERS = 5_000_000
 _TAGS = "html|head|body|meta|div|p|h[1-6]|article|main|section|span|a|b|i|em|strong|ul|ol|li|table|td"
 _OPENS_AS_HTML = re.compile(rf"\s*<(?:!doctype|\?xml|!--|(?:{_TAGS})[\s>])", re.IGNORECASE)
 _END_TAG = re.compile(rf"</(?:{_TAGS})>", re.IGNORECASE)
+_DOCX_STYLES = "p[style-name='Title'] => h1:fresh"  # besides mammoth's own, which know the headings
+_LINK_BACK_FROM_NOTE = re.compile(r'<a href="#(?:foot|end)note-ref-\d+">↑</a>')
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n\w+:.*?\n---[ \t]*\r?\n", re.DOTALL)
 
 
@@ -84,6 +86,7 @@ def _docx_html(data: bytes, name: str, with_pictures: bool) -> str:
 
     pictures: object = mammoth.images.data_uri if with_pictures else lambda picture: []
     try:
-        return mammoth.convert_to_html(io.BytesIO(data), convert_image=pictures).value
+        html = mammoth.convert_to_html(io.BytesIO(data), convert_image=pictures, style_map=_DOCX_STYLES).value
     except Exception as error:  # mammoth passes on whatever the zip and XML readers raise
         raise HeedlabError(f"{name} is a Word file that cannot be opened. It may be damaged.") from error
+    return _LINK_BACK_FROM_NOTE.sub("", html)

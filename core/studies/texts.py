@@ -120,7 +120,7 @@ def _write_paragraphs(text: str) -> _Writer:
     """Blank lines end paragraphs. In a text with none, so does a line that ends a sentence."""
     blocks = re.split(r"\n\s*\n", text.strip())
     if len(blocks) == 1:
-        blocks = re.split(r"(?<=[.!?])[ \t]*\n", blocks[0])
+        blocks = re.split(r"(?<=[.!?。！？])[ \t]*\n", blocks[0])
     writer = _Writer()
     for block in blocks:
         writer.tag("p", "<p>")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from markupsafe import Markup
+from stop_words import LANGUAGE_MAPPING
 
 from core.base.words import NEWEST_RULE, WordRule
 from core.studies.parts import Wording
@@ -36,7 +37,10 @@ class TextPage(Page, frozen=True, kw_only=True, tag="text"):
         return prepare_text(self.body, self.is_html, self.part, self.word_rule)
 
     def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
-        return from_template("text.html", self, variant, read_file, words, text=Markup(self.prepared().html))
+        text = Markup(self.prepared().html)
+        # A browser draws the characters that Japanese and Chinese share, and breaks lines, by the language.
+        code = next((code for code, name in LANGUAGE_MAPPING.items() if name == self.language), "")
+        return from_template("text.html", self, variant, read_file, words, text=text, language_code=code)
 
     def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:
         self.prepared()  # which raises if the text has no words to track

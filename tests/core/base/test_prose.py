@@ -7,6 +7,7 @@ from PIL import Image
 from core.base.errors import HeedlabError
 from core.keywords.document import analyse
 from core.keywords.files import read_entries, typed_entry
+from core.studies.stimuli import render
 from core.workflows.templates import uploaded_text
 
 WORDS = ["Tidal", "power", "Turbines", "turn", "in", "the", "current"]
@@ -104,3 +105,9 @@ def test_a_file_without_readable_text_says_why(data, cause):
 def test_a_page_may_declare_its_charset_after_a_long_script():
     page = f"<script>{' ' * 5000}</script><meta charset=windows-1251><p>Прилив"
     assert read_entries(page.encode("cp1251"), "a.html")[0].text == "Прилив"
+
+
+def test_a_japanese_text_keeps_its_paragraphs_and_tells_the_browser_its_language():
+    page = uploaded_text("a.txt", "潮が満ちる。\n風が吹く。".encode(), ())
+    assert page.prepared().plain == "潮が満ちる。\n\n風が吹く。"
+    assert '<article lang="ja">' in render(page, None, lambda name: None)
