@@ -36,8 +36,9 @@ def wander(number: int) -> Recording:
     slots = Slots.fixed({name: (180, 150 + 140 * n, 780, 260 + 140 * n) for n, name in enumerate(names)})
     x, y = np.abs(rng.normal(0, 15, (2, MOVES)).cumsum(axis=1) + 400)
     events = Events.of(np.arange(MOVES) * 40, [*[Kind.MOVE] * (MOVES - 1), Kind.CLICK], x, y)
-    about = {"stimulus": "page", "condition": ad, "traits": {"age": str(rng.integers(18, 70))}}
-    return Recording(f"r{number}", f"p{number // 3}", events, (1280, 800), (1280, 1800), slots, **about)
+    person = number // len(ADS)
+    about = {"stimulus": "page", "condition": ad, "traits": {"age": str(18 + person % 52)}}
+    return Recording(f"r{number}", f"p{person}", events, (1280, 800), (1280, 1800), slots, **about)
 
 
 def seconds(work: Callable[[], object], times: int = 3) -> float:

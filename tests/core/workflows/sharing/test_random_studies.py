@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import closing
+from functools import cache, partial
 from itertools import combinations
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def arrivals(random, first, count, pages):
 
 def moments(store, random):
     """The researcher's data after each thing that happens."""
-    study, arrived = create_study(store, "watched"), 0
+    study, arrived = create_study(store, "watched", state=str(random.choice(["open", "closed"]))), 0
     pages = ["shoes", "hats"][: random.integers(1, 3)]
     for step in range(7):
         event = random.choice(["one", "few", "many", "exclude", "erase"]) if 0 < step < 6 else "many"
@@ -57,6 +58,12 @@ def moments(store, random):
             score_pending(store, study)
             arrived += count
         yield load_data(store, get_study(store, study.name))
+
+
+def view(store, data, filters):
+    """The self-reported summary and the map of clicks under these filters, and the data behind them."""
+    data = narrow(data, filters)
+    return summarise(data, "reported"), make_map(store, data, "clicks").grid, data
 
 
 def assert_the_same(theirs, mine):
@@ -111,15 +118,15 @@ def test_every_shared_figure_is_the_researchers_and_none_tells_about_a_few(seed)
             if shared.clearance.taken_at is None:
                 assert shared.recordings.empty and not summarise(shared).figures
                 continue
-            then = researchers.setdefault(shared.clearance.taken_at, now)
-            for filters in (view for view in VIEWS if shared.may_filter(*view.columns)):
-                theirs, mine = narrow(shared, filters), narrow(then, filters)
+            view_then = researchers.setdefault(shared.clearance.taken_at, cache(partial(view, store, now)))
+            for filters in (each for each in VIEWS if shared.may_filter(*each.columns)):
+                summary, grid, _ = view(store, shared, filters)
+                own_summary, own_grid, mine = view_then(filters)
                 if mine.slots.reported.notna().any():
-                    summary = summarise(theirs, "reported")
-                    assert_the_same(summary, summarise(mine, "reported"))
+                    assert_the_same(summary, own_summary)
                     answers |= groups_behind(summary, mine)
-                if (drawn := make_map(store, theirs, "clicks")).grid is not None:
-                    assert np.array_equal(drawn.grid, make_map(store, mine, "clicks").grid)
+                if grid is not None:
+                    assert np.array_equal(grid, own_grid)
                     clicked = mine.slots[mine.slots.clicked == 1]
                     clickers.add(frozenset(zip(clicked.participant, clicked.recording, strict=True)))
     assert answers and clickers
