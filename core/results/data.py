@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES
-from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance
+from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance, set_name
 from core.results.words import kind_title, slot_title
 from core.studies.factors import FACTOR_PREFIX, factor_columns
 from core.studies.layouts import Layouts
@@ -55,6 +55,10 @@ class Data:
     def may_show(self, quantity: str, *columns: str) -> bool:
         """Whether a quantity may be shown under the filters, for each value of these columns."""
         return self.clearance is None or self.clearance.allows(quantity, [*columns, *self.filters.columns])
+
+    def may_show_set(self, purpose: str, rows: pd.DataFrame) -> bool:
+        """Whether a map, or another figure with this purpose, may be made of exactly these recordings."""
+        return self.clearance is None or set_name(purpose, rows.recording) in self.clearance.sets
 
     def may_filter(self, *columns: str) -> bool:
         return self.may_show(RECORDINGS, *columns)

@@ -49,10 +49,6 @@ class Clearance(Struct, frozen=True):
         wanted = set(columns)
         return any(name == quantity and wanted <= cleared for name, cleared in self.groupings)
 
-    def allows_set(self, purpose: str, recordings: Iterable[str]) -> bool:
-        """Whether a map, or another figure with this purpose, may be made of exactly these recordings."""
-        return set_name(purpose, recordings) in self.sets
-
     @property
     def as_of(self) -> str:
         if self.taken_at is None:
@@ -61,6 +57,7 @@ class Clearance(Struct, frozen=True):
 
 
 def set_name(purpose: str, recordings: Iterable[str]) -> str:
+    """What a snapshot calls a figure with this purpose that is made of these recordings."""
     return hashlib.sha256("\0".join([purpose, *sorted(recordings)]).encode()).hexdigest()[:32]
 
 

@@ -40,7 +40,7 @@ def make_map(store: Store, data: Data, layer: str) -> Map:
     points = {r.name: place_points(r, layer, lambda one: gaze_points(model(), one), onto) for r in recordings}
     placed = {name: found for name, found in points.items() if found is not None}
     mapped = sample[sample.recording.isin(list(placed))]
-    if data.clearance and not data.clearance.allows_set(map_purpose(layer), mapped.recording):
+    if not data.may_show_set(map_purpose(layer), mapped):
         return Map(layer, WITHHELD)
     people = mapped.participant.nunique()
     if not people:

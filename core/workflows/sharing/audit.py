@@ -64,6 +64,15 @@ class Audit:
             self._ledgers[quantity] = admitted
         return admitted is not None
 
+    def admit_grouping(
+        self, quantity: str, rows: pd.DataFrame, values: Sequence[str], by: Sequence[str]
+    ) -> bool:
+        """Like `admit`, for a figure that is looked up by its quantity and the columns that group it."""
+        admitted = self.admit(quantity, rows, values, by)
+        if admitted:
+            self.groupings.add((quantity, frozenset(by)))
+        return admitted
+
     def admit_set(
         self,
         purpose: str,

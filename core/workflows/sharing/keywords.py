@@ -17,8 +17,10 @@ SHADE_STEPS = 5
 
 
 def clear_readers(texts: Sequence[StudyText], pseudonyms: Pseudonyms, audit: Audit) -> dict[str, bool]:
-    """Tells for each text whether its reading was cleared. Still readers add next to nothing to a total, so
-    those who moved must be enough by themselves."""
+    """Try to clear how each text was read, and tell which were cleared.
+
+    Still readers add next to nothing to a total, so those who moved must be enough by themselves.
+    """
     outcomes = {}
     for text in texts:
         if len(text.readers):
@@ -31,17 +33,19 @@ def clear_readers(texts: Sequence[StudyText], pseudonyms: Pseudonyms, audit: Aud
 
 def clear_lists(texts: Sequence[StudyText], pseudonyms: Pseudonyms, audit: Audit) -> None:
     """The readers' lists of words, with the still readers and without them, by text and then by habit."""
+    if not texts:
+        return
     for with_still in (True, False):
         for text in texts:
             audit.admit_set(LISTS, pseudonyms.label(_listers([text], with_still)), ["keywords"])
-    for with_still in (True, False) if texts else ():
+    for with_still in (True, False):
         rows = pseudonyms.label(_listers(texts, with_still))
         audit.admit_set(HABITS, rows, ["keywords"], by=["habit"], quantity=LISTS)
 
 
 def may_show_reading(data: Data, text: StudyText) -> bool:
     """Whether the text may be shaded, and its keywords ranked, by what its readers did."""
-    return not len(text.readers) or _allows(data, READERS, text.readers)
+    return not len(text.readers) or data.may_show_set(READERS, text.readers)
 
 
 def shown_methods(data: Data, text: StudyText) -> list[str]:
@@ -62,11 +66,11 @@ def may_show_lists(data: Data, texts: Sequence[StudyText], with_still: bool = Tr
     """Whether methods may be compared with the readers' lists, for all of these texts."""
     listers = (_listers([text], with_still) for text in texts)
     readings_shown = all(may_show_reading(data, text) for text in texts)
-    return readings_shown and all(rows.empty or _allows(data, LISTS, rows) for rows in listers)
+    return readings_shown and all(rows.empty or data.may_show_set(LISTS, rows) for rows in listers)
 
 
 def may_show_habits(data: Data, texts: Sequence[StudyText], with_still: bool) -> bool:
-    return _allows(data, HABITS, _listers(texts, with_still))
+    return data.may_show_set(HABITS, _listers(texts, with_still))
 
 
 def _listers(texts: Sequence[StudyText], with_still: bool) -> pd.DataFrame:
@@ -76,7 +80,3 @@ def _listers(texts: Sequence[StudyText], with_still: bool) -> pd.DataFrame:
         listed = np.array([bool(terms) for terms in text.lists], bool)
         parts.append(text.readers[listed if with_still else listed & text.readings.moved])
     return pd.concat(parts, ignore_index=True)
-
-
-def _allows(data: Data, purpose: str, readers: pd.DataFrame) -> bool:
-    return data.clearance is None or data.clearance.allows_set(purpose, readers.recording)

@@ -44,7 +44,7 @@ class ResultFigures:
         self.data, self.pseudonyms, self.audit = data, pseudonyms, audit
         self.recordings = pseudonyms.label(data.recordings)
         slots = pseudonyms.label(data.slots)
-        self.every_slot = slots.assign(key=numbers(slots[["key", "slot"]]))
+        self.every_slot = slots.assign(key=numbers(slots[["key", "slot"]]), **{EVERY_SLOT: True})
         about = self.every_slot.loc[focus(data)[0].index]
         person = data.traits.index.get_indexer(pd.Index(about.participant))
         traits = {trait_column(str(name)): groups.array.take(person) for name, groups in data.traits.items()}
@@ -149,30 +149,19 @@ class ResultFigures:
     def _clear_recognition(self) -> bool:
         """The hits and the false alarms of each creative, for the whole study."""
         answers = self.pseudonyms.label(analysed_answers(self.data), "creative")
-        cleared = self.audit.admit(RECOGNITION, answers, ["said_seen"], by=["creative", "was_shown"])
-        if cleared:
-            self.audit.groupings.add((RECOGNITION, frozenset()))
-        return cleared
+        return self.audit.admit_grouping(RECOGNITION, answers, ["said_seen"], by=["creative", "was_shown"])
 
     def _clear_recordings(self, *columns: str) -> bool:
-        cleared = self.audit.admit(RECORDINGS, self.recordings, EVENTS, columns)
-        if cleared:
-            self.audit.groupings.add((RECORDINGS, frozenset(columns)))
-        return cleared
+        return self.audit.admit_grouping(RECORDINGS, self.recordings, EVENTS, columns)
 
     def _clear(self, quantity: str, *columns: str) -> bool:
         """A rate also tells for how many slots it is known, so the slots served must be cleared with it."""
         rows = self.every_slot if EVERY_SLOT in columns else self.focus
-        named = frozenset(columns) | ({EVERY_SLOT} if len(rows) == len(self.every_slot) else set())
-        if (quantity, named) in self.audit.groupings:
+        by = sorted({*columns, EVERY_SLOT} if len(rows) == len(self.every_slot) else set(columns))
+        if (quantity, frozenset(by)) in self.audit.groupings:
             return True
-        by = sorted(named - {EVERY_SLOT})
         if quantity == SERVED:
-            cleared = self.audit.admit(SERVED, rows, [], by)
-        else:
-            known = rows.loc[rows[quantity].notna(), ["key", "person", quantity, *by]]
-            served_by = [column for column in columns if column not in (COMPARED, ESTIMATED)]
-            cleared = self._clear(SERVED, *served_by) and self.audit.admit(quantity, known, [quantity], by)
-        if cleared:
-            self.audit.groupings.add((quantity, named))
-        return cleared
+            return self.audit.admit_grouping(SERVED, rows, [], by)
+        served_by = [column for column in columns if column not in (COMPARED, ESTIMATED)]
+        known = rows.loc[rows[quantity].notna(), ["key", "person", quantity, *by]]
+        return self._clear(SERVED, *served_by) and self.audit.admit_grouping(quantity, known, [quantity], by)
