@@ -33,6 +33,7 @@ MIN_DURATION_MS = 1000
 # Why a slot has no estimate, besides NO_IMPRESSION. The first two are only for a model that needs a cursor.
 TOUCH = "made by touch"
 TOO_STILL = "under five cursor positions"
+UNDER_SPOTLIGHT = "made under a spotlight"
 TOO_SHORT = "under a second long"
 NO_BOX = "no box for this slot"
 NO_NUMBER = "outside what the model can score"
@@ -118,6 +119,8 @@ def shipped_model(device: str = "auto") -> Model:
 
 def why_unscored(recording: Recording, needs_cursor: bool = True) -> str:
     """Why none of this recording's slots gets an estimate, or "" if they can."""
+    if recording.spotlight:  # the cursor then steers what is sharp, and moves unlike any that a model has met
+        return UNDER_SPOTLIGHT
     if recording.duration < MIN_DURATION_MS:
         return TOO_SHORT
     if needs_cursor and not has_cursor(recording):

@@ -12,7 +12,7 @@ from core.attention.inference.estimates import SHIPPED, estimate, shipped_model
 from core.attention.inference.gaze_map import gaze_points
 from core.attention.models.default.variations import polled, scaled, without_offsets
 from core.attention.models.families import settings_for
-from core.recordings.recording import Kind, Slots
+from core.recordings.recording import Kind, Slots, Spotlight
 from tests.core.attention.models.default.visits import BROWSE, RESULTS, visit, wander
 
 VIEWPORTS = [(800, 600), (1280, 600), (1366, 650), (1920, 950), (2560, 1300), (1080, 1800)]
@@ -180,3 +180,9 @@ def test_the_map_lies_where_the_reading_was(slots):
 
 def test_a_recording_with_no_cursor_has_no_map():
     assert gaze_points(shipped_model("cpu"), visit(BROWSE, pointer="touch")).shape == (0, 3)
+
+
+def test_a_recording_under_a_spotlight_gets_no_estimate_and_no_map():
+    recording = replace(visit(BROWSE), spotlight=Spotlight(102, 38, 0, 3.5))
+    assert set(estimate(shipped_model("cpu"), [recording]).reason) == {"made under a spotlight"}
+    assert gaze_points(shipped_model("cpu"), recording).shape == (0, 3)
