@@ -1,4 +1,6 @@
-"""A 2 x 3 experiment within participants, from an empty dashboard to its export."""
+"""A German 2 x 3 experiment within participants, from an empty dashboard to its export."""
+
+import re
 
 import pandas as pd
 from msgspec.structs import replace
@@ -11,24 +13,11 @@ from core.workflows.exports import export_study
 from harness.builder import Builder
 from harness.dashboard import drawn, settle
 from harness.participant import Participant
+from harness.pictures import picture
 from harness.server import wait_for
 
-THINGS = (
-    "hats",
-    "caps",
-    "boots",
-    "socks",
-    "lamps",
-    "desks",
-    "kettles",
-    "watches",
-    "bags",
-    "tents",
-    "bikes",
-    "chairs",
-    "pens",
-)
-ROWS = ("result,Best {}", "result,Cheap {}", "result,Used {}", "ad,Half-price {}", "product,New {}")
+THINGS = "Kappen Mützen Stiefel Socken Lampen Tische Kessel Uhren Taschen Zelte Räder Stühle Stifte".split()  # noqa: SIM905
+ROWS = ("result,Gute {}", "result,Günstige {}", "result,Alte {}", "ad,{} zum halben Preis", "product,Neue {}")
 TABLE = "query,kind,title\n" + "".join(f"{thing},{row.format(thing)}\n" for thing in THINGS for row in ROWS)
 
 
@@ -48,9 +37,21 @@ def add_pages(builder):
     builder.saved(lambda design: len(design.stimuli) == 13)
 
 
+def add_creatives(builder):
+    builder.section("Creatives")
+    for name, colour in (("sommer", "gold"), ("winter", "blue")):
+        builder.upload("Pictures of ads", f"{name}.png", picture(300, 90, colour))
+    builder.press("Add the creatives")
+    builder.saved(lambda design: len(design.creatives) == 2)
+
+
 def add_factors(builder):
     page = builder.page
     builder.section("Conditions")
+    page.get_by_role("button", name="More").nth(1).click()
+    builder.select(re.compile("Creative in dd.{1,2}top"), "sommer")
+    builder.saved(lambda design: design.conditions[1].creatives == {"dd_top:0": "sommer"})
+    close_menus(page)
     builder.type("Factor", "format")
     builder.saved(lambda design: design.factors)
     builder.press("Add a factor")
@@ -73,7 +74,7 @@ def add_factors(builder):
 
 def add_steps(builder):
     builder.section("Steps")
-    builder.page.get_by_text("2. Questions").or_(builder.page.get_by_text("2. About")).click()
+    builder.page.get_by_text("2. Zu Ihrer Person").click()
     builder.press("Remove step")
     builder.saved(lambda design: len(design.steps) == 1)
     builder.page.get_by_text("1. Task").click()
@@ -82,15 +83,32 @@ def add_steps(builder):
     builder.press("A practice task")
     builder.page.get_by_text("Not saved yet").wait_for()
     settle(builder.page)
-    builder.type("Briefing", "Try it out on {query}.")
+    builder.type("Briefing", "Zur Übung: {query}.")
     builder.page.get_by_text("must name the pages").wait_for()
-    builder.select("Pages to draw from", "hats")
+    builder.select("Pages to draw from", "kappen")
     builder.saved(lambda design: design.tasks[0].practice)
     close_menus(builder.page)
+    builder.press("Questions")
+    builder.press("Add a question")
+    builder.select("Kind of answer", "Recognition of creatives")
+    builder.saved(lambda design: len(design.steps) == 3 and design.steps[2].questions)
+
+
+def reword(builder):
+    builder.section("Language")
+    expect(builder.page.get_by_text("This translation is machine-made")).to_be_visible()
+    field = builder.page.get_by_role("textbox", name="I agree").first
+    for typed, outcome in (("Ja, {name}", "is not a placeholder"), ("Ja, los geht’s", "Reworded: 1")):
+        field.fill(typed)
+        field.press("Tab")
+        expect(builder.page.get_by_text(outcome)).to_be_visible()
+    builder.saved(lambda design: design.wording == {"agree": "Ja, los geht’s"})
 
 
 def recruit(server, name):
     """24 finish. Six more give up, each at another screen, and the platform sends others in their place."""
+    consent = Participant(server.url, name).text
+    assert "Die Teilnahme ist freiwillig" in consent and "Ja, los geht’s Ich stimme nicht zu" in consent
     people = [Participant(server.url, name, PROLIFIC_PID=f"id{n}").consent() for n in range(24)]
     quitters = people[1::4]
     for number, person in enumerate(quitters):
@@ -100,15 +118,21 @@ def recruit(server, name):
     for number in range(len(quitters)):
         stayers.append(Participant(server.url, name, PROLIFIC_PID=f"new{number}").consent())
     for person in stayers:
-        assert "Thank you" in person.finish(attention=4).text
+        while "Haben Sie diese Anzeige" not in person.text:
+            person.step(attention=4).response.raise_for_status()
+        assert "Vielen Dank" in person.finish(**{"question.winter": "no"}).text
 
 
-def test_a_within_design_is_built_without_code_and_comes_out_balanced(researcher, server, tmp_path):
+def test_a_german_within_design_is_built_without_code_and_comes_out_balanced(researcher, server, tmp_path):
     builder = Builder(researcher, server, "within")
-    builder.create("A search task")
+    builder.create("A search task", language="German")
+    expect(researcher.get_by_text("The sample pages are in English")).to_be_visible()
     add_pages(builder)
+    expect(researcher.get_by_text("would see two languages")).to_have_count(0)
+    add_creatives(builder)
     add_factors(builder)
     add_steps(builder)
+    reword(builder)
     builder.section("Recruiting")
     builder.type("Quota", "24")
     builder.saved(lambda design: design.quota == 24)
@@ -130,11 +154,16 @@ def test_a_within_design_is_built_without_code_and_comes_out_balanced(researcher
     assert trials.groupby(["participant", *cell]).size().tolist() == [2] * 24 * 6
     assert trials.groupby(["stimulus", *cell]).size().tolist() == [4] * 12 * 6
     assert trials.groupby(["trial", *cell]).size().tolist() == [4] * 12 * 6
-    assert "hats" not in set(trials.stimulus)
+    assert "kappen" not in set(trials.stimulus)
     seen = (trials.stimulus + ": " + trials.condition).groupby(trials.participant).agg(tuple)
     assert sorted(seen) == sorted(map(tuple, plan.to_numpy()))
     slots = pd.read_csv(tmp_path / "slots.csv")
     assert set(slots.query("slot == 'organic_result:2'").factor_length) == {"long"}
+    answers = pd.read_csv(tmp_path / "answers.csv").query("question.str.startswith('question.')")
+    assert answers.groupby(["question", "value"]).size().to_dict() == {
+        ("question.sommer", "hit"): 24 * 4,  # one for each trial that showed it
+        ("question.winter", "correct_rejection"): 24,
+    }
 
     researcher.goto(f"{server.url}/study?study=within")
     researcher.get_by_text("Whom to pay").click()
