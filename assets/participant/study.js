@@ -6,13 +6,22 @@ const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // Tells the server when the page is closed, so that a replacement gets this place and not someone else's.
-const BACK_AFTER_RELOAD_MS = 1000; // the page before a reload says that it is closed only as this one starts
+const STILL_HERE_DELAY_MS = 1000; // so that this is said after another page has said that it is closed
 let isTurningPage = false;
 
 function reportLeaving(screen) {
   const report = (away) => navigator.sendBeacon(location.href, new URLSearchParams({ screen, away }));
-  addEventListener("pagehide", () => isTurningPage || report(1));
-  if (performance.getEntriesByType("navigation")[0]?.type == "reload") setTimeout(report, BACK_AFTER_RELOAD_MS, 0);
+  const stillHere = () => setTimeout(report, STILL_HERE_DELAY_MS, 0);
+  const tabs = new BroadcastChannel("heedlab" + location.pathname);
+  tabs.onmessage = stillHere;
+  addEventListener("pagehide", () => {
+    if (isTurningPage) return;
+    report(1);
+    tabs.postMessage("closed");
+  });
+  // After a reload, Back or the link opened anew, the page before says that it is closed as this one starts.
+  const isNextScreen = performance.getEntriesByType("navigation")[0]?.type == "navigate" && document.referrer == location.href;
+  if (!isNextScreen) stillHere();
 }
 
 // A form that is posted while the server is away would end on the browser's error page.

@@ -12,8 +12,9 @@ from sqlalchemy import Connection, delete, insert, select, update
 from core.store.bulk import insert_all
 from core.store.database import Store
 from core.store.places import NoPlaceError, holders_to_replace, taken_places
+from core.store.renaming import designs_in_use
 from core.store.schema import participants, studies, turns
-from core.store.studies import current_design, touch
+from core.store.studies import current_design, get_design, touch
 from core.studies.assignment import Place, Turn, assign, preview_place
 from core.studies.design import Design
 from core.studies.study import Study
@@ -54,6 +55,7 @@ def admit(
 ) -> Participant:
     """Record someone who has consented, and give them a place. A second call finds the same person."""
     design = _design(store, study)
+    earlier = _designs_in_use(store, study) if design.is_counterbalanced else {}
     with store.write() as connection:
         touch(connection, study.id)  # arrivals queue here, on every server
         known = external_id and _find(connection, study, {"external_id": external_id})
@@ -65,7 +67,7 @@ def admit(
             return _insert(
                 connection, study, token, None, status="screened_out", reason=screened_out, **about
             )
-        place = assign(design, taken_places(connection, study, design, replaced), random.Random())
+        place = assign(design, taken_places(connection, study, design, replaced, earlier), random.Random())
         return _insert(connection, study, token, place, status="active", **about)
 
 
@@ -105,6 +107,12 @@ def _design(store: Store, study: Study) -> Design:
     if design is None:
         raise NoPlaceError("closed")
     return design
+
+
+def _designs_in_use(store: Store, study: Study) -> dict[int, Design]:
+    with store.read() as connection:
+        ids = designs_in_use(connection, study.id)
+    return {design_id: get_design(store, design_id) for design_id in ids}
 
 
 def _insert(

@@ -1,13 +1,15 @@
 """Which of a live study's places are held, and whether a newcomer can have one."""
 
 import time
+from collections.abc import Mapping
+from functools import cache
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.schema import participants, recordings, studies, turns
-from core.studies.assignment import Taken
+from core.studies.assignment import NO_ROW, Taken, has_same_rows
 from core.studies.design import Design
 from core.studies.study import Study
 
@@ -56,15 +58,21 @@ def holders_to_replace(connection: Connection, study: Study, design: Design, has
     return sorted(presence, key=presence.__getitem__)[: len(active) - places_left + 1]
 
 
-def taken_places(connection: Connection, study: Study, design: Design, replaced: list[int]) -> Taken:
-    """What the finished and the active participants hold, apart from those who are being replaced."""
+def taken_places(
+    connection: Connection, study: Study, design: Design, replaced: list[int], earlier: Mapping[int, Design]
+) -> Taken:
+    """What the finished and the active participants hold, apart from those who are being replaced.
+
+    `earlier` has the designs that they began under, by id. Those who had another plan count in their group,
+    but hold no row of this plan.
+    """
+    is_same_plan = cache(lambda design_id, name: has_same_rows(earlier.get(design_id, design), design, name))
     taken, group = Taken(), participants.c.condition
     for who in (_counted(study.id, "finished"), _active(study, design) & participants.c.id.not_in(replaced)):
-        by_sequence = select(group, participants.c.sequence, func.count()).where(who)
-        for name, sequence, people in connection.execute(
-            by_sequence.group_by(group, participants.c.sequence)
-        ):
-            taken.sequences[name, sequence] += people
+        place = participants.c["design_id", "condition", "sequence"]
+        by_sequence = select(*place, func.count()).where(who).group_by(*place)
+        for design_id, name, sequence, people in connection.execute(by_sequence):
+            taken.sequences[name, sequence if is_same_plan(design_id, name) else NO_ROW] += people
         if not design.is_counterbalanced:
             by_page = select(group, turns.c.stimulus, func.count()).join_from(participants, turns).where(who)
             for name, stimulus, times in connection.execute(by_page.group_by(group, turns.c.stimulus)):

@@ -11,6 +11,8 @@ from core.studies.counterbalancing import Pool, cell_order, page_order
 from core.studies.design import Design, Task
 from core.studies.factors import Cell
 
+NO_ROW = -1  # in place of the sequence of someone who took part under another plan
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -85,6 +87,17 @@ def sequence_place(design: Design, group: str, sequence: int) -> Place:
             pool, place = own[number], next(places[own])
             turns += _turns(task, cells[number], _unseen([*pool[place:], *pool[:place]], turns), 1)
     return Place(group, sequence, tuple(turns))
+
+
+def has_same_rows(one: Design, other: Design, group: str) -> bool:
+    """Whether the Latin squares of two designs give this group the same trials, practice apart."""
+
+    def outline(design: Design) -> list[object]:
+        cells = design.groups.get(group, [])
+        tasks = [task for task in design.tasks if not task.practice]
+        return [(task.count, [(cell.name, design.pool(task, cell)) for cell in cells]) for task in tasks]
+
+    return outline(one) == outline(other)
 
 
 def cell_orders(design: Design, cells: int, sequence: int) -> Iterator[tuple[Task, list[int]]]:

@@ -37,11 +37,16 @@ def declined(request: Request, study: Study, form: Form | None) -> Response:
 
 
 def take_part(request: Request, study: Study, form: Form | None) -> Response:
-    return _response(request, study, _journey(request, study).respond(form, _is_researcher(request)))
+    journey = _journey(request, study)
+    if journey is None:
+        return _gone(request, study)
+    return _response(request, study, journey.respond(form, _is_researcher(request)))
 
 
 def withdraw(request: Request, study: Study, form: Form | None) -> Response:
     journey = _journey(request, study)
+    if journey is None:
+        return _gone(request, study)
     if form is None:
         return _response(request, study, journey.ask_to_withdraw())
     response = _response(request, study, journey.withdraw())
@@ -76,8 +81,15 @@ def _design(request: Request, study: Study) -> Design:
     return design
 
 
-def _journey(request: Request, study: Study) -> Journey:
+def _journey(request: Request, study: Study) -> Journey | None:
     return find_journey(request.app.state.access.store, study, request.path_params["token"])
+
+
+def _gone(request: Request, study: Study) -> Response:
+    """An address that leads to nobody. Whoever withdrew in this browser gets their code and link again."""
+    if request.cookies.get(COOKIE) != WITHDRAWN:
+        raise RefusedError(404, "no_such_participant")
+    return _response(request, study, ending_page(_design(request, study), "withdrawn", 404))
 
 
 def _is_researcher(request: Request) -> bool:

@@ -78,3 +78,21 @@ def test_a_replacement_takes_the_place_of_someone_who_closed_the_page(page, serv
     Participant(server.url, study.name, PROLIFIC_PID="replacement").consent()
     conditions = participants_table(server.store, study).set_index("external_id").condition
     assert conditions.replacement == conditions.leaves
+
+
+@pytest.mark.parametrize("way", ["Back", "the link again", "closing a second tab"])
+def test_someone_who_is_still_there_keeps_their_place(page, server, way):
+    study = open_study(server.store)
+    link = f"{server.url}/s/{study.name}?PROLIFIC_PID=stays"
+    start_task(page, link)
+    with page.expect_response(lambda response: response.status == 204 and "/s/" in response.url):
+        if way == "Back":
+            page.go_back()
+        elif way == "the link again":
+            page.goto(link)
+        else:
+            second = page.context.new_page()
+            second.goto(link)
+            await_stimulus(second)
+            second.goto("about:blank")
+    wait_for(lambda: not find_participant(server.store, study, external_id="stays").away)

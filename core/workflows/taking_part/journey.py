@@ -20,7 +20,7 @@ from core.studies.flow import Screen, screens
 from core.studies.stimuli import Stimulus, ad_slots, render
 from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
-from core.studies.wording import RefusedError, Words
+from core.studies.wording import Words
 from core.workflows.taking_part.answering import Answering
 from core.workflows.taking_part.replies import (
     Noted,
@@ -229,11 +229,9 @@ def address(study: Study, participant: Participant) -> str:
     return f"/s/{study.name}/{participant.token}"
 
 
-def find_journey(store: Store, study: Study, token: str) -> Journey:
+def find_journey(store: Store, study: Study, token: str) -> Journey | None:
     participant = find_participant(store, study, token=token) if token.isprintable() else None
-    if participant is None:
-        raise RefusedError(404, "no_such_participant")
-    return journey_of(store, study, participant, is_proven=True)
+    return journey_of(store, study, participant, is_proven=True) if participant else None
 
 
 def journey_of(store: Store, study: Study, participant: Participant, is_proven: bool) -> Journey:

@@ -94,6 +94,7 @@ class Walk:
         self.arrive(PROLIFIC_PID="id9", SESSION_ID="2")
         person.http.get(f"{person.response.url}/withdraw")
         person.http.post(f"{person.response.url}/withdraw")
+        person.http.cookies.clear()
         person.reload()
 
     def _be_refused(self):

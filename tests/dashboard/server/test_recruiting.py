@@ -206,3 +206,34 @@ def test_without_a_quota_the_row_of_someone_who_closed_the_page_is_given_out_aga
         arrive(server, study, pid).consent()
     sequences = people(server, study).set_index("external_id").sequence
     assert sequences.replacement == sequences.leaves and sequences.next >= 3
+
+
+def test_someone_who_withdrew_keeps_their_code_on_a_reload_and_in_another_tab(server):
+    person = arrive(server, open_study(server.store, **CODES), "leaves").consent()
+    own = person.response.url
+    replies = [person.http.post(f"{own}/withdraw") for _ in range(2)] + [person.http.get(own)]
+    assert all("WITHDRAWN1" in reply.text for reply in replies)
+    assert "Nothing is held" in httpx.get(own).text
+
+
+def test_after_a_change_of_plan_newcomers_are_balanced_among_themselves(server):
+    length = Factor(
+        name="length", levels=(Level(name="long"), Level(name="short", remove=("organic_result:2",)))
+    )
+    mixed = WITHIN | {"factors": (length, *WITHIN["factors"])}
+    study = open_study(server.store, **mixed)
+    design = replace(SAMPLE, **mixed)
+
+    def rows_of_newcomers(prefix, count):
+        for number in range(count):
+            arrive(server, study, f"{prefix}{number}").consent()
+        theirs = people(server, study).query("external_id.str.startswith(@prefix)")
+        return theirs.groupby("condition").sequence.agg(sorted).to_dict()
+
+    pilot = rows_of_newcomers("pilot", 4)
+    save_design(server.store, study, replace(design, consent="Other words"))
+    rest = rows_of_newcomers("rest", 2)
+    assert all(sorted(pilot[group] + rest[group]) == [0, 1, 2] for group in ("long", "short"))
+    rows_of_newcomers("more", 2)
+    save_design(server.store, study, replace(design, stimuli=design.stimuli[1:]))
+    assert rows_of_newcomers("main", 6) == {"long": [0, 1, 2], "short": [0, 1, 2]}
