@@ -69,8 +69,8 @@ def taken_places(
     is_same_plan = cache(lambda design_id, name: has_same_rows(earlier.get(design_id, design), design, name))
     taken, group = Taken(), participants.c.condition
     for who in (_counted(study.id, "finished"), _active(study, design) & participants.c.id.not_in(replaced)):
-        place = participants.c["design_id", "condition", "sequence"]
-        by_sequence = select(*place, func.count()).where(who).group_by(*place)
+        under, row = participants.c.design_id, participants.c.sequence
+        by_sequence = select(under, group, row, func.count()).where(who).group_by(under, group, row)
         for design_id, name, sequence, people in connection.execute(by_sequence):
             taken.sequences[name, sequence if is_same_plan(design_id, name) else NO_ROW] += people
         if not design.is_counterbalanced:

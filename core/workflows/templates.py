@@ -1,5 +1,6 @@
 """Designs to start from, and stimuli made of what a researcher brings."""
 
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from pathlib import PurePosixPath
@@ -128,7 +129,9 @@ def text_stimulus(title: str, body: str, is_html: bool, taken: Collection[str]) 
 
 
 def free_name(wish: str, taken: Collection[str]) -> str:
-    base = short_name(wish)
+    """A short name like the wish that is not taken, such as `mutzen-2` for `Mützen`."""
+    letters = unicodedata.normalize("NFKD", wish.casefold())
+    base = short_name("".join(letter for letter in letters if not unicodedata.combining(letter)))
     return next(name for n in count(1) if (name := f"{base}-{n}" if n > 1 else base) not in taken)
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.keywords.detection import detect_language
 from core.studies.design import Design, Instructions, Questions, Step, Task
-from core.studies.languages import SOURCE, is_translated, language_name, locale_of
+from core.studies.languages import SOURCE, is_machine_made, is_translated, language_name, locale_of
 from core.studies.questions import Question
 from core.studies.samples import SAMPLES, sample_design
 from core.studies.stimuli import Stimulus
@@ -37,6 +37,13 @@ def step_in_language(step: SomeStep, language: str) -> SomeStep:
 def page_in_language(page: Stimulus, language: str) -> Stimulus:
     """A new page, with the ads that it starts with in the language."""
     return _page(page, _translator(SOURCE, language))
+
+
+def has_machine_made_consent(design: Design) -> bool:
+    """Whether a paragraph of the consent is still a template's, in a translation that nobody has checked."""
+    translated = template_texts(design.language).values()
+    paragraphs = design.consent.split(BETWEEN_PARAGRAPHS)
+    return is_machine_made(design.language) and any(paragraph in translated for paragraph in paragraphs)
 
 
 def language_notices(design: Design) -> Iterator[str]:

@@ -8,7 +8,7 @@ import streamlit as st
 from core.studies.design import Instructions, Questions, Step, Task
 from core.studies.design_data import data_of
 from core.workflows.templates import demographics
-from core.workflows.translating import step_in_language
+from core.workflows.translating import has_machine_made_consent, step_in_language
 from dashboard.views.builder import questions
 from dashboard.views.builder.draft import Data, Draft
 from dashboard.views.builder.fields import Fields, choose, pick
@@ -46,6 +46,10 @@ def show(draft: Draft) -> None:
         if step is draft.data:
             fields.text("title", "The study's title", help="Participants see it on every screen.")
             fields.paragraphs("consent", "Consent", 320, help="Nothing is recorded until they agree to this.")
+            if has_machine_made_consent(draft.design):
+                st.info(
+                    "This consent is a machine-made translation. Have someone check it before you recruit."
+                )
             return
         fields.arrange(steps, "step")
         if step["type"] == "task":

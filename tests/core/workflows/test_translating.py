@@ -10,7 +10,7 @@ from core.studies.languages import SHIPPED
 from core.studies.questions import Question
 from core.studies.wording import Words
 from core.workflows import templates
-from core.workflows.translating import in_language, language_notices
+from core.workflows.translating import has_machine_made_consent, in_language, language_notices
 from harness.pictures import picture
 
 SHOWN = ("title", "consent", "text", "options")
@@ -76,3 +76,15 @@ def test_a_language_without_a_catalogue_says_how_much_is_left_to_reword():
     everything = {entry.name: entry.shipped for entry in Words("nl").entries()}
     assert f"{len(everything)} of its {len(everything)} messages" in notices(design)
     assert notices(replace(design, wording=everything)) == ""
+
+
+def test_a_consent_is_called_machine_made_until_it_is_rewritten():
+    english = templates.search_template()
+    german = in_language(english, "de")
+    designs = (english, german, replace(german, consent="Von uns geschrieben."))
+    assert list(map(has_machine_made_consent, designs)) == [False, True, False]
+
+
+def test_a_page_keeps_the_letters_of_its_title_in_its_name():
+    names = [templates.free_name(title, ["ete"]) for title in ("Große Mützen", "Été", "帽子")]
+    assert names == ["grosse-mutzen", "ete-2", "untitled"]
