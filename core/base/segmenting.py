@@ -6,6 +6,7 @@ characters. All come with the `cjk` extra.
 
 import threading
 from functools import cache
+from importlib import import_module
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -15,9 +16,7 @@ from core.base.errors import HeedlabError
 
 UNSPACED_LANGUAGES = ("chinese", "japanese")
 UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ]"
-UNSPACED_RUN = regex.compile(
-    rf"(?:{UNSPACED_LETTER}\p{{M}}*){{1,2000}}"
-)  # the limit keeps MeCab's work small
+UNSPACED_RUN = regex.compile(rf"(?:{UNSPACED_LETTER}\p{{M}}*){{1,2000}}")  # a limit keeps MeCab's work small
 LETTERS_PER_CHARACTER = 3  # an alphabet needs about this many letters for what one Chinese character says
 KANA_SHARE = 0.1  # Japanese prose is about half kana, and Chinese has none
 
@@ -84,32 +83,25 @@ def _split_japanese(run: str) -> list[str]:
 
 @cache
 def _mecab() -> Any:
-    try:
-        import fugashi
-        import ipadic
-    except ImportError as error:
-        raise _needs_extra("Japanese") from error
-    return fugashi.GenericTagger(ipadic.MECAB_ARGS)
+    return _from_extra("fugashi", "Japanese").GenericTagger(_from_extra("ipadic", "Japanese").MECAB_ARGS)
 
 
 def _jieba() -> Any:
-    try:
-        import rjieba
-    except ImportError as error:
-        raise _needs_extra("Chinese") from error
-    return rjieba
+    return _from_extra("rjieba", "Chinese")
 
 
 @cache
 def _opencc() -> Any:
+    return _from_extra("opencc", "Chinese").OpenCC("t2s")
+
+
+def _from_extra(module: str, language: str) -> Any:
+    """A module of the `cjk` extra, or an error that says how to add it."""
     try:
-        import opencc
+        return import_module(module)
     except ImportError as error:
-        raise _needs_extra("Chinese") from error
-    return opencc.OpenCC("t2s")
+        from core.base.extras import how_to_add
 
-
-def _needs_extra(language: str) -> HeedlabError:
-    from core.base.extras import how_to_add
-
-    return HeedlabError(f"Splitting {language} into words needs a dictionary. {how_to_add('cjk')}")
+        raise HeedlabError(
+            f"Splitting {language} into words needs a dictionary. {how_to_add('cjk')}"
+        ) from error

@@ -12,7 +12,7 @@ from typing import Literal
 import regex
 
 from core.base.errors import HeedlabError
-from core.base.lexicon import lexicon
+from core.base.lexicon import FOREIGN_SHARE, english_share, lexicon
 from core.base.segmenting import cut_between_words
 
 # Rule 2 keeps "Node.js" whole and splits Japanese and Chinese into words. Rule 1 does neither.
@@ -20,6 +20,7 @@ WordRule = Literal[1, 2]
 NEWEST_RULE: WordRule = 2
 
 MAX_CHARACTERS = 10_000_000
+SAMPLE_CHARACTERS = 10_000  # of a text, in telling whether it is English
 HYPHENS = "-\u2010\u2011"
 SOFT_HYPHEN = "\u00ad"
 
@@ -78,12 +79,17 @@ def tidy(text: str) -> str:
 def unbreak(text: str) -> str:
     """Rejoin words that were hyphenated at a line's end, as in text copied from a PDF.
 
-    The hyphen stays where both halves are words and the whole is not: eye-tracking, but extraction.
+    In English, the hyphen stays where both halves are words and the whole is not: eye-tracking, but
+    extraction.
     """
+    if not _BREAK_AFTER_HYPHEN.search(text):
+        return text
+    sample = {word for word in text[:SAMPLE_CHARACTERS].lower().split() if word.isalpha()}
+    known = {} if sample and english_share(sample) <= FOREIGN_SHARE else lexicon()
 
     def rejoin(match: regex.Match[str]) -> str:
-        head, tail, known = match[1], match[2], lexicon()
+        head, tail = match[1], match[2]
         is_compound = head.lower() in known and tail in known and head.lower() + tail not in known
         return f"{head}-{tail}" if is_compound or head.isupper() else head + tail
 
-    return _BROKEN_WORD.sub(rejoin, text) if _BREAK_AFTER_HYPHEN.search(text) else text
+    return _BROKEN_WORD.sub(rejoin, text)

@@ -46,9 +46,8 @@ def mixed_anova(values: pd.DataFrame, texts: pd.Series) -> Anova | None:
     scores = values.to_numpy(float)
     reading_means = scores.mean(axis=1)
     within = scores - reading_means[:, None]
-    cell_means = np.array(
-        [within[text_of == group].mean(axis=0) for group in range(groups)]
-    )  # [texts, methods]
+    # The cells have a row for each text and a column for each method.
+    cell_means = np.array([within[text_of == group].mean(axis=0) for group in range(groups)])
     error = ((within - cell_means[text_of]) ** 2).sum()
     error_df = (readings - groups) * (methods - 1)
     if error < NO_ERROR:

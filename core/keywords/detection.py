@@ -5,13 +5,11 @@ from typing import Any
 
 import regex
 
-from core.base.lexicon import lexicon
+from core.base.lexicon import ENGLISH_SHARE, FOREIGN_SHARE, english_share
 from core.base.segmenting import unspaced_language
 from core.keywords.languages import LANGUAGES, NAMES_BY_CODE, stop_words
 
 SAMPLES, SAMPLE_CHARACTERS = 10, 150
-# The English lexicon has over 90% of an English text's words, and 35% of a French one's.
-ENGLISH_SHARE, FOREIGN_SHARE = 0.7, 0.4
 FEWEST_WORDS = 3  # a text in Latin letters with fewer distinct words is too short to tell
 SURE_WORDS = 8  # and one with fewer than this is too short to be refused for its language
 OFFERED_ODDS = 20  # in a close call, as of Portuguese and Galician, a language with keywords is favoured
@@ -32,8 +30,7 @@ def detect_language(text: str) -> str:
         return unspaced
     sample = _sample(text.strip()).lower()
     distinct = set(filter(str.isalpha, sample.translate(_WITHOUT_MARKS).split()))
-    english_share = len(distinct & lexicon().keys()) / max(len(distinct), 1)
-    if distinct & _ONLY_ENGLISH and english_share >= ENGLISH_SHARE:
+    if distinct & _ONLY_ENGLISH and english_share(distinct) >= ENGLISH_SHARE:
         return "english"
 
     letters = "".join(regex.findall(r"\p{L}[\p{L}\p{M}]+", sample))  # a lone letter may be a symbol, as µ is
@@ -49,7 +46,7 @@ def detect_language(text: str) -> str:
     if name in LANGUAGES:
         has_its_stop_words = len(distinct & stop_words(name)) > len(distinct & stop_words("english"))
         # A title may have no stop word, and then the classifier and the lexicon must agree.
-        is_foreign = is_not_english and english_share <= FOREIGN_SHARE
+        is_foreign = is_not_english and english_share(distinct) <= FOREIGN_SHARE
         return name if has_its_stop_words or is_foreign else "english"
     return name if is_not_english and len(distinct) >= SURE_WORDS else "english"
 

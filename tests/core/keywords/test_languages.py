@@ -93,6 +93,14 @@ def test_traditional_chinese_is_split_as_simplified_is():
     assert "這個" not in best(text, "word")
 
 
+def test_only_english_keeps_the_hyphen_between_two_english_words_at_a_lines_end():
+    assert (
+        "datos"
+        in analyse("Estos da-\ntos proceden del último censo nacional, que fue publicado ayer.").written
+    )
+    assert "eye-tracking" in analyse("We used eye-\ntracking in the study.").written
+
+
 def test_a_lone_capital_may_end_a_phrase():
     assert "vitamin D" in best("They lack vitamin D, and so we gave them vitamin D.", "phrase", 3)
 
