@@ -10,6 +10,7 @@ from core.workflows.payments import STATUSES, group_table, trial_table
 from dashboard import context, widgets
 from dashboard.views.study.payments import show_payments
 
+TILE_WIDTH_PX = 124  # the least in which every label fits
 MEANINGS = {
     "finished": "Reached the end of the study.",
     "active": "Have consented, and have neither finished nor been silent for long.",
@@ -28,8 +29,9 @@ def show_arrivals(study: Study, people: pd.DataFrame) -> None:
         tiles.append(("Bots", counts["bot"], "All their recordings are excluded as made by a program."))
     tiles.append(("Declined", study.declined, "Times that consent was refused. Only this count is kept."))
     tiles.append(("Withdrew", study.withdrawn, "Withdrew or were erased. Only this count is kept."))
-    for column, (label, number, meaning) in zip(st.columns(len(tiles), border=True), tiles, strict=True):
-        column.metric(label, f"{number:,}", help=meaning)
+    with st.grid(len(tiles), min_column_width=TILE_WIDTH_PX):
+        for label, number, meaning in tiles:
+            st.metric(label, f"{number:,}", help=meaning, border=True)
 
     design = current_design(context.store(), study)
     if design and design.quota:
