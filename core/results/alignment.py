@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.names import slot_place
 from core.recordings.exposure import distance_to, distance_to_slots, page_boxes
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording, WordLayout
@@ -22,7 +23,7 @@ class Layout:
     """Where things were for most of one recording."""
 
     width: float
-    slots: dict[str, np.ndarray]
+    slots: dict[str, np.ndarray]  # by `slot_place`, so that all the ads that a slot shows share its box
     words: np.ndarray  # [words, 4]; NaN for one that was not shown
     stimulus: str
 
@@ -33,7 +34,7 @@ def main_layout(recording: Recording) -> Layout:
     if recording.words:
         lasted = np.diff([layout.t for layout in recording.words], append=recording.duration)
         words = _completed(_word_boxes(recording.words[lasted.argmax()]), _word_boxes(recording.words[0]))
-    slots = {name: box for name, box in boxes if not np.isnan(box[0])}
+    slots = {slot_place(name): box for name, box in boxes if not np.isnan(box[0])}
     return Layout(recording.viewport[0], slots, words, recording.stimulus)
 
 
@@ -43,7 +44,8 @@ def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout)
     by_words = same_page and len(onto.words) and len(recording.words)
     starts = np.array([layout.t for layout in recording.words]) if by_words else recording.slots.t
     layouts = np.searchsorted(starts[1:], t, side="right")
-    slots = np.array([onto.slots.get(name, [np.nan] * 4) for name in recording.slots.names]).reshape(-1, 4)
+    places = map(slot_place, recording.slots.names)
+    slots = np.array([onto.slots.get(place, [np.nan] * 4) for place in places]).reshape(-1, 4)
     sight = recording.slots.sight
     no_anchor = sight.pinned | sight.hidden if sight else np.empty(0)
     moved = np.empty_like(points)

@@ -107,8 +107,8 @@ def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
         verdict = "was probably noticed" if top.p_noticed >= 0.65 else "may have been noticed"
         verdict = "was probably not noticed" if top.p_noticed <= 0.35 else verdict
         sentences = [f"{title} {verdict}: an estimated {percent(top.p_noticed)} chance."]
-        if len(rows) > 1:
-            sentences.append(f"That is the highest of the {len(rows)} {'ads' if top.is_ad else 'slots'}.")
+        if (estimated := rows.p_noticed.count()) > 1:
+            sentences.append(f"That is the highest of the {estimated} {'ads' if top.is_ad else 'slots'}.")
         sentences += limit_notes(count_estimates(rows))
     for name, source in SOURCES.items():
         if not np.isnan(top[name]):

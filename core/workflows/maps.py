@@ -1,5 +1,6 @@
 """Choosing a study's recordings for a map, and the page to draw it over."""
 
+import math
 from collections import Counter
 from functools import cache
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.base.names import slot_place
 from core.recordings.recording import Recording
 from core.results.alignment import main_layout
 from core.results.backdrop import page_of
@@ -14,7 +16,7 @@ from core.results.data import Data
 from core.results.layers import GAZE
 from core.results.maps import Map, draw_map, place_points
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
-from core.results.section import SMALL_SAMPLE
+from core.results.section import SMALL_SAMPLE, about_basis
 from core.results.words import count
 from core.store.database import Store
 from core.store.recordings import load_recordings
@@ -49,6 +51,7 @@ def make_map(store: Store, data: Data, layer: str) -> Map:
     caption = _caption(
         rows, len(sample), len(mapped), people, has_picture=bool(page["html"] or page["image"])
     )
+    caption = " ".join([caption, *about_basis(data, _labelled_slots(data))])
     return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
 
 
@@ -95,9 +98,15 @@ def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording,
         store, study, None if pd.isna(design_id) else int(design_id), reference.stimulus, reference.condition
     )
     image = screenshot(store, study, reference.name) if pictured and _may_picture(data, reference) else ""
-    slots = data.slots if data.may_show("p_noticed", "slot", EVERY_SLOT) else data.slots[:0]
-    estimates = {str(slot): p for slot, p in slots.groupby("slot").p_noticed.mean().items()}
+    slots = _labelled_slots(data)
+    means = slots.p_noticed.groupby(slots.slot.map(slot_place)).mean()
+    estimates = {name: means.get(slot_place(name), math.nan) for name in reference.slots.names}
     return reference, page_of(reference, estimates, html, image)
+
+
+def _labelled_slots(data: Data) -> pd.DataFrame:
+    """The impressions whose mean estimates label the map's slots."""
+    return data.slots if data.may_show("p_noticed", "slot", EVERY_SLOT) else data.slots[:0]
 
 
 def _may_picture(data: Data, reference: Recording) -> bool:

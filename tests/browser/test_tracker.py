@@ -151,7 +151,7 @@ def test_a_site_with_a_frame_and_attributes_of_its_own(page, server, site):
 
 
 def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, server, site):
-    tile = '<div style="float:left;width:100px;height:50px;background:teal"></div>'
+    tile = '<div style="float:left;width:100px;height:50px;background:teal">Offer</div>'
     study, address = site.publish(f"""<body style="margin:0">
       <div data-heed-slot="ad:0"><div>{tile}{tile}</div></div>
       <div data-heed-slot="ad:1" style="display:contents">{tile}</div>
@@ -169,7 +169,7 @@ def test_a_slot_with_no_size_of_its_own_has_the_box_of_what_it_shows(page, serve
 def test_one_tag_on_another_site_records_only_after_consent(page, server, site):
     study, address = site.publish("""
       <div data-heed-slot="ad" style="height:400px">Offer</div>
-      <p data-heed-slot style="margin-top:3000px">Ad""")
+      <p data-heed-slot style="margin-top:3000px">Offer""")
     page.goto(f"{address}?email=private")
     sweep(page, 10)
     assert participants_table(server.store, study).empty

@@ -1,7 +1,7 @@
 import numpy as np
 
 from core.recordings.places import Place, slots_from
-from core.recordings.recording import Events, Kind, Recording, WordLayout
+from core.recordings.recording import Events, Kind, Recording, Slots, WordLayout
 from core.results.alignment import align, main_layout
 
 SCROLLED = Events.of([1000, 9000], [Kind.SCROLL, Kind.END], [0, 0], [2000, 0])
@@ -17,6 +17,17 @@ def test_a_point_on_a_sticky_ad_is_drawn_on_the_ad_and_other_points_stay():
     assert align(recording, np.array([2000, 2000]), points, main_layout(recording)).tolist() == [
         [750, 350],
         [600, 2050],
+    ]
+
+
+def test_a_point_on_a_refreshed_ad_is_drawn_on_its_slot():
+    def showing(name, left):
+        slots = Slots.fixed({name: (left, 100, left + 200, 300)})
+        return Recording("r", "p", SCROLLED, (1000, 600), (1000, 5000), slots)
+
+    onto = main_layout(showing("ad:0", 700))
+    assert align(showing("ad:0.2", 100), np.array([0]), np.array([[150.0, 200]]), onto).tolist() == [
+        [750, 200]
     ]
 
 

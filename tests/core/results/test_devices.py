@@ -46,6 +46,15 @@ def test_device_is_a_filter_and_a_breakdown_and_exposure_is_named(store):
     ]
 
 
+def test_a_map_labels_a_slot_with_all_its_impressions_and_says_what_is_unchecked(store):
+    shown = [visit(1, "ad:0.0"), visit(2, "ad:0"), visit(3, "ad:0.2", pointer="touch")]
+    data = fill(store, shown)
+    found = make_map(store, data, "cursor")
+    mean = data.slots[data.slots.is_ad].p_noticed.mean()
+    assert [slot["estimate"] for slot in found.page["slots"] if slot["ad"]] == [f"est. {mean:.0%}"]
+    assert found.caption.endswith("unchecked on phones.")
+
+
 def test_one_device_makes_no_group_and_a_question_keeps_its_name(store):
     assert "device" not in fill(store, visits(mice=3, fingers=0), "alike").traits
     asked = [replace(one, traits={"device": "ab"[n % 2]}) for n, one in enumerate(visits(mice=2, fingers=2))]
