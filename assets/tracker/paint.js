@@ -46,7 +46,7 @@ function mediaOpacity(element) {
 // A label, a plain colour and a gradient that shimmers are placeholders. A picture of one pixel only counts visits.
 function contentOf(element, isChild) {
   const style = getComputedStyle(element), name = element.localName;
-  if (isChild && (style.display == "none" || style.opacity == 0)) return;
+  if (element.dataset?.heedServed == "false" || (isChild && (style.display == "none" || style.opacity == 0))) return;
   if (MEDIA.test(name) || name == "svg") {
     const frame = element.contentDocument?.documentElement;
     const isBlank = element.naturalWidth === 0 || areaOf(ownBox(element)) == 1 || (frame && !contentOf(frame, true));

@@ -34,8 +34,8 @@ function watchSlots(survey, report, nameImpression) {
 
   // Looks at what a slot holds, and at what hides it.
   function inspect(slot) {
-    const { element, box } = slot, served = element.dataset.heedServed;
-    const content = served == "false" ? null : (contentOf(element) ?? (served && element));
+    const { element, box } = slot, isSaidServed = element.dataset.heedServed == "true";
+    const content = contentOf(element) ?? (isSaidServed && element);
     const parts = content && box ? clearParts(survey, element, content, box) : [];
     const isWhole = !content || !box || parts.reduce((area, part) => area + areaOf(part), 0) == areaOf(box);
     slot.parts = isWhole ? null : parts.map((part) => shifted(part, -box[0], -box[1]));

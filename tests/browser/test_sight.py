@@ -9,7 +9,11 @@ from core.recordings.recording import Kind
 from core.recordings.timeline import timeline
 from core.recordings.words import word_measures
 from core.studies.scripts import task_script
+from core.studies.stimuli import render
+from core.studies.stimuli.saved import SavedPage
+from core.studies.stimuli.variant import Creative, Variant
 from harness.heavy_pages import WINDOW_WIDTHS, crowded_shop, long_text
+from harness.pictures import picture
 from harness.recording_page import end_recording, sent_batches, serving, start_recording
 
 PHONE = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -98,6 +102,18 @@ def test_a_pointer_that_enters_a_frame_is_on_its_ad(page, tmp_path):
         recording = end_recording(page)
     assert timeline(recording).cursor[-1].tolist() in ([250, 200], [260, 210])
     assert slot_measures(recording).hover_s[0] > 0
+
+
+def test_the_box_that_stands_for_a_saved_pages_frame_is_empty_until_it_has_a_creative(page):
+    files = {
+        "news.html": b"<div id=a>Ad<iframe></iframe></div><iframe id=b></iframe><iframe id=c></iframe>",
+        "ad.png": picture(30, 20, "gold"),
+    }
+    saved = SavedPage(name="news", file="news.html", slots={"ad:0": "#a", "ad:1": "#b", "ad:2": "#c"})
+    variant = Variant(creatives={"ad:2": Creative(name="gold", file="ad.png")})
+    page.set_content(render(saved, variant, files.get))
+    start_recording(page)
+    assert end_recording(page).slots.served.tolist() == [False, False, True]
 
 
 def test_pinch_zoom_narrows_the_view(new_page):

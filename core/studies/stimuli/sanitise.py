@@ -184,4 +184,4 @@ def _frame_box(tag: str, attributes: dict[str, str]) -> dict[str, str]:
         elif "width" in attributes or "height" in attributes:
             style += f"{side}:{default}px;"
     kept = {name: attributes[name] for name in ("id", "class", "hidden") if name in attributes}
-    return kept | {"style": style + attributes.get("style", "")}
+    return kept | {"style": style + attributes.get("style", ""), "data-heed-served": "false"}

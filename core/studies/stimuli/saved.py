@@ -124,7 +124,7 @@ def _filling(page: SafePage, span: Span, slot: str, creative: Creative, read_fil
     if tag not in _HOLD_NO_PICTURE:
         return content_start, span.end - len(f"</{tag}>"), str(creative_html(slot, creative, read_file))
     # The creative takes the element's attributes, and so its size. Of two alike, a browser heeds the first.
-    own = Markup('<img data-heed-slot="{}" alt="{}" src="{}"').format(
+    own = Markup('<img data-heed-slot="{}" data-heed-served="true" alt="{}" src="{}"').format(
         slot, creative.description, picture_url(creative.file, read_file)
     )
     kept = page.html[span.attributes : content_start - 1]
