@@ -17,7 +17,7 @@ from statistics import fmean
 from core.base.paths import ROOT
 from core.keywords.document import analyse
 from core.keywords.methods import fitted
-from core.keywords.model import MODEL_FILE, Model
+from core.keywords.model import MODEL_FILE, KeywordModel
 from core.keywords.ranking import heaviest, rank_text
 from harness.keyword_scores import CORPORA, TOP, Example, phrase_f, read_examples
 
@@ -40,19 +40,19 @@ class Fitter:
         }
         self._fit = cache(lambda names, may_adjust: fit([lessons[name] for name in names], may_adjust))
 
-    def model(self, names: tuple[str, ...]) -> Model:
+    def model(self, names: tuple[str, ...]) -> KeywordModel:
         """A model that is fitted on these corpora, in the way that does best on each when it is left out."""
 
-        def fitted_on(some: tuple[str, ...], way: tuple[bool, bool]) -> Model:
+        def fitted_on(some: tuple[str, ...], way: tuple[bool, bool]) -> KeywordModel:
             may_adjust, in_long_texts = way
-            return Model(self._fit(some, may_adjust), in_long_texts)
+            return KeywordModel(self._fit(some, may_adjust), in_long_texts)
 
         def mean_left_out(way: tuple[bool, bool]) -> float:
             return fmean(self.score(fitted_on(without(name, names), way), name) for name in names)
 
         return fitted_on(names, max(product((False, True), (False, True)), key=mean_left_out))
 
-    def score(self, model: Model, name: str) -> float:
+    def score(self, model: KeywordModel, name: str) -> float:
         found = (
             heaviest(d, fitted.weigh(d, "phrase", model), "phrase", SPARE) for d in self._documents[name]
         )

@@ -39,7 +39,7 @@ class Win(NamedTuple):
     tied: bool  # its rank was drawn by lot
 
 
-class Sale(NamedTuple):
+class SingleSale(NamedTuple):
     bids: list[float]
     wins: list[Win]  # one a slot that was sold, from the best down
 
@@ -49,7 +49,7 @@ class Charge(NamedTuple):
     bill: float
 
 
-def run_auction(bidders: Sequence[Bidder], scenario: Scenario, seed: int = 0) -> dict[str, Sale]:
+def run_auction(bidders: Sequence[Bidder], scenario: Scenario, seed: int = 0) -> dict[str, SingleSale]:
     """Each scheme's result, under the scenario's click rate, reserve, slots and predictor."""
     check_range("The number of bidders", len(bidders), 1, MAX_BIDDERS)
     random = np.random.default_rng(seed)
@@ -71,7 +71,7 @@ def run_auction(bidders: Sequence[Bidder], scenario: Scenario, seed: int = 0) ->
         tied = np.isclose(scores, scores.take(sale.winner).T, rtol=1e-13, atol=0).sum(axis=0)[:, None] > 1
         columns = order[sale.winner], sale.price, sale.payment, surplus, tied
         wins = [Win(*row) for row in zip(*(values[sale.sold].tolist() for values in columns), strict=True)]
-        results[name] = Sale(bids[order.argsort(), 0].tolist(), wins)
+        results[name] = SingleSale(bids[order.argsort(), 0].tolist(), wins)
     return results
 
 

@@ -26,7 +26,7 @@ _LEFTOVER_TAG = re.compile(
 )
 
 
-class Entry(NamedTuple):
+class SourceText(NamedTuple):
     """One text, not yet analysed."""
 
     id: Any  # as in the file; None where the file is one text
@@ -41,12 +41,12 @@ class Entry(NamedTuple):
             raise HeedlabError(f"{self.place}: {error}") from error
 
 
-def typed_entry(text: str, place: str, part: str = "") -> Entry:
+def typed_entry(text: str, place: str, part: str = "") -> SourceText:
     """A text that was typed or pasted. Of HTML, only the prose is kept."""
     return _single_entry(Prose(text, looks_like_html(text)), place, part)
 
 
-def entries_at(path: Path, part: str = "") -> list[Entry]:
+def entries_at(path: Path, part: str = "") -> list[SourceText]:
     """The texts of a file, or of every file in a folder. In a folder, a file's name is its text's id."""
     if not path.is_dir():
         return read_entries(_file_bytes(path), str(path), part)
@@ -70,7 +70,7 @@ def _file_bytes(path: Path) -> bytes:
         raise HeedlabError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def read_entries(data: bytes, name: str, part: str = "") -> list[Entry]:
+def read_entries(data: bytes, name: str, part: str = "") -> list[SourceText]:
     """The texts of the file called `name`. `part` is a CSS selector, for HTML."""
     if len(data) > MAX_FILE_BYTES:
         raise HeedlabError(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
@@ -105,14 +105,14 @@ def list_in_file(path: Path) -> str:
     return "\n".join(read_table(data, str(path), [column])["keyword"])
 
 
-def _single_entry(prose: Prose, place: str, part: str) -> Entry:
+def _single_entry(prose: Prose, place: str, part: str) -> SourceText:
     if prose.is_html:
         from core.studies.texts import page_text  # plain text is spared the import of the HTML parser
 
-        return Entry(None, page_text(prose.body, part), place)
+        return SourceText(None, page_text(prose.body, part), place)
     if part:
         raise HeedlabError(f"{place} is not HTML, so it has no part to select.")
-    return Entry(None, prose.body, place)
+    return SourceText(None, prose.body, place)
 
 
 def _table_records(data: bytes, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -143,7 +143,7 @@ def _json_records(text: str, name: str) -> Iterator[tuple[int, Any]]:
         yield line, record
 
 
-def _record_entry(record: Any, place: str) -> Entry:
+def _record_entry(record: Any, place: str) -> SourceText:
     """The record's `text`, or else its `title` and `abstract` as one text."""
     given = record.items() if isinstance(record, dict) else ()
     fields = {key.strip().lower(): value for key, value in given}
@@ -156,4 +156,4 @@ def _record_entry(record: Any, place: str) -> Entry:
     text = _LEFTOVER_TAG.sub(lambda tag: "" if tag[1] else " ", ". ".join(filter(None, texts)))
     listed = next(filter(None, map(fields.get, LIST_FIELDS)), "")
     own_list = "\n".join(map(str, listed)) if isinstance(listed, list) else str(listed)
-    return Entry(fields["id"], unescape(text), place, own_list)
+    return SourceText(fields["id"], unescape(text), place, own_list)

@@ -15,7 +15,7 @@ from core.keywords.features import Features
 MODEL_FILE = ASSETS / "keywords" / "model.json"
 
 
-class Model(NamedTuple):
+class KeywordModel(NamedTuple):
     weights: dict[str, float]  # by the feature's name
     favours_whole_phrases_in_long_texts: bool  # as it always does in a text as short as an abstract
 
@@ -26,5 +26,5 @@ class Model(NamedTuple):
 
 
 @cache
-def shipped_model() -> Model:
-    return Model(**json.loads(MODEL_FILE.read_text("utf-8")))
+def shipped_model() -> KeywordModel:
+    return KeywordModel(**json.loads(MODEL_FILE.read_text("utf-8")))

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 
 from core.base.errors import HeedlabError
 from core.base.names import SlotName
-from core.recordings.places import MAX_PARTS, MAX_SLOTS, Change, Place, slots_from
+from core.recordings.places import MAX_PARTS, MAX_SLOTS, Change, SlotPlace, slots_from
 from core.recordings.recording import Events, Kind, Recording, WordLayout
 
 MAX_BATCH_BYTES = 64 * 1024
@@ -28,7 +28,7 @@ Flag = Literal[0, 1]
 
 
 class _SentPlace(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
-    """A `Place`, as the tracker writes it."""
+    """A `SlotPlace`, as the tracker writes it."""
 
     box: Box
     pinned: Flag = 0
@@ -201,7 +201,9 @@ def _slot_changes(stream: list[Batch], start: int, earlier: set[str]) -> list[Ch
     changes: list[Change] = []
     for batch in stream:
         for t, layout in batch.layouts:
-            changes.append((t, dict.fromkeys(earlier) | {name: Place(box) for name, box in layout.items()}))
+            changes.append(
+                (t, dict.fromkeys(earlier) | {name: SlotPlace(box) for name, box in layout.items()})
+            )
             earlier = set(layout)
         for t, sent in batch.places:
             changes.append((t, dict.fromkeys(earlier) | {name: _place(one) for name, one in sent.items()}))
@@ -209,8 +211,8 @@ def _slot_changes(stream: list[Batch], start: int, earlier: set[str]) -> list[Ch
     return [(min(start + t, MAX_MS), places) for t, places in changes]
 
 
-def _place(sent: _SentPlace | None) -> Place | None:
-    return Place(sent.box, bool(sent.pinned), bool(sent.empty), sent.parts) if sent else None
+def _place(sent: _SentPlace | None) -> SlotPlace | None:
+    return SlotPlace(sent.box, bool(sent.pinned), bool(sent.empty), sent.parts) if sent else None
 
 
 def _spells(switches: list[tuple[int, int]]) -> tuple[tuple[int, int], ...]:

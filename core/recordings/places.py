@@ -17,7 +17,7 @@ _Shape = tuple[tuple[float, ...], ...]
 _WHOLE: _Shape = ((0.0, 0.0, 1.0, 1.0),)
 
 
-class Place(NamedTuple):
+class SlotPlace(NamedTuple):
     """Where a slot is, and what can be seen of it."""
 
     box: Box  # on the page or, if it is pinned, in the window
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
 
 # At a time, the new place of each slot that changed, or None for one that has left the page.
-Change = tuple[int, Mapping[str, Place | None]]
+Change = tuple[int, Mapping[str, SlotPlace | None]]
 
 
 def slots_from(changes: Sequence[Change], events: int) -> tuple[Slots, tuple[str, ...]]:
@@ -61,9 +61,9 @@ def slots_from(changes: Sequence[Change], events: int) -> tuple[Slots, tuple[str
 
 def _in_force(
     changes: Sequence[Change], names: Sequence[str], times: np.ndarray
-) -> tuple[list[Place], np.ndarray]:
+) -> tuple[list[SlotPlace], np.ndarray]:
     """Every place that was reported, and [times, slots]: which of them each slot had at each time."""
-    absent = Place((0, 0, 0, 0))
+    absent = SlotPlace((0, 0, 0, 0))
     places = [absent]
     columns = {name: column for column, name in enumerate(names)}
     which = np.zeros((len(times) + 1, len(names)), np.int32)  # the last row takes what came after `times`
@@ -76,7 +76,7 @@ def _in_force(
     return places, np.maximum.accumulate(which[:-1], axis=0)
 
 
-def _shape(place: Place) -> _Shape:
+def _shape(place: SlotPlace) -> _Shape:
     """A place's clear parts, as shares of its width and height."""
     if place.empty:
         return ()

@@ -17,7 +17,7 @@ from core.recordings.places import (
     MAX_SLOTS,
     Box,
     Change,
-    Place,
+    SlotPlace,
     slots_from,
 )
 from core.recordings.recording import LAST_POINTER_KIND, Events, Kind, Recording
@@ -128,18 +128,18 @@ def _changes(posted: _Posted, start: float) -> list[Change]:
     ]
 
 
-def _place(name: str, given: _Box | _Slot) -> Place:
+def _place(name: str, given: _Box | _Slot) -> SlotPlace:
     slot = given if isinstance(given, _Slot) else _Slot(given)
     for left, top, right, bottom in [slot.box, *(slot.visible or [])]:
         if right <= left or bottom <= top:
             raise ValueError(f"the box of {name} is not [left, top, right, bottom]")
     if slot.visible is None:
-        return Place(slot.box, slot.fixed, not slot.served)
+        return SlotPlace(slot.box, slot.fixed, not slot.served)
     if any(_overlap(one, other) for one, other in combinations(slot.visible, 2)):
         raise ValueError(f"the visible parts of {name} overlap")
     x, y = slot.box[:2]
     parts = [(left - x, top - y, right - x, bottom - y) for left, top, right, bottom in slot.visible]
-    return Place(slot.box, slot.fixed, not slot.served, parts)
+    return SlotPlace(slot.box, slot.fixed, not slot.served, parts)
 
 
 def _overlap(one: Box, other: Box) -> bool:

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from core.base.plurals import counted
 from core.results.data import Data
 from core.results.section import MOST_BARS, Section, in_percent
-from core.results.words import count, listed, percent
+from core.results.words import listed, percent
 from core.studies.quality import FLAGS, mark_bots
 
 STATUSES = {
@@ -21,10 +22,10 @@ def completion(data: Data, by_condition: bool = True) -> Section:
     people, scored = mark_bots(data.participants, data.scored), data.scored
     sizes = people.status.value_counts().reindex(list(STATUSES), fill_value=0)
     if data.study.design_id is None:
-        sentences = [f"{count(len(people), 'participant')} came with the imported data."]
+        sentences = [f"{counted(len(people), 'participant')} came with the imported data."]
     elif len(people):
         share = percent(sizes["finished"] / len(people))
-        sentences = [f"{sizes['finished']:,} of {count(len(people), 'participant')} finished ({share})."]
+        sentences = [f"{sizes['finished']:,} of {counted(len(people), 'participant')} finished ({share})."]
         if rest := [f"{n:,} {STATUSES[str(status)].lower()}" for status, n in sizes.iloc[1:].items() if n]:
             sentences.append(f"The rest: {listed(rest)}.")
     else:
@@ -36,7 +37,7 @@ def completion(data: Data, by_condition: bool = True) -> Section:
     if len(scored):
         excluded = int(scored.excluded.sum())
         verb = "is" if excluded < 2 else "are"
-        sentences.append(f"Of {count(len(scored), 'recording')}, {excluded or 'none'} {verb} excluded.")
+        sentences.append(f"Of {counted(len(scored), 'recording')}, {excluded or 'none'} {verb} excluded.")
 
     outcomes = pd.DataFrame({"Outcome": STATUSES.values(), "Participants": sizes.to_numpy()})
     outcomes["Share (%)"] = in_percent(outcomes.Participants / max(len(people), 1))
@@ -54,7 +55,7 @@ def completion(data: Data, by_condition: bool = True) -> Section:
     if causes:
         sentences.append(f"Their flags: {listed(causes)}.")
     if kept := int((scored[list(FLAGS)].any(axis=1) & ~scored.excluded).sum()):
-        sentences.append(f"The results include {count(kept, 'recording')} with a quality flag.")
+        sentences.append(f"The results include {counted(kept, 'recording')} with a quality flag.")
     return Section(
         "completion",
         "Completion and exclusions",

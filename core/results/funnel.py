@@ -3,6 +3,7 @@
 import pandas as pd
 
 from core.base.intervals import rates
+from core.base.plurals import counted
 from core.recordings.labels import SOURCES
 from core.results.data import Data
 from core.results.section import (
@@ -15,7 +16,7 @@ from core.results.section import (
     small_sample,
     with_people,
 )
-from core.results.words import count, listed, percent
+from core.results.words import listed, percent
 
 ALL = "All"
 MOST_CHARTS = 6
@@ -46,7 +47,7 @@ def funnel(data: Data, measure: Measure | None) -> Section:
         f"{figures.get(str(stage), '{}').format(percent(rate))} were {str(stage).lower()}"
         for stage, rate in overall.rate.iloc[1:].items()
     ]
-    sentences = [f"Of {count(served, noun)} served, {listed(told)}."] if told else []
+    sentences = [f"Of {counted(served, noun)} served, {listed(told)}."] if told else []
     known = overall.rows.reindex(["Viewable", "Noticed", "Clicked"], fill_value=0)
     if partly := [f"“{str(stage).lower()}” for {n:,}" for stage, n in known.items() if n < served]:
         sentences.append(
@@ -67,7 +68,7 @@ def funnel(data: Data, measure: Measure | None) -> Section:
         }
     ).sort_values("Format", key=lambda formats: formats.replace(ALL, ""), kind="stable", ignore_index=True)
     shown = bars[bars.series != ALL]
-    shown = shown.assign(note=[count(round(n), noun) for n in shown.rate * shown.rows])
+    shown = shown.assign(note=[counted(round(n), noun) for n in shown.rate * shown.rows])
     if measure:
         shown = shown.assign(group=shown.group.replace("Noticed", f"Noticed ({measure.title.lower()})"))
     return Section(

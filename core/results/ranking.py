@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from core.base.plurals import counted
 from core.results.privacy import MIN_PEOPLE
 from core.results.section import MOST_BARS, Measure, gap, how_sure, interval, is_clear
-from core.results.words import ROUNDING, count, listed, percent
+from core.results.words import ROUNDING, listed, percent
 
 MOST_NAMED = 3  # bars that one sentence names
 
@@ -42,7 +43,7 @@ def _highest(
     if (top := bars.iloc[0]).rate - first.rate >= ROUNDING:
         among = f"of the {kind}s with {MIN_PEOPLE} or more participants, "
         level = level[level.people >= MIN_PEOPLE]
-        few = count(top.people, "participant")
+        few = counted(top.people, "participant")
         small = [f"{name(top.group)} is higher still, at {percent(top.rate)}, but rests on only {few}."]
     share = measure.figure.format(percent(first.rate))
     if len(level) > 1:
@@ -64,11 +65,11 @@ def _lowest(bars: pd.DataFrame, kind: str, name: Callable[[str], str]) -> list[s
     level = bars[bars.rate - last.rate < ROUNDING]
     if len(level) > 1:
         return [f"{_names(level, kind, name)} were noticed least, at {percent(last.rate)}."]
-    few = f", but rests on only {count(last.people, 'participant')}" if last.people < MIN_PEOPLE else ""
+    few = f", but rests on only {counted(last.people, 'participant')}" if last.people < MIN_PEOPLE else ""
     return [f"{name(last.group)} was noticed least, at {percent(last.rate)}{few}."]
 
 
 def _names(bars: pd.DataFrame, kind: str, name: Callable[[str], str]) -> str:
     return (
-        listed([name(group) for group in bars.group]) if len(bars) <= MOST_NAMED else count(len(bars), kind)
+        listed([name(group) for group in bars.group]) if len(bars) <= MOST_NAMED else counted(len(bars), kind)
     )

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.base.plurals import counted
 from core.recordings.basis import EXPOSURE, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
 from core.results.alignment import align, main_layout
 from core.results.backdrop import plain
-from core.results.words import count, percent, slot_title
+from core.results.words import percent, slot_title
 from core.studies.stimuli.image import WHOLE_PICTURE
 
 MOST_FRAMES = 20_000  # over five minutes of unbroken movement; longer recordings are thinned evenly
@@ -95,7 +96,7 @@ def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
     """The ad that was most probably noticed (with no ads, the slot), and what else is known of it."""
     rows = _labelled(recording, estimates)
     if rows.empty and recording.words:
-        return [f"The participant read this text for {count(recording.duration / 1000, 'second')}."]
+        return [f"The participant read this text for {counted(recording.duration / 1000, 'second')}."]
     if rows.empty:
         return ["This page has no slots, so there is nothing to estimate."]
     rows = rows[rows.is_ad] if rows.is_ad.any() else rows

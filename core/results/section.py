@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from core.base.plurals import counted
 from core.base.statistics import ALPHA
 from core.recordings.basis import EXPOSURE, NOTES, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.labels.source import LabelSource
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
-from core.results.words import count, p_value, percent
+from core.results.words import p_value, percent
 
 SMALL_SAMPLE = 30
 MOST_BARS = 24
@@ -110,7 +111,7 @@ def rate_chart(title: str, bars: pd.DataFrame, measure: Measure, noun: str) -> C
 
 
 def with_people(bars: pd.DataFrame) -> pd.DataFrame:
-    return bars.assign(note=[count(people, "person", "people") for people in bars.people])
+    return bars.assign(note=[counted(people, "person", "people") for people in bars.people])
 
 
 def rate_table(bars: pd.DataFrame, heading: str, measure: Measure, noun: str) -> pd.DataFrame:
@@ -153,9 +154,8 @@ def is_clear(pair: pd.Series) -> bool:
 def how_sure(pair: pd.Series, comparisons: int) -> str:
     """Say in words how sure a difference is, given its row of `differences`."""
     if pair.people < MIN_PEOPLE:
-        return (
-            f"With only {count(pair.people, 'participant')} on one side, that is too few to tell from chance."
-        )
+        fewest = counted(pair.people, "participant")
+        return f"With only {fewest} on one side, that is too few to tell from chance."
     low, high = (f"{round(end * 100):d}".replace("-", "−") for end in (pair.low, pair.high))
     allowing = f", allowing for {comparisons} comparisons" if comparisons > 1 else ""
     verdict = "is unlikely to be chance" if is_clear(pair) else "could be chance"
@@ -168,7 +168,7 @@ def gap(pair: pd.Series) -> str:
     if points < 1:
         return "under one percentage point"
     if abs(points - pair.points) <= 0.5:
-        return f"about {count(pair.points, 'percentage point')}"
+        return f"about {counted(pair.points, 'percentage point')}"
     return f"{points:.1f} percentage points"
 
 
@@ -191,4 +191,4 @@ def small_sample(bars: pd.DataFrame) -> str:
 def few_people(people: int, subject: str = "this rests on") -> str:
     if people >= SMALL_SAMPLE:
         return ""
-    return f"Small sample: {subject} {count(people, 'participant')}. Read the figures as rough."
+    return f"Small sample: {subject} {counted(people, 'participant')}. Read the figures as rough."

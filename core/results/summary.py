@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.labels.recognised import RECOGNISED
 from core.results.comparisons import answer, breakdowns, conditions, factors
@@ -14,7 +15,7 @@ from core.results.recognition import recognition
 from core.results.section import MEASURES, Measure, Section, about_basis, few_people, focus, known_measures
 from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
-from core.results.words import count, percent
+from core.results.words import percent
 
 DEVICES_DIFFER_IN_BASIS = (
     "A visit by touch is estimated from exposure alone, which is unchecked on phones, so a gap between "
@@ -68,7 +69,7 @@ def scope(data: Data) -> str:
     chosen += [(trait_title(trait), values) for trait, values in filters.traits]
     only = "".join(f" · {title}: {' or '.join(values)}" for title, values in chosen if values)
     when = f" · {data.clearance.as_of}" if data.clearance else ""
-    return f"{count(data.people, 'participant')}, {count(len(data.recordings), 'recording')}{only}{when}"
+    return f"{counted(data.people, 'participant')}, {counted(len(data.recordings), 'recording')}{only}{when}"
 
 
 def why_no_snapshot(data: Data) -> list[str]:
@@ -151,7 +152,7 @@ def _no_answer(data: Data) -> Section:
         sentences = ["There are no results yet.", "They appear here as soon as a participant finishes."]
     elif data.slots.empty:
         sentences = [
-            f"{count(data.people, 'participant')} spent {data.recordings.duration_s.mean():,.0f} "
+            f"{counted(data.people, 'participant')} spent {data.recordings.duration_s.mean():,.0f} "
             "seconds on a page, on average.",
             "These pages have no ads or other slots to compare. The maps show where attention went and, for "
             "a reading study, Keywords shows which words held it.",

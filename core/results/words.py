@@ -38,10 +38,6 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 - ROUNDING else f"{share:.0%}"
 
 
-def count(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
-
-
 def p_value(p: float) -> str:
     if p < 0.001:
         return "p < 0.001"

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 from core.recordings.formats import ARCHIVE, archive, holds_only_labels, read_contents, relabel
-from core.recordings.formats.contents import Contents, counted
+from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import MAX_FILE_BYTES, Folder, open_folder
 from core.recordings.recording import Recording
 from core.store.adding import Addition, Spool, spooled

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from core.base.errors import HeedlabError
 from core.keywords.document import Unit
-from core.keywords.files import LIST_FIELDS, Entry, list_in_file
+from core.keywords.files import LIST_FIELDS, SourceText, list_in_file
 from core.keywords.matching import Match, match_list
 from core.keywords.methods import TEXT_METHODS
 from core.keywords.ranking import rank_text
@@ -65,7 +65,7 @@ def compare_methods(
     return [MethodScore(name, matches) for name, matches in found.items()]
 
 
-def _with_lists(entries: Sequence[Entry], expected: str | Path | None) -> list[Entry]:
+def _with_lists(entries: Sequence[SourceText], expected: str | Path | None) -> list[SourceText]:
     if expected is None:
         if listed := [entry for entry in entries if entry.own_list.strip()]:
             return listed

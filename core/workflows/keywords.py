@@ -8,14 +8,14 @@ from typing import Any
 from core.base.errors import HeedlabError
 from core.keywords import languages, methods
 from core.keywords.document import Document, Unit
-from core.keywords.files import Entry, entries_at, typed_entry
+from core.keywords.files import SourceText, entries_at, typed_entry
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import Keyword, rank_text
 
 OWN_CORPUS_TEXTS = 10  # a file with this many texts is its own corpus for TF-IDF
 
 # A string is the text itself, a Path is a file or a folder of files, and a list holds several texts.
-Texts = str | Path | Sequence[str | Entry]
+Texts = str | Path | Sequence[str | SourceText]
 
 
 @dataclass(frozen=True)
@@ -71,19 +71,19 @@ def check_options(method: str, unit: str, top: int, language: str | None, corpus
         raise HeedlabError("A corpus gives TF-IDF its document frequencies, so it needs the method 'tfidf'.")
 
 
-def read_texts(texts: Texts, part: str = "") -> list[Entry]:
+def read_texts(texts: Texts, part: str = "") -> list[SourceText]:
     """Each text that was given, or that the file or folder holds."""
     if isinstance(texts, Path):
         return entries_at(texts, part)
     if isinstance(texts, str):
         return [typed_entry(texts, "The text", part)]
     return [
-        text if isinstance(text, Entry) else typed_entry(text, f"Text {place}", part)._replace(id=place)
+        text if isinstance(text, SourceText) else typed_entry(text, f"Text {place}", part)._replace(id=place)
         for place, text in enumerate(texts)
     ]
 
 
-def corpus_for(entries: Sequence[Entry], corpus: Texts | None, language: str | None) -> Corpus | None:
+def corpus_for(entries: Sequence[SourceText], corpus: Texts | None, language: str | None) -> Corpus | None:
     """The texts that TF-IDF compares `entries` with. None stands for general text."""
     if corpus is None and len(entries) < OWN_CORPUS_TEXTS:
         return None

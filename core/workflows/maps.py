@@ -9,6 +9,7 @@ import pandas as pd
 
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
 from core.base.names import slot_place
+from core.base.plurals import counted
 from core.recordings.recording import Recording
 from core.results.alignment import main_layout
 from core.results.backdrop import page_of
@@ -17,7 +18,6 @@ from core.results.layers import GAZE
 from core.results.maps import Map, draw_map, place_points
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
 from core.results.section import SMALL_SAMPLE, about_basis
-from core.results.words import count
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.workflows.backdrops import screenshot, stimulus_html
@@ -67,7 +67,7 @@ def map_purpose(layer: str) -> str:
 
 
 def _caption(rows: pd.DataFrame, most: int, mapped: int, people: int, has_picture: bool) -> str:
-    caption = f"{count(mapped, 'recording')} by {count(people, 'participant')}"
+    caption = f"{counted(mapped, 'recording')} by {counted(people, 'participant')}"
     caption += f", from a random sample of {most} out of {len(rows):,}." if len(rows) > most else "."
     caption += " Small sample." if people < SMALL_SAMPLE else ""
     if len(rows) > 1 and (rows.stimulus.nunique() > 1 or rows.stimulus.iloc[0] == ""):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from core.base.errors import HeedlabError
 from core.keywords.document import Document, Unit
-from core.keywords.files import Entry
+from core.keywords.files import SourceText
 from core.keywords.reading_ranking import rank
 from core.keywords.study import StudyText
 from core.store.database import Store
@@ -56,7 +56,7 @@ def study_keywords(
             yield Ranking(text.name, readings.document, rank(readings, method, unit, top, row, frequencies))
 
 
-def _is_among(text: StudyText, entries: Sequence[Entry]) -> bool:
+def _is_among(text: StudyText, entries: Sequence[SourceText]) -> bool:
     """Whether one of the entries has the words of this text, in the same order."""
     document = text.readings.document
     return any(_terms(entry.document(document.language.name)) == _terms(document) for entry in entries)

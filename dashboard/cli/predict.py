@@ -36,7 +36,7 @@ def predict(
     shared.require_one_source(path, study)
     from dataclasses import replace
 
-    from core.attention.inference.bulk import Tally, write_estimates
+    from core.attention.inference.bulk import BulkProgress, write_estimates
     from core.attention.inference.cluster import workers
     from core.recordings.basis import limit_notes
     from core.recordings.formats import open_contents
@@ -53,7 +53,7 @@ def predict(
         source, model = study_contents(store, found), model or found.model
     chosen = find_model(model, here, lambda: open_store(data, database))
 
-    def show(tally: Tally) -> None:
+    def show(tally: BulkProgress) -> None:
         if sys.stderr.isatty():
             typer.echo(f"{tally.recordings:,} recordings\r", nl=False, err=True)
 

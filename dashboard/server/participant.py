@@ -11,7 +11,15 @@ from core.studies.study import Study
 from core.studies.wording import RefusedError
 from core.workflows.taking_part.entrance import WITHDRAWN, Entrance
 from core.workflows.taking_part.journey import Form, Journey, address, find_journey
-from core.workflows.taking_part.replies import Declined, Enter, Noted, Page, Reply, StimulusPage, ending_page
+from core.workflows.taking_part.replies import (
+    Declined,
+    Enter,
+    Noted,
+    Reply,
+    ScreenReply,
+    StimulusPage,
+    ending_page,
+)
 from dashboard.server.web import PAGE_HEADERS, page, set_cookie, templates
 
 COOKIE = "heedlab-participant"
@@ -55,7 +63,7 @@ def withdraw(request: Request, study: Study, form: Form | None) -> Response:
 
 def _response(request: Request, study: Study, reply: Reply) -> Response:
     match reply:
-        case Page():
+        case ScreenReply():
             return page(reply.template, reply.status, reply.words, **reply.values)
         case StimulusPage():
             script = templates.get_template("script.html").render(settings=reply.settings, words=reply.words)

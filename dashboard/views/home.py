@@ -4,7 +4,7 @@ import secrets
 
 import streamlit as st
 
-from core.results.words import count
+from core.base.plurals import counted
 from core.store.studies import current_design, recording_counts
 from core.studies.samples import READING, SEARCH
 from core.studies.study import Study
@@ -95,6 +95,8 @@ def _study_row(study: Study, recordings: int) -> None:
                 st.badge("imported", color="violet")
             else:
                 st.badge(study.state, color="green" if study.state == "open" else "gray")
-            st.caption(count(recordings, "recording") if recordings else "No recordings yet", width="content")
+            st.caption(
+                counted(recordings, "recording") if recordings else "No recordings yet", width="content"
+            )
         for path in ("study", "recordings", "results"):
             st.page_link(page(path), query_params={"study": study.name})

@@ -20,7 +20,7 @@ DECIMALS = 6
 
 
 @dataclass
-class Tally:
+class BulkProgress:
     recordings: int = 0
     slots: int = 0
     unscored: int = 0
@@ -41,10 +41,10 @@ def write_estimates(
     recordings: Iterable[Recording],
     out: BinaryIO,
     mapper: Mapper = map,
-    watch: Callable[[Tally], None] = lambda tally: None,
-) -> Tally:
+    watch: Callable[[BulkProgress], None] = lambda tally: None,
+) -> BulkProgress:
     """A CSV with a row for each slot, in the recordings' order."""
-    total = Tally()
+    total = BulkProgress()
     out.write(to_csv(estimates_table(model, [])))
     for rows, tally in mapper(partial(_score, model), chunks(recordings, AT_ONCE)):
         out.write(rows)
@@ -57,8 +57,8 @@ def write_estimates(
     return total
 
 
-def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, Tally]:
+def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, BulkProgress]:
     frame = estimates_table(model, recordings)
     unscored = int(frame.p_noticed.isna().sum())
-    tally = Tally(len(recordings), len(frame), unscored, count_estimates(frame), {model.provider})
+    tally = BulkProgress(len(recordings), len(frame), unscored, count_estimates(frame), {model.provider})
     return to_csv(frame, header=False), tally

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import flag, number
-from core.attention.models.tuning import Rows, tuning_pairs
+from core.attention.models.tuning import TrainingRows, tuning_pairs
 from core.attention.representations.images import HEIGHT, draw_each, shrink
 
 
@@ -34,8 +34,8 @@ def fit(name: str, train: Labelled, validation: Labelled | None, settings: Setti
     """Replace the last layer, find a learning rate, then train every layer and stop early on the AUC."""
     from core.attention.models import loop, networks, weights
 
-    def as_rows(part: Labelled) -> Rows:
-        return Rows.of(encode(part.examples, settings)["image"], part.labels)
+    def as_rows(part: Labelled) -> TrainingRows:
+        return TrainingRows.of(encode(part.examples, settings)["image"], part.labels)
 
     batch_size, steps = number(settings, "batch_size", 2, 4096), number(settings, "finder_steps", 5, 10000)
     epochs, patience = number(settings, "epochs", 1, 10000), number(settings, "patience", 0, 10000)

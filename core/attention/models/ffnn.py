@@ -6,7 +6,7 @@ import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import number
-from core.attention.models.tuning import Rows
+from core.attention.models.tuning import TrainingRows
 from core.attention.representations.interactions import INTERACTIONS, interactions
 from core.recordings.timeline import timeline
 
@@ -26,8 +26,8 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
     """Train for a fixed number of epochs, as in the paper. The validation part only adds to the curves."""
     from core.attention.models import loop, networks
 
-    def as_rows(part: Labelled) -> Rows:
-        return Rows.of(encode(part.examples, settings)["features"], part.labels)
+    def as_rows(part: Labelled) -> TrainingRows:
+        return TrainingRows.of(encode(part.examples, settings)["features"], part.labels)
 
     units, dropout = number(settings, "units", 1, 2048), number(settings, "dropout", 0.0, 0.95)
     plan = loop.Schedule(

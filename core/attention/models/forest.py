@@ -9,7 +9,7 @@ import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import candidates, number
-from core.attention.models.tuning import Rows, tuning_pairs
+from core.attention.models.tuning import TrainingRows, tuning_pairs
 from core.attention.representations.features import NAMES, features
 from core.base.errors import HeedlabError
 
@@ -49,7 +49,7 @@ def prune(table: np.ndarray, correlation: float) -> np.ndarray:
     return varying[kept]
 
 
-def _grow(rows: Rows, trees: int, share: float, epsilon: float, seed: int) -> Any:
+def _grow(rows: TrainingRows, trees: int, share: float, epsilon: float, seed: int) -> Any:
     from sklearn.ensemble import RandomForestRegressor
 
     # On labels of 0 and 1 this grows a classifier's trees (variance is half the Gini impurity), and its
@@ -60,7 +60,9 @@ def _grow(rows: Rows, trees: int, share: float, epsilon: float, seed: int) -> An
     return forest.fit(rows.inputs, rows.labels)
 
 
-def _brier_scores(sizes: list[int], seed: int, attempt: tuple[float, float, tuple[Rows, Rows]]) -> np.ndarray:
+def _brier_scores(
+    sizes: list[int], seed: int, attempt: tuple[float, float, tuple[TrainingRows, TrainingRows]]
+) -> np.ndarray:
     """Score one combination of settings at each size. A smaller forest is the first trees of the largest."""
     share, epsilon, (learn, judge) = attempt
     trees = _grow(learn, max(sizes), share, epsilon, seed).estimators_
@@ -85,14 +87,14 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
     def scaled(inputs: np.ndarray) -> np.ndarray:
         return np.ascontiguousarray((inputs[:, kept] - low) * scale)
 
-    rows = Rows.of(scaled(table), train.labels)
+    rows = TrainingRows.of(scaled(table), train.labels)
     best, size = 0, 0
     if len(grid) * len(sizes) > 1:
         pairs = tuning_pairs(
             rows,
             train,
             validation,
-            lambda part: Rows.of(scaled(features(part.examples)), part.labels),
+            lambda part: TrainingRows.of(scaled(features(part.examples)), part.labels),
             folds,
             run.seed,
         )

@@ -15,7 +15,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from core.attention.models.family import Fitted, Settings
-from core.attention.models.tuning import Rows
+from core.attention.models.tuning import TrainingRows
 from core.base.errors import HeedlabError
 
 Report = Callable[[float, Mapping[str, float]], None]
@@ -53,8 +53,8 @@ def seeded(seed: int, device: str) -> Iterator[None]:
 
 def train(
     network: nn.Module,
-    rows: Rows,
-    validation: Rows | None,
+    rows: TrainingRows,
+    validation: TrainingRows | None,
     plan: Schedule,
     device: str,
     report: Report | None,
@@ -91,7 +91,7 @@ def train(
 
 
 def find_learning_rate(
-    network: nn.Module, rows: Rows, batch_size: int, steps: int, device: str, report: Report
+    network: nn.Module, rows: TrainingRows, batch_size: int, steps: int, device: str, report: Report
 ) -> float:
     """Smith's range test: raise the rate at each batch, and take a tenth of the rate with the lowest loss.
 
@@ -149,13 +149,13 @@ def _rate(plan: Schedule, epochs_gone: float) -> float:
     return plan.learning_rate * (0.1 + 0.9 * height)
 
 
-def _batches(rows: Rows, size: int) -> list[np.ndarray]:
+def _batches(rows: TrainingRows, size: int) -> list[np.ndarray]:
     """Shuffle the rows into batches of even size: batch normalisation cannot learn from a row on its own."""
     parts = max(1, min(math.ceil(len(rows) / size), len(rows) // 2))
     return np.array_split(torch.randperm(len(rows)).numpy(), parts)
 
 
-def _loss(logits: torch.Tensor, rows: Rows) -> torch.Tensor:
+def _loss(logits: torch.Tensor, rows: TrainingRows) -> torch.Tensor:
     labels, weights = (torch.from_numpy(column).to(logits.device) for column in (rows.labels, rows.weights))
     return binary_cross_entropy_with_logits(logits, labels, weights / weights.mean())
 
@@ -163,7 +163,7 @@ def _loss(logits: torch.Tensor, rows: Rows) -> torch.Tensor:
 def _step(
     network: nn.Module,
     optimiser: torch.optim.Optimizer,
-    rows: Rows,
+    rows: TrainingRows,
     batch: np.ndarray,
     rate: float,
     device: str,
@@ -185,7 +185,7 @@ def _logits(network: nn.Module, inputs: np.ndarray, device: str) -> torch.Tensor
         return torch.cat([network(part).cpu() for part in parts])
 
 
-def _judge(network: nn.Module, rows: Rows, device: str) -> dict[str, float]:
+def _judge(network: nn.Module, rows: TrainingRows, device: str) -> dict[str, float]:
     logits = _logits(network, rows.inputs, device)
     figures = {"validation_loss": _loss(logits, rows).item()}
     noticed = rows.labels * rows.weights

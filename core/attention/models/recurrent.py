@@ -13,7 +13,7 @@ import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import candidates, flag, number
-from core.attention.models.tuning import Rows, tuning_pairs
+from core.attention.models.tuning import TrainingRows, tuning_pairs
 from core.attention.representations.series import LENGTH, series, series_boxes
 
 if TYPE_CHECKING:
@@ -85,8 +85,8 @@ class _Attempt:
 
     cell: str
     choice: Settings
-    rows: Rows
-    validation: Rows | None
+    rows: TrainingRows
+    validation: TrainingRows | None
     epochs: int
     patience: int
     seed: int
@@ -123,8 +123,8 @@ def fit(cell: str, train: Labelled, validation: Labelled | None, settings: Setti
     """Keep the combination with the lowest mean validation loss, and train it on the whole training part."""
     from core.attention.models.loop import export
 
-    def as_rows(part: Labelled) -> Rows:
-        return Rows.of(encode(part.examples, settings)["series"], part.labels)
+    def as_rows(part: Labelled) -> TrainingRows:
+        return TrainingRows.of(encode(part.examples, settings)["series"], part.labels)
 
     choices, folds = draw_trials(settings, run.seed), number(settings, "folds", 1, 20)
     epochs, patience = number(settings, "epochs", 1, 10000), number(settings, "patience", 0, 10000)

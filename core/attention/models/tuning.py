@@ -12,7 +12,7 @@ from core.base.errors import HeedlabError
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class TrainingRows:
     inputs: np.ndarray
     labels: np.ndarray  # float32; a share of the slots, where a row stands for several
     weights: np.ndarray  # float32, how many slots a row stands for
@@ -38,13 +38,13 @@ class Rows:
 
 
 def tuning_pairs(
-    rows: Rows,
+    rows: TrainingRows,
     train: Labelled,
     validation: Labelled | None,
-    as_rows: Callable[[Labelled], Rows],
+    as_rows: Callable[[Labelled], TrainingRows],
     folds: int,
     seed: int,
-) -> list[tuple[Rows, Rows]]:
+) -> list[tuple[TrainingRows, TrainingRows]]:
     """Pairs of rows to learn from and rows to judge on: the split's validation part, or else folds.
 
     One fold means a single held-out fifth.

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.keywords.document import Document, Scores, Unit
 from core.keywords.features import describe
-from core.keywords.model import Model, shipped_model
+from core.keywords.model import KeywordModel, shipped_model
 from core.keywords.ngrams import Ngrams
 
 # These two are not fitted. They are round numbers that were chosen on Inspec's training abstracts.
@@ -16,7 +16,7 @@ COVERED_WEIGHT = 0.5  # what a phrase keeps if better phrases already hold its w
 ABSTRACT_TOKENS = 500  # nearly every abstract is shorter
 
 
-def weigh(document: Document, unit: Unit, model: Model | None = None) -> Scores:
+def weigh(document: Document, unit: Unit, model: KeywordModel | None = None) -> Scores:
     """The best term gets 1. The model is the one that ships, unless another is given."""
     if not document.ngrams.terms:
         return {}

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial import KDTree
 
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.gaze import Fit
 from core.recordings.eye_trackers.stretches import Stretch
 from core.recordings.eye_trackers.window import ZOOMS, Window, are_spread_out, fit_window
@@ -25,7 +25,7 @@ ANCHORS = 12  # how many of the recordings' places are tried in pairs
 WINDOWS_TRIED = 5  # for each of those pairs
 
 
-def fits_by_clicks(stretch: Stretch, export: Export, window: Window) -> list[Fit]:
+def fits_by_clicks(stretch: Stretch, export: GazeExport, window: Window) -> list[Fit]:
     """The times in the export at which most of the stretch's presses were made, in this window."""
     fits = []
     for ours, theirs in _matches(stretch, export, window):
@@ -35,7 +35,7 @@ def fits_by_clicks(stretch: Stretch, export: Export, window: Window) -> list[Fit
     return fits
 
 
-def window_by_clicks(stretches: Sequence[Stretch], export: Export) -> Window | None:
+def window_by_clicks(stretches: Sequence[Stretch], export: GazeExport) -> Window | None:
     """The window in which most of these stretches' presses are the export's, if they show it beyond doubt."""
     places = places_pressed(stretches)
     if not export.in_pixels or len(places) < MIN_PLACES or len(export.presses) < MIN_PLACES:
@@ -68,7 +68,7 @@ def _distinct(points: np.ndarray) -> np.ndarray:
     return np.delete(points, repeats, axis=0)
 
 
-def _suggested_windows(places: np.ndarray, export: Export) -> Iterator[Window]:
+def _suggested_windows(places: np.ndarray, export: GazeExport) -> Iterator[Window]:
     """Windows that take two of the export's places to two of ours, and most others to one of ours too."""
     theirs = np.unique(export.presses[:, 1:], axis=0)
     nearest = KDTree(theirs)
@@ -92,7 +92,7 @@ def _suggested_windows(places: np.ndarray, export: Export) -> Iterator[Window]:
                 yield Window(left, top, float(zoom[index]), float(zoom[index]))
 
 
-def _matches(stretch: Stretch, export: Export, window: Window) -> list[tuple[np.ndarray, np.ndarray]]:
+def _matches(stretch: Stretch, export: GazeExport, window: Window) -> list[tuple[np.ndarray, np.ndarray]]:
     """The presses of each side that pair off, for each offset at which the most do, if those are enough."""
     seen = KDTree(window.from_screen(export.presses[:, 1:]))
     near = KDTree(stretch.presses[:, 1:]).sparse_distance_matrix(seen, SAME_PLACE_PX, output_type="ndarray")

@@ -7,7 +7,7 @@ window is then fitted and the two paths are compared point by point.
 import numpy as np
 from scipy.signal import find_peaks, oaconvolve
 
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.gaze import Fit
 from core.recordings.eye_trackers.stretches import Stretch
 from core.recordings.eye_trackers.window import Window, are_spread_out, fit_window, is_possible
@@ -29,7 +29,7 @@ MIN_MOMENTS = 8
 MIN_MOMENTS_IN_KNOWN_WINDOW = 3
 
 
-def fits_by_cursor(stretch: Stretch, export: Export, window: Window | None = None) -> list[Fit]:
+def fits_by_cursor(stretch: Stretch, export: GazeExport, window: Window | None = None) -> list[Fit]:
     """Every time at which the export's cursor took the stretch's path. A `window` of None is fitted."""
     fits = (_fit_near(offset, stretch, export, window) for offset in _likely_offsets(stretch, export))
     return [fit for fit in fits if fit]
@@ -43,7 +43,9 @@ def moves_enough(stretch: Stretch) -> bool:
     return _moments(times[is_known][_moves(path[is_known])]) >= 2 * MIN_MOMENTS
 
 
-def is_elsewhere(stretch: Stretch, export: Export, window: Window, offset_ms: float, within_ms: int) -> bool:
+def is_elsewhere(
+    stretch: Stretch, export: GazeExport, window: Window, offset_ms: float, within_ms: int
+) -> bool:
     """Whether the two cursors are mostly in different places, at this offset and at all that are near it."""
     samples = _samples_during(stretch, export, offset_ms)
     seen = window.from_screen(samples[:, 1:])
@@ -53,14 +55,14 @@ def is_elsewhere(stretch: Stretch, export: Export, window: Window, offset_ms: fl
     return True
 
 
-def _samples_during(stretch: Stretch, export: Export, offset_ms: float) -> np.ndarray:
+def _samples_during(stretch: Stretch, export: GazeExport, offset_ms: float) -> np.ndarray:
     """The export's cursor samples that fall where the stretch has a cursor too."""
     first, last = np.searchsorted(export.cursor[:, 0], (offset_ms + stretch.start, offset_ms + stretch.end))
     samples = export.cursor[first : last : (last - first) // MOST_SAMPLES + 1]
     return samples[~np.isnan(stretch.cursor_at(samples[:, 0] - offset_ms)[:, 0])]
 
 
-def _likely_offsets(stretch: Stretch, export: Export) -> np.ndarray:
+def _likely_offsets(stretch: Stretch, export: GazeExport) -> np.ndarray:
     """The offsets at which the export's cursor explains most of the variance of the stretch's."""
     ours = stretch.cursor_at(np.arange(stretch.start, stretch.end, STEP_MS)).astype(float)
     we_know = ~np.isnan(ours[:, 0])
@@ -92,7 +94,7 @@ def _likely_offsets(stretch: Stretch, export: Export) -> np.ndarray:
     return first + (best - (len(ours) - 1)) * STEP_MS - stretch.start
 
 
-def _fit_near(offset: float, stretch: Stretch, export: Export, known: Window | None) -> Fit | None:
+def _fit_near(offset: float, stretch: Stretch, export: GazeExport, known: Window | None) -> Fit | None:
     """The best fit near this offset, if it is a good one."""
     samples = _samples_during(stretch, export, offset)
     if len(samples) < MIN_MOMENTS_IN_KNOWN_WINDOW:
@@ -127,7 +129,9 @@ def _window_at(times: np.ndarray, theirs: np.ndarray, stretch: Stretch, in_pixel
     return window
 
 
-def _judge(fit: Fit, samples: np.ndarray, stretch: Stretch, export: Export, is_fitted: bool) -> Fit | None:
+def _judge(
+    fit: Fit, samples: np.ndarray, stretch: Stretch, export: GazeExport, is_fitted: bool
+) -> Fit | None:
     """The fit with its figures, or None if it is poor. `is_fitted` says that its window was not known."""
     times = samples[:, 0] - fit.offset_ms
     ours = stretch.cursor_at(times)

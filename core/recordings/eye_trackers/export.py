@@ -17,7 +17,7 @@ def _no_points() -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Export:
+class GazeExport:
     """One run of an eye tracker. Times are milliseconds, and positions are from the screen's top left."""
 
     tracker: str  # the program that wrote it

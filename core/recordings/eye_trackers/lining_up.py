@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.errors import HeedlabError
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.gaze import Fit, Gaze
 from core.recordings.eye_trackers.placing import NOT_FOUND, place
 from core.recordings.eye_trackers.stretches import Stretch, stretches_of
@@ -51,7 +51,7 @@ class Given:
 
 def line_up(
     recordings: Sequence[Recording],
-    exports: Sequence[Export],
+    exports: Sequence[GazeExport],
     started_at: Mapping[str, float | None],
     given: Given,
 ) -> dict[str, Gaze | str]:
@@ -74,7 +74,7 @@ def line_up(
     return {name: max(its, key=_evidence) for name, its in outcomes.items()}
 
 
-def _check(given: Given, recordings: Sequence[Recording], exports: Sequence[Export]) -> None:
+def _check(given: Given, recordings: Sequence[Recording], exports: Sequence[GazeExport]) -> None:
     if given.window and (shares := [export.file for export in exports if not export.in_pixels]):
         raise HeedlabError(f"{shares[0]} has positions as shares of the screen. Give the screen's size too.")
     if given.starts_s and len(exports) > 1:
@@ -93,7 +93,7 @@ def _evidence(outcome: Gaze | str) -> int:
     return -2 - NOT_FOUND.index(outcome) if outcome in NOT_FOUND else -1
 
 
-def _gaze(recording: Recording, fits: Mapping[Stretch, Fit | str], export: Export) -> Gaze | str:
+def _gaze(recording: Recording, fits: Mapping[Stretch, Fit | str], export: GazeExport) -> Gaze | str:
     """The recording's gaze from the fits of its stretches, or the reason why it would give wrong labels."""
     if not fits:
         return "The recording is too short."
@@ -123,7 +123,7 @@ def _gaze(recording: Recording, fits: Mapping[Stretch, Fit | str], export: Expor
     return Gaze(export.tracker, export.in_pixels, next(iter(placed.values())), tracked_share, fixations)
 
 
-def _fixations_during(stretch: Stretch, fit: Fit, export: Export) -> np.ndarray:
+def _fixations_during(stretch: Stretch, fit: Fit, export: GazeExport) -> np.ndarray:
     """The export's fixations in the recording's time and the window's pixels, cut to the stretch."""
     starts = export.fixations[:, 0] - fit.offset_ms
     starts, ends = np.clip([starts, starts + export.fixations[:, 3]], stretch.start, stretch.end)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.recordings.eye_trackers import by_clicks, by_cursor
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.gaze import Fit
 from core.recordings.eye_trackers.stretches import Stretch
 from core.recordings.eye_trackers.window import Window
@@ -30,7 +30,7 @@ NOT_FOUND = (SEVERAL, FEW_CLICKS, OTHER_CLICKS, OTHER_PATH, TOO_STILL, NO_MOUSE)
 
 
 def place(
-    stretches: Sequence[Stretch], export: Export, window: Window | None, offsets_ms: Mapping[str, float]
+    stretches: Sequence[Stretch], export: GazeExport, window: Window | None, offsets_ms: Mapping[str, float]
 ) -> dict[Stretch, Fit | str]:
     """For each stretch, its fit or the reason why it has none.
 
@@ -70,7 +70,7 @@ def place(
 
 
 def _windows(
-    found: Mapping[Stretch, list[Fit]], export: Export, given: Window | None
+    found: Mapping[Stretch, list[Fit]], export: GazeExport, given: Window | None
 ) -> dict[Stretch, Window]:
     """The window of each stretch for which the researcher, the cursor or the clicks give one."""
     if given:
@@ -128,7 +128,7 @@ def _expected_offset(stretch: Stretch, fits: Mapping[Stretch, Fit]) -> float | N
     return stretch.began_ms + float(np.median(lags)) if lags and stretch.began_ms is not None else None
 
 
-def _goes_against(stretch: Stretch, export: Export, offset_ms: float, window: Window) -> bool:
+def _goes_against(stretch: Stretch, export: GazeExport, offset_ms: float, window: Window) -> bool:
     """Whether the export shows the mouse doing something else at about the time that the clock gives."""
     first, last = export.span
     if not first < offset_ms + (stretch.start + stretch.end) / 2 < last:
@@ -138,7 +138,7 @@ def _goes_against(stretch: Stretch, export: Export, offset_ms: float, window: Wi
     return bool(len(export.presses) and len(stretch.presses))
 
 
-def _why_not(stretch: Stretch, export: Export, window: Window | None) -> str:
+def _why_not(stretch: Stretch, export: GazeExport, window: Window | None) -> str:
     if not len(export.cursor) and not len(export.presses):
         return NO_MOUSE
     if len(export.cursor):

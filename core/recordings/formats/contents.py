@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from core.base.plurals import counted
 from core.recordings.formats.folder import File
 from core.recordings.formats.logs import Log
 from core.recordings.recording import Recording
@@ -79,8 +80,3 @@ def some(names: Sequence[str]) -> str:
     """A few of the names, for a message."""
     shown = ", ".join(names[:NAMES_SHOWN])
     return f"{shown} and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else shown
-
-
-def counted(number: int, noun: str) -> str:
-    """As in "1 log" and "2,000 logs"."""
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

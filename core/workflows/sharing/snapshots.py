@@ -12,9 +12,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from core.base.plurals import counted
 from core.results.data import MEASURED, Data
 from core.results.privacy import MIN_PEOPLE, NOT_YET, RECORDINGS, Clearance
-from core.results.words import count
 from core.store.database import Store
 from core.store.snapshots import pseudonyms_of, read_ledgers, read_snapshot, replace_snapshot
 from core.store.tables import answers_table, recordings_table
@@ -61,11 +61,11 @@ class Shared:
         if clearance.taken_at is None:
             return NOT_YET
         shown = (
-            f"The shared figures are those of {count(self.data.people, 'participant')}, {clearance.as_of}."
+            f"The shared figures are those of {counted(self.data.people, 'participant')}, {clearance.as_of}."
         )
         if not self.people_behind:
             return f"{shown} They are up to date."
-        behind = count(self.people_behind, "person", "people")
+        behind = counted(self.people_behind, "person", "people")
         return f"{shown} They differ from your own by {behind} added or excluded since. {update}"
 
 

@@ -17,7 +17,7 @@ from core.studies.links import parameter
 from core.studies.study import Study
 from core.studies.wording import RefusedError
 from core.workflows.taking_part.journey import Form, journey_of
-from core.workflows.taking_part.replies import Declined, Enter, Page, Reply, ending_page
+from core.workflows.taking_part.replies import Declined, Enter, Reply, ScreenReply, ending_page
 
 WITHDRAWN = "withdrawn"  # what a browser remembers in place of the token of someone who withdrew
 TOKEN_BYTES = 24
@@ -74,7 +74,7 @@ class Entrance:
             raise RefusedError(403, "id_in_use")
         return journey_of(self.store, self.study, known, is_proven=False).respond(form)
 
-    def _consent_page(self, warning: str = "") -> Page:
+    def _consent_page(self, warning: str = "") -> ScreenReply:
         if not self.is_preview:
             require_place(self.store, self.study, self.design, has_id=bool(self._external_id))
         values = {
@@ -86,7 +86,7 @@ class Entrance:
             "settings": {"screening": msgspec.structs.asdict(self.design.screening)},
             "preview": self.is_preview,
         }
-        return Page("consent", self.design.words, values)
+        return ScreenReply("consent", self.design.words, values)
 
     def _decline(self) -> Reply:
         if self.is_preview:

@@ -24,9 +24,9 @@ from core.studies.wording import Words
 from core.workflows.taking_part.answering import Answering
 from core.workflows.taking_part.replies import (
     Noted,
-    Page,
     Reload,
     Reply,
+    ScreenReply,
     StimulusPage,
     ending_page,
 )
@@ -57,10 +57,10 @@ class Journey:
             progress.set_away(self.store, self.participant, form["away"] == "1")
         return Noted()
 
-    def ask_to_withdraw(self) -> Page:
-        return Page("withdraw", self._words, {"title": self.design.title, "back": self._address})
+    def ask_to_withdraw(self) -> ScreenReply:
+        return ScreenReply("withdraw", self._words, {"title": self.design.title, "back": self._address})
 
-    def withdraw(self) -> Page:
+    def withdraw(self) -> ScreenReply:
         erase_participant(self.store, self.study, self.participant.name)
         return ending_page(self._newest_design, "withdrawn", preview=self.participant.preview)
 
@@ -128,7 +128,7 @@ class Journey:
                 progress.advance(self.store, self.participant)
         return Reload()
 
-    def _briefing(self, task: Task, turn: int) -> Page:
+    def _briefing(self, task: Task, turn: int) -> ScreenReply:
         title = self.shown(turn)[0].label
         notes = [self._words("practice_note")] if task.practice else []
         if task.time_limit_s:
@@ -169,7 +169,7 @@ class Journey:
         hidden = [slot for slot in ad_slots(*self.shown(turn)) if slot in form.get("hidden", "").split()]
         progress.end_task(self.store, self.participant, turn, reason, hidden)
 
-    def _choice(self, task: Task, turn: int, problem: str = "") -> Page:
+    def _choice(self, task: Task, turn: int, problem: str = "") -> ScreenReply:
         choices = self._choices(task, turn)
         return self._form(self._words("choose"), 422 if problem else 200, choices=choices, problem=problem)
 
@@ -180,7 +180,7 @@ class Journey:
         seen = {each.stimulus for each in turns}
         return {name: self.design.stimulus(name).label for name in pool if name not in seen}
 
-    def _questions(self, given: Mapping[str, str], problems: Mapping[str, str]) -> Page:
+    def _questions(self, given: Mapping[str, str], problems: Mapping[str, str]) -> ScreenReply:
         screen = self._screen
         headings = {0: "instructions", 1: "one_question"}
         return self._form(
@@ -201,7 +201,7 @@ class Journey:
         problems = self._answering.take(given)
         return self._questions(given, problems) if problems else Reload()
 
-    def _ending(self, is_researcher: bool) -> Page:
+    def _ending(self, is_researcher: bool) -> ScreenReply:
         participant, values = self.participant, self._frame()
         design = self._newest_design
         if participant.status == "finished" and is_researcher:
@@ -212,11 +212,11 @@ class Journey:
             values["text"] = design.words(f"screened_out_{participant.reason}")
         return ending_page(design, participant.status, **values)
 
-    def _form(self, heading: str, status: int = 200, **values: Any) -> Page:
+    def _form(self, heading: str, status: int = 200, **values: Any) -> ScreenReply:
         number = self.participant.screen
         usual = {"heading": heading, "button": self._words("continue"), "screen": number}
         usual["progress"] = (number + 1) / len(self._screens)
-        return Page("screen", self._words, self._frame() | usual | values, status)
+        return ScreenReply("screen", self._words, self._frame() | usual | values, status)
 
     def _frame(self) -> dict[str, Any]:
         """The values of what stands around every screen."""

@@ -10,7 +10,7 @@ from core.studies.wording import Words
 
 
 @dataclass(frozen=True)
-class Page:
+class ScreenReply:
     """A template of assets/participant, with its values."""
 
     template: str
@@ -50,10 +50,10 @@ class Noted:
     """Nothing to show: the page sent a notice, and waits for no answer."""
 
 
-Reply = Page | StimulusPage | Reload | Enter | Declined | Noted
+Reply = ScreenReply | StimulusPage | Reload | Enter | Declined | Noted
 
 
-def ending_page(design: Design, way: str, status: int = 200, **values: Any) -> Page:
+def ending_page(design: Design, way: str, status: int = 200, **values: Any) -> ScreenReply:
     """The last page of those who leave in this way, which is one of `ENDINGS`."""
     words = design.words
     ending: Ending = getattr(design, way)
@@ -65,4 +65,4 @@ def ending_page(design: Design, way: str, status: int = 200, **values: Any) -> P
         "ending": ending,
         "note": "" if says_what_to_do else words("return_study"),
     }
-    return Page("ending", words, usual | values, status)
+    return ScreenReply("ending", words, usual | values, status)

@@ -12,7 +12,8 @@ from core.auctions.paper import FIGURES
 from core.auctions.scenario import FALL_OFF, MAX_SLOTS, RULES, SETTINGS, Scenario, falling_positions
 from core.auctions.study import slot_attention, study_attention, study_estimates, study_positions
 from core.base.errors import HeedlabError
-from core.results.words import count, percent, slot_title
+from core.base.plurals import counted
+from core.results.words import percent, slot_title
 from core.workflows.sharing.auctions import require_estimates, require_single_estimates
 from dashboard.charts.auctions import spread
 from dashboard.views.auctions.source import AuctionSource, choose_source
@@ -168,7 +169,7 @@ def _from_study(estimates: np.ndarray, fitted: bool, shared: bool) -> Attention:
     fit = (
         f" The line is the Beta that fits them best (by maximum likelihood): {curve.label}." if curve else ""
     )
-    st.caption(f"{count(len(estimates), 'estimate')}, with a mean of {percent(estimates.mean())}.{fit}")
+    st.caption(f"{counted(len(estimates), 'estimate')}, with a mean of {percent(estimates.mean())}.{fit}")
     return curve if fitted and curve else study_attention(estimates, fitted=False)
 
 

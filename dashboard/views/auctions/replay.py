@@ -9,8 +9,8 @@ import streamlit as st
 from core.auctions.bids import OWN_BIDS, example_bids, read_bids
 from core.auctions.schemes import SCHEMES
 from core.auctions.study import click_rate
+from core.base.plurals import counted
 from core.base.tables import to_csv
-from core.results.words import count
 from core.workflows.sharing.auctions import require_clicks, shown_replay
 from dashboard.views.auctions.controls import Chosen
 from dashboard.views.auctions.source import AuctionSource, choose_source
@@ -43,7 +43,7 @@ def show(chosen: Chosen) -> None:
     result = shown_replay(source.data, source.ads, _bids(source), scenario, chosen.seed)
     simulated = source.study.simulated
     with answer:
-        st.subheader(f"Billed for {count(len(source.ads), 'impression')}", anchor=False)
+        st.subheader(f"Billed for {counted(len(source.ads), 'impression')}", anchor=False)
         for column, (name, scheme) in zip(st.columns(len(SCHEMES)), SCHEMES.items(), strict=True):
             total = f"{result.totals[f'{name}_bill'].sum():,.2f}"
             column.metric(f"{scheme.short}, {scheme.title}", total, help=scheme.meaning, border=True)

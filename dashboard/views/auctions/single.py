@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.auctions.scenario import SETTINGS
 from core.auctions.schemes import SCHEMES
-from core.auctions.single import Bidder, Sale, run_auction
+from core.auctions.single import Bidder, SingleSale, run_auction
 from core.base.errors import HeedlabError
 from dashboard.views.auctions.controls import Chosen
 from dashboard.widgets import plain, table
@@ -72,7 +72,7 @@ def _bidders(edited: pd.DataFrame) -> list[Bidder]:
     return bidders
 
 
-def _verdict(result: Sale, bidders: list[Bidder], unit: str) -> str:
+def _verdict(result: SingleSale, bidders: list[Bidder], unit: str) -> str:
     lines = []
     for slot, win in enumerate(result.wins, 1):
         prize = f" slot {slot}" if len(result.wins) > 1 else ""

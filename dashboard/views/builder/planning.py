@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 from core.results.section import MEASURES
-from core.results.words import count
 from core.store.studies import get_study, recording_counts
 from core.studies import plan
 from core.studies.design import Design
@@ -41,7 +41,9 @@ def _plan(design: Design) -> None:
         widgets.table(plan.plan_table(places), "plan")
     with by_page:
         st.dataframe(plan.balance_table(places))
-        st.caption(f"How often each page is shown in each condition, to {count(len(places), 'participant')}.")
+        st.caption(
+            f"How often each page is shown in each condition, to {counted(len(places), 'participant')}."
+        )
 
 
 def _sample_size(draft: Draft) -> None:

@@ -7,12 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from core.base.intervals import ALPHA
+from core.base.plurals import counted
 from core.keywords.anova import Anova, compare
 from core.keywords.evaluation import CUTS, FEATURES, MEASURES, TITLES, correlation, score, summary
 from core.keywords.methods import METHODS
 from core.keywords.study import StudyTexts
 from core.results.privacy import WITHHELD
-from core.results.words import count, listed, p_value, percent
+from core.results.words import listed, p_value, percent
 from core.studies.study import Study
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import widgets
@@ -136,9 +137,9 @@ def _answer(methods: pd.DataFrame, anova: Anova | None, measure: str, k: int) ->
         behind = listed([TITLES[name] for name in beaten])
         tested = f"It is clearly ahead of {behind}, but not of {listed(level)}."
     st.markdown(
-        f"For the top {count(k, 'word')}, the highest match ({MEASURE_TITLES[measure]}) is "
+        f"For the top {counted(k, 'word')}, the highest match ({MEASURE_TITLES[measure]}) is "
         f"{percent(best[measure])}{interval if best.participants > 1 else ''}, by {TITLES[best.method]}, "
-        f"over {count(best.readings, 'reading')} by {count(best.participants, 'participant')}. {tested}"
+        f"over {counted(best.readings, 'reading')} by {counted(best.participants, 'participant')}. {tested}"
     )
     if best.participants < FEW:
         st.warning(
@@ -157,7 +158,7 @@ def _movement(study: Study, scores: pd.DataFrame, k: int, shared: bool) -> None:
         verdict = f"Readers who moved more got a {way} F" if found["p"] < ALPHA else "No clear link"
         st.markdown(
             f"**{verdict}:** r = {found['r']:.2f} (95% interval {found['low']:.2f} to {found['high']:.2f}, "
-            f"{p_value(found['p'])}, {count(len(rows), 'reading')}).",
+            f"{p_value(found['p'])}, {counted(len(rows), 'reading')}).",
             help="Pearson’s correlation r runs from −1 to 1, and 0 is no link. The paper found 0.42.",
         )
     else:

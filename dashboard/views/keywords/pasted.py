@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from core.base.plurals import counted
 from core.keywords.document import Document, Unit
 from core.keywords.evaluation import MEASURES
-from core.keywords.files import SUFFIXES, Entry, read_entries, typed_entry
+from core.keywords.files import SUFFIXES, SourceText, read_entries, typed_entry
 from core.keywords.languages import LANGUAGES
 from core.keywords.matching import Match, match_list
 from core.keywords.methods import METHODS, TEXT_METHODS
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import rank_text
-from core.results.words import count
 from core.workflows.keywords import corpus_for
 from dashboard import widgets
 from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings, unit_and_top
@@ -77,7 +77,7 @@ def _uploader(label: str, about: str) -> UploadedFile | None:
     show_spinner="Reading the file…",
     hash_funcs={UploadedFile: lambda f: f.file_id},
 )
-def _entries(upload: UploadedFile) -> list[Entry]:
+def _entries(upload: UploadedFile) -> list[SourceText]:
     return read_entries(upload.getvalue(), upload.name)
 
 
@@ -88,7 +88,7 @@ def _corpus(file_id: str, was_chosen: bool, language: str, _upload: UploadedFile
     return corpus_for(entries, entries if was_chosen else None, language)
 
 
-def _text_picker(entries: list[Entry]) -> Entry:
+def _text_picker(entries: list[SourceText]) -> SourceText:
     if len(entries) == 1:
         return entries[0]
 
@@ -105,14 +105,14 @@ def _show_keywords(document: Document, unit: Unit, top: int, corpus: Corpus | No
         with st.card("Each method against your list", help=SCORES_HELP, height="content"):
             _show_scores(scores, unit)
     with st.card("Keywords by each method", help=METHODS_HELP, height="content"):
-        size = f"{count(len(document.words), 'word')} in {document.language.name.title()}"
-        against = f"your corpus of {count(corpus.size, 'text')}" if corpus else "general text"
+        size = f"{counted(len(document.words), 'word')} in {document.language.name.title()}"
+        against = f"your corpus of {counted(corpus.size, 'text')}" if corpus else "general text"
         st.caption(f"{size}. TF-IDF compares them with {against}.")
         show_rankings(ranked, "keywords", matched={method: score.matches for method, score in scores.items()})
 
 
 def _show_scores(scores: dict[str, Match], unit: Unit) -> None:
-    st.caption(f"Your list has {count(scores['heedlab'].wanted, f'distinct {unit}')}.")
+    st.caption(f"Your list has {counted(scores['heedlab'].wanted, f'distinct {unit}')}.")
     table = pd.DataFrame(
         {
             "method": METHODS[method].title,

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core.base.plurals import counted
 from core.keywords.document import Unit
 from core.keywords.lists import times_listed
 from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
 from core.recordings.words import PARKED_MS
-from core.results.words import count
 from dashboard import widgets
 from dashboard.charts import keywords as charts
 
@@ -33,7 +33,7 @@ def show_capped(words: Sequence[str], parked_s: np.ndarray) -> None:
         return
     longest = f"“{words[int(parked_s.argmax())]}”"
     others = int(np.count_nonzero(parked_s)) - 1
-    where = f"{longest} and {count(others, 'other word')}" if others else longest
+    where = f"{longest} and {counted(others, 'other word')}" if others else longest
     st.caption(
         widgets.plain(
             f"The pointer stayed long on {where}. A stay counts for {PARKED_MS // 1000} seconds at most, "

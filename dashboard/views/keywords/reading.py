@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core.base.plurals import counted
 from core.keywords.document import Unit
 from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
@@ -13,7 +14,7 @@ from core.keywords.reading_ranking import rank
 from core.keywords.study import StudyText
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE, WITHHELD
-from core.results.words import count, listed
+from core.results.words import listed
 from core.workflows.sharing.keywords import may_show_lists, may_show_reading, shared_shades, shown_methods
 from dashboard import context, widgets
 from dashboard.charts import keywords as charts
@@ -122,10 +123,10 @@ def _evidence(selection: Selection, text: StudyText, reader: int | None) -> str:
         return "This reader hardly moved the pointer, so Heedlab ranks from the text alone."
     if moved.any():
         still = len(moved) - moved.sum()
-        rest = f" {count(still, 'other')} hardly moved, which changes nothing." if still else ""
-        return f"Ranked from the text and from {count(moved.sum(), 'reader')} who moved the pointer.{rest}"
+        rest = f" {counted(still, 'other')} hardly moved, which changes nothing." if still else ""
+        return f"Ranked from the text and from {counted(moved.sum(), 'reader')} who moved the pointer.{rest}"
     if len(moved):
-        return f"Ranked from the text alone: its {count(len(moved), 'reader')} hardly moved the pointer."
+        return f"Ranked from the text alone: its {counted(len(moved), 'reader')} hardly moved the pointer."
     if selection.filters:
         return "Ranked from the text alone: none of its readers passes these filters."
     if selection.shared:

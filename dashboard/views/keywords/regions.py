@@ -4,12 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 from core.base.statistics import ALPHA
 from core.keywords.regions import compare_regions
 from core.keywords.study import StudyText
 from core.recordings.reading_times import Thresholds
 from core.results.privacy import MIN_PEOPLE
-from core.results.words import count, p_value
+from core.results.words import p_value
 from core.workflows.regions import measure_regions, save_marks, saved_marks
 from dashboard import context, widgets
 from dashboard.context import Role
@@ -92,7 +93,7 @@ def _comparison(selection: Selection, table: pd.DataFrame, measure: str, thresho
 def _sentence(test: pd.Series, measure: str) -> str:
     conditions = f"“{test.higher}” and “{test.lower}”"
     if test.participants < MIN_PEOPLE:
-        few = count(test.participants, "participant")
+        few = counted(test.participants, "participant")
         return f"{test.region}: with {few} in a condition, it is too early to compare {conditions}."
 
     def amount(value: float) -> str:

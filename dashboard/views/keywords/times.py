@@ -5,9 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 from core.keywords.study import StudyText
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, MEASURES, Thresholds, mean_times
-from core.results.words import count
 from dashboard import widgets
 from dashboard.charts import keywords as charts
 
@@ -82,9 +82,9 @@ def show_times(
     has_stays = ~np.isnan(times.total_ms[:, 0])
     notes = [f"{thresholds}"]
     if reader is None and has_stays.any():
-        notes.insert(0, f"The mean of {count(has_stays.sum(), 'reading')}.")
+        notes.insert(0, f"The mean of {counted(has_stays.sum(), 'reading')}.")
     if not has_stays.all():
-        notes.append(f"Left out: {count((~has_stays).sum(), 'reading')} in which no stay counts.")
+        notes.append(f"Left out: {counted((~has_stays).sum(), 'reading')} in which no stay counts.")
     if not readings.under_spotlight.all():
         notes.append("Without a spotlight these are the pointer’s times, and the eyes may be elsewhere.")
     st.caption(" ".join(notes))

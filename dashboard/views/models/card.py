@@ -5,7 +5,7 @@ import streamlit as st
 from core.attention.inference.cards import Card, Result, describe, encode_card
 from core.attention.inference.estimates import CARD_FILE, GRAPH_FILE
 from core.attention.training.recipes import spell
-from core.results.words import count
+from core.base.plurals import counted
 from core.store.scores import mark_pending, pending_ids
 from core.store.studies import get_study
 from core.studies.study import Study
@@ -47,7 +47,7 @@ def show_rescoring(study: Study) -> None:
     if earlier and st.session_state.get("rescoring") == asked:
         _rescoring(study.name)
     elif earlier and st.button(
-        f"Score its {count(earlier, 'earlier recording')} again",
+        f"Score its {counted(earlier, 'earlier recording')} again",
         help="They keep the estimates of the model that first scored them, unless you replace those.",
     ):
         mark_pending(store, study)

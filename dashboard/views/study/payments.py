@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.results.words import count
+from core.base.plurals import counted
 from core.studies.study import Study
 from core.workflows.payments import CHECK_FIRST, PAY, find_people, ids_to_approve, payment_table
 from dashboard import context, widgets
@@ -32,5 +32,5 @@ def show_payments(study: Study) -> None:
         if not is_recruited or everyone["Platform ID"].isna().all():
             return
         ids = ids_to_approve(everyone, st.checkbox("Approve those to check first too"))
-        st.caption(f"{count(len(ids), 'ID')} to paste into Prolific's bulk approval:")
+        st.caption(f"{counted(len(ids), 'ID')} to paste into Prolific's bulk approval:")
         st.code(",".join(ids), None, wrap_lines=True)

@@ -5,7 +5,7 @@ from itertools import compress
 import pandas as pd
 import streamlit as st
 
-from core.results.words import count
+from core.base.plurals import counted
 from core.store.recordings import set_decision
 from core.store.studies import set_rules
 from core.studies.quality import FLAGS, Rules, describe
@@ -28,7 +28,7 @@ def show_quality(study: Study) -> None:
     excluded, kept = int(recordings.excluded.sum()), int((~recordings.excluded).sum())
     verb = "counts" if kept == 1 else "count"
     st.markdown(
-        f"**{kept:,} of {count(len(recordings), 'recording')} {verb}** in the results; "
+        f"**{kept:,} of {counted(len(recordings), 'recording')} {verb}** in the results; "
         f"{excluded:,} excluded. Exclusion deletes nothing and can be undone."
     )
     rules = describe(study.rules)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from core.recordings.places import Place, slots_from
+from core.recordings.places import SlotPlace, slots_from
 from core.recordings.recording import Events, Kind, Recording, Slots, WordLayout
 from core.results.alignment import align, main_layout
 
@@ -9,8 +9,8 @@ SCROLLED = Events.of([1000, 9000], [Kind.SCROLL, Kind.END], [0, 0], [2000, 0])
 
 def test_a_point_on_a_sticky_ad_is_drawn_on_the_ad_and_other_points_stay():
     changes = [
-        (0, {"ad:0": Place((700, 300, 1000, 500))}),
-        (1000, {"ad:0": Place((700, 0, 1000, 200), True)}),
+        (0, {"ad:0": SlotPlace((700, 300, 1000, 500))}),
+        (1000, {"ad:0": SlotPlace((700, 0, 1000, 200), True)}),
     ]
     recording = Recording("r", "p", SCROLLED, (1000, 600), (1000, 5000), slots_from(changes, 2)[0])
     points = np.array([[750.0, 2050], [600, 2050]])

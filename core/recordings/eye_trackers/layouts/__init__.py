@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.base.errors import HeedlabError
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.layouts import gazepoint, plain, tobii_pro_lab, tobii_studio, tobii_studio_3
-from core.recordings.eye_trackers.layouts.layout import Layout
+from core.recordings.eye_trackers.layouts.layout import ExportLayout
 from core.recordings.formats.columns import header_of
 from core.recordings.formats.folder import File
 
@@ -22,11 +22,11 @@ LAYOUTS = (
 )
 
 
-def read_exports(paths: Sequence[Path]) -> list[Export]:
+def read_exports(paths: Sequence[Path]) -> list[GazeExport]:
     """What the files hold: one export for each time that the eye tracker was started."""
     if not paths:
         raise HeedlabError("Choose the eye tracker's file.")
-    files: defaultdict[Layout, list[File]] = defaultdict(list)
+    files: defaultdict[ExportLayout, list[File]] = defaultdict(list)
     for path in paths:
         if not path.is_file():
             raise HeedlabError(f"There is no file at {path}.")
@@ -39,7 +39,7 @@ def read_exports(paths: Sequence[Path]) -> list[Export]:
     return exports
 
 
-def _layout_of(file: File) -> Layout:
+def _layout_of(file: File) -> ExportLayout:
     for layout in LAYOUTS:
         for columns in layout.known_by:
             with suppress(HeedlabError):

@@ -6,8 +6,8 @@ Positions are shares of the screen and times are seconds. Every row has the curs
 from collections.abc import Iterator, Sequence
 
 from core.base.headers import Column
-from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows
+from core.recordings.eye_trackers.export import GazeExport
+from core.recordings.eye_trackers.layouts.layout import ExportLayout, filled, number, read_rows
 from core.recordings.formats.columns import header_of
 from core.recordings.formats.folder import File
 
@@ -17,7 +17,7 @@ _FIXATION = tuple(Column(name, number=True) for name in ("fpogs", "fpogx", "fpog
 _OTHERS = (number("fpogv"), number("cx"), number("cy"), number("cs"), number("media_id"))
 
 
-def read(files: Sequence[File]) -> Iterator[Export]:
+def read(files: Sequence[File]) -> Iterator[GazeExport]:
     for file in files:
         # The clock's heading holds the date, as in TIME(2022/09/19 13:34:49.156).
         dated = [name for name in header_of(file, _FIXATION).names if name.startswith("time_")]
@@ -29,7 +29,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
             # A fixation grows from row to row, so its last valid row has its place and its whole duration.
             whole = run[run.fpogv != 0].sort_values("fpogd").drop_duplicates("fpogs", keep="last")
             pressed = run[run.cs.isin((LEFT_BUTTON_DOWN, RIGHT_BUTTON_DOWN))]
-            yield Export(
+            yield GazeExport(
                 TRACKER,
                 file.name,
                 fixations=filled(whole, "fpogs", "fpogx", "fpogy", "fpogd"),
@@ -39,4 +39,4 @@ def read(files: Sequence[File]) -> Iterator[Export]:
             )
 
 
-LAYOUT = Layout(TRACKER, (_FIXATION,), read)
+LAYOUT = ExportLayout(TRACKER, (_FIXATION,), read)

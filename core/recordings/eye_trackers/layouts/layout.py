@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.formats.columns import header_of, read_in_parts
 from core.recordings.formats.folder import File
 
@@ -17,12 +17,12 @@ MAX_ROWS = 10_000_000  # over two hours at 1,200 samples a second
 
 
 @dataclass(frozen=True)
-class Layout:
+class ExportLayout:
     """One way in which a program writes fixations out."""
 
     tracker: str  # the program's name
     known_by: tuple[tuple[Column, ...], ...]  # for each kind of file, the columns that it must have
-    read: Callable[[Sequence[File]], Iterator[Export]]
+    read: Callable[[Sequence[File]], Iterator[GazeExport]]
 
 
 def number(name: str, *aliases: str) -> Column:

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column
-from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows, text
+from core.recordings.eye_trackers.export import GazeExport
+from core.recordings.eye_trackers.layouts.layout import ExportLayout, filled, number, read_rows, text
 from core.recordings.formats.folder import File
 
 TRACKER = "Table of fixations"
@@ -30,7 +30,7 @@ _COLUMNS = (
 )
 
 
-def read(files: Sequence[File]) -> Iterator[Export]:
+def read(files: Sequence[File]) -> Iterator[GazeExport]:
     for file in files:
         rows = read_rows(file, _COLUMNS)
         for name in ("start", "duration", "end"):
@@ -46,7 +46,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
             fixations = filled(run, "start", "x", "y", "duration")
             in_pixels = bool(np.median(np.abs(fixations[:, 1:3])) > LARGEST_SHARE)
             cursor = filled(run, "start", "cursor_x", "cursor_y")
-            yield Export(TRACKER, file.name, fixations, cursor, in_pixels=in_pixels)
+            yield GazeExport(TRACKER, file.name, fixations, cursor, in_pixels=in_pixels)
 
 
-LAYOUT = Layout(TRACKER, (POSITION,), read)
+LAYOUT = ExportLayout(TRACKER, (POSITION,), read)

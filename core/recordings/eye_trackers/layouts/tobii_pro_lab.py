@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.base.headers import Column
-from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows, require, text
+from core.recordings.eye_trackers.export import GazeExport
+from core.recordings.eye_trackers.layouts.layout import ExportLayout, filled, number, read_rows, require, text
 from core.recordings.formats.folder import File
 
 TRACKER = "Tobii Pro Lab"
@@ -42,7 +42,7 @@ _COLUMNS = (
 )
 
 
-def read(files: Sequence[File]) -> Iterator[Export]:
+def read(files: Sequence[File]) -> Iterator[GazeExport]:
     for file in files:
         require(file, _COLUMNS, "movement", "duration", "x", "y")
         rows = read_rows(file, _COLUMNS).sort_values("time", kind="stable")
@@ -53,7 +53,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
             # The mouse has a row only when it moves, so it is still there in the rows that follow.
             run[["mouse_x", "mouse_y"]] = run[["mouse_x", "mouse_y"]].ffill()
             is_press = (run.event.str.casefold() == "mouseevent") & run.event_value.str.contains("(?i)down")
-            yield Export(
+            yield GazeExport(
                 TRACKER,
                 file.name,
                 fixations=fixations / (ticks_per_ms, 1, 1, _ticks_per_ms(fixations[:, 3])),
@@ -67,4 +67,4 @@ def _ticks_per_ms(lengths: np.ndarray) -> int:
     return 1000 if len(lengths) and np.median(lengths) > MICROSECONDS_FROM else 1
 
 
-LAYOUT = Layout(TRACKER, ((_TIME, Column("eye_movement_type")),), read)
+LAYOUT = ExportLayout(TRACKER, ((_TIME, Column("eye_movement_type")),), read)

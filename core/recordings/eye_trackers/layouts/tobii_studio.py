@@ -10,8 +10,8 @@ import numpy as np
 from core.base.cells import numbers
 from core.base.errors import HeedlabError
 from core.base.headers import Column
-from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows, text
+from core.recordings.eye_trackers.export import GazeExport
+from core.recordings.eye_trackers.layouts.layout import ExportLayout, filled, number, read_rows, text
 from core.recordings.formats.columns import header_of
 from core.recordings.formats.folder import File
 
@@ -29,7 +29,7 @@ _EITHER = (
 )
 
 
-def read(files: Sequence[File]) -> Iterator[Export]:
+def read(files: Sequence[File]) -> Iterator[GazeExport]:
     with_fixations = [file for file in files if _FIXATION_NAMES[0] in header_of(file, _EITHER).names]
     if len(with_fixations) != 1 or len(files) > 2:
         raise HeedlabError(
@@ -45,7 +45,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
         clicks = rows[rows.event.str.casefold().str.endswith("mouseclick")]
         clicks = clicks.assign(x=numbers(clicks.data1, file.name), y=numbers(clicks.data2, file.name))
         presses = np.vstack([presses, filled(clicks, "timestamp", "x", "y")])
-    yield Export(TRACKER, with_fixations[0].name, fixations, presses=presses)
+    yield GazeExport(TRACKER, with_fixations[0].name, fixations, presses=presses)
 
 
-LAYOUT = Layout(TRACKER, (_FIXATIONS, _EVENTS), read)
+LAYOUT = ExportLayout(TRACKER, (_FIXATIONS, _EVENTS), read)

@@ -6,8 +6,8 @@ Times are milliseconds. ADCSpx is pixels on the screen, and MCSpx is pixels on w
 from collections.abc import Iterator, Sequence
 
 from core.base.headers import Column
-from core.recordings.eye_trackers.export import Export
-from core.recordings.eye_trackers.layouts.layout import Layout, filled, number, read_rows, require, text
+from core.recordings.eye_trackers.export import GazeExport
+from core.recordings.eye_trackers.layouts.layout import ExportLayout, filled, number, read_rows, require, text
 from core.recordings.formats.folder import File
 
 TRACKER = "Tobii Studio"
@@ -27,7 +27,7 @@ _COLUMNS = (
 )
 
 
-def read(files: Sequence[File]) -> Iterator[Export]:
+def read(files: Sequence[File]) -> Iterator[GazeExport]:
     for file in files:
         require(file, _COLUMNS, "duration", "x", "y")
         rows = read_rows(file, _COLUMNS).sort_values("time")
@@ -35,7 +35,7 @@ def read(files: Sequence[File]) -> Iterator[Export]:
         rows["y"] += rows.media_y.fillna(0)
         for _, run in rows.groupby(["participant_name", "recording_name"]):
             first_rows = run.dropna(subset=["fixation_index", "x", "y"]).drop_duplicates("fixation_index")
-            yield Export(
+            yield GazeExport(
                 TRACKER,
                 file.name,
                 fixations=filled(first_rows, "time", "x", "y", "duration"),
@@ -43,4 +43,4 @@ def read(files: Sequence[File]) -> Iterator[Export]:
             )
 
 
-LAYOUT = Layout(TRACKER, ((_TIME, Column("fixation_index")),), read)
+LAYOUT = ExportLayout(TRACKER, ((_TIME, Column("fixation_index")),), read)

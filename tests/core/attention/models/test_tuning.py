@@ -14,7 +14,7 @@ from core.attention.models.families import get_family, settings_for
 from core.attention.models.family import Run
 from core.attention.models.forest import prune
 from core.attention.models.recurrent import draw_trials
-from core.attention.models.tuning import Rows, tuning_pairs
+from core.attention.models.tuning import TrainingRows, tuning_pairs
 from tests.core.attention.models import planted
 
 
@@ -35,7 +35,7 @@ def test_inner_folds_keep_a_participant_on_one_side(folds):
     part = planted.labelled(
         [replace(one, participant=str(at % 10)) for at, one in enumerate(planted.recordings(60))]
     )
-    pairs = tuning_pairs(Rows.of(part.participants, part.labels), part, None, None, folds, seed=0)
+    pairs = tuning_pairs(TrainingRows.of(part.participants, part.labels), part, None, None, folds, seed=0)
     assert len(pairs) == min(folds, 10)
     for learn, judge in pairs:
         assert len(judge) > 0
@@ -44,7 +44,7 @@ def test_inner_folds_keep_a_participant_on_one_side(folds):
 
 
 def test_merged_rows_keep_their_slots_share_and_count():
-    merged = Rows.of(np.array([[1], [1], [1], [2]]), np.array([1, 0, 1, 0])).merged()
+    merged = TrainingRows.of(np.array([[1], [1], [1], [2]]), np.array([1, 0, 1, 0])).merged()
     assert merged.labels == pytest.approx([2 / 3, 0])
     assert merged.weights.tolist() == [3, 1]
 
@@ -72,7 +72,7 @@ def test_the_search_picks_the_rate_that_learns_wherever_it_runs():
 @pytest.fixture
 def rows():
     inputs = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
-    return Rows.of(inputs, inputs.sum(axis=1) > 0)
+    return TrainingRows.of(inputs, inputs.sum(axis=1) > 0)
 
 
 @pytest.mark.parametrize("monitor", ["validation_loss", "validation_auc"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
 from core.recordings.eye_trackers import placing
-from core.recordings.eye_trackers.export import Export
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.gaze import with_gaze
 from core.recordings.eye_trackers.lining_up import Given, line_up
 from core.recordings.labels.eye import fixation_seconds
@@ -25,7 +25,7 @@ def session_of(trials, logs=("cursor", "presses"), seed=0, corner=CORNER, zoom=Z
     session, starts = lab_session(trials, np.random.default_rng(seed), corner, zoom)
     times = session.samples().time.to_numpy()
     mouse = {"cursor": np.column_stack([times, session.cursor_at(times)]), "presses": session.presses}
-    export = Export("Test", "test.csv", session.fixations, **{name: mouse[name] for name in logs})
+    export = GazeExport("Test", "test.csv", session.fixations, **{name: mouse[name] for name in logs})
     return export, starts, {name: 5000 + start / 1000 for name, start in starts.items()}
 
 
@@ -70,7 +70,7 @@ def test_a_cursor_that_jumps_matches_only_its_own_path():
     session, _ = lab_session([jumping(1)], np.random.default_rng(0), CORNER, ZOOM)
     times = session.samples().time.to_numpy()
     latest = np.searchsorted(session.cursor[:, 0], times, side="right") - 1  # it is never between two places
-    export = Export(
+    export = GazeExport(
         "Test", "test.csv", session.fixations, np.column_stack([times, session.cursor[latest, 1:]])
     )
     assert line_up([jumping(1)], [export], {}, Given())["ann-1"].fit.by == "cursor"
@@ -132,7 +132,7 @@ def test_a_reload_and_a_change_of_zoom_are_lined_up_apart():
     first, second = session_of([before])[0], session_of([after], seed=1, zoom=1.5)[0]
     later = np.array([first.span[1] + 100, 0, 0, 0])
     fixations = np.vstack([first.fixations, second.fixations + later])
-    export = Export("Test", "test.csv", fixations, np.vstack([first.cursor, second.cursor + later[:3]]))
+    export = GazeExport("Test", "test.csv", fixations, np.vstack([first.cursor, second.cursor + later[:3]]))
     seconds = fixation_seconds(with_gaze(whole, line_up([whole], [export], {}, Given())["ann-1"]))
     assert seconds == pytest.approx(fixation_seconds(before) + fixation_seconds(after), abs=0.3)
 
@@ -142,7 +142,7 @@ def test_a_tracker_that_stopped_or_lost_the_eyes_labels_nothing():
     lost, end = starts["ann-2"], starts["ann-3"] + 12_000
     times = export.fixations[:, 0]
     kept = (times < end) & ~((lost + 2000 < times) & (times < lost + 20_000))
-    cut = Export("Test", "test.csv", export.fixations[kept], export.cursor[export.cursor[:, 0] < end])
+    cut = GazeExport("Test", "test.csv", export.fixations[kept], export.cursor[export.cursor[:, 0] < end])
     outcomes = line_up(TRIALS, [cut], started_at, Given())
     assert outcomes["ann-1"].tracked_share > 0.8
     assert "lost the eyes" in outcomes["ann-2"] and "was running for 6" in outcomes["ann-3"]
