@@ -23,7 +23,7 @@ def test_every_command_is_in_the_manual(name):
     assert f"heedlab {name}" in MANUAL
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     broken = []
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text("utf-8")):

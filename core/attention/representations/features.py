@@ -1,6 +1,6 @@
 """The base, meta and aggregate features of Table 2 in the pay-per-attention paper.
 
-The paper names them without formulas; docs/paper-models.md gives the definitions used here.
+The paper names them without formulas; docs/paper-settings.md gives the definitions used here.
 """
 
 from collections.abc import Sequence
