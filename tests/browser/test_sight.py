@@ -138,6 +138,8 @@ def test_a_swipe_on_a_laptop_with_a_mouse_is_no_cursor(new_page):
             "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 100}] if x else []}
         )
         page.clock.run_for(300)
+        # In real time too: a quick swipe is a fling, and the tap that stops a fling is no click.
+        page.wait_for_timeout(300)
     page.touchscreen.tap(100, 100)
     page.clock.run_for(1000)
     recording = end_recording(page)

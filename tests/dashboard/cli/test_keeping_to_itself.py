@@ -23,6 +23,7 @@ LINES = [
     "auction --bidders 2",
     "erase 001 --study logs",
     "key create billing",
+    "gaze list --study s",
     "backup copy",
 ]
 # `serve` is watched with a browser, and `move` connects to the database that it is given.
