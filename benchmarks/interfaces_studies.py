@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import psutil
-from sqlalchemy import func, select, update
+from sqlalchemy import func, insert, select, update
 
 from core.recordings.recording import Events, Kind, Recording
 from core.simulation.readers import readers
@@ -15,7 +15,7 @@ from core.simulation.searchers import searchers
 from core.store.adding import add_recordings
 from core.store.database import Store
 from core.store.participants import put_under_design
-from core.store.schema import participants, recordings
+from core.store.schema import participants, recordings, turns
 from core.store.studies import create_study, touch
 from core.studies.design import Design
 from core.studies.samples import READING, SEARCH, sample_design
@@ -47,11 +47,17 @@ def add_study(store: Store, name: str, size: int) -> None:
     study = create_study(store, name, design, state="open", simulated=True)
     add_recordings(store, study, islice(_crowd(design, people), size))
     put_under_design(store, study)
-    theirs = recordings.c.participant_id == participants.c.id
-    seen = select(func.group_concat(recordings.c.stimulus)).where(theirs).scalar_subquery()
+    # Each recording becomes a turn, so that admitting a newcomer has that many places to count.
+    number = func.row_number().over(partition_by=recordings.c.participant_id, order_by=recordings.c.id) - 1
+    taken = select(number, *recordings.c["participant_id", "stimulus", "condition"]).filter_by(
+        study_id=study.id
+    )
     with store.write() as connection:
         touch(connection, study.id)
-        connection.execute(update(participants).filter_by(study_id=study.id).values(stimuli=seen))
+        connection.execute(
+            insert(turns).from_select(["number", "participant_id", "stimulus", "condition"], taken)
+        )
+        connection.execute(update(participants).filter_by(study_id=study.id).values(sequence=0))
     score_pending(store, study)
 
 
