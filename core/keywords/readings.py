@@ -18,6 +18,7 @@ from core.recordings.reading_times import (
     stays_of,
 )
 from core.recordings.recording import Recording
+from core.recordings.timeline import timeline
 from core.recordings.words import WordMeasures, word_measures
 
 # A reader who selected nothing is still unless the pointer read this much, or passed this share of the text.
@@ -34,7 +35,8 @@ class Reading(NamedTuple):
     @classmethod
     def of(cls, recording: Recording, count: int) -> Self:
         """The reading of a text that has `count` words."""
-        return cls(word_measures(recording, count), stays_of(recording, count))
+        line = timeline(recording)
+        return cls(word_measures(recording, count, line), stays_of(recording, count, line))
 
 
 @dataclass(frozen=True, eq=False)

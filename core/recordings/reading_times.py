@@ -10,7 +10,7 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.recordings.recording import Recording, WordLayout
-from core.recordings.timeline import timeline
+from core.recordings.timeline import Timeline, timeline
 from core.recordings.words import words_pointed_at
 
 WIDEST_SPACE_LINES = 1.5  # a wider gap after a word, in heights of its box, parts columns and not words
@@ -78,12 +78,12 @@ MEASURES = tuple(ReadingTimes.__dataclass_fields__)
 ZERO_IF_UNREAD = ("first_ms", "first_pass_ms", "go_past_ms")
 
 
-def stays_of(recording: Recording, count: int) -> Stays:
+def stays_of(recording: Recording, count: int, line: Timeline | None = None) -> Stays:
     """The stays on a text of `count` words. One that the recording's end cut short has no known length."""
     if recording.passage:
         t, word = recording.passage.t, recording.passage.word
     else:
-        line = timeline(recording)
+        line = line or timeline(recording)
         spaced = replace(recording, words=tuple(map(_with_spaces, recording.words)))
         t, row, word, _ = words_pointed_at(spaced, line, count)
         word = np.where(line.focused[row], word, -1)

@@ -1,5 +1,6 @@
 """A recording as a run of intervals in which nothing changes. Every time-weighted measure starts here."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -137,8 +138,14 @@ def _estimate_scroll(
     `y` is the pointer's position on the page, and NaN in the rows of other events.
     """
     highest, lowest = POINTER_BAND
-    for row in np.flatnonzero(~known):
-        scroll[row] = scroll[row - 1] if row else 0
-        if not np.isnan(y[row]):
-            offset = min(max(scroll[row, 1], y[row] - lowest * height[row]), y[row] - highest * height[row])
-            scroll[row, 1] = max(0.0, min(offset, max(page_height, y[row]) - height[row]))
+    # Each offset depends on the one before. A loop over plain floats is many times quicker than over arrays.
+    across, down = scroll.T.tolist()
+    unknown = np.flatnonzero(~known)
+    for row, pointer, window in zip(
+        unknown.tolist(), y[unknown].tolist(), height[unknown].tolist(), strict=True
+    ):
+        across[row], down[row] = (across[row - 1], down[row - 1]) if row else (0.0, 0.0)
+        if not math.isnan(pointer):
+            offset = min(max(down[row], pointer - lowest * window), pointer - highest * window)
+            down[row] = max(0.0, min(offset, max(page_height, pointer) - window))
+    scroll[:, 0], scroll[:, 1] = across, down

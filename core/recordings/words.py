@@ -43,9 +43,9 @@ class Pointing(NamedTuple):
     box: np.ndarray  # which of the layout's boxes it was on
 
 
-def word_measures(recording: Recording, count: int) -> WordMeasures:
-    """The measures of a text that has `count` words."""
-    line = timeline(recording)
+def word_measures(recording: Recording, count: int, line: Timeline | None = None) -> WordMeasures:
+    """The measures of a text that has `count` words. Pass `line` if the timeline is already at hand."""
+    line = line or timeline(recording)
     t, row, word, box = words_pointed_at(recording, line, count)
     ms = np.diff(t, append=t[-1]) * line.present[row]
     cursor = line.cursor[row]
