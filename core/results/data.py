@@ -1,5 +1,6 @@
 """The rows that a study's results are computed from, and filters on them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 
 import pandas as pd
@@ -100,10 +101,10 @@ class Data:
         return sorted(set(self.recordings.page.unique()) - {""})
 
 
-def titled(slots: pd.DataFrame) -> pd.DataFrame:
+def titled(slots: pd.DataFrame, slot_names: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Add `format` and `title` as categories in page order, and make participants quick to group by."""
     names = sorted(slots.slot.unique(), key=lambda slot: (slot.partition(":")[0], len(slot), slot))
-    titles = {slot: slot_title(slot) for slot in names}
+    titles = {slot: slot_title(slot, slot_names) for slot in names}
     formats = {kind: kind_title(kind) for kind in slots.kind.unique()}
     return slots.assign(
         participant=slots.participant.astype("category"),

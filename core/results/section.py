@@ -1,5 +1,6 @@
 """A part of the results, in a form that the dashboard and the report both draw. All text is plain text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,6 +59,8 @@ class Chart:
     title: str
     axis: str  # with its unit
     bars: pd.DataFrame  # as `rates` gives, and a short `note` for each
+    end: float = 1.0  # the value at the end of the axis, which begins at 0
+    write: Callable[[float], str] = percent  # puts a bar's value into words
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """How slots and numbers are put into words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from core.base.names import slot_place
 from core.base.statistics import ALPHA
@@ -23,8 +23,13 @@ def kind_title(kind: str) -> str:
     return KIND_TITLES.get(kind) or kind.replace("_", " ").capitalize()
 
 
-def slot_title(slot: str) -> str:
-    """`Native ad 1` for the slot `native_ad:0`, and for each later impression in it."""
+def slot_title(slot: str, names: Mapping[str, str] | None = None) -> str:
+    """What a slot, and each later impression in it, is called on screen.
+
+    That is its name among `names`, which are a study's `slot_names`, or else `Native ad 1` for `native_ad:0`.
+    """
+    if names and slot_place(slot) in names:
+        return names[slot_place(slot)]
     kind, _, index = slot_place(slot).partition(":")
     return f"{kind_title(kind)} {int(index) + 1 if index.isdecimal() else index}".strip()
 

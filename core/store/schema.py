@@ -42,6 +42,7 @@ studies = Table(
     _column("credit", Text, ""),  # whose data this is, if it was imported
     _column("model", Text, ""),  # a name in `models`; empty for the shipped one
     _column("rules", JSON, {}),  # core.studies.quality.Rules
+    _column("slot_names", JSON, {}),  # what the researcher calls each slot, such as {"ad:0": "Masthead"}
     _column("withdrawn", Integer, 0),  # all that remains of those who withdrew or were erased
     _column("declined", Integer, 0),  # all that is kept of those who did not consent
     _column("revision", Integer, 0),  # rises with every change, so caches key on it

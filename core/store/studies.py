@@ -90,7 +90,8 @@ def copy_study(store: Store, study: Study, name: str) -> Study:
     design = current_design(store, study)
     if design is None:
         raise HeedlabError(f"'{study.name}' was imported, so it has no design to copy.")
-    copy = create_study(store, name, design, rules=msgspec.to_builtins(study.rules), model=study.model)
+    rules = msgspec.to_builtins(study.rules)
+    copy = create_study(store, name, design, rules=rules, model=study.model, slot_names=study.slot_names)
     its_files = select(literal(copy.id), files.c.name, files.c.body).where(files.c.study_id == study.id)
     its_files = its_files.where(~files.c.name.startswith(SCREENSHOTS))  # those are participants' data
     with store.write() as connection:
@@ -116,6 +117,11 @@ def set_state(store: Store, study: Study, state: State) -> None:
 def set_rules(store: Store, study: Study, rules: Rules) -> None:
     with store.write() as connection:
         touch(connection, study.id, rules=msgspec.to_builtins(rules))
+
+
+def set_slot_names(store: Store, study: Study, names: dict[str, str]) -> None:
+    with store.write() as connection:
+        touch(connection, study.id, slot_names=names)
 
 
 def touch(connection: Connection, study_id: int, **columns: Any) -> None:

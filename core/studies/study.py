@@ -1,6 +1,6 @@
 """A study as the store lists it: its name, state and settings, without its data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from core.studies.quality import Rules
@@ -22,6 +22,7 @@ class Study:
     created_at: float
     design_id: int | None  # the newest; none for imported data
     declined: int = 0
+    slot_names: dict[str, str] = field(default_factory=dict, hash=False)  # the researcher's, by slot
 
     @property
     def may_grow(self) -> bool:

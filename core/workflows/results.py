@@ -44,6 +44,5 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     traits = with_devices(group_traits(answers, scored.participant, designs), scored)
     participants = participants_table(store, study)
     recognition = recognition_answers(answers, designs)
-    return Data(
-        study, participants, scored, recordings, titled(slots), traits, recognition, layouts(*designs)
-    )
+    slots = titled(slots, study.slot_names)
+    return Data(study, participants, scored, recordings, slots, traits, recognition, layouts(*designs))

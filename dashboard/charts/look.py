@@ -1,5 +1,7 @@
 """One look for every figure. Colours are Okabe and Ito's colour-blind-safe set, legible on light and dark."""
 
+import textwrap
+from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
@@ -12,6 +14,12 @@ SKY = "#56b4e9"
 RED = "#d55e00"
 GREY = "#8a94a0"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY]
+LINE_LETTERS = 28  # of a label; so many fit beside a figure on a phone
+
+
+def label_lines(text: str) -> list[str]:
+    """A label as lines of safe HTML. None of it is cut off, because two labels may differ only at the end."""
+    return [escape(line, quote=False) for line in textwrap.wrap(text, LINE_LETTERS) or [""]]
 
 
 def figure(x_title: str | None = None, y_title: str | None = None, height: int = 360) -> go.Figure:

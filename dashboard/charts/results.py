@@ -1,27 +1,30 @@
-"""Rates as bars with their intervals."""
+"""Rates, or other figures, as bars with their intervals."""
 
 from html import escape
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from core.results.section import Chart
-from core.results.words import percent
-from dashboard.charts.look import BLUE, GREY, layout
+from dashboard.charts.look import BLUE, GREY, label_lines, layout
 
-ROW_PX = 56
-MOST_LETTERS = 28
+ROW_PX = 56  # the height of a bar with a name of one line
+LINE_PX = 19  # what each further line adds
 
 
 def rate_figure(chart: Chart) -> go.Figure:
     """A name stands above its bar and an interval below, which leaves the bar a phone's whole width."""
     bars = [bar for _, bar in chart.bars.iterrows()]
-    places = list(range(len(bars)))
-    rate, low, high = ((chart.bars[column] * 100).round(1) for column in ("rate", "low", "high"))
+    names = [label_lines(bar.group) for bar in bars]
+    heights = [1 + (len(lines) - 1) * LINE_PX / ROW_PX for lines in names]  # in rows
+    places = (np.cumsum(heights) - 1).tolist()
+    # Bars are drawn in percent of the axis, whatever its unit.
+    rate, low, high = ((chart.bars[column] * 100 / chart.end).round(1) for column in ("rate", "low", "high"))
     shape = {"type": "bar", "y": places, "orientation": "h", "width": 0.3}
     track = shape | {"x": [100] * len(bars), "marker": {"color": GREY}, "opacity": 0.15, "hoverinfo": "skip"}
     filled = shape | {"x": rate.tolist(), "marker": {"color": BLUE}}
-    filled |= {"hovertext": list(map(_hover, bars)), "hoverinfo": "text"}
+    filled |= {"hovertext": [_hover(chart, bar) for bar in bars], "hoverinfo": "text"}
     interval = {
         "type": "scatter",
         "x": low.tolist(),
@@ -34,34 +37,30 @@ def rate_figure(chart: Chart) -> go.Figure:
     }
     above = {"xref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"size": 14}, "borderpad": 0}
     words = [
-        above | {"x": x, "xanchor": side, "y": place - 0.17, "text": text}
-        for place, bar in enumerate(bars)
+        above | {"x": x, "xanchor": side, "align": side, "y": place - 0.17, "text": text}
+        for place, lines, bar in zip(places, names, bars, strict=True)
         for x, side, text in (
-            (0, "left", f"{_short(bar.group)}  <span style='font-size:11px'>{escape(bar.note)}</span>"),
-            (1, "right", f"<b>{escape(percent(bar.rate))}</b>"),
+            (0, "left", f"{'<br>'.join(lines)}  <span style='font-size:11px'>{escape(bar.note)}</span>"),
+            (1, "right", f"<b>{escape(chart.write(bar.rate))}</b>"),
         )
     ]
     # Plotly takes three times as long over a figure that is built up step by step.
-    look = layout(chart.axis, height=62 + ROW_PX * len(bars))
+    look = layout(chart.axis, height=62 + round(ROW_PX * sum(heights)))
     look |= {"annotations": words, "barmode": "overlay", "showlegend": False}
     look["margin"] |= {"t": 0, "l": 12, "r": 18}
     look["xaxis"] |= {
         "range": [0, 100],
-        "ticksuffix": "%",
+        "tickvals": [0, 50, 100],
+        "ticktext": [chart.write(share * chart.end) for share in (0, 0.5, 1)],
         "fixedrange": True,
         "showgrid": False,
-        "dtick": 50,
     }
     look["xaxis"]["title"] |= {"font": {"size": 12}, "standoff": 6}
-    look["yaxis"] |= {"range": [len(bars) - 0.65, -0.65], "visible": False, "fixedrange": True}
+    look["yaxis"] |= {"range": [sum(heights) - 0.65, -0.65], "visible": False, "fixedrange": True}
     return go.Figure([track, filled, interval], look)
 
 
-def _hover(bar: pd.Series) -> str:
-    text = escape(f"{bar.group}: {percent(bar.rate)}", quote=False)
-    between = escape(f"95% interval: {percent(bar.low)} to {percent(bar.high)}")
+def _hover(chart: Chart, bar: pd.Series) -> str:
+    text = escape(f"{bar.group}: {chart.write(bar.rate)}", quote=False)
+    between = escape(f"95% interval: {chart.write(bar.low)} to {chart.write(bar.high)}")
     return text if pd.isna(bar.low) else f"{text}<br>{between}"
-
-
-def _short(text: str) -> str:
-    return escape(text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…", quote=False)

@@ -8,6 +8,7 @@ import msgspec
 
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
+from core.base.names import SlotName
 from core.recordings.batches import decode_batch
 from core.recordings.eye_trackers.gaze import unpack_gaze
 from core.recordings.formats import archive
@@ -36,6 +37,7 @@ class _ArchivedStudy(msgspec.Struct):
     rules: Rules = Rules()
     withdrawn: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
     declined: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
+    slot_names: dict[SlotName, str] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if unknown := set(self.rules.exclude) - set(FLAGS):
