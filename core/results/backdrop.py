@@ -11,6 +11,7 @@ from PIL import Image
 
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording, is_ad
+from core.results.passage_page import passage_html
 from core.results.words import percent, slot_title
 
 WIDEST_PX = 1400
@@ -19,7 +20,12 @@ LARGEST_PAGE = (10_000, 1_000_000)
 
 
 def page_of(recording: Recording, estimates: Mapping[str, float], html: str, image: str) -> dict[str, Any]:
-    """Describe the page for assets/replay/stage.js. With no `html` or `image` it is a wireframe."""
+    """Describe the page for assets/replay/stage.js.
+
+    With no `html` or `image`, it is the words of an imported passage, or else a wireframe.
+    """
+    if not (html or image):
+        html = passage_html(recording)
     boxes = main_boxes(recording)
     corners = np.vstack([recording.viewport, recording.page, boxes[:, 2:], [320, 200]])
     width, height = np.minimum(np.nanmax(corners, axis=0), LARGEST_PAGE).tolist()

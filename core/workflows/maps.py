@@ -90,6 +90,9 @@ def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording,
         key=lambda r: (
             pages[r.stimulus, r.condition],
             layouts[r.slots.names],
+            len(r.words[0].word)
+            if r.passage and r.words
+            else 0,  # a reader's log has only the words they met
             -abs(r.viewport[0] - BEST_WIDTH_PX),
         ),
     )

@@ -58,7 +58,9 @@ def show() -> None:
     html = stimulus_html(store, study, design_id, recording.stimulus, recording.condition)
     picture = "" if html else screenshot(store, study, recording.name)
     show_replay(recording, estimates, html, picture)
-    if not (html or picture):
+    if recording.passage and recording.words:
+        st.caption("The file has only the words that the pointer met, so the others are left blank.")
+    elif not (html or picture):
         st.caption("The page was not saved with this recording, so it is drawn as a wireframe of its slots.")
     if len(estimates):
         st.subheader("Slots", anchor=False, help="A slot is a named box on the page: an ad or a result.")

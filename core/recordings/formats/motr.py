@@ -4,9 +4,11 @@ They are read under the column names of MoTR's raw files and under those of its 
 reader, who is named after it, or several under `submission_id`.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from html import unescape
 
 import numpy as np
 import pandas as pd
@@ -18,6 +20,7 @@ from core.recordings.formats import event_table
 from core.recordings.formats.columns import SUFFIXES, header_of, read_in_parts
 from core.recordings.formats.contents import SORTED, Contents
 from core.recordings.formats.folder import File, Folder
+from core.recordings.formats.motr_positions import on_page
 from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport
 from core.recordings.formats.spellings import as_name
 from core.recordings.recording import PASSAGE_PREFIX, Events, Kind, Passage, Recording, Spotlight, WordLayout
@@ -27,8 +30,8 @@ MAX_WORDS = 50_000  # in a passage
 MAX_READING_MS = 24 * 3600 * 1000
 RESTART_MS = 1000  # a clock that goes back this far, in rows that are otherwise in order, began a new reading
 MOST_RESTARTS_SHARE = 0.05  # of a passage's rows; with more steps back in time, the rows are out of order
-BELOW_WORD_PX = 3  # how far under a word MoTR still takes the pointer to be on it
 
+_ESCAPED = re.compile("&(?:amp|lt|gt|nbsp);")  # MoTR logs a word's HTML, in which browsers write these so
 _BOX = ["wl", "wt", "wr", "wb"]
 _NEEDED = (
     Column("para_nr", ("item_id",)),
@@ -145,13 +148,13 @@ def _recording(rows: pd.DataFrame, name: str, reader: str, file: File) -> Record
     if t[-1] > MAX_READING_MS:
         raise HeedlabError(f"{file.name}: the reading '{name}' lasts over a day. Times must be in ms.")
     boxes = np.column_stack([rows[side].to_numpy(np.float32) for side in _BOX])
-    x, y = _on_page(np.column_stack((rows.x, rows.y)), boxes).T
-    events = Events.of(t, np.full(len(t), Kind.MOVE), x, y)
+    xy, boxes = on_page(np.column_stack((rows.x, rows.y)), boxes, word)
+    events = Events.of(t, np.full(len(t), Kind.MOVE), xy[:, 0], xy[:, 1])
     page, viewport, notes = page_and_viewport(events, None, None)
 
     spelled = rows.word.to_numpy()
     written, naming = np.full(word.max() + 1, "", object), _first_rows(word, spelled != "")
-    written[word[naming]] = spelled[naming]
+    written[word[naming]] = [_ESCAPED.sub(lambda found: unescape(found[0]), one) for one in spelled[naming]]
     placing = _first_rows(word, np.isfinite(boxes).all(axis=1))
     changes = np.flatnonzero(np.diff(word, prepend=-1))
     return Recording(
@@ -172,12 +175,3 @@ def _first_rows(word: np.ndarray, is_usable: np.ndarray) -> np.ndarray:
     """The first usable row of each word that has one, in the order of the text."""
     rows = np.flatnonzero(is_usable & (word >= 0))
     return rows[np.unique(word[rows], return_index=True)[1]]
-
-
-def _on_page(xy: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    """The positions on the page. Some browsers gave MoTR those on a word from the word's own corner."""
-    corner, size = boxes[:, :2], boxes[:, 2:] - boxes[:, :2]
-    is_from_corner = (xy < corner - BELOW_WORD_PX).any(axis=1) & (xy <= size + BELOW_WORD_PX).all(axis=1)
-    if 2 * np.count_nonzero(is_from_corner) <= np.count_nonzero(np.isfinite(corner[:, 0])):
-        return xy
-    return xy + np.nan_to_num(corner)

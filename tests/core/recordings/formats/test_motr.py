@@ -1,3 +1,6 @@
+import re
+
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -5,6 +8,7 @@ from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
 from core.recordings.packing import pack
 from core.recordings.reading_times import stays_of
+from core.results.backdrop import page_of
 from harness.motr import RAW_NAMES, trace
 
 TEXT = "The horse raced past the barn, fell."
@@ -53,6 +57,41 @@ def test_other_ways_of_saving_give_the_same_recording(tmp_path):
     assert pack(read(tmp_path, table, sep=";", decimal=",")[0]) == clean
     for other in (table[::-1], table.sample(frac=1, random_state=0), from_corner):
         assert [pack(one) for one in read(tmp_path, other)] == [clean]
+
+
+def test_positions_from_a_words_corner_and_boxes_on_the_wrong_line_are_put_right(tmp_path):
+    rows = [
+        (0, "One", 20, 10, 100, 25, 160, 50),
+        (0, "One", 130, 53, 100, 25, 160, 50),  # just below the word, so from the page's corner
+        (1, "two", 20, 10, 160, 25, 220, 50),
+        (1, "two", 30, 10, 160, 25, 220, 50),
+        (2, "three", -110, 50, 220, 25, 290, 50),  # it begins the second line
+        (2, "three", 120, 93, 220, 25, 290, 50),
+        (3, "four", 5, 10, 170, 65, 230, 90),
+    ]
+    table = pd.DataFrame(rows, columns=["word_nr", "word", "x", "y", "wl", "wt", "wr", "wb"])
+    [found] = read(tmp_path, table.assign(para_nr=1, t=range(0, 350, 50)))
+    assert found.events.x.tolist() == [120, 130, 180, 190, 110, 120, 175]
+    assert found.events.y.tolist() == [35, 53, 35, 35, 75, 93, 75]
+    assert found.words[0].boxes[1:3].tolist() == [[160, 25, 220, 50], [100, 65, 170, 90]]
+
+
+def test_real_readers_pointers_are_at_the_words_that_they_were_logged_on(shared):
+    for reader in ("3", "56", "60"):  # the browsers of the last two gave positions from words' corners
+        gaps = []
+        for one in read_recordings(shared / "motr" / "traces" / f"{reader}.csv"):
+            word = one.passage.word[np.searchsorted(one.passage.t, one.events.t, side="right") - 1]
+            xy = np.column_stack([one.events.x, one.events.y])[word >= 0]
+            boxes = one.words[0].boxes[np.searchsorted(one.words[0].word, word[word >= 0])]
+            gaps += np.abs(xy - xy.clip(boxes[:, :2], boxes[:, 2:])).max(axis=1).tolist()
+        assert np.percentile(gaps, 99) <= 12
+
+
+def test_a_word_is_read_from_its_html_and_drawn_as_text_in_its_box(tmp_path):
+    [found] = read(tmp_path, trace("R&amp;D &lt;b&gt; x&copy", [(0, 200), (1, 200), (2, 200)]))
+    assert found.passage.words == ("R&D", "<b>", "x&copy")
+    drawn = re.findall(r'<text x="(\d+)"[^>]*>([^<]*)<', page_of(found, {}, "", "")["html"])
+    assert drawn == [("100", "R&amp;D"), ("160", "&lt;b&gt;"), ("220", "x&amp;copy")]
 
 
 def test_a_passage_that_was_read_again_is_a_second_recording(tmp_path):
