@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.base.p_values import with_p_as_text
 from core.base.paths import ASSETS
 from core.base.tables import to_csv
 from core.studies.study import Study
@@ -53,14 +54,17 @@ def credit(study: Study) -> None:
 
 
 def chart(figure: go.Figure, key: str | None = None) -> None:
-    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+    """A chart, with a button that appears under the pointer and saves it as SVG."""
+    saving = {"modeBarButtons": [["toImage"]], "toImageButtonOptions": {"format": "svg", "filename": "chart"}}
+    st.plotly_chart(figure, key=key, config={**saving, "displaylogo": False})
 
 
 def table(
     frame: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None, simulated: bool = False
 ) -> None:
     """A table, and a button that downloads it as `name`.csv. `columns` is Streamlit's `column_config`."""
-    st.dataframe(frame, hide_index=True, column_config=columns, placeholder="–", key=f"table-{name}")
+    shown = with_p_as_text(frame)
+    st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", key=f"table-{name}")
     download(frame, name, simulated)
 
 

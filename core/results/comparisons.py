@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from core.base.intervals import differences, rates
+from core.base.p_values import p_value
 from core.recordings.labels.recognised import RECOGNISED
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
@@ -24,7 +25,7 @@ from core.results.section import (
     small_sample,
 )
 from core.results.traits import NOT_STATED, trait_title
-from core.results.words import ROUNDING, listed, p_value
+from core.results.words import ROUNDING, listed
 from core.studies.factors import FACTOR_PREFIX
 
 INTERVALS = (

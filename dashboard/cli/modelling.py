@@ -158,6 +158,7 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
     """Print an evaluation. With `out`, also write its tables and plots into that folder."""
     from core.attention.evaluation.metrics import TITLES
     from core.attention.evaluation.reports import PUBLISHED_NOTE, published_table, tests_table, write_report
+    from core.base.p_values import with_p_as_text
     from core.recordings.labels import SOURCES
 
     typer.echo(f"{report.data}\nLabel: {SOURCES[report.label].meaning}\nHeld out: {report.method}")
@@ -165,9 +166,8 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
     print_results([*report.results, *report.breakdowns * full], TITLES if full else metrics)
     if full and report.tests:
         typer.echo("\nSignificance tests; p of pairs is after Holm's correction\n")
-        print_table(
-            tests_table(report.tests).map(lambda cell: f"{cell:.3g}" if isinstance(cell, float) else cell)
-        )
+        tests = with_p_as_text(tests_table(report.tests))
+        print_table(tests.map(lambda cell: f"{cell:.3g}" if isinstance(cell, float) else cell))
     typer.echo(f"\n{PUBLISHED_NOTE}\n")
     print_table(published_table())
     if out:

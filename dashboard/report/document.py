@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from core.base.p_values import with_p_as_text
 from core.base.paths import ASSETS
 from core.base.tables import to_csv
 from core.results.data import Data, narrow
@@ -80,7 +81,7 @@ def _csv_url(table: pd.DataFrame, simulated: bool) -> str:
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "–" if pd.isna(value) else f"{value:,.10g}" if not 0 < value < 0.001 else "<0.001"
+    return "–" if pd.isna(value) else f"{value:,.10g}"
 
 
 @cache
@@ -88,6 +89,6 @@ def _template() -> Template:
     jinja = Environment(
         loader=FileSystemLoader(ASSETS / "report"), autoescape=True, undefined=StrictUndefined
     )
-    jinja.filters.update(percent=percent, csv_url=_csv_url, cell=_cell)
+    jinja.filters.update(percent=percent, csv_url=_csv_url, cell=_cell, with_p_as_text=with_p_as_text)
     jinja.globals.update(bundle=bundle)
     return jinja.get_template("report.html")

@@ -7,13 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from core.base.intervals import ALPHA
+from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.keywords.anova import Anova, compare
 from core.keywords.evaluation import CUTS, FEATURES, MEASURES, TITLES, correlation, score, summary
 from core.keywords.methods import METHODS
 from core.keywords.study import StudyTexts
 from core.results.privacy import WITHHELD
-from core.results.words import listed, p_value, percent
+from core.results.words import listed, percent
 from core.studies.study import Study
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import widgets
@@ -198,8 +199,9 @@ def _table(study: Study, table: pd.DataFrame, name: str) -> None:
     shares = {"difference": "Difference", "low": "95% from", "high": "95% to"}
     for measure, title in MEASURE_TITLES.items():
         shares |= {measure: title, f"{measure}_low": f"{title} from", f"{measure}_high": f"{title} to"}
-    statistics = {"F": "F ratio", "p": "p", "p_holm": "Holm’s p", "partial_eta_squared": "Partial η²"}
+    statistics = {"F": "F ratio", "partial_eta_squared": "Partial η²"}
     columns: dict[str, Any] = {column: column.capitalize() for column in table.columns}
+    columns |= {"p": "p", "p_holm": "Holm’s p"}
     columns |= {"k": "Top", "df": "Degrees of freedom", "error_df": "Error degrees of freedom"}
     columns |= {column: number(title, format="percent") for column, title in shares.items()}
     columns |= {column: number(title, format="%.3g") for column, title in statistics.items()}

@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.base.statistics import ALPHA
 from core.keywords.regions import compare_regions
 from core.keywords.study import StudyText
 from core.recordings.reading_times import Thresholds
 from core.results.privacy import MIN_PEOPLE
-from core.results.words import p_value
 from core.workflows.regions import measure_regions, save_marks, saved_marks
 from dashboard import context, widgets
 from dashboard.context import Role

@@ -19,8 +19,8 @@ from dashboard.views.models.train import SPLIT_HELP
 from dashboard.widgets import plain, table
 
 TEST_COLUMNS = {
-    "p": st.column_config.NumberColumn(
-        format="%.4f", help="Below 0.05, chance is an unlikely cause. Pairs have Holm's correction."
+    "p": st.column_config.Column(
+        help="Below 0.05, chance is an unlikely cause. Pairs have Holm's correction."
     ),
     "statistic": st.column_config.NumberColumn(format="%.2f"),
     "effect": st.column_config.NumberColumn(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from core.results.comparisons import answer, breakdowns, conditions
 from core.results.data import Data, Filters, narrow, titled
 from core.results.section import MEASURES
-from core.results.words import p_value, percent
+from core.results.words import percent
 
 KINDS = ["native_ad", "dd_top", "dd_right", "video_ad"]
 GAP = r"(about \d+|under one|\d+\.\d) percentage points?"
@@ -93,7 +93,3 @@ def test_sentences_are_true_of_their_tables(seed):
 )
 def test_a_percentage_is_never_none_or_all_unless_it_is(share, words):
     assert percent(share) == words
-
-
-def test_a_clear_p_is_never_rounded_up_to_the_threshold():
-    assert [p_value(p) for p in (0.0494, 0.0498, 0.0502)] == ["p = 0.049", "p < 0.05", "p = 0.050"]
