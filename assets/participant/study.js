@@ -130,6 +130,7 @@ function runStimulus() {
   const end = runTask({
     stream: settings.stream,
     secondsLeft: settings.seconds_left,
+    spotlight: settings.spotlight,
     words: settings.words,
     emit: (batch) => heedlab.post(url, batch),
     onEnd(outcome) {

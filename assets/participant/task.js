@@ -1,8 +1,11 @@
 // Runs a task on a stimulus: records, keeps the clock, and calls onEnd(outcome) once, when the task is over.
-function runTask({ stream, emit, secondsLeft, words, onEnd }) {
+function runTask({ stream, emit, secondsLeft, spotlight, words, onEnd }) {
   const CHOICES = "a, area, button, input[type=submit], input[type=button], input[type=image], [data-heed-slot]";
   const finish = document.querySelector("[data-heed-finish]");
+  const clock = secondsLeft == null ? null : (document.querySelector("[data-heed-clock]") ?? addClock(words));
   let timer, over;
+
+  if (spotlight) showSpotlight(spotlight);
 
   // Exploring is not choosing. This listener comes before the tracker's, which so records no click.
   addEventListener("click", (event) => over || (explore(event) && event.stopImmediatePropagation()), true);
@@ -26,8 +29,7 @@ function runTask({ stream, emit, secondsLeft, words, onEnd }) {
   }, true);
   for (const type of ["auxclick", "submit"]) addEventListener(type, (event) => over || event.preventDefault(), true);
 
-  if (secondsLeft != null) {
-    const clock = document.querySelector("[data-heed-clock]") ?? addClock(words);
+  if (clock) {
     const deadline = performance.now() + secondsLeft * 1000;
     const tick = () => {
       const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));

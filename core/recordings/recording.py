@@ -7,7 +7,7 @@ A box is (left, top, right, bottom).
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -160,14 +160,18 @@ class Fixations:
     duration: np.ndarray  # int32
 
 
+Follows = Literal["pointer", "clicks"]  # what moves a spotlight. A tap always does
+
+
 @dataclass(frozen=True)
 class Spotlight:
-    """The page was blurred except for an oval around the pointer. All four sizes are in CSS pixels."""
+    """The page was blurred except for an oval that the participant moved. Lengths are CSS pixels."""
 
     width: float  # of the part that was fully sharp
     height: float
     softness: float  # the width of the rim around it, over which sharp faded into blurred
     blur: float  # the standard deviation of the Gaussian blur, as in CSS's blur()
+    follows: Follows = "pointer"
 
 
 @dataclass(frozen=True, eq=False)

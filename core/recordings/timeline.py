@@ -53,26 +53,26 @@ def timeline(recording: Recording) -> Timeline:
     xy = np.empty((len(t), 2), np.float32)
     xy[0], xy[1:, 0], xy[1:, 1] = recording.viewport, events.x, events.y
 
-    viewport = xy.take(_latest(kind == Kind.RESIZE.value), axis=0)
+    viewport = xy.take(latest_rows(kind == Kind.RESIZE.value), axis=0)
     xy[0] = 0
-    scroll = xy.take(_latest(kind == Kind.SCROLL.value), axis=0)
+    scroll = xy.take(latest_rows(kind == Kind.SCROLL.value), axis=0)
     if _scrolled_unlogged(t, kind, pointing & (xy[:, 1] > viewport[:, 1])):
-        scroll[_latest(kind == Kind.SCROLL.value) == 0] = np.nan
+        scroll[latest_rows(kind == Kind.SCROLL.value) == 0] = np.nan
     known = ~np.isnan(scroll[:, 1])
     if not known.all():
         _estimate_scroll(
             scroll, known, np.where(pointing, xy[:, 1], np.nan), viewport[:, 1], recording.page[1]
         )
 
-    hidden = _latest(kind == Kind.HIDE.value)
-    pointed = _latest(pointing)
+    hidden = latest_rows(kind == Kind.HIDE.value)
+    pointed = latest_rows(pointing)
     cursor = xy.take(pointed, axis=0) + (scroll - scroll.take(pointed, axis=0))
-    cursor[pointed <= np.maximum(_latest(kind == Kind.LEAVE.value), hidden)] = np.nan
+    cursor[pointed <= np.maximum(latest_rows(kind == Kind.LEAVE.value), hidden)] = np.nan
     if recording.pointer == "touch":
         cursor[:] = np.nan
-    has_focus = _latest(kind == Kind.BLUR.value) <= _latest(kind == Kind.FOCUS.value)
-    focused = has_focus & (hidden <= _latest(kind == Kind.SHOW.value))
-    idle_from = t.take(_latest(np.concatenate(([True], _is_input(events))))) + IDLE_MS
+    has_focus = latest_rows(kind == Kind.BLUR.value) <= latest_rows(kind == Kind.FOCUS.value)
+    focused = has_focus & (hidden <= latest_rows(kind == Kind.SHOW.value))
+    idle_from = t.take(latest_rows(np.concatenate(([True], _is_input(events))))) + IDLE_MS
 
     # Besides the events, a new layout begins a row, and so does the moment at which a pause gets too long.
     changes = recording.slots.t[1:]
@@ -93,7 +93,7 @@ def timeline(recording: Recording) -> Timeline:
     )
 
 
-def _latest(happened: np.ndarray) -> np.ndarray:
+def latest_rows(happened: np.ndarray) -> np.ndarray:
     """For each row, the last row up to it in which something happened, or 0."""
     return np.maximum.accumulate(np.arange(len(happened)) * happened)
 
@@ -102,7 +102,7 @@ def is_dragging(kind: np.ndarray) -> np.ndarray:
     """For each event in a run of these kinds, whether a button was being held down."""
     pressed = kind == Kind.DOWN.value
     released = (kind == Kind.UP.value) | (kind == Kind.CLICK.value)
-    return pressed[_latest(pressed | released)]
+    return pressed[latest_rows(pressed | released)]
 
 
 def _is_input(events: Events) -> np.ndarray:

@@ -43,8 +43,9 @@ def remeasure_labels(connection: Connection, by_id: Mapping[int, Recording]) -> 
 
 
 def sources_in(store: Store, study: Study) -> list[str]:
-    """The sources of which the study has a label, in the order of `SOURCES`."""
+    """The sources of which the study has a label that a model can use, in the order of `SOURCES`."""
     query = select(labels.c.source).distinct().select_from(labels.join(recordings).join(participants))
+    query = query.where(~recordings.c.under_spotlight)
     with store.read() as connection:
         found = set(
             connection.scalars(query.where(recordings.c.study_id == study.id, ~participants.c.preview))

@@ -143,6 +143,7 @@ recordings = Table(
     _column("missing_batches", Integer, 0),
     _column("invalid", Text, ""),  # the quality flag that shows that no person made it, if any does
     _column("notes", Text, ""),
+    _column("under_spotlight", Boolean, False),
     UniqueConstraint("study_id", "name"),
     Index("ix_recordings_pending", "pending", "study_id"),
     sqlite_autoincrement=True,
@@ -196,6 +197,7 @@ SLOT_NUMBERS = (
     *("p_noticed", "attention_s", "in_view_s", "viewable", "hover_s", "closest_px", "clicked", "fixation_s"),
     *("box_left", "box_top", "box_right", "box_bottom"),
     *("p_exposure", "sticky"),
+    *("sharp_s", "first_look_s", "looks"),
 )
 slots = Table(
     "slots",

@@ -3,12 +3,12 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import bindparam, delete, select, update
 
-from core.recordings.batches import assemble, decode_batch, missing_batches
+from core.recordings.batches import Batch, assemble, decode_batch, missing_batches
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
 from core.store.bulk import insert_tuples
@@ -16,7 +16,7 @@ from core.store.database import Store
 from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
-from core.store.studies import touch
+from core.store.studies import get_design, touch
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
@@ -54,7 +54,11 @@ def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
 
 
 def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
-    query = select(*recordings.c["id", "name", "size", "missing_batches"], packed.c.body).outerjoin(packed)
+    query = select(
+        *recordings.c["id", "name", "size", "missing_batches", "trial"],
+        participants.c.design_id,
+        packed.c.body,
+    ).select_from(recordings.join(participants).outerjoin(packed))
     with store.read() as connection:
         rows: Sequence[Any] = connection.execute(
             query.where(recordings.c.id.in_(ids), recordings.c.pending)
@@ -63,12 +67,19 @@ def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
         bodies = select(batches.c.recording_id, batches.c.body).where(batches.c.recording_id.in_(ids))
         for row_id, body in connection.execute(bodies):
             sent[row_id].append(decode_batch(body))
-    return [
-        Pending(row_id, size, assemble(sent[row_id], name), missing_batches(sent[row_id]), True)
-        if sent[row_id] or body is None
-        else Pending(row_id, size, unpack(body, name=name, participant=""), missing, False)
-        for row_id, name, size, missing, body in rows
-    ]
+    return [_pending(store, row, sent[row.id]) for row in rows]
+
+
+def _pending(store: Store, row: Any, sent: list[Batch]) -> Pending:
+    """A recording from its batches or, if it was imported, as it was packed."""
+    if not sent and row.body is not None:
+        imported = unpack(row.body, name=row.name, participant="")
+        return Pending(row.id, row.size, imported, row.missing_batches, False)
+    recording = assemble(sent, row.name)
+    # The design tells of a spotlight, so a lost batch cannot make the recording pass for an ordinary one.
+    if row.design_id and row.trial:
+        recording = replace(recording, spotlight=get_design(store, row.design_id).spotlight_in(row.trial))
+    return Pending(row.id, row.size, recording, missing_batches(sent), True)
 
 
 def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:

@@ -71,7 +71,7 @@ def recordings_table(store: Store, study: Study, names: Sequence[str] | None = N
         *participants.c["status", "failed_checks", "design_id"],
         *recordings.c["stimulus", "condition", "started_at", "pointer", "viewport_width", "viewport_height"],
         *recordings.c["duration_s", "positions", "focus_share", "scroll_depth_px", "missing_batches"],
-        *recordings.c["model", "familiar", "notes", "decision", "trial", "invalid"],
+        *recordings.c["model", "familiar", "notes", "decision", "trial", "invalid", "under_spotlight"],
         cast(recordings.c.levels, Text).label("levels"),
     ).join_from(recordings, participants)
     scored = query.where(recordings.c.model.is_not(None)).order_by(recordings.c.id)

@@ -6,10 +6,12 @@ from functools import cached_property
 from msgspec import field
 
 from core.base.names import Name
+from core.recordings.recording import Spotlight
 from core.studies.factors import CONDITION, Cell, Factor, Level, cross
 from core.studies.languages import SOURCE, Language
 from core.studies.parts import Count, Link, Origin, Part, Wording, require_distinct
 from core.studies.questions import Question
+from core.studies.spotlight import SpotlightSetting
 from core.studies.stimuli import Stimulus
 from core.studies.stimuli.variant import Creative, Variant
 from core.studies.wording import Words
@@ -37,6 +39,7 @@ class Task(Part, frozen=True, kw_only=True, tag="task"):
     choose: bool = False  # the participant picks the stimulus
     practice: bool = False  # nothing of it is analysed or exported
     time_limit_s: Count | None = None
+    spotlight: SpotlightSetting | None = None  # blurs the page except where the participant points
     questions: tuple[Question, ...] = ()
 
 
@@ -153,6 +156,14 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
                 allowed = set(pages)
                 pages = tuple(name for name in chosen if name in allowed)
         return pages
+
+    def spotlight_in(self, trial: int) -> Spotlight | None:
+        """The spotlight of a participant's trial, if it has one. Trials count from 1, without practice."""
+        for task in self.tasks:
+            trial -= 0 if task.practice else task.count
+            if trial <= 0:
+                return task.spotlight.resolved() if task.spotlight else None
+        return None
 
     def stimulus(self, name: str) -> Stimulus:
         return next(stimulus for stimulus in self.stimuli if stimulus.name == name)

@@ -100,6 +100,8 @@ def _read(data: Any, kind: Any, place: Place) -> Any:
     if origin is Literal:
         return _one_of(data, arguments, place)
     if isinstance(kind, type) and issubclass(kind, Part):
+        if isinstance(data, str) and (setting := getattr(kind, "short_for", "")):
+            data = {setting: data}
         return _part(_settings(data, place), kind, place)
     return _value(data, kind, place)
 

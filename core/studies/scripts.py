@@ -27,7 +27,7 @@ def tracker_stamp() -> str:
 
 def task_script() -> str:
     """The tracker for a study's own pages, and `runTask`, which runs it on a stimulus."""
-    return _in_own_scope(*RECORDING_PARTS, "words", "study_pages") + _read("participant", "task")
+    return _in_own_scope(*RECORDING_PARTS, "words", "study_pages") + _read("participant", "spotlight", "task")
 
 
 def study_script() -> str:

@@ -9,7 +9,7 @@ from core.attention.evaluation.out_of_fold import ESTIMATES, too_little
 from core.attention.inference.cards import Calibration, fingerprints
 from core.attention.inference.estimates import Model, calibrated, estimate, load_model
 from core.attention.models.families import get_family
-from core.attention.training.dataset import judged
+from core.attention.training.dataset import ALL_UNDER_SPOTLIGHT, judged
 from core.attention.training.scaling import fit_scaling
 from core.attention.training.splits import SPLITS, TEST
 from core.base.chunks import chunks
@@ -26,7 +26,10 @@ from core.workflows.library import add_model, check_name, choose_model, free_nam
 def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> Agreement:
     """The model's estimates beside the study's labels, for the participants that it has never seen."""
     recordings, slots = recordings_table(store, study), slots_table(store, study)
-    slots = slots[slots.recording.isin(recordings.recording[~recordings.excluded])]
+    if len(recordings) and recordings.under_spotlight.all():
+        raise HeedlabError(ALL_UNDER_SPOTLIGHT)
+    usable = ~recordings.excluded & (recordings.under_spotlight == 0)
+    slots = slots[slots.recording.isin(recordings.recording[usable])]
     held = [kind for kind in SOURCES if slots[kind].notna().any()]
     kinds = [kind for kind in (model.card.label, *held) if kind in held and label in (kind, "auto")]
     if not kinds:

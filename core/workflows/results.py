@@ -3,6 +3,7 @@
 import pandas as pd
 
 from core.recordings.exposure import NO_IMPRESSION
+from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
 from core.results.recognition import recognition_answers
 from core.results.traits import group_traits, with_devices
@@ -32,12 +33,12 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored["pictured"] = scored.recording.map(screenshot_name).isin(list_files(store, study))
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
-    slots = slots_table(store, study, numbers=[n for n in [*MEASURED, "sticky"] if n in SLOT_NUMBERS])
+    columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS]
+    slots = slots_table(store, study, numbers=[name for name in columns if name in SLOT_NUMBERS])
     impressions = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
-    slots = slots.loc[impressions, [*_SLOT_COLUMNS, *MEASURED]]
-    slots = slots.merge(
-        recordings[["recording", "condition", "page", *factor_columns(recordings)]], on="recording"
-    )
+    slots = slots.loc[impressions, columns]
+    about = ["recording", "condition", "page", "under_spotlight", *factor_columns(recordings)]
+    slots = slots.merge(recordings[about], on="recording")
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
     answers = answers_table(store, study)

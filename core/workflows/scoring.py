@@ -13,6 +13,7 @@ from core.recordings.invalid import invalid_flag
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.measures import cursor_positions, main_boxes
 from core.recordings.recording import Recording
+from core.recordings.spotlight import SPOTLIGHT_NUMBERS, spotlight_measures
 from core.recordings.timeline import Timeline, timeline
 from core.store.database import Store
 from core.store.schema import SLOT_NUMBERS
@@ -62,6 +63,9 @@ def _score(model: Model, pending: Sequence[Pending]) -> list[Score]:
     lines = [timeline(recording) for recording in recordings]
     frame = estimate(model, recordings, lines)
     frame["fixation_s"] = np.concatenate([fixation_seconds(recording) for recording in recordings])
+    sharp = [spotlight_measures(recording, line) for recording, line in zip(recordings, lines, strict=True)]
+    for name in SPOTLIGHT_NUMBERS:
+        frame[name] = np.concatenate([getattr(measures, name) for measures in sharp])
     boxes = np.concatenate([main_boxes(recording) for recording in recordings])
     frame[["box_left", "box_top", "box_right", "box_bottom"]] = boxes
     numbers = frame[list(SLOT_NUMBERS)].to_numpy(float)
@@ -86,6 +90,7 @@ def _summary(model: Model, recording: Recording, line: Timeline) -> dict[str, An
         "scroll_depth_px": float((line.scroll + line.viewport)[:, 1].max())
         if line.scroll_known.all()
         else None,
+        "under_spotlight": recording.spotlight is not None,
         "invalid": invalid_flag(recording),
         "notes": " ".join(recording.notes),
     }

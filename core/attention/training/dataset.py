@@ -19,6 +19,10 @@ from core.recordings.recording import Recording, is_ad
 SLOT_CHOICES = ("all", "viewable", "ads", "viewable-ads")
 TRAITS = ("condition", "gender", "age")
 AGE_GROUPS = {18: "under 18", 24: "18-23", 30: "24-29", 36: "30-35", 42: "36-41", 48: "42-47"}
+ALL_UNDER_SPOTLIGHT = (
+    "These recordings were made under a spotlight. The cursor then moves differently, so no model learns "
+    "from them or is judged on them."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,9 @@ def make_dataset(
     ordered = sorted(
         recordings, key=lambda recording: recording.name
     )  # the same fit from a folder or a study
+    if ordered and all(recording.spotlight for recording in ordered):
+        raise HeedlabError(ALL_UNDER_SPOTLIGHT)
+    ordered = [recording for recording in ordered if not recording.spotlight]
     for source in wished:
         if kept := [r for r in ordered if not np.isnan(source.labels(r)).all()]:
             break

@@ -9,9 +9,10 @@ from core.recordings.labels.eye import EYE
 from core.recordings.labels.recognised import RECOGNISED
 from core.recordings.labels.reported import REPORTED
 from core.recordings.labels.source import LabelSource
+from core.recordings.labels.spotlight import SPOTLIGHT
 
 # Where a study has several, the first is the one that is used unless the researcher names another.
-SOURCES: dict[str, LabelSource] = {source.name: source for source in (EYE, REPORTED, RECOGNISED)}
+SOURCES: dict[str, LabelSource] = {source.name: source for source in (EYE, REPORTED, RECOGNISED, SPOTLIGHT)}
 
 
 def label_source(name: str) -> LabelSource:

@@ -115,6 +115,10 @@ RECORDINGS = Table(
         "notes": ("text", "What its source could not supply."),
         **SIMULATED,
         **{flag: _FLAGS[flag] for flag in INVALID},
+        "under_spotlight": (
+            "boolean",
+            "The page was blurred except under a spotlight, so it has no estimates.",
+        ),
     },
     _recordings,
 )
@@ -180,6 +184,12 @@ SLOTS = Table(
         "p_exposure": ("number", "Estimate: the probability that it was noticed, from exposure alone."),
         "sticky": ("integer", f"1 if it stayed in the window as the page scrolled. {STICKY_LIMIT}"),
         **{name: entry for source in SOURCES.values() for name, entry in _label_column(source).items()},
+        "sharp_s": ("number", "Measured: seconds for which a spotlight made it sharp, over all its looks."),
+        "first_look_s": (
+            "number",
+            "Measured: seconds at the page until its first look; empty if it had none.",
+        ),
+        "looks": ("integer", "Measured: how often a spotlight came to it for 100 ms or more."),
     },
     _slots,
 )

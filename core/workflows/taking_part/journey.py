@@ -17,9 +17,11 @@ from core.store.recordings import has_full_recording
 from core.store.studies import current_design, get_design
 from core.studies.design import ENDINGS, Design, Task
 from core.studies.flow import Screen, screens
+from core.studies.spotlight import instructions
 from core.studies.stimuli import Stimulus, ad_slots, render
 from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
+from core.studies.veil import shuttered, veil_settings
 from core.studies.wording import Words
 from core.workflows.taking_part.answering import Answering
 from core.workflows.taking_part.replies import (
@@ -131,6 +133,8 @@ class Journey:
     def _briefing(self, task: Task, turn: int) -> ScreenReply:
         title = self.shown(turn)[0].label
         notes = [self._words("practice_note")] if task.practice else []
+        if task.spotlight:
+            notes.append(instructions(task.spotlight.resolved(), self._words))
         if task.time_limit_s:
             notes.append(self._time_allowed(task.time_limit_s))
         return self._form(
@@ -152,7 +156,7 @@ class Journey:
             progress.end_task(self.store, self.participant, turn)
             return Reload()
         stimulus, variant = self.shown(turn)
-        settings = {
+        settings: dict[str, Any] = {
             "key": load.key,
             "stream": load.stream,
             "screen": self.participant.screen,
@@ -161,6 +165,9 @@ class Journey:
             "no_blockers": self.design.screening.ads_visible and not self.participant.preview,
         }
         html = render(stimulus, variant, partial(read_file, self.store, self.study), self._words)
+        if task.spotlight:
+            html = shuttered(html, self._words)
+            settings["spotlight"] = veil_settings(task.spotlight.resolved())
         return StimulusPage(html, self._words, settings)
 
     def _end_task(self, turn: int, form: Form) -> None:

@@ -7,9 +7,30 @@ copied: dropping the old copy would delete every row that hangs from it.
 import sqlalchemy as sa
 from alembic import op
 
+from core.base.chunks import chunks
+from core.recordings.packing import unpack
+
 revision = "0003"
 down_revision = "0002"
 
 
 def upgrade() -> None:
+    _make_room_for_spotlights()
     op.add_column("studies", sa.Column("slot_names", sa.JSON(), nullable=False, server_default="{}"))
+
+
+def _make_room_for_spotlights() -> None:
+    """Until now only imported readings had a spotlight. They have no slots, so none needs measuring."""
+    for name in ("sharp_s", "first_look_s", "looks"):
+        op.add_column("slots", sa.Column(name, sa.Double(), nullable=True))
+    op.add_column(
+        "recordings", sa.Column("under_spotlight", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    connection = op.get_bind()
+    packed = sa.table("packed", sa.column("recording_id"), sa.column("body"))
+    readings = sa.text("SELECT id FROM recordings WHERE stimulus LIKE 'passage-%'")
+    mark = sa.text("UPDATE recordings SET under_spotlight = TRUE WHERE id = :id")
+    for ids in chunks(connection.scalars(readings).all(), 100):
+        for row_id, body in connection.execute(sa.select(packed).where(packed.c.recording_id.in_(ids))).all():
+            if unpack(body, name="", participant="").spotlight:
+                connection.execute(mark, {"id": row_id})
