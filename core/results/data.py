@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 import pandas as pd
 
 from core.base.errors import HeedlabError
+from core.recordings.estimator import Estimator
 from core.recordings.labels import SOURCES
 from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance, set_name
 from core.results.words import kind_title, slot_title
@@ -48,6 +49,8 @@ class Data:
     layouts: Layouts = field(default_factory=dict)  # which conditions differ only in their creatives
     filters: Filters = Filters()
     clearance: Clearance | None = None  # for a stakeholder: which figures of these rows may be shown
+    estimator: Estimator | None = None  # the one model that gave all the estimates in `slots`, if any did
+    set_aside: int = 0  # recordings whose estimates are left out, because another model gave them
 
     @property
     def shared(self) -> bool:
@@ -60,6 +63,10 @@ class Data:
     def may_show_set(self, purpose: str, rows: pd.DataFrame) -> bool:
         """Whether a map, or another figure with this purpose, may be made of exactly these recordings."""
         return self.clearance is None or set_name(purpose, rows.recording) in self.clearance.sets
+
+    def is_familiar(self, rows: pd.DataFrame) -> pd.Series:
+        """For each row, whether the model was fitted or calibrated on its participant."""
+        return rows.participant.isin(self.scored.participant[self.scored.familiar == 1])
 
     def may_filter(self, *columns: str) -> bool:
         return self.may_show(RECORDINGS, *columns)

@@ -15,6 +15,8 @@ MIN_PEOPLE = 5
 RECORDINGS = "recordings"  # their number and their length
 RECOGNITION = "recognition"  # the answers to a recognition question, by creative
 SERVED = "served"  # that a slot was on the page
+CORRECTING = "correcting"  # the labels that correct the estimates, and the estimates of those same slots
+CURSOR_ADDS = "cursor adds"  # the estimate less that from exposure alone, where there was a cursor
 
 # Groupings of the slots that are not a column of theirs.
 EVERY_SLOT = "every slot"  # all slots, where the results are otherwise about the ads alone

@@ -113,11 +113,19 @@ def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
     return len(fresh)
 
 
-def mark_pending(store: Store, study: Study) -> None:
-    """Have the study's scored recordings scored again, as when its model has changed."""
+def scoring_versions(store: Store, study: Study) -> list[str]:
+    """The versions of the models that scored the study. Previews and pending recordings are left out."""
+    query = select(recordings.c.model).join(participants).distinct()
+    query = query.where(recordings.c.study_id == study.id, recordings.c.model.is_not(None))
+    with store.read() as connection:
+        return sorted(connection.scalars(query.where(~recordings.c.pending, ~participants.c.preview)))
+
+
+def mark_pending(store: Store, study: Study, but_version: str = "") -> None:
+    """Have the study's scored recordings scored again, except those that the model of this version scored."""
     with store.write() as connection:
         touch(connection, study.id)
-        scored = (recordings.c.study_id == study.id) & recordings.c.model.is_not(None)
+        scored = (recordings.c.study_id == study.id) & (recordings.c.model != but_version)
         connection.execute(update(recordings).where(scored).values(pending=True))
 
 

@@ -1,7 +1,10 @@
 """Reading the rows that a study's results are computed from."""
 
+from dataclasses import replace
+
 import pandas as pd
 
+from core.attention.inference.estimates import PREDICTED
 from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
@@ -16,8 +19,9 @@ from core.studies.factors import factor_columns
 from core.studies.layouts import layouts
 from core.studies.stimuli.image import WHOLE_PICTURE
 from core.studies.study import Study
+from core.workflows.estimators import estimator_of
 
-_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad", "basis", "sticky"]
+_SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad", "basis", "sticky", "p_exposure"]
 
 
 def load_data(store: Store, study: Study) -> Data:
@@ -37,8 +41,8 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     slots = slots_table(store, study, numbers=[name for name in columns if name in SLOT_NUMBERS])
     impressions = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
     slots = slots.loc[impressions, columns]
-    about = ["recording", "condition", "page", "under_spotlight", *factor_columns(recordings)]
-    slots = slots.merge(recordings[about], on="recording")
+    about = ["recording", "condition", "page", "under_spotlight", "model", *factor_columns(recordings)]
+    slots, version, set_aside = _of_one_model(slots.merge(recordings[about], on="recording"))
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
     answers = answers_table(store, study)
@@ -46,4 +50,28 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     participants = participants_table(store, study)
     recognition = recognition_answers(answers, designs)
     slots = titled(slots, study.slot_names)
-    return Data(study, participants, scored, recordings, slots, traits, recognition, layouts(*designs))
+    data = Data(study, participants, scored, recordings, slots, traits, recognition, layouts(*designs))
+    return replace(
+        data, estimator=estimator_of(store, study, version) if version else None, set_aside=set_aside
+    )
+
+
+def _of_one_model(slots: pd.DataFrame) -> tuple[pd.DataFrame, str, int]:
+    """Keep only the estimates of the model that gave most of them.
+
+    Returns the slots, that model's version, and the number of recordings whose estimates were taken out.
+    A study holds two models' estimates only while it is being scored again.
+    """
+    versions = slots.model[slots.p_noticed.notna()].value_counts().sort_index()
+    if versions.empty:
+        return slots, "", 0
+    version = str(versions.idxmax())
+    if len(versions) == 1:
+        return slots, version, 0
+    other = (slots.model != version) & slots.p_noticed.notna()
+    emptied = {column: slots[column].mask(other) for column in PREDICTED if column in slots}
+    return (
+        slots.assign(**emptied, basis=slots.basis.mask(other, "")),
+        version,
+        slots.recording[other].nunique(),
+    )

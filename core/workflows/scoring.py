@@ -17,7 +17,15 @@ from core.recordings.spotlight import SPOTLIGHT_NUMBERS, spotlight_measures
 from core.recordings.timeline import Timeline, timeline
 from core.store.database import Store
 from core.store.schema import SLOT_NUMBERS
-from core.store.scores import Pending, Score, load_pending, pending_ids, save_scores
+from core.store.scores import (
+    Pending,
+    Score,
+    load_pending,
+    mark_pending,
+    pending_ids,
+    save_scores,
+    scoring_versions,
+)
 from core.studies.study import Study
 from core.workflows.library import model_for
 
@@ -27,7 +35,31 @@ CHUNK = 50
 def score_pending(
     store: Store, study: Study, progress: Callable[[float], object] | None = None, idle_s: float = 0
 ) -> int:
-    """Score whatever has new events, and return how many. With `idle_s`, leave those still under way."""
+    """Score whatever has new events, and return how many. With `idle_s`, leave those still under way.
+
+    If that leaves the study with estimates of two models, those of the other model are scored again as well.
+    """
+    scored = _score_waiting(store, study, progress, idle_s)
+    # The server asks every second, so a study to which nothing has happened is not searched each time.
+    if (scored or not idle_s) and keep_to_one_model(store, study):
+        scored += _score_waiting(store, study, progress, idle_s)
+    return scored
+
+
+def keep_to_one_model(store: Store, study: Study) -> bool:
+    """If several models have scored the study, have its present one score it all. Tells whether they have.
+
+    A study that an earlier model scored whole keeps its estimates until something is added to it.
+    """
+    if len(scoring_versions(store, study)) < 2:
+        return False
+    mark_pending(store, study, but_version=model_for(store, study).version)
+    return True
+
+
+def _score_waiting(
+    store: Store, study: Study, progress: Callable[[float], object] | None, idle_s: float
+) -> int:
     ids = pending_ids(store, study, idle_s)
     if not ids:
         return 0

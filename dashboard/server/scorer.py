@@ -6,7 +6,7 @@ import threading
 from core.store.database import Store
 from core.store.staging import discard_abandoned
 from core.store.studies import list_studies
-from core.workflows.scoring import score_pending
+from core.workflows.scoring import keep_to_one_model, score_pending
 
 INTERVAL_S = 1.0
 IDLE_S = 60.0  # of silence, after which a recording that never ended is scored as it stands
@@ -14,6 +14,7 @@ IDLE_S = 60.0  # of silence, after which a recording that never ended is scored 
 
 def keep_scoring(store: Store, stop: threading.Event) -> None:
     reported: set[str] = set()
+    revisions: dict[int, int] = {}  # at which each study was last checked for estimates of several models
 
     def report(error: Exception) -> None:
         if str(error) not in reported:
@@ -30,6 +31,12 @@ def keep_scoring(store: Store, stop: threading.Event) -> None:
             continue
         for study in studies:
             try:
-                score_pending(store, study, idle_s=IDLE_S)
+                # An import, or an earlier release, may have mixed them with nothing left to score.
+                if (
+                    not score_pending(store, study, idle_s=IDLE_S)
+                    and revisions.get(study.id) != study.revision
+                ):
+                    keep_to_one_model(store, study)
+                    revisions[study.id] = study.revision
             except Exception as error:
                 report(error)

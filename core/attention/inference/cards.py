@@ -8,6 +8,7 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES, label_source
+from core.recordings.model_error import ModelError
 from core.recordings.recording import Kind, Recording
 
 NO_CURSOR_NO_ESTIMATE = (
@@ -68,6 +69,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     calibration: Calibration | None = None
     method: str = ""  # how `results` were measured
     results: list[Result] = []  # out of fold; this model first, then the baselines
+    errors: dict[str, ModelError] = {}  # out of fold, by the column of estimates; older cards have none
     seen: str = ""  # `fingerprints` of the recordings it was fitted or calibrated on, space-separated
 
 

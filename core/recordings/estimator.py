@@ -1,0 +1,27 @@
+"""What an analysis must know of the model behind the estimates that it reads."""
+
+from dataclasses import dataclass
+
+from core.recordings.model_error import ModelError
+
+LEARNED_FROM_SIMULATION = "learned from simulated data, so its estimates say nothing about people"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimator:
+    name: str
+    version: str
+    label: str  # the source of labels that it predicts, or "" if that is not known
+    simulated: bool  # it was fitted or calibrated on simulated data
+    errors: dict[str, ModelError]  # by the column of estimates
+    error_is_measured: bool  # if not, `errors` are a wide allowance
+
+    @property
+    def title(self) -> str:
+        """Such as "shipped (80370f8e1282)"."""
+        return f"{self.name} ({self.version}{', fitted on simulated data' if self.simulated else ''})"
+
+    @property
+    def warning(self) -> str:
+        """A sentence that goes wherever its estimates go, or "" if none is needed."""
+        return f"The model “{self.name}” {LEARNED_FROM_SIMULATION}." if self.simulated else ""
