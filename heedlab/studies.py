@@ -2,18 +2,23 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Unpack
 
+import numpy as np
 import pandas as pd
 
 from core.auctions.bids import read_bids
 from core.auctions.outcome import AUCTIONS, simulate
 from core.auctions.replay import replay
 from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario
+from core.base.errors import HeedlabError
 from core.base.tables import to_csv
 from core.keywords.document import Unit
+from core.keywords.region_comparison import compare_regions
 from core.recordings.basis import count_estimates, limit_notes
+from core.recordings.eye_trackers.lining_up import Given
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
 from core.store.database import Store
@@ -21,6 +26,7 @@ from core.store.studies import get_study
 from core.workflows.auctions import impressions
 from core.workflows.current_results import checked_filters, current_data
 from core.workflows.exports import study_codebook, study_table
+from core.workflows.eye_tracking import attach, attach_to_all, detach
 from core.workflows.importing import import_path
 from core.workflows.regions import study_regions
 from core.workflows.study_keywords import study_keywords
@@ -79,6 +85,59 @@ class Study:
         table = study_regions(self._store, self.name, marks, thresholds, notes.append)
         warn(notes)
         return table.assign(simulated=self.simulated)
+
+    def compare_regions(
+        self,
+        measure: str = "total_ms",
+        marks: str | None = None,
+        *,
+        shortest_stay_ms: float = DEFAULT_THRESHOLDS.shortest_ms,
+        longest_stay_ms: float = DEFAULT_THRESHOLDS.longest_ms,
+        opening_words: int = DEFAULT_THRESHOLDS.opening_words,
+    ) -> pd.DataFrame:
+        """The difference between each two conditions in each marked region, with its interval and test.
+
+        `measure` is a column of `Study.regions`, such as `go_past_ms`. The other arguments are the same.
+        """
+        notes: list[str] = []
+        thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
+        table = study_regions(self._store, self.name, marks, thresholds, notes.append)
+        warn(notes)
+        _, tests = compare_regions(table, measure)
+        return tests.assign(simulated=self.simulated)
+
+    def attach_gaze(
+        self,
+        *exports: PathOrTable,
+        participant: str | None = None,
+        left: float | None = None,
+        top: float | None = None,
+        zoom: float | None = None,
+        start: float | Sequence[float] = (),
+        screen: tuple[float, float] | None = None,
+    ) -> pd.DataFrame:
+        """Attach an eye tracker's files, or a table of fixations, and give the table of fits.
+
+        `participant` is a name or a platform ID. Without it, each person is found by the cursor or the
+        clicks. The other arguments are the options of `heedlab gaze attach`, for files that lack those.
+        """
+        given = Given(left, top, zoom, np.ravel(start).tolist(), screen)
+        if participant is None and given.window:
+            raise HeedlabError("The window's figures and the start are for one person. Name the participant.")
+        study = get_study(self._store, self.name)
+        with ExitStack() as stack:
+            files = [stack.enter_context(as_file(export, "fixations")) for export in exports]
+            outcome = (
+                attach_to_all(self._store, study, files, screen)
+                if participant is None
+                else attach(self._store, study, participant, files, given)
+            )
+        warn(outcome.warnings)
+        return outcome.fits
+
+    def detach_gaze(self, participant: str) -> None:
+        """Delete the fixations that were attached to a participant, and the labels that came from them."""
+        detach(self._store, get_study(self._store, self.name), participant)
 
     def codebook(self) -> pd.DataFrame:
         """What each column of each table means, and the wording of each question."""

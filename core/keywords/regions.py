@@ -1,4 +1,4 @@
-"""Regions that a researcher marks in a study's texts, and their reading times compared between conditions.
+"""Regions that a researcher marks in a study's texts, and their reading times.
 
 Marks are written one to a line, as `name: the words as the text has them`. Words in square brackets are the
 region, and those around them only say where it is. Several lines may give one name, for several texts.
@@ -12,10 +12,9 @@ import numpy as np
 import pandas as pd
 
 from core.base.errors import HeedlabError
-from core.base.intervals import differences
 from core.base.words import tidy
 from core.keywords.study import StudyText
-from core.recordings.reading_times import MEASURES, ZERO_IF_UNREAD, Thresholds, region_times
+from core.recordings.reading_times import MEASURES, Thresholds, region_times
 from core.studies.texts import Text
 
 MAX_MARKS = 2000
@@ -87,37 +86,6 @@ def region_table(texts: Sequence[StudyText], regions: pd.DataFrame, thresholds: 
             rows.append((*reader, text.name, place["region"], place["words"], *measured))
     about = ["recording", "participant", "condition", "text", "region", "words"]
     return pd.DataFrame(rows, columns=[*about, *MEASURES])
-
-
-def compare_regions(table: pd.DataFrame, measure: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each region's `mean` in each condition, and the `difference` between each two conditions.
-
-    A participant counts once in a condition, by their own mean. The test is the paired t-test where the same
-    people met both conditions, and Welch's where none did. `p` is corrected for the pairs of conditions by
-    Holm's method, and for the regions by Bonferroni's.
-    """
-    if measure not in MEASURES:
-        raise HeedlabError(f"There is no reading measure '{measure}'. Choose from {', '.join(MEASURES)}.")
-    known = table[table[measure] > 0] if measure in ZERO_IF_UNREAD else table[table[measure].notna()]
-    people = known.groupby(["region", "condition", "participant"], sort=False)[measure].agg(["mean", "size"])
-    means = people.groupby(["region", "condition"], sort=False).agg(
-        mean=("mean", "mean"), participants=("mean", "size"), readings=("size", "sum")
-    )
-    by_region = people.reset_index().groupby("region", sort=False)
-    pairs = [_pairs(rows).assign(region=name) for name, rows in by_region if rows.condition.nunique() > 1]
-    columns = ["region", "higher", "lower", "difference", "low", "high", "p", "participants"]
-    if not pairs:
-        return means.reset_index(), pd.DataFrame(columns=columns)
-    tests = pd.concat(pairs, ignore_index=True).rename(columns={"people": "participants"})
-    return means.reset_index(), tests.assign(p=np.minimum(tests.p * len(pairs), 1))[columns]
-
-
-def _pairs(people: pd.DataFrame) -> pd.DataFrame:
-    """`differences` takes values from 0 to 1, and a t-test is the same at any scale."""
-    scale = max(people["mean"].max(), 1)
-    pairs = differences(people.assign(share=people["mean"] / scale), "condition", "share")
-    pairs[["difference", "low", "high"]] *= scale
-    return pairs
 
 
 def _places(text: Text, marks: Sequence[Mark]) -> Iterator[tuple[Mark, int, int]]:

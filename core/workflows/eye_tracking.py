@@ -1,5 +1,6 @@
 """Attaching an eye tracker's export to a participant's recordings, and taking it away again."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,12 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
+from core.recordings.eye_trackers.export import GazeExport
 from core.recordings.eye_trackers.gaze import Gaze
 from core.recordings.eye_trackers.layouts import read_exports
 from core.recordings.eye_trackers.lining_up import Given, line_up
+from core.recordings.recording import Recording
 from core.store.database import Store
-from core.store.gaze import attached_gaze, set_gaze, sitting_of
+from core.store.gaze import Sitting, attached_gaze, set_gaze, sitting_of
 from core.store.recordings import load_recordings
+from core.store.tables import recordings_table
 from core.studies.study import Study
 from core.workflows.scoring import score_pending
 
@@ -41,6 +46,36 @@ class Attachment:
     def fits(self) -> pd.DataFrame:
         return _fit_table((self.participant, name, gaze) for name, gaze in self.attached.items())
 
+    @property
+    def warnings(self) -> list[str]:
+        return [f"Not attached to {reason}" for reason in reasons(self.refused)]
+
+
+@dataclass(frozen=True)
+class Attachments:
+    """What came of attaching exports to whomever they fit."""
+
+    found: list[Attachment]
+    unused: Counter[str]  # for each file, how many of its runs of the eye tracker were attached to nobody
+
+    @property
+    def sentence(self) -> str:
+        recordings = counted(sum(len(one.attached) for one in self.found), "recording")
+        return f"Attached fixations to {recordings} of {counted(len(self.found), 'participant')}."
+
+    @property
+    def fits(self) -> pd.DataFrame:
+        return _fit_table((one.participant, *its) for one in self.found for its in one.attached.items())
+
+    @property
+    def warnings(self) -> list[str]:
+        unused = [
+            f"{file} has {counted(runs, 'run')} of the eye tracker that went to nobody. "
+            "Attach it to one person to see why."
+            for file, runs in self.unused.items()
+        ]
+        return [*(warning for one in self.found for warning in one.warnings), *unused]
+
 
 def attach(
     store: Store, study: Study, who: str, files: Sequence[Path], given: Given | None = None
@@ -52,17 +87,55 @@ def attach(
     """
     score_pending(store, study)
     sitting = sitting_of(store, study, who)
-    recordings = list(load_recordings(store, study, sitting.started_at, bare=True))
-    if not recordings:
+    if not sitting.started_at:
         raise HeedlabError(f"{sitting.participant} has no recordings yet.")
-    own = {one.name for one in recordings if one.fixations and one.name not in sitting.attached}
+    recordings = list(load_recordings(store, study, sitting.started_at, bare=True))
     outcomes = line_up(recordings, read_exports(files), sitting.started_at, given or Given())
-    outcomes |= dict.fromkeys(own, HAS_ITS_OWN)
+    attachment = _attachment(sitting, recordings, outcomes)
+    if not attachment.attached:
+        raise HeedlabError(" ".join(["Nothing was attached.", *reasons(attachment.refused)]))
+    set_gaze(store, study, attachment.attached)
+    return attachment
+
+
+def attach_to_all(
+    store: Store, study: Study, files: Sequence[Path], screen: tuple[float, float] | None = None
+) -> Attachments:
+    """Find whose each run of the eye tracker in these files is, by the mouse alone, and attach it to them."""
+    score_pending(store, study)
+    exports, given = read_exports(files), Given(screen=screen)
+    found: list[Attachment] = []
+    used: list[GazeExport] = []
+    for who in recordings_table(store, study).participant.unique():
+        sitting = sitting_of(store, study, who)
+        recordings = list(load_recordings(store, study, sitting.started_at, bare=True))
+        outcomes: dict[str, Gaze | str] = {}
+        # People mostly come in the order of the runs, so the first run that is left is mostly the right one.
+        for export in sorted(exports, key=used.__contains__):
+            its = line_up(recordings, [export], sitting.started_at, given)
+            if any(isinstance(one, Gaze) for one in its.values()):
+                used.append(export)
+                outcomes = its | {name: one for name, one in outcomes.items() if isinstance(one, Gaze)}
+                if all(isinstance(one, Gaze) for one in outcomes.values()):
+                    break
+        if (attachment := _attachment(sitting, recordings, outcomes)).attached:
+            found.append(attachment)
+    if not found:
+        raise HeedlabError(
+            "Nothing was attached, because nobody's mouse fits. Attach to one person to see why."
+        )
+    set_gaze(store, study, {name: gaze for one in found for name, gaze in one.attached.items()})
+    return Attachments(found, Counter(export.file for export in exports if export not in used))
+
+
+def _attachment(
+    sitting: Sitting, recordings: Sequence[Recording], outcomes: dict[str, Gaze | str]
+) -> Attachment:
+    """The outcomes of lining up, less those of recordings that were imported with fixations."""
+    own = [one.name for one in recordings if one.fixations and one.name not in sitting.attached]
+    outcomes = outcomes | dict.fromkeys(own, HAS_ITS_OWN)
     attached = {name: one for name, one in outcomes.items() if isinstance(one, Gaze)}
     refused = {name: one for name, one in outcomes.items() if isinstance(one, str)}
-    if not attached:
-        raise HeedlabError(" ".join(["Nothing was attached.", *reasons(refused)]))
-    set_gaze(store, study, attached)
     return Attachment(sitting.participant, attached, refused)
 
 

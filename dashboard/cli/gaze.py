@@ -12,19 +12,24 @@ from dashboard.cli.options import Data, Database, StudyName, open_store
 if TYPE_CHECKING:
     import pandas as pd
 
+    from core.workflows.eye_tracking import Attachment, Attachments
+
 gaze = typer.Typer(
     help="Attach an eye tracker's export to a participant, list what is attached, or detach it."
 )
 Who = Annotated[str, typer.Argument(help="Their name in the study, or their platform ID.")]
+Files = Annotated[
+    list[Path], typer.Argument(help="From Gazepoint, Tobii Studio or Tobii Pro Lab, or a table of fixations.")
+]
+Screen = Annotated[
+    str | None, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels, if the file has shares of the screen.")
+]
 
 
 @gaze.command()
 def attach(
     participant: Who,
-    files: Annotated[
-        list[Path],
-        typer.Argument(help="From Gazepoint, Tobii Studio or Tobii Pro Lab, or a table of fixations."),
-    ],
+    files: Files,
     study: StudyName,
     left: Annotated[
         float | None, typer.Option(help="Screen pixels from the screen's left to the page's.")
@@ -38,13 +43,11 @@ def attach(
     start: Annotated[
         list[float] | None,
         typer.Option(
-            metavar="SECONDS", help="The file's time when the first page appeared. Repeat it for later pages."
+            metavar="SECONDS",
+            help="The file's time when the first task's page appeared. Repeat it for later tasks.",
         ),
     ] = None,
-    screen: Annotated[
-        str | None,
-        typer.Option(metavar="WIDTHxHEIGHT", help="In pixels, if the file has shares of the screen."),
-    ] = None,
+    screen: Screen = None,
     data: Data = None,
     database: Database = None,
 ) -> None:
@@ -59,10 +62,20 @@ def attach(
     given = Given(left, top, zoom, start or (), _size(screen) if screen else None)
     store = open_store(data, database)
     attachment = eye_tracking.attach(store, get_study(store, study), participant, files, given)
-    print(attachment.sentence)
-    _print(attachment.fits.drop(columns="Participant"))
-    for reason in eye_tracking.reasons(attachment.refused):
-        print(f"Not attached to {reason}")
+    _report(attachment, attachment.fits.drop(columns="Participant"))
+
+
+@gaze.command()
+def attach_all(
+    files: Files, study: StudyName, screen: Screen = None, data: Data = None, database: Database = None
+) -> None:
+    """Find whose each export is by the cursor or the clicks, and attach it to them."""
+    from core.store.studies import get_study
+    from core.workflows.eye_tracking import attach_to_all
+
+    store = open_store(data, database)
+    attachments = attach_to_all(store, get_study(store, study), files, _size(screen) if screen else None)
+    _report(attachments, attachments.fits)
 
 
 @gaze.command("list")
@@ -94,6 +107,13 @@ def _size(text: str) -> tuple[float, float]:
     if not (found := re.fullmatch(r"\s*(\d+)\s*[xX×,]\s*(\d+)\s*", text)):
         raise HeedlabError(f"'{text}' is not a screen's size. Write it as 1920x1080.")
     return float(found[1]), float(found[2])
+
+
+def _report(outcome: "Attachment | Attachments", fits: "pd.DataFrame") -> None:
+    print(outcome.sentence)
+    _print(fits)
+    for warning in outcome.warnings:
+        print(warning)
 
 
 def _print(fits: "pd.DataFrame") -> None:

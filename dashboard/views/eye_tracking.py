@@ -14,10 +14,11 @@ from core.base.errors import HeedlabError
 from core.recordings.eye_trackers.lining_up import Given
 from core.store.tables import participants_table
 from core.studies.study import Study
-from core.workflows.eye_tracking import Attachment, attach, detach, fits_in, reasons
+from core.workflows.eye_tracking import Attachment, Attachments, attach, attach_to_all, detach, fits_in
 from dashboard import context, widgets
 from dashboard.widgets import plain
 
+EVERYONE = " everyone"  # no participant's name begins with a space
 WHAT_TO_BRING = """
 | From | Bring |
 |---|---|
@@ -50,7 +51,7 @@ def show() -> None:
     if not people:
         st.info("Nobody has a recording in this study yet. Come back after the first session.")
     else:
-        _form(study, people)
+        _form(study, {EVERYONE: "Everyone: find each person in the files"} | people)
     with st.expander("Which files to bring"):
         st.markdown(WHAT_TO_BRING)
     _attached(study)
@@ -97,8 +98,8 @@ def _form(study: Study, people: dict[str, str]) -> None:
     study_id, attachment = st.session_state.pop("attachment", (None, None))
     if study_id == study.id:
         st.success(plain(attachment.sentence), icon=":material/check:")
-        for reason in reasons(attachment.refused):
-            st.warning(plain(f"Not attached to {reason}"))
+        for warning in attachment.warnings:
+            st.warning(plain(warning))
 
 
 def _figures(turn: str) -> dict[str, Any]:
@@ -117,7 +118,8 @@ def _figures(turn: str) -> dict[str, Any]:
     start = cells[3].number_input(
         "Start (s)",
         value=None,
-        help="The eye tracker's time when the first page appeared. Only for a file with no cursor or clicks.",
+        help="The eye tracker's time when the first task's page appeared, after the consent and the "
+        "instructions. Only for a file with no cursor or clicks.",
         key=f"gaze-start-{turn}",
     )
     for_shares = "Only for a file that has shares of the screen, as Gazepoint's has."
@@ -132,14 +134,22 @@ def _figures(turn: str) -> dict[str, Any]:
     }
 
 
-def _attach(study: Study, who: str | None, uploads: Sequence[UploadedFile], given: Given) -> Attachment:
+def _attach(
+    study: Study, who: str | None, uploads: Sequence[UploadedFile], given: Given
+) -> Attachment | Attachments:
     if who is None:
         raise HeedlabError("Choose the participant whose export this is.")
+    if who == EVERYONE and given.window:
+        raise HeedlabError(
+            "The window's figures and the start are for one person. Empty them, or choose one."
+        )
     with tempfile.TemporaryDirectory() as scratch:
         files = [Path(scratch, str(number), Path(upload.name).name) for number, upload in enumerate(uploads)]
         for file, upload in zip(files, uploads, strict=True):
             file.parent.mkdir()
             file.write_bytes(upload.getbuffer())
+        if who == EVERYONE:
+            return attach_to_all(context.store(), study, files, given.screen)
         return attach(context.store(), study, who, files, given)
 
 

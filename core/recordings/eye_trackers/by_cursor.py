@@ -43,6 +43,13 @@ def moves_enough(stretch: Stretch) -> bool:
     return _moments(times[is_known][_moves(path[is_known])]) >= 2 * MIN_MOMENTS
 
 
+def both_move(stretch: Stretch, export: GazeExport, window: Window, offset_ms: float) -> bool:
+    """Whether at this offset both cursors move so much that one path would have been found in the other."""
+    samples = _samples_during(stretch, export, offset_ms)
+    their_moves = _moves(window.from_screen(samples[:, 1:]))
+    return moves_enough(stretch) and _moments(samples[their_moves, 0]) >= MIN_MOMENTS
+
+
 def is_elsewhere(
     stretch: Stretch, export: GazeExport, window: Window, offset_ms: float, within_ms: int
 ) -> bool:

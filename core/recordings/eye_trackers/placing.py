@@ -19,6 +19,10 @@ NO_MOUSE = f"The file has neither the cursor nor clicks. {_GIVE_ALL}"
 TOO_STILL = f"Too little was done with the mouse to find it by. {_GIVE_ALL}"
 SEVERAL = f"It fits the file at several times. {_GIVE_ALL}"
 OTHER_PATH = "The file's cursor never takes its path. It may be another person's file, or of another screen."
+OTHER_HAND = (
+    "The file's cursor moves at that time, but along another path, so it may be another person's file. "
+    "If its mouse is that of another computer, take the mouse's columns out of the file."
+)
 OTHER_CLICKS = (
     "The file's clicks are not its clicks. It may be another person's file, or the window was elsewhere."
 )
@@ -34,13 +38,15 @@ def place(
 ) -> dict[Stretch, Fit | str]:
     """For each stretch, its fit or the reason why it has none.
 
-    `window` and `offsets_ms`, which is by recording, are what the researcher gave. Stretches that show their
-    own time and window come first. The others borrow the window from those, and then the time.
+    `window` and `offsets_ms`, which is by recording, are what the researcher gave. They serve only where the
+    mouse does not tell. Stretches that show their own time and window come first. The others borrow the
+    window from those, and then the time.
     """
-    found = {stretch: by_cursor.fits_by_cursor(stretch, export, window) for stretch in stretches}
-    windows = _windows(found, export, window)
+    found = {stretch: by_cursor.fits_by_cursor(stretch, export) for stretch in stretches}
+    windows = dict.fromkeys(stretches, window) if window else {}
+    windows |= _windows(found, export)
     for stretch, borrowed in windows.items():
-        if not found[stretch] and not window:
+        if not found[stretch]:
             found[stretch] = by_cursor.fits_by_cursor(stretch, export, borrowed)
         if not found[stretch]:
             found[stretch] = by_clicks.fits_by_clicks(stretch, export, borrowed)
@@ -48,7 +54,7 @@ def place(
     fits = {stretch: its[0] for stretch, its in found.items() if its and not _are_several(its)}
     for stretch in stretches:
         if window and stretch.recording in offsets_ms and stretch.load == 0:
-            fits.setdefault(stretch, Fit(offsets_ms[stretch.recording], window, "given"))
+            fits.setdefault(stretch, Fit(offsets_ms[stretch.recording], windows[stretch], "given"))
 
     outcomes: dict[Stretch, Fit | str] = dict(fits)
     against = 0
@@ -66,15 +72,17 @@ def place(
             outcomes[stretch] = Fit(offset, its_window, "clock")
     if against and sum(fit.matched for fit in fits.values()) < by_clicks.MIN_PLACES:
         return dict.fromkeys(stretches, OTHER_CLICKS)  # a click or two can match by chance
+    if (
+        offsets_ms
+        and not any(found.values())
+        and any(_is_another_hand(*one, export) for one in outcomes.items())
+    ):
+        return dict.fromkeys(stretches, OTHER_HAND)
     return outcomes
 
 
-def _windows(
-    found: Mapping[Stretch, list[Fit]], export: GazeExport, given: Window | None
-) -> dict[Stretch, Window]:
-    """The window of each stretch for which the researcher, the cursor or the clicks give one."""
-    if given:
-        return dict.fromkeys(found, given)
+def _windows(found: Mapping[Stretch, list[Fit]], export: GazeExport) -> dict[Stretch, Window]:
+    """The window of each stretch for which the cursor or the clicks give one."""
     order = list(found)
     windows: dict[Stretch, Window] = {}
     tried: set[Stretch] = set()
@@ -136,6 +144,15 @@ def _goes_against(stretch: Stretch, export: GazeExport, offset_ms: float, window
     if len(export.cursor):
         return by_cursor.is_elsewhere(stretch, export, window, offset_ms, LOADING_MS)
     return bool(len(export.presses) and len(stretch.presses))
+
+
+def _is_another_hand(stretch: Stretch, fit: Fit | str, export: GazeExport) -> bool:
+    """Whether both cursors were busy at this fit's time, in different places. An idle one is no proof."""
+    return (
+        isinstance(fit, Fit)
+        and by_cursor.both_move(stretch, export, fit.window, fit.offset_ms)
+        and by_cursor.is_elsewhere(stretch, export, fit.window, fit.offset_ms, LOADING_MS)
+    )
 
 
 def _why_not(stretch: Stretch, export: GazeExport, window: Window | None) -> str:

@@ -7,7 +7,7 @@ from core.base.errors import HeedlabError
 from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.base.statistics import ALPHA
-from core.keywords.regions import compare_regions
+from core.keywords.region_comparison import compare_regions
 from core.keywords.study import StudyText
 from core.recordings.reading_times import Thresholds
 from core.results.privacy import MIN_PEOPLE
@@ -26,7 +26,8 @@ HOW_TO_MARK = (
 )
 TEST_HELP = (
     "A region is measured as if it were one word. Each participant counts once in a condition, by their own "
-    "mean. The range is a 95% interval, and p is corrected for the number of regions and of pairs. The test "
+    "mean. A paired test takes only those who have the measure in both conditions. "
+    "The range is a 95% interval, and p is corrected for the number of regions and of pairs. The test "
     "is over participants, so it speaks of these texts and not of others like them."
 )
 
@@ -99,6 +100,9 @@ def _sentence(test: pd.Series, measure: str) -> str:
     def amount(value: float) -> str:
         return f"{100 * value:.0f} points" if measure in SHARES else in_words(measure, value)
 
+    if pd.isna(test.p):
+        same = f"The gap is {amount(test.difference)} for everyone"
+        return f"{test.region}: {conditions} cannot be tested. {same}, and a t-test needs people to differ."
     gap = f"{amount(test.difference)} ({amount(test.low)} to {amount(test.high)}, {p_value(test.p)})"
     if test.p < ALPHA:
         return f"{test.region}: “{test.higher}” is clearly above “{test.lower}”, by {gap}."

@@ -2,10 +2,12 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sqlalchemy import func, select
 from typer.testing import CliRunner
 
+import heedlab
 from core.attention.inference.estimates import shipped_model
 from core.base.errors import HeedlabError
 from core.recordings.labels.eye import eye_labels
@@ -152,3 +154,34 @@ def test_the_command_takes_the_figures_for_a_file_with_no_mouse(store, study, tm
     assert "your figures" in heedlab("list")
     heedlab("detach", "ann")
     assert "No fixations are attached" in heedlab("list")
+
+
+def test_each_person_is_found_among_many_files_and_a_strangers_file_is_named(store, study, tmp_path):
+    people = {
+        name: [made_up_trial(f"{name}-1", seed, name)] for seed, name in enumerate(("ann", "bob", "cy", "di"))
+    }
+    add_recordings(store, study, [replace(people[name][0], fixations=None) for name in ("ann", "bob", "cy")])
+    files = []
+    for name in ("di", "bob", "ann"):
+        (file,) = write_plain(lab_session(people[name], np.random.default_rng(len(files)))[0], tmp_path)
+        files.append(str(file.rename(tmp_path / f"{name}.csv")))
+    line = ["gaze", "attach-all", *files, "--study", "lab", "--data", str(store.folder)]
+    printed = CliRunner().invoke(build(), line, catch_exceptions=False).stdout
+    assert "2 recordings of 2 participants" in printed and "di.csv has 1 run" in printed
+    labels = slots_table(store, study).groupby("participant").eye
+    for name in ("ann", "bob"):
+        assert labels.get_group(name).tolist() == eye_labels(people[name][0]).tolist()
+    assert labels.get_group("cy").isna().all()
+
+
+def test_python_attaches_a_table_of_fixations_and_detaches_it(store, study, tmp_path):
+    add_recordings(store, study, [replace(trial, fixations=None) for trial in TRIALS])
+    session, starts = lab_session(TRIALS, np.random.default_rng(0), (40, 90), 1.5)
+    table = pd.read_csv(write_plain(session, tmp_path)[0])
+    opened = heedlab.open_study("lab", data=store.folder)
+    assert opened.attach_gaze(table)["Lined up by"].tolist() == ["the cursor"] * 2
+    opened.detach_gaze("ann")
+    figures = {"left": 40, "top": 90, "zoom": 1.5, "start": starts["ann-1"] / 1000}
+    with pytest.warns(heedlab.HeedlabWarning, match="Not attached to ann-2"):
+        opened.attach_gaze(table.drop(columns=["cursor_x", "cursor_y"]), participant="ann", **figures)
+    assert slots_table(store, study).eye.dropna().tolist() == LABELS[:10]

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
 import heedlab
 from core.base.errors import HeedlabError
 from core.keywords.reading_ranking import rank
-from core.keywords.regions import compare_regions
+from core.keywords.region_comparison import compare_regions
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.store.studies import get_study
 from core.workflows.exports import export_study, study_table
@@ -95,6 +96,44 @@ def test_regions_are_compared_by_a_t_test_over_participants(store, tmp_path, wit
     assert verb.p == pytest.approx(2 * expected.pvalue)  # there are two regions
     assert (verb.low, verb.high) == pytest.approx(expected.confidence_interval())
     assert means.set_index(["region", "condition"])["mean"]["verb", "hard"] == pytest.approx(hard.mean())
+
+
+def compared(measure, **conditions):
+    """The one test between two conditions, each given as every participant's value."""
+    rows = [("verb", name, *row) for name, values in conditions.items() for row in values.items()]
+    table = pd.DataFrame(rows, columns=["region", "condition", "participant", measure])
+    return compare_regions(table, measure)[1].iloc[0]
+
+
+def test_a_paired_test_takes_those_who_have_both_conditions():
+    hard, easy = [520, 610, 330, 900, 700], [480, 590, 300, 810, 0]  # the last one skipped the region
+    found = compared("first_pass_ms", hard=dict(enumerate(hard)), easy=dict(enumerate(easy)))
+    expected = DescrStatsW(np.subtract(hard, easy)[:4])
+    assert (found.test, found.participants, found.difference) == ("paired t", 4, 45)
+    assert (found.low, found.high, found.p) == pytest.approx(
+        (*expected.tconfint_mean(), expected.ttest_mean()[1])
+    )
+
+
+@pytest.mark.parametrize("other", [[800, 50], [0, 0, 0]], ids=["wide interval", "never read"])
+def test_an_interval_between_groups_is_welchs_however_the_times_spread(other):
+    one = [500, 900, 200]
+    found = compared("total_ms", one=dict(enumerate(one)), other=dict(enumerate(other, 10)))
+    expected = CompareMeans(DescrStatsW(one), DescrStatsW(other))
+    assert (found.low, found.high) == pytest.approx(expected.tconfint_diff(usevar="unequal"))
+    assert found.p == pytest.approx(expected.ttest_ind(usevar="unequal")[1])
+
+
+def test_a_measure_that_does_not_vary_is_not_tested():
+    found = compared("skipped", hard=dict.fromkeys(range(6), 0), easy=dict.fromkeys(range(6), 0))
+    assert found.difference == 0 and np.isnan([found.low, found.high, found.p]).all()
+
+
+def test_python_compares_regions_as_the_page_does(store, tmp_path):
+    motr_study(store, tmp_path, garden_path_trials(6))
+    study = heedlab.open_study("motr", data=store.folder)
+    tests = study.compare_regions("go_past_ms", GARDEN_PATH_MARKS).set_index("region")
+    assert (tests.higher["verb"], tests.test["verb"]) == ("hard", "paired t")
 
 
 def test_marks_that_cannot_be_used_are_named(store, tmp_path):

@@ -121,6 +121,27 @@ def test_with_no_mouse_the_researcher_gives_the_first_start():
     assert_as_seen(TRIALS, outcomes)
 
 
+def test_a_start_does_not_force_another_persons_file_on_a_participant():
+    export, starts, _ = session_of(OTHERS)
+    figures = Given(*CORNER, ZOOM, [starts["bob-1"] / 1000])
+    assert set(line_up(TRIALS, [export], {}, figures).values()) == {placing.OTHER_HAND}
+
+
+def test_a_start_serves_where_the_files_mouse_is_an_idle_one_of_another_computer():
+    export, starts, started_at = session_of(TRIALS, ["cursor"])
+    idle = replace(export, cursor=export.cursor * (1, 0, 0))
+    assert_as_seen(
+        TRIALS, line_up(TRIALS, [idle], started_at, Given(*CORNER, ZOOM, [starts["ann-1"] / 1000]))
+    )
+
+
+@pytest.mark.parametrize("logs", ["cursor", "presses"])
+def test_the_mouse_overrules_the_figures_of_a_window_that_has_since_moved(logs):
+    export, starts, _ = session_of(TRIALS, [logs])
+    for starts_s in ([], [starts["ann-1"] / 1000]):
+        assert_as_seen(TRIALS, line_up(TRIALS, [export], {}, Given(0, 250, 1, starts_s)))
+
+
 def test_a_reload_and_a_change_of_zoom_are_lined_up_apart():
     before, after = (made_up_trial("ann-1", seed) for seed in (1, 2))
     zoomed = replace(after.events, x=np.where(after.events.kind == Kind.RESIZE, 1270, after.events.x))
