@@ -22,9 +22,9 @@ TERSER = [
 ]
 # Fields of the tracker's own objects that neither the page nor the server ever sees, and so may be shortened.
 PRIVATE_FIELDS = (
-    "advance|box|check|clips|context|countShowing|cutOut|element|empty|floats|follow|hits|inView|inWindow|"
-    "isAfter|isContext|isFloating|layers|letsOverflow|look|marks|nameImpression|number|parts|pinned|seen|"
-    "since|slots|survey|suspects|tested|turned"
+    "advance|box|check|clips|context|countShowing|cutOut|element|empty|floats|follow|framed|hits|inView|"
+    "inWindow|isAfter|isContext|isFloating|layers|letsOverflow|look|marks|nameImpression|number|parts|"
+    "pinned|seen|since|slots|survey|suspects|tested|turned"
 )
 TERSER += ["--mangle-props", f"builtins,regex=/^({PRIVATE_FIELDS})$/"]
 

@@ -62,7 +62,7 @@ async function send(id, [url, body, onAnswer]) {
     if (answer.ended || answer.refused) dispatchEvent(new CustomEvent("heedlab:closed", { detail: { url, ...answer } }));
     pump();
   } else if (!retry) {
-    pause = Math.min(5000, pause * 2 || 400);
+    pause = min(5000, pause * 2 || 400);
     retry = setTimeout(resume, pause * (0.5 + Math.random()));
   }
 }

@@ -6,9 +6,9 @@ const LOOK_MS = 200; // how often the page is looked at
 const BATCH_MS = 2000;
 const PRESENCE_MS = 2000;
 const BATCH_EVENTS = 250, BATCH_LAYOUT_CHARACTERS = 20000; // a batch with more is sent at once
-// Parts that follow more than the slots add a function here. It is called as a recording begins, and returns
+// A later part that follows more than the slots sets this function. It is called as a recording begins, and returns
 // a list of what it follows: each has a box(), and a look(settled) that is called at every look at the page.
-const watchers = [];
+let watchMore;
 
 function pathOf(element) {
   const steps = [];
@@ -32,7 +32,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
   let events = [], extras = {}, number = 0, time = 0, credit = 3, movedAt = 0, inputAt = 0, layoutCharacters = 0;
   let scroll, size, pointer, hovered, shown, focused, page;
 
-  const now = (stamp = performance.now()) => (time = Math.max(time, round(stamp - start)));
+  const now = (stamp = performance.now()) => (time = max(time, round(stamp - start)));
 
   function flush(more) {
     const batch = { s: stream, n: number, k: [], t: [], x: [], y: [], ...extras, ...more };
@@ -93,10 +93,10 @@ function record(stream, emit, nameImpression = (element, name) => name) {
 
   on(window, "pointermove", (event) => {
     // Sixty a second, with slack for jitter. A move over that rate takes the place of the one before.
-    credit = Math.min(3, credit + (event.timeStamp - movedAt) * 0.06);
+    credit = min(3, credit + (event.timeStamp - movedAt) * 0.06);
     movedAt = event.timeStamp;
     if (credit < 1 && events.at(-1)?.[0] == MOVE) events.pop();
-    else credit = Math.max(0, credit - 1);
+    else credit = max(0, credit - 1);
     point(MOVE, event);
   });
   on(window, "pointerover", (event) => {
@@ -140,7 +140,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
   on(window, "pageshow", () => show(!document.hidden));
   on(window, "pagehide", () => show(false));
 
-  const others = watchers.flatMap((watcher) => watcher({ on, now, add, report, survey }));
+  const others = watchMore?.({ on, now, add, report, survey }) ?? [];
   function watch(settled) {
     noteView(now() + start);
     slots.look(others.map((other) => other.box()));

@@ -5,7 +5,7 @@ const LOADING_MS = 1000; // whatever changes this soon after an ad came is that 
 // What a creative is known by: the site's own word for it, or else its frames, pictures and links.
 function marksOf(slot) {
   if (slot.dataset.heedImpression) return [slot.dataset.heedImpression + "."];
-  return [slot, ...(slot.shadowRoot ?? slot).querySelectorAll("iframe, img, a")]
+  return partsOf(slot)
     .flatMap((part) => [part.localName == "iframe" && part, part.srcdoc || part.dataset.src || part.src || part.href])
     .filter(Boolean);
 }

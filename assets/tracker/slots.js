@@ -1,8 +1,11 @@
 // Follows the slots: where each is, whether it has anything in it, and which parts of it can be seen.
 const MOST_SLOTS = 200; // in one recording
 
+// A slot, and the frames, pictures and links in it.
+const partsOf = (slot) => [slot, ...(slot.shadowRoot ?? slot).querySelectorAll("iframe, img, a")];
+
 // Calls report(changes) with the new place of each slot that has changed, or null for one that has gone.
-// A place is [box, pinned, empty, clear parts]; core/recordings/places.py says what they mean.
+// A place is [box, pinned, empty, clear parts, framed]; core/recordings/places.py says what they mean.
 function watchSlots(survey, report, nameImpression) {
   const named = new WeakMap(), used = new Set(), sent = new Map();
   let elements = [], slots = new Map();
@@ -40,14 +43,15 @@ function watchSlots(survey, report, nameImpression) {
     const isWhole = !content || !box || parts.reduce((area, part) => area + areaOf(part), 0) == areaOf(box);
     slot.parts = isWhole ? null : parts.map((part) => shifted(part, -box[0], -box[1]));
     slot.empty = !content;
+    slot.framed = partsOf(element).some((part) => part.localName == "iframe" && areaOf(ownBox(part)) > 1);
     slot.floats = standingOf(content || element).floats;
   }
 
   function send(names) {
     const changes = {};
     for (const name of names) {
-      const { box, inWindow, pinned, empty, parts } = slots.get(name) ?? {};
-      const place = box || empty ? [(pinned ? inWindow : box) ?? [0, 0, 0, 0], +pinned, +empty, parts] : null;
+      const { box, inWindow, pinned, empty, parts, framed } = slots.get(name) ?? {};
+      const place = box || empty ? [(pinned ? inWindow : box) ?? [0, 0, 0, 0], +pinned, +empty, parts, +framed] : null;
       const text = JSON.stringify(place);
       if (text == (sent.get(name) ?? "null") || (!sent.has(name) && sent.size >= MOST_SLOTS)) continue;
       sent.set(name, text);

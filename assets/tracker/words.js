@@ -27,7 +27,7 @@ function wordBoxes(word) {
 
 // The first layout holds every word. A later one holds only those that come into view while it lasts, so that a
 // change to a long text costs few bytes.
-watchers.push(({ on, now, add, report, survey }) => {
+watchMore = ({ on, now, add, report, survey }) => {
   const words = [...document.querySelectorAll(WORD)], text = document.querySelector("[data-heed-text]");
   if (!words.length) return [];
   const probes = words.filter((_, index) => index % Math.ceil(words.length / PROBE_WORDS) == 0).concat(words.slice(-1));
@@ -93,4 +93,4 @@ watchers.push(({ on, now, add, report, survey }) => {
     sendWithin(isFirst ? EVERYWHERE : viewBox(), isNew);
   }
   return [{ box: () => ownBox(text), look }];
-});
+};

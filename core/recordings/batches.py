@@ -34,6 +34,7 @@ class _SentPlace(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     pinned: Flag = 0
     empty: Flag = 0
     parts: Annotated[list[Box], Meta(max_length=MAX_PARTS)] | None = None
+    framed: Flag = 0
 
 
 Places = Annotated[dict[SlotName, _SentPlace | None], Meta(max_length=MAX_SLOTS)]
@@ -212,7 +213,9 @@ def _slot_changes(stream: list[Batch], start: int, earlier: set[str]) -> list[Ch
 
 
 def _place(sent: _SentPlace | None) -> SlotPlace | None:
-    return SlotPlace(sent.box, bool(sent.pinned), bool(sent.empty), sent.parts) if sent else None
+    if sent is None:
+        return None
+    return SlotPlace(sent.box, bool(sent.pinned), bool(sent.empty), sent.parts, bool(sent.framed))
 
 
 def _spells(switches: list[tuple[int, int]]) -> tuple[tuple[int, int], ...]:

@@ -22,7 +22,7 @@ class SlotMeasures:
     viewable: np.ndarray  # 1 if that lasted for an unbroken second, else 0
     hover_s: np.ndarray
     closest_px: np.ndarray  # the cursor's closest approach to a visible part of the slot; 0 on it
-    clicked: np.ndarray  # 1 or 0
+    clicked: np.ndarray  # 1 or 0; NaN for a slot that held a frame, whose clicks the page never hears of
     sticky: np.ndarray  # 1 if it stayed in the window as the page scrolled, or is a `sticky_ad`; else 0
 
 
@@ -70,9 +70,18 @@ def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMea
         viewable=np.where(viewable, 1.0, unknown) + boxless,
         hover_s=(distance == 0) @ seconds + boxless,
         closest_px=np.fmin.reduce(distance, axis=1).astype(np.float64),
-        clicked=clicked + boxless + (0.0 if recording.logs_clicks else np.nan),
+        clicked=np.where(_shows_clicks(recording), clicked, np.nan) + boxless,
         sticky=_is_sticky(recording.slots) + boxless,
     )
+
+
+def _shows_clicks(recording: Recording) -> np.ndarray:
+    """For each slot, whether a click on it would have been recorded.
+
+    A click beside a slot's frame is recorded, but does not count: the slot's click rate would be 100%.
+    """
+    framed = recording.slots.framed
+    return np.array([recording.logs_clicks and name not in framed for name in recording.slots.names], bool)
 
 
 def _is_sticky(slots: Slots) -> np.ndarray:

@@ -51,6 +51,7 @@ class _Packed(msgspec.Struct, omit_defaults=True):
     logs_clicks: bool = True
     spotlight: Spotlight | None = None
     passage: tuple[tuple[str, ...], dict[str, bytes]] | None = None
+    framed: tuple[str, ...] = ()
 
 
 _decoder = msgspec.msgpack.Decoder(_Packed)
@@ -77,6 +78,7 @@ def pack(recording: Recording) -> bytes:
             logs_clicks=recording.logs_clicks,
             spotlight=recording.spotlight,
             passage=(passage.words, _column_bytes(passage, _PASSAGE)) if passage else None,
+            framed=recording.slots.framed,
         )
     )
 
@@ -91,7 +93,7 @@ def unpack(data: bytes, **about: Any) -> Recording:
         events=Events(**_columns(packed.events, _EVENTS), targets=packed.targets),
         viewport=packed.viewport,
         page=packed.page,
-        slots=Slots(packed.slots, layout_t, boxes, sight),
+        slots=Slots(packed.slots, layout_t, boxes, sight, packed.framed),
         words=tuple(
             WordLayout(t, np.frombuffer(word, "<i4"), np.frombuffer(word_boxes, "<f4").reshape(-1, 4))
             for t, word, word_boxes in packed.words

@@ -25,6 +25,7 @@ class SlotPlace(NamedTuple):
     empty: bool = False
     # The boxes that the page leaves clear, in pixels from the slot's top left. None stands for all of it.
     parts: Sequence[Box] | None = None
+    framed: bool = False  # it holds a frame, which keeps its clicks from the page
 
 
 # At a time, the new place of each slot that changed, or None for one that has left the page.
@@ -56,7 +57,8 @@ def slots_from(changes: Sequence[Change], events: int) -> tuple[Slots, tuple[str
     if len(shapes) > 1 or pinned.any():
         served = np.array([name in filled for name in names])
         sight = Sight(pinned[which], shape[which], _table(list(shapes)), served)
-    return Slots(names, times.astype(np.int32), boxes[which], sight), notes
+    framed = {name for _, changed in changes for name, place in changed.items() if place and place.framed}
+    return Slots(names, times.astype(np.int32), boxes[which], sight, tuple(sorted(framed))), notes
 
 
 def _in_force(

@@ -116,6 +116,7 @@ class Slots:
     t: np.ndarray  # int32 [layouts], when each layout began
     boxes: np.ndarray  # float32 [layouts, slots, 4]; NaN where a slot was not shown or its box is not known
     sight: Sight | None = None  # None if every slot scrolled with the page and nothing ever hid any of it
+    framed: tuple[str, ...] = ()  # the names of those that held a frame, which keeps its clicks to itself
 
     def __len__(self) -> int:
         return len(self.names)

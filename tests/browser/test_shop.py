@@ -46,7 +46,7 @@ LOOK_S = 0.2  # the tracker looks at the page this often
 # Top wins the three impressions in ad:0 at Any's bid, and Any the other six that were served at Low's.
 BIDS = b"advertiser,slot,bid,bid_ppi,bid_ppc\nTop,ad:0,20,5,80\nAny,,10,3,50\nLow,,4,2,30\n"
 BILL_PER_IMPRESSION = {"Top": 3 * 3, "Any": 6 * 2, "Low": 0}
-BILL_PER_CLICK = {"Top": 1 * 50, "Any": 0, "Low": 0}
+FRAMED = [("/", "ad:0"), ("/", "ad:0.2")]  # nobody can tell whether these were clicked
 PRICE_OF_ATTENTION = {"Top": 10, "Any": 4}
 
 
@@ -125,15 +125,18 @@ def test_the_shop_gives_the_impressions_times_and_bill_that_were_worked_out(brow
         assert theirs.in_view_s.to_dict() == pytest.approx(SECONDS_IN_VIEW, abs=LOOK_S + 0.01), pointer
         assert theirs.viewable.to_dict() == {slot: seconds >= 1 for slot, seconds in SECONDS_IN_VIEW.items()}
         assert theirs.index[theirs.clicked == 1].tolist() == [("/kettle", "ad:0")]
+        assert theirs.index[theirs.clicked.isna()].sort_values().tolist() == FRAMED
         assert theirs.index[theirs.p_noticed.isna()].tolist() == [NEVER_FILLED]
         assert theirs.index[theirs.p_noticed == 0].tolist() == [("/", "ad:3")]
         assert set(theirs.basis.drop(NEVER_FILLED)) == {"cursor" if pointer == "mouse" else "exposure"}
 
     ads = impressions(load_data(server.store, study))
-    totals = replay(ads, read_bids(BIDS, "bids.csv"), Scenario()).totals.set_index("advertiser")
+    billed = replay(ads, read_bids(BIDS, "bids.csv"), Scenario())
+    totals = billed.totals.set_index("advertiser")
     assert totals.ppi_impressions.to_dict() == {"Top": 2 * 3, "Any": 2 * 6, "Low": 0}
     assert totals.ppi_bill.to_dict() == {name: 2 * bill for name, bill in BILL_PER_IMPRESSION.items()}
-    assert totals.ppc_bill.to_dict() == {name: 2 * bill for name, bill in BILL_PER_CLICK.items()}
+    assert totals.ppc_bill.dropna().to_dict() == {"Any": 0, "Low": 0}  # some of Top's ads are in frames
+    assert str(billed.revenue["ppc"]) == "at least 100.00"
     noticed = slots.groupby(slots.slot.isin(["ad:0", "ad:0.2"]).map({True: "Top", False: "Any"})).p_noticed
     for name, price in PRICE_OF_ATTENTION.items():
         assert totals.ppa_bill[name] == pytest.approx(price * noticed.sum()[name])

@@ -104,6 +104,21 @@ def test_a_pointer_that_enters_a_frame_is_on_its_ad(page, tmp_path):
     assert slot_measures(recording).hover_s[0] > 0
 
 
+def test_clicks_are_not_known_where_a_slot_holds_a_frame(page):
+    frame = '<iframe srcdoc="Offer" height="40"></iframe>'
+    page.set_content(f"""<body style="margin:0">
+      <div data-heed-slot="ad:0">From our partners {frame}</div>
+      <iframe data-heed-slot="ad:1" srcdoc="Offer" height="40"></iframe>
+      <div data-heed-slot="ad:2"><template shadowrootmode="open">{frame}</template></div>
+      <div data-heed-slot="ad:3">Offer <iframe width="1" height="1" style="border:0"></iframe></div>
+      <div data-heed-slot="ad:4">Offer <iframe hidden></iframe></div>""")
+    start_recording(page)
+    page.mouse.click(10, 40)  # beside the first frame
+    page.locator("[data-heed-slot='ad:3']").click()
+    clicked = slot_measures(end_recording(page)).clicked
+    assert clicked.tolist() == pytest.approx([float("nan")] * 3 + [1, 0], nan_ok=True)
+
+
 def test_the_box_that_stands_for_a_saved_pages_frame_is_empty_until_it_has_a_creative(page):
     files = {
         "news.html": b"<div id=a>Ad<iframe></iframe></div><iframe id=b></iframe><iframe id=c></iframe>",
