@@ -1,7 +1,7 @@
 """What a study's recorded impressions would have been billed. Each is a second-price auction of its own."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,22 +12,60 @@ from core.auctions.scenario import Scenario, check_range
 from core.auctions.scheme import TINY, Impression
 from core.auctions.schemes import SCHEMES
 from core.auctions.study import click_rate
+from core.auctions.targets import slot_titles, why_unmatched, with_study_names
 from core.base.errors import HeedlabError
+from core.base.money import money
+from core.base.plurals import counted
 
 MAX_OFFERS = 2_000_000
+MOST_LINES_NAMED = 10  # of the bids that were not used
+
+
+class Revenue(NamedTuple):
+    """What one scheme billed in all."""
+
+    sold: int  # impressions
+    unknown: int  # those of them whose bill is not known, because their clicks are not
+    known_bills: float  # the sum of the others
+
+    @property
+    def total(self) -> float | None:
+        return None if self.unknown else self.known_bills
+
+    def __str__(self) -> str:
+        if not self.unknown:
+            return money(self.known_bills)
+        return f"at least {money(self.known_bills)}" if self.known_bills else "not known"
 
 
 @dataclass(frozen=True)
 class Replay:
     bills: pd.DataFrame  # a row an impression, with each scheme's advertiser, price and bill
-    totals: pd.DataFrame  # a row an advertiser, with each scheme's impressions and bill
+    totals: pd.DataFrame  # a row an advertiser, with each scheme's impressions and bill; NaN if not known
     notes: list[str]
     has_ties: bool  # equal best bids shared some slot's impressions by lot
+    impressions: int  # how many were on sale
+    revenue: dict[str, Revenue]  # by scheme
+    bids: pd.DataFrame  # as they were read, with the `impressions` that each was for, or else `why_unused`
+
+    @property
+    def headline(self) -> str:
+        """How many of the impressions were sold, which may depend on the scheme."""
+        sold = [revenue.sold for revenue in self.revenue.values()]
+        on_sale = counted(self.impressions, "impression")
+        if max(sold) == 0:
+            return f"Nothing was sold, of {on_sale}"
+        if min(sold) < max(sold):
+            return f"Billed for {min(sold):,} to {max(sold):,} of {on_sale}, depending on the scheme"
+        return (
+            f"Billed for {on_sale}" if sold[0] == self.impressions else f"Billed for {sold[0]:,} of {on_sale}"
+        )
 
 
 def replay(ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int = 0) -> Replay:
     """`ads` is from `impressions` and `bids` from `read_bids`. The scenario gives ctr, reserve and bias."""
     check_range("seed", seed, 0, 2**64)
+    bids = with_study_names(bids, ads)
     known = ads.p_noticed.notna().to_numpy()
     # A market is the impressions that no bid tells apart.
     keys = [target for target in TARGETS if target == "slot" or (bids[target] != "").any()]
@@ -35,16 +73,18 @@ def replay(ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int 
     markets = ads.drop_duplicates(keys)[[*TARGETS, "kind"]].reset_index(drop=True)
     typical = ads.groupby("slot").p_noticed.mean().fillna(0).clip(lower=TINY)[markets.slot].to_numpy()
     offers = _offers(markets, bids)
+    if offers.empty:
+        raise HeedlabError(_why_no_offers(bids, ads))
     at = offers.market.to_numpy()
     attention = np.where(offers.attention.isna(), typical[at], offers.attention)
     lots = np.random.default_rng(seed).random(len(ads))
     estimates = estimate_attention(ads.p_noticed.fillna(0).to_numpy(), scenario.bias)
-    seen = Impression(estimates, ads.clicked.fillna(0).to_numpy())
+    seen = Impression(estimates, ads.clicked.to_numpy(float))
     names = pd.Index(bids.advertiser.unique())
     advertiser = names.get_indexer(offers.advertiser)
 
     bills: dict[str, Any] = {}
-    totals, has_ties = {}, False
+    totals, revenue, has_ties = {}, {}, False
     for name, scheme in SCHEMES.items():
         derived = scheme.bid(offers.bid.to_numpy(), attention, scenario.ctr)
         own = offers[OWN_BIDS[name]].to_numpy()
@@ -54,22 +94,29 @@ def replay(ads: pd.DataFrame, bids: pd.DataFrame, scenario: Scenario, seed: int 
         has_ties |= tied
         sold = known & (winner >= 0)
         price = scheme.price(to_beat, attention[winner]) * sold
-        bill = price * scheme.units(seen)
+        bill = np.where(price > 0, price * scheme.units(seen), 0)
         owner = np.where(sold, advertiser[winner], -1)
         bills[f"{name}_advertiser"] = pd.Categorical.from_codes(owner, names)
         bills |= {f"{name}_price": np.where(sold, price, np.nan), f"{name}_bill": bill}
         totals[f"{name}_impressions"] = np.bincount(owner[sold], minlength=len(names))
         totals[f"{name}_bill"] = np.bincount(owner[sold], bill[sold], len(names)).astype(float)
+        revenue[name] = Revenue(int(sold.sum()), int(np.isnan(bill).sum()), float(np.nansum(bill)))
 
     rivals = np.bincount(at, minlength=len(markets))[market]
-    notes = _notes(ads, rivals[known], bids.index.difference(offers.line.tolist()).tolist(), scenario)
+    as_read = _as_read(
+        bids, ads, offers.assign(impressions=np.bincount(market[known], minlength=len(markets))[at])
+    )
+    notes = [*_unused_bids(as_read), *_notes(ads, rivals[known], revenue, scenario)]
     # Scripts may count columns, so these stand after the ones that were released before them.
-    last = ads.filter(["basis", "impression", "sticky"])
+    last = ads.filter(["basis", "impression", "sticky", "slot_name"])
     return Replay(
-        ads.drop(columns=["kind", *last]).assign(**bills).join(last),
+        ads.drop(columns=["kind", "format", *last]).assign(**bills).join(last),
         pd.DataFrame({"advertiser": names} | totals),
         notes,
         has_ties,
+        len(ads),
+        revenue,
+        as_read,
     )
 
 
@@ -88,20 +135,48 @@ def _offers(markets: pd.DataFrame, bids: pd.DataFrame) -> pd.DataFrame:
         if count > MAX_OFFERS:
             raise HeedlabError(
                 f"These bids make over {MAX_OFFERS:,} pairs of a bid and a place to show it. "
-                "Give the bids that are for any stimulus a stimulus, or keep only the highest of them."
+                "Give a page to the bids that have none, or keep only the highest of them."
             )
         parts.append(alike.merge(places, on=on).assign(detail=len(named) + first.exact / 2))
-    offers = (
+    return (
         pd.concat(parts)
         .sort_values(["detail", "line"])
         .drop_duplicates(["market", "advertiser"], keep="last")
     )
-    if offers.empty:
-        raise HeedlabError(
-            "No bid is for an ad in this study: check each one's stimulus, condition and slot. "
-            f"The study's slots are {', '.join(sorted(markets.slot.unique()))[:300]}."
-        )
-    return offers
+
+
+def _why_no_offers(bids: pd.DataFrame, ads: pd.DataFrame) -> str:
+    cause = why_unmatched(bids, ads).iloc[0] or "no ad has its page, condition and slot all at once"
+    return (
+        f"No bid is for an ad in this study. On line {bids.index[0]}, {cause}. "
+        f"The slots are {', '.join(sorted(ads.slot_name.unique()))[:300]}."
+    )
+
+
+def _as_read(bids: pd.DataFrame, ads: pd.DataFrame, offers: pd.DataFrame) -> pd.DataFrame:
+    """The bids with their slots in the screen's words, and what became of each."""
+    impressions = offers.groupby("line").impressions.sum().reindex(bids.index)
+    why_unused = why_unmatched(bids, ads).replace(
+        "",
+        "no ad has its page, condition and slot, or the advertiser has a more exact bid for each that does",
+    )
+    return bids.assign(
+        slot=bids.slot.replace(slot_titles(ads)),
+        impressions=impressions.fillna(0).astype(int),
+        why_unused=why_unused.where(impressions.isna(), ""),
+    ).reset_index(names="line")
+
+
+def _unused_bids(as_read: pd.DataFrame) -> list[str]:
+    unused = as_read[as_read.why_unused != ""]
+    named = unused.head(MOST_LINES_NAMED)
+    notes = [
+        f"The bid on line {line} was not used: {why}."
+        for line, why in zip(named.line, named.why_unused, strict=True)
+    ]
+    if len(unused) > len(named):
+        notes.append(f"In all, {len(unused):,} bids were not used.")
+    return notes
 
 
 def _second_price(
@@ -119,24 +194,28 @@ def _second_price(
     return np.where(sold[market], winner, -1), np.maximum(second, floor)[market], bool((tied[sold] > 1).any())
 
 
-def _notes(ads: pd.DataFrame, rivals: np.ndarray, unused: list[int], scenario: Scenario) -> list[str]:
+def _notes(
+    ads: pd.DataFrame, rivals: np.ndarray, revenue: dict[str, Revenue], scenario: Scenario
+) -> list[str]:
+    least_sold = min(one.sold for one in revenue.values())
+    under_some = "" if all(one.sold == least_sold for one in revenue.values()) else " under some scheme"
     counts = {
         "no estimate, so never billed": len(ads) - len(rivals),
-        "no record of clicks, so never billed per click": (ads.clicked.isna() & ads.p_noticed.notna()).sum(),
+        "clicks that could not be seen, as inside an ad's frame, so their bill per click is not known": max(
+            one.unknown for one in revenue.values()
+        ),
         "no bid": (rivals == 0).sum(),
-        f"one bidder, who pays only the reserve ({scenario.reserve:g})": (rivals == 1).sum(),
+        f"no bid that reached the reserve{under_some}, so unsold": (rivals > 0).sum() - least_sold,
+        f"one bidder, who pays no more than the reserve ({scenario.reserve:g})": (rivals == 1).sum(),
     }
     notes = [f"Impressions with {why}: {count:,} of {len(ads):,}." for why, count in counts.items() if count]
-    if unused:
-        lines = ", ".join(map(str, unused[:10])) + (", …" if len(unused) > 10 else "")
-        notes.append(f"Lines of the bids that were not used for any impression: {lines}.")
     own = click_rate(ads)
     whose = (
         "the study's own"
         if own == scenario.ctr
         else f"the study's own is {own:.2g}"
         if own
-        else "the study has no clicks"
+        else "the study saw no clicks"
     )
     notes.append(
         "Where the table has no bid for a scheme, it is worked out from each slot's mean attention and a "

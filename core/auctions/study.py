@@ -11,8 +11,11 @@ from core.base.errors import HeedlabError
 
 
 def click_rate(ads: pd.DataFrame) -> float | None:
-    """Give the clicks for each impression that is estimated to be noticed, or None if nobody clicked."""
-    known = ads[ads.p_noticed.notna()]
+    """Give the clicks for each impression that is estimated to be noticed, or None if no click was seen.
+
+    Impressions whose clicks are not known are left out.
+    """
+    known = ads[ads.p_noticed.notna() & ads.clicked.notna()]
     clicks = known.clicked.sum()
     return max(clicks / max(known.p_noticed.sum(), clicks), SETTINGS["ctr"].low) if clicks else None
 
@@ -24,8 +27,7 @@ def slot_attention(ads: pd.DataFrame, slots: int) -> pd.Series:
     means = means[means > 0]
     if len(means) < slots:
         raise HeedlabError(
-            f"slots is {slots}, but the study shows attention to only {len(means)}. Ask for fewer slots, "
-            "or set the positions yourself."
+            f"slots is {slots}, but the study shows attention to only {len(means)}. Ask for fewer slots."
         )
     return means[:slots]
 

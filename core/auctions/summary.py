@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.auctions.outcome import TIE, Outcome
 from core.auctions.schemes import SCHEMES
+from core.base.money import money
 
 
 def who_earns_what(outcome: Outcome) -> str:
@@ -12,7 +13,7 @@ def who_earns_what(outcome: Outcome) -> str:
     best = ranked[0]
     if revenue[best] == 0:
         return "No scheme earns the publisher anything: no ad is noticed, or no bid reaches the reserve."
-    earned = _money(revenue[best])
+    earned = money(revenue[best])
     surplus = {name: float(f"{found.value:.9g}") for name, found in outcome.measures["surplus"].items()}
     behind: dict[str, list[str]] = {}
     for name in ranked:
@@ -24,23 +25,19 @@ def who_earns_what(outcome: Outcome) -> str:
         least, most = min(surplus, key=surplus.__getitem__), max(surplus, key=surplus.__getitem__)
         if 0 <= surplus[least] < (1 - TIE) * surplus[most]:
             verdict += (
-                f", but advertisers keep {_money(surplus[most])} when charged {SCHEMES[most].title} and only "
-                f"{_money(surplus[least])} when charged {SCHEMES[least].title}"
+                f", but advertisers keep {money(surplus[most])} when charged {SCHEMES[most].title} and only "
+                f"{money(surplus[least])} when charged {SCHEMES[least].title}"
             )
         return f"{verdict}."
     verdict = f"Charging {_titles(outcome.leaders)} earns the publisher most, {earned} an impression"
     if len(outcome.leaders) == 1:
         kept = surplus[best]
-        verdict += f", and {'leaves' if kept >= 0 else 'loses'} advertisers {_money(abs(kept))}"
+        verdict += f", and {'leaves' if kept >= 0 else 'loses'} advertisers {money(abs(kept))}"
     gaps = [
         f"{_titles(names)} {'' if place else 'earns '}{gap} less"
         for place, (gap, names) in enumerate(behind.items())
     ]
     return f"{verdict}; charging {', '.join(gaps)}."
-
-
-def _money(amount: float) -> str:
-    return f"{amount:.2f}" if amount >= 0.1 else f"{amount:.2g}"
 
 
 def _titles(names: Sequence[str]) -> str:

@@ -35,6 +35,7 @@ def impressions(data: Data, condition: str = "", group: str = "", kind: str = ""
         among = " among those chosen" if condition or group or kind else ""
         raise HeedlabError(f"'{data.study.name}' has no ad with an attention estimate{among}.")
     columns = ["recording", "participant", "condition", "page", "slot", "kind", "p_noticed", "clicked"]
-    ads = ads[[*columns, "basis", "sticky"]].rename(columns={"page": "stimulus"}).reset_index(drop=True)
+    ads = ads[[*columns, "basis", "sticky", "format", "title"]].astype({"format": "str", "title": "str"})
+    ads = ads.rename(columns={"page": "stimulus", "title": "slot_name"}).reset_index(drop=True)
     # A bid for a slot is a bid for every impression in it.
     return ads.assign(slot=ads.slot.map(slot_place), impression=ads.slot.map(impression_number))

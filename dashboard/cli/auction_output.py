@@ -11,8 +11,11 @@ from core.auctions.outcome import MEASURES, Outcome
 from core.auctions.scenario import RULES, SETTINGS, TOP_VALUE
 from core.auctions.schemes import SCHEMES
 from core.auctions.summary import who_earns_what
+from core.base.money import money
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from core.auctions.replay import Replay
     from core.studies.study import Study
 
@@ -56,26 +59,31 @@ def print_outcome(outcome: Outcome, seed: int, study: "Study | None", as_json: b
 
 
 def print_replay(result: "Replay", study: "Study", out: Path | None, as_json: bool) -> None:
-    totals = result.totals.to_dict("records")
-    revenue = {name: float(result.totals[f"{name}_bill"].sum()) for name in SCHEMES}
     if as_json:
         found = {
-            "revenue": revenue,
-            "totals": totals,
-            "impressions": len(result.bills),
+            "revenue": {name: revenue.total for name, revenue in result.revenue.items()},
+            "totals": _records(result.totals),
+            "impressions": result.impressions,
             "notes": result.notes,
+            "sold": {name: revenue.sold for name, revenue in result.revenue.items()},
+            "bids": _records(result.bids),
         }
         typer.echo(json.dumps(found | _source(study), indent=2, allow_nan=False))
         return
-    _say(f"Bills for {len(result.bills):,} impressions, with the number won in brackets. {_named(study)}")
+    _say(f"{result.headline}. The number won is in brackets. {_named(study)}")
     rows = [["Advertiser", *(scheme.short for scheme in SCHEMES.values())]]
-    for row in totals:
-        cells = (f"{row[f'{name}_bill']:,.2f} ({row[f'{name}_impressions']:,})" for name in SCHEMES)
+    for row in result.totals.to_dict("records"):
+        cells = (f"{money(row[f'{name}_bill'])} ({row[f'{name}_impressions']:,})" for name in SCHEMES)
         rows.append(["".join(c if c.isprintable() else " " for c in row["advertiser"]), *cells])
-    _print_table([*rows, ["Total", *(f"{amount:,.2f}" for amount in revenue.values())]])
+    _print_table([*rows, ["Total", *map(str, result.revenue.values())]])
     for note in result.notes:
         _say(note)
     _say(f"Wrote each impression's bills to {out}." if out else "Add --out FILE for each impression's bills.")
+
+
+def _records(table: "pd.DataFrame") -> list[Any]:
+    """A table's rows for JSON, with null for what is not known."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _source(study: "Study | None") -> dict[str, Any]:

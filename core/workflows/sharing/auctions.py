@@ -1,5 +1,7 @@
 """What the Auctions page may show. Each `require` function raises WithheldError, and only for shared data."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from core.auctions.replay import Replay, replay
@@ -46,4 +48,4 @@ def shown_replay(data: Data, ads: pd.DataFrame, bids: pd.DataFrame, scenario: Sc
         raise WithheldError(f"Equal bids split a slot's impressions, which {few}. Make the best bids differ.")
     if scenario.bias > 0:
         raise WithheldError(f"A bias above 0 cuts off the highest estimates, which {few}. Lower the bias.")
-    return Replay(result.bills[:0], result.totals, result.notes, result.has_ties)
+    return replace(result, bills=result.bills[:0])
