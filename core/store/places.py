@@ -4,13 +4,15 @@ import time
 from collections.abc import Mapping
 from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, select
 
 from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.schema import participants, recordings, studies, turns
+from core.store.studies import touch
 from core.studies.assignment import NO_ROW, Taken, has_same_rows
 from core.studies.design import Design
+from core.studies.quality import INVALID
 from core.studies.study import Study
 
 
@@ -42,7 +44,7 @@ def holders_to_replace(connection: Connection, study: Study, design: Design, has
         return list(
             connection.scalars(select(participants.c.id).where(_active(study, design), participants.c.away))
         )
-    places_left = design.quota - count_finished(connection, study.id)
+    places_left = design.quota - count_finished(connection, study)
     last_event = select(func.max(recordings.c.touched_at)).where(
         recordings.c.participant_id == participants.c.id
     )
@@ -68,7 +70,7 @@ def taken_places(
     """
     is_same_plan = cache(lambda design_id, name: has_same_rows(earlier.get(design_id, design), design, name))
     taken, group = Taken(), participants.c.condition
-    for who in (_counted(study.id, "finished"), _active(study, design) & participants.c.id.not_in(replaced)):
+    for who in (_finished(study), _active(study, design) & participants.c.id.not_in(replaced)):
         under, row = participants.c.design_id, participants.c.sequence
         by_sequence = select(under, group, row, func.count()).where(who).group_by(under, group, row)
         for design_id, name, sequence, people in connection.execute(by_sequence):
@@ -80,9 +82,17 @@ def taken_places(
     return taken
 
 
-def count_finished(connection: Connection, study_id: int) -> int:
+def count_finished(connection: Connection, study: Study) -> int:
     """How many have finished and count towards the quota."""
-    return connection.execute(select(func.count()).where(_counted(study_id, "finished"))).scalar_one()
+    return connection.execute(select(func.count()).where(_finished(study))).scalar_one()
+
+
+def close_if_filled(store: Store, study: Study, quota: int) -> None:
+    """Close the study if as many have finished as its quota asks for."""
+    with store.write() as connection:
+        touch(connection, study.id)
+        if count_finished(connection, study) >= quota:
+            touch(connection, study.id, state="closed")
 
 
 def is_silent(since: float) -> ColumnElement[bool]:
@@ -90,6 +100,26 @@ def is_silent(since: float) -> ColumnElement[bool]:
     theirs = recordings.alias()
     heard = exists().where(theirs.c.participant_id == participants.c.id, theirs.c.touched_at >= since)
     return (participants.c.status == "active") & (participants.c.seen_at < since) & ~heard
+
+
+def _finished(study: Study) -> ColumnElement[bool]:
+    return _counted(study.id, "finished") & participants.c.id.not_in(_bots(study))
+
+
+def _bots(study: Study) -> Select[tuple[int]]:
+    """Those whose scored recordings are all excluded as made by no person. They hold no place."""
+    flagged, theirs = recordings.alias(), recordings.alias()
+    suspects = select(flagged.c.participant_id).where(
+        flagged.c.study_id == study.id, flagged.c.invalid.in_(INVALID)
+    )
+    by_rule = theirs.c.invalid.in_(study.rules.exclude) & (theirs.c.decision != "keep")
+    by_no_person = theirs.c.invalid.in_(INVALID) & (by_rule | (theirs.c.decision == "exclude"))
+    return (
+        select(theirs.c.participant_id)
+        .where(theirs.c.participant_id.in_(suspects), theirs.c.model.is_not(None))
+        .group_by(theirs.c.participant_id)
+        .having(func.min(case((by_no_person, 1), else_=0)) == 1)
+    )
 
 
 def _active(study: Study, design: Design) -> ColumnElement[bool]:

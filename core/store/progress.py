@@ -14,7 +14,6 @@ from core.store.bulk import insert_all
 from core.store.database import Store, upsert
 from core.store.labels import add_labels
 from core.store.participants import Participant
-from core.store.places import count_finished
 from core.store.schema import answers, participants, recordings, turns
 from core.store.studies import touch
 
@@ -101,13 +100,9 @@ def answer(
             insert_all(connection, answers, [whose | {"question": q, "value": v} for q, v in values.items()])
 
 
-def finish(store: Store, participant: Participant, quota: int | None) -> None:
-    """Mark the participant as finished, and close the study if that fills its quota."""
-    with _leaving(store, participant, status="finished", finished_at=time.time()) as connection:
-        if not connection or not quota or participant.preview:
-            return
-        if count_finished(connection, participant.study_id) >= quota:
-            touch(connection, participant.study_id, state="closed")
+def finish(store: Store, participant: Participant) -> None:
+    with _leaving(store, participant, status="finished", finished_at=time.time()):
+        pass
 
 
 @contextmanager

@@ -60,6 +60,15 @@ designs = Table(
     sqlite_autoincrement=True,
 )
 
+# What Build shows of a study, with the changes that are not complete yet and those to undo.
+drafts = Table(
+    "drafts",
+    metadata,
+    _belongs_to("studies", "study_id", primary_key=True),
+    _column("version", Integer),  # rises with every change, so that one tab can tell that another made one
+    _column("body", Text),  # core.workflows.editing.Stored, as JSON
+)
+
 files = Table(
     "files",
     metadata,
@@ -146,6 +155,7 @@ recordings = Table(
     _column("under_spotlight", Boolean, False),
     UniqueConstraint("study_id", "name"),
     Index("ix_recordings_pending", "pending", "study_id"),
+    Index("ix_recordings_invalid", "study_id", "invalid"),
     sqlite_autoincrement=True,
 )
 

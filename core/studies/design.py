@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import field
 
 from core.base.names import Name
+from core.base.plurals import counted
 from core.recordings.recording import Spotlight
 from core.studies.factors import CONDITION, Cell, Factor, Level, cross
 from core.studies.languages import SOURCE, Language
@@ -95,7 +96,7 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
     origins: tuple[Origin, ...] = ()  # the researcher's own sites that may record into the study
 
     def __post_init__(self) -> None:
-        require_distinct("stimuli", (stimulus.name for stimulus in self.stimuli))
+        require_distinct("pages", (stimulus.name for stimulus in self.stimuli))
         require_distinct("creatives", (creative.name for creative in self.creatives))
         cross(self.all_factors, self.creatives)
         self._check_questions()
@@ -165,6 +166,10 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
                 return task.spotlight.resolved() if task.spotlight else None
         return None
 
+    def step_number(self, task: Task) -> int:
+        """Which of the steps a task is, counting from 1 as Build does."""
+        return next(number for number, step in enumerate(self.steps, 1) if step is task)
+
     def stimulus(self, name: str) -> Stimulus:
         return next(stimulus for stimulus in self.stimuli if stimulus.name == name)
 
@@ -182,7 +187,7 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
         for task in self.tasks:
             about = Counter(question.about for question in task.questions if question.about)
             if twice := [slot for slot, times in about.items() if times > 1]:
-                raise ValueError(f"Two questions of a task are about '{twice[0]}', which takes one label")
+                raise ValueError(f"Two questions of a task ask whether '{twice[0]}' was noticed. Keep one")
         if misplaced := [q.id for task in self.tasks for q in task.questions if q.type == "recognition"]:
             raise ValueError(
                 f"Question '{misplaced[0]}' tests recognition, so it needs a step after the task"
@@ -190,7 +195,9 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
         if sum(question.type == "recognition" for question in asked_once) > 1:
             raise ValueError("A study tests recognition once, because asking shows people the foils")
         if labelling := [question.id for question in asked_once if question.about]:
-            raise ValueError(f"Question '{labelling[0]}' labels a slot, so it must belong to a task")
+            raise ValueError(
+                f"Question '{labelling[0]}' asks whether a slot was noticed, so it must belong to a task"
+            )
 
     def _check_pages(self) -> None:
         names = {stimulus.name for stimulus in self.stimuli}
@@ -198,22 +205,27 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
             require_distinct(f"pages of '{level.name}'", level.stimuli)
             if unknown := sorted(set(level.stimuli) - names):
                 raise ValueError(
-                    f"'{level.name}' names the stimulus '{unknown[0]}', which the study does not have"
+                    f"The level '{level.name}' names the page '{unknown[0]}', which the study does not have"
                 )
-        for number, task in enumerate(self.tasks):
+        for task in self.tasks:
             if task.practice and not task.stimuli:
-                raise ValueError(f"Task {number + 1} is practice, so it must name the pages to draw from")
+                raise ValueError(
+                    f"Step {self.step_number(task)} is practice, so it must name the pages to draw from"
+                )
         for number, task in enumerate(self.tasks):
             pool = set(self.pool(task))
             if unknown := sorted(pool - names):
-                raise ValueError(f"A task names the stimulus '{unknown[0]}', which the study does not have")
+                raise ValueError(
+                    f"Step {self.step_number(task)} draws from the page '{unknown[0]}', which the study lacks"
+                )
             # Later tasks' stimuli are assigned on arrival, so they too are gone from what can be chosen.
             rivals = self.tasks[:number] + [
                 t for t in self.tasks[number + 1 :] if task.choose and not t.choose
             ]
             needed = task.count + sum(min(t.count, len(pool.intersection(self.pool(t)))) for t in rivals)
             if needed > len(pool):
+                shared = ", with the other tasks that draw from them," if needed > task.count else ""
                 raise ValueError(
-                    f"Task {number + 1} needs {needed} stimuli to draw from and has {len(pool)}: "
-                    "nobody sees a stimulus twice"
+                    f"Step {self.step_number(task)} needs {counted(needed, 'page')} to draw from{shared} and "
+                    f"has {len(pool)}. Nobody sees a page twice, so add pages or show each participant fewer"
                 )

@@ -45,7 +45,7 @@ class DesignError(HeedlabError):
             else:
                 words.append(step)
         super().__init__(f"In {', '.join(words)}: {cause}." if words else f"{cause[0].upper()}{cause[1:]}.")
-        self.place = place
+        self.place, self.cause = place, cause
 
 
 def design_from(data: Any) -> Design:

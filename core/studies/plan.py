@@ -1,5 +1,6 @@
 """Who will see what, as tables to look at before anyone takes part, and what would upset the plan."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Iterator
@@ -35,6 +36,12 @@ def balanced_size(design: Design) -> int | None:
         if is_whole_round and all(len({shown[page, name] for page in pool}) == 1 for name, pool in pools):
             return size
     return None
+
+
+def balanced_quota(design: Design, people: int) -> int:
+    """The smallest quota of at least this many people that leaves the plan balanced."""
+    size = balanced_size(design) or len(design.cells)
+    return size * math.ceil(people / size)
 
 
 def planned_places(design: Design) -> list[Place]:
@@ -125,7 +132,8 @@ def _shortages(design: Design, cells: list[Cell]) -> Iterator[str]:
                 pool = pools[number][cell]
                 if sum(min(times, len(pool & other)) for other, times in drawn.items()) >= len(pool):
                     yield (
-                        f"In task {number + 1}, the condition '{cells[cell].name}' has too few pages "
-                        f"({len(pool)}): nobody sees a page twice. Give its levels more."
+                        f"In step {design.step_number(design.tasks[number])}, the condition "
+                        f"'{cells[cell].name}' has too few pages ({len(pool)}): nobody sees a page twice. "
+                        "Give its levels more."
                     )
                 drawn[pool] += 1

@@ -33,11 +33,13 @@ class Question(Part, frozen=True, kw_only=True):
         if self.type in WITH_OPTIONS and len(self.options) < 2:
             raise ValueError(f"Question '{self.id}' needs two or more options")
         if self.type == "check" and self.correct not in self.options:
-            raise ValueError(f"Question '{self.id}' needs one of its options as `correct`")
+            raise ValueError(f"Question '{self.id}' needs one of its options as the correct one")
         if self.about and (self.type != "likert" or len(self.options) != 5):
-            raise ValueError(f"Question '{self.id}' labels a slot, so it must be a five-point likert")
+            raise ValueError(
+                f"Question '{self.id}' asks if a slot was noticed, so it needs a five-point Likert scale"
+            )
         if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
-            raise ValueError(f"Question '{self.id}' has a minimum above its maximum")
+            raise ValueError(f"Question '{self.id}' has a lower limit above its upper limit")
         if self.pictures and len(self.pictures) != len(self.options):
             raise ValueError(
                 f"Question '{self.id}' has {len(self.pictures)} pictures for {len(self.options)} options, "
@@ -59,7 +61,7 @@ class Question(Part, frozen=True, kw_only=True):
         if any(BETWEEN_OPTIONS.strip() in option for option in self.options):
             raise ValueError(f"Question '{self.id}' has an option with a semicolon, which separates answers")
         if (self.minimum or 0) > len(self.options) or (self.maximum is not None and self.maximum < 1):
-            raise ValueError(f"Question '{self.id}' cannot be answered within its minimum and maximum")
+            raise ValueError(f"Question '{self.id}' cannot be answered within its limits")
 
 
 def part_id(question: Question, part: str | int) -> str:

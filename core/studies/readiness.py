@@ -27,7 +27,7 @@ def problems(design: Design, read_file: ReadFile) -> list[str]:
             try:
                 found += stimulus.problems([cell.variant for cell in cells], read_file)
             except HeedlabError as error:
-                found.append(f"'{name}': {error}")
+                found.append(f"The page '{name}': {error}")
             for cell in cells if not task.practice else ():
                 found += _of_cell(cell, stimulus)
             for question in (question for question in task.questions if question.about):
@@ -62,7 +62,10 @@ def _of_cell(cell: Cell, stimulus: Page) -> Iterator[str]:
             )
         for slot in level.creatives:
             if slot not in fillable:
-                yield f"'{level.name}' puts a creative in {slot}, but '{stimulus.name}' has no such slot."
+                yield (
+                    f"The level '{level.name}' puts a creative in {slot}, but the page '{stimulus.name}' has "
+                    "no such slot."
+                )
 
 
 def _of_removals(design: Design) -> Iterator[str]:
@@ -71,7 +74,7 @@ def _of_removals(design: Design) -> Iterator[str]:
     known = {EVERY_AD, *slots, *map(slot_kind, slots)}
     for level in (level for factor in design.all_factors for level in factor.levels):
         for name in (name for name in level.remove if name not in known):
-            yield f"'{level.name}' removes {name}, but no page has such a slot or kind of slot."
+            yield f"The level '{level.name}' removes {name}, but no page has such a slot or kind of slot."
 
 
 def _of_label(question: Question, stimulus: Page, cells: list[Cell]) -> Iterator[str]:

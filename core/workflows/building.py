@@ -1,5 +1,6 @@
 """Making, changing and opening a study, for the dashboard and the command line alike."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from core.base.errors import HeedlabError
@@ -13,12 +14,13 @@ from core.studies.stimuli import ReadFile
 from core.studies.stimuli.pictures import check_picture, is_picture_file
 from core.studies.stimuli.saved import safe_page
 from core.studies.study import Study
+from core.workflows.standing import standing_of
 
 
 def create(store: Store, name: str, package: Package) -> Study:
-    _require_readable_files(package)
+    _require_readable_files(package.files)
     study = create_study(store, name, package.design)
-    _add_files(store, study, package)
+    _store_files(store, study, package.files)
     return study
 
 
@@ -26,19 +28,22 @@ def revise(store: Store, study: Study, package: Package) -> None:
     """Change the design for those who begin from now on. An open study must stay able to run."""
     study = get_study(store, study.name)
     design_of(store, study)
-    _require_readable_files(package)
+    _require_readable_files(package.files)
     if study.state == "open":
         _require_ready(
             package.design,
             lambda name: package.files.get(name) or read_file(store, study, name),
             "The study is open, and could not run with this change. Pause it first, or put this right:",
         )
-    _add_files(store, study, package)
+    _store_files(store, study, package.files)
     save_design(store, study, package.design)
 
 
 def open_study(store: Store, study: Study) -> None:
+    """Let participants in, unless the study could not run or has no place for them."""
     _require_ready(design_of(store, study), files_of(store, study), f"'{study.name}' cannot open yet.")
+    if no_room := standing_of(store, study).no_room:
+        raise HeedlabError(f"'{study.name}' stays as it is. {no_room}")
     set_state(store, study, "open")
 
 
@@ -57,13 +62,19 @@ def files_of(store: Store, study: Study) -> ReadFile:
     return partial(read_file, store, study)
 
 
-def _add_files(store: Store, study: Study, package: Package) -> None:
-    for name, body in package.files.items():
+def add_files(store: Store, study: Study, files: Mapping[str, bytes]) -> None:
+    """Keep pages and pictures with the study, if all of them can be read."""
+    _require_readable_files(files)
+    _store_files(store, study, files)
+
+
+def _store_files(store: Store, study: Study, files: Mapping[str, bytes]) -> None:
+    for name, body in files.items():
         add_file(store, study, name, body)
 
 
-def _require_readable_files(package: Package) -> None:
-    for name, body in package.files.items():
+def _require_readable_files(files: Mapping[str, bytes]) -> None:
+    for name, body in files.items():
         if is_picture_file(name):
             check_picture(name, body)
             continue

@@ -183,7 +183,7 @@ def test_a_refused_name_leaves_each_page_in_its_task(researcher, server):
     builder = Builder(researcher, server, "renamed")
     builder.section("Pages")
     builder.type("Name in the data", second)
-    researcher.get_by_text("Two stimuli are called").wait_for()
+    researcher.get_by_text("Two pages are called").wait_for()
     builder.type("Name in the data", "third")
     builder.saved(lambda design: design.stimuli[0].name == "third")
     assert builder.design.tasks[0].stimuli == ("third", second)

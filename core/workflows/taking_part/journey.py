@@ -23,6 +23,7 @@ from core.studies.stimuli.variant import Variant
 from core.studies.study import Study
 from core.studies.veil import shuttered, veil_settings
 from core.studies.wording import Words
+from core.workflows.standing import close_if_full
 from core.workflows.taking_part.answering import Answering
 from core.workflows.taking_part.replies import (
     Noted,
@@ -125,7 +126,9 @@ class Journey:
             case Screen(kind="questions"):
                 return self._answer(form)
             case Screen(kind="saving"):
-                progress.finish(self.store, self.participant, self._newest_design.quota)
+                progress.finish(self.store, self.participant)
+                if not self.participant.preview:
+                    close_if_full(self.store, self.study, self._newest_design.quota)
             case _:
                 progress.advance(self.store, self.participant)
         return Reload()

@@ -69,7 +69,7 @@ def test_several_stimuli_each_are_distinct_and_evenly_shown(stimuli, rng):
 def test_a_later_task_cannot_be_assigned_all_that_there_is_to_choose():
     steps = (Task(text="t", stimuli=("s0", "s1"), count=2, choose=True), Task(text="t"))
     study = {"title": "t", "consent": "c", "stimuli": pages(3)}
-    with pytest.raises(ValueError, match="Task 1 needs 3 stimuli"):
+    with pytest.raises(ValueError, match="Step 1 needs 3 pages"):
         Design(**study, steps=steps)
     assert Design(**study, steps=(steps[0], replace(steps[1], stimuli=("s2",)))).tasks
 

@@ -88,7 +88,7 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
         (QUESTION + "    type: choice\n    options: Yes, No\n", "Line 9.*step 1, question 1, options.*list"),
         (QUESTION + "    type: check\n    options: [a, b]\n", "Line 6.*needs one of its options"),
         (QUESTION + "    type: number\n    minimum: nan\n", "Line 9.*not a number"),
-        (TWO_LABELS, "Two questions of a task are about 'ad'"),
+        (TWO_LABELS, "Two questions of a task ask whether 'ad' was noticed"),
         pytest.param(BOMB, "aliases written out", id="alias bomb"),
         pytest.param(CHAIN, "nested", id="alias chain"),
         pytest.param("[" * 100_000, "nest", id="brackets"),

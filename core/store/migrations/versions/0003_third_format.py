@@ -15,6 +15,15 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.create_table(
+        "drafts",
+        sa.Column(
+            "study_id", sa.Integer(), sa.ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+    )
+    op.create_index("ix_recordings_invalid", "recordings", ["study_id", "invalid"])
     _make_room_for_spotlights()
     op.add_column("studies", sa.Column("slot_names", sa.JSON(), nullable=False, server_default="{}"))
 
