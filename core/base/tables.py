@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -108,15 +109,18 @@ def _typed(
     """The wanted columns as numbers or stripped text. A required one must have a value in every row."""
     typed = {}
     for column in (column for column in columns if column.name in cells):
+        heading = header.heading_of(column.name).strip()  # messages use the file's own word for it
         if column.number:
-            values = as_numbers(cells[column.name], lines, name, column, header.separator)
+            values = as_numbers(
+                cells[column.name], lines, name, replace(column, name=heading), header.separator
+            )
             is_empty = pc.is_null(values, nan_is_null=True)
         else:
             values = _text(cells[column.name])
             is_empty = pc.equal(values, "")
         if column.required and is_empty.true_count:
             line = lines[pc.index(is_empty, True).as_py()]
-            raise HeedlabError(f"{name}, line {line}: '{column.name}' has no value.")
+            raise HeedlabError(f"{name}, line {line}: '{heading}' has no value.")
         typed[column.name] = values
     return typed
 

@@ -56,7 +56,7 @@ def test_labels_and_participants_may_be_absent(folder):
     [
         ("mouse-movement-data/p1-t1.csv", "5900,0", "5900,x", "p1-t1.csv, line 6: 'x' under 'xpos'"),
         ("mouse-movement-data/p1-t1.csv", ",310,click,//a", "", "p1-t1.csv, line 7: 'ypos' has no value"),
-        ("fixation-data/p1-t1.csv", "240", "", "fixation-data/p1-t1.csv, line 2: 'fpogy' has no value"),
+        ("fixation-data/p1-t1.csv", "240", "", "fixation-data/p1-t1.csv, line 2: 'FPOGY' has no value"),
         ("ad-boundary-data/p1-t1.json", "size", "area", "p1-t1.json: .* `size`"),
         ("trial-metadata/p1-t1.xml", "1600x", "wide", "p1-t1.xml, line 3: 'wide900' is not a size"),
         ("trial-metadata/p1-t1.xml", "screen", "other", "needs trial-metadata/p1-t1.xml"),

@@ -83,9 +83,9 @@ def test_further_columns_describe_the_recording(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (TEXT + "\nb,60,move,x,1\n", "line 7: 'x' under 'xpos' is not a number"),
+        (TEXT + "\nb,60,move,x,1\n", "line 7: 'x' under 'x' is not a number"),
         (TEXT + "\nb,60,move,,1\n", "line 7: the pointer's position is missing"),
-        (TEXT + "b,,blur,,\n", "line 6: 'timestamp' has no value"),
+        (TEXT + "b,,blur,,\n", "line 6: 't_ms' has no value"),
         (TEXT + ",60,move,1,1\n", "line 6: the row names no recording"),
         ("t_ms,x,y\n0.016,1,1\n0.032,2,2\n", "too little for milliseconds"),
         ("t,x\n1,1\n", "table.csv, line 1: no column is called 'ypos'"),

@@ -86,7 +86,7 @@ def test_each_file_has_its_own_unit_and_the_report_says_so(tmp_path):
         (visit(step=16_667), "or microseconds"),
         (visit(count=12_000, step=1000), "or microseconds"),
         (visit().assign(time=lambda rows: 1_700_000_000 + rows.time // 1000), "whole seconds"),
-        (visit().assign(time="13:20.3"), "line 2: '13:20.3' under 'timestamp' is not a time with hours"),
+        (visit().assign(time="13:20.3"), "line 2: '13:20.3' under 'time' is not a time with hours"),
         (visit().assign(x=lambda rows: rows.x / 1366, y=0.13), "from 0.13 to 0.432 are not pixels"),
         (visit().assign(x=lambda rows: rows.x / 13.66, y=13.1), "are not pixels"),
         (visit(excluded="PRAWDA"), "line 2: 'PRAWDA' under 'excluded' is neither yes nor no"),
@@ -266,7 +266,7 @@ def test_a_workbook_gives_the_same_as_its_csv(tmp_path):
     assert facts([recording]) == facts(read(tmp_path / "t.csv", labels)[0])
     with pytest.raises(HeedlabError, match="more than one sheet: 'ann' and 'bob'"):
         read(write_workbook(tmp_path / "t.xlsx", ann=rows, bob=rows))
-    with pytest.raises(HeedlabError, match="line 44: 'left' under 'xpos'"):
+    with pytest.raises(HeedlabError, match="line 44: 'left' under 'x'"):
         read(write_workbook(tmp_path / "t.xlsx", events=[*rows, [1, NOON, "left", 1]]))
 
 
