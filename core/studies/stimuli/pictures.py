@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image, ImageOps
 
 from core.base.errors import HeedlabError
+from core.studies.stimuli.picture_notes import without_notes
 
 MAX_PICTURE_MB = 10
 MAX_PIXELS = 50_000_000
@@ -59,7 +60,7 @@ def check_picture(name: str, body: bytes) -> Picture:
 def picture_url(name: str, read_file: ReadFile) -> str:
     """The file as a `data:` address, which is the only kind that a participant's page may load."""
     kind = PICTURE_TYPES.get(PurePosixPath(name).suffix.lower(), "png")
-    body = _without_camera_notes(file_of(name, read_file))
+    body = without_notes(file_of(name, read_file))
     return f"data:image/{kind};base64,{base64.b64encode(body).decode()}"
 
 
@@ -87,25 +88,6 @@ def decoded(body: bytes) -> Image.Image:
         raise HeedlabError("is not a picture. Save it as PNG, JPEG, GIF or WebP.") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise HeedlabError("is damaged or cut short. Save the picture again.") from error
-
-
-def _without_camera_notes(body: bytes) -> bytes:
-    """A JPEG without its notes on where, when and by whom it was taken. Only which way is up stays.
-
-    The notes are overwritten at the same length, so the pixels need not be compressed again.
-    """
-    try:
-        image = Image.open(io.BytesIO(body), formats=["JPEG"])
-    except Image.UnidentifiedImageError:
-        return body
-    if exif := image.info.get("exif"):
-        kept = Image.Exif()
-        if orientation := image.getexif().get(ExifTags.Base.Orientation):
-            kept[ExifTags.Base.Orientation] = orientation
-        body = body.replace(exif, kept.tobytes().ljust(len(exif), b"\0")[: len(exif)])
-    if xmp := image.info.get("xmp"):
-        body = body.replace(xmp, b" " * len(xmp))
-    return body
 
 
 def _measure(body: bytes) -> Picture:

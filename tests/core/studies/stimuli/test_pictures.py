@@ -5,7 +5,7 @@ import io
 from typing import get_args
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageSequence, PngImagePlugin
 
 from core.base.errors import HeedlabError
 from core.studies.design import Design, Task
@@ -96,6 +96,31 @@ def test_a_filled_slot_of_a_picture_is_the_creative_and_not_the_blank_beside_it(
     slot = slots_of(PAGES[3], Variant(creatives={"ad:0": CREATIVE}))["ad:0"]
     expected = Box(left=22, top=10, width=75, height=50)  # 30 x 20 pixels, fitted into 100 x 50
     assert slot.attributes["style"] == expected.position(Picture(400, 300, 1))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "MPO", "WEBP", "GIF"])
+def test_every_kind_of_picture_loses_its_notes_and_keeps_every_frame(kind):
+    exif, text = Image.Exif(), PngImagePlugin.PngInfo()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "A. Researcher"
+    text.add_text("Author", "A. Researcher")
+    frames = [Image.effect_noise((40, 20), spread).convert("RGB") for spread in (30, 90)]
+    notes = {"exif": exif, "xmp": b"<x>Researcher</x>", "comment": b"Researcher", "pnginfo": text}
+    more = (
+        {"progressive": True}
+        if kind == "JPEG"
+        else {"save_all": True, "append_images": frames[1:], "loop": 0}
+    )
+    frames[0].save(file := io.BytesIO(), kind, **notes, **more)
+    body = file.getvalue() + b"A. Researcher's film"
+    sent = base64.b64decode(picture_url("a.png", lambda name: body).partition(",")[2])
+    assert b"Researcher" in file.getvalue() and b"Researcher" not in sent
+    assert decoded(sent).tobytes() == decoded(body).tobytes()
+    if kind in ("PNG", "WEBP", "GIF"):
+        before, after = (
+            [one.tobytes() for one in ImageSequence.Iterator(Image.open(io.BytesIO(its)))]
+            for its in (body, sent)
+        )
+        assert after == before and len(after) == 2
 
 
 def test_participants_get_a_photo_the_right_way_up_and_without_where_it_was_taken():
