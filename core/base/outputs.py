@@ -10,7 +10,7 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -18,15 +18,27 @@ from typing import BinaryIO
 from core.base.errors import HeedlabError
 
 LEDGER = ".heedlab-outputs"  # a line for each file written here: its SHA-256 digest and its kind
+# Programs open a file with one of these names as that format.
+FORMAT_SUFFIXES = {
+    *(".csv", ".tsv", ".parquet", ".feather", ".json", ".jsonl", ".xls", ".xlsx", ".ods", ".sav", ".rds"),
+    *(".html", ".pdf", ".docx", ".pptx", ".png", ".zip", ".gz", ".tar"),
+}
 
 
 @contextmanager
-def writing_file(path: Path, kind: str, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
+def writing_file(
+    path: Path, kind: str, inputs: Iterable[Path] = (), suffixes: Sequence[str] = ()
+) -> Iterator[BinaryIO]:
     """An open file that takes the place of `path` when the block ends without an error.
 
     `kind` says what is written, as in "a report". `inputs` are the files that the job reads.
+    `suffixes` are those of the formats that it can be written in. A name that promises another is refused.
     """
     path = path.expanduser()
+    if suffixes and path.suffix.lower() in FORMAT_SUFFIXES - set(suffixes):
+        raise HeedlabError(
+            f"Heedlab does not write {kind} as {path.suffix}. Name a {' or '.join(suffixes)} file."
+        )
     if any(path.exists() and source.exists() and path.samefile(source) for source in inputs):
         raise HeedlabError(f"{path} is also the input, which writing would destroy. Name another file.")
     if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device, such as /dev/stdout

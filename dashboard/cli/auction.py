@@ -109,7 +109,7 @@ def auction(
     if bids:
         billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
         if out:
-            with writing_file(out, "a table of bills", [bids]) as file:
+            with writing_file(out, "a table of bills", [bids], [".csv"]) as file:
                 file.write(to_csv(billed.bills.assign(simulated=True) if source.simulated else billed.bills))
         output.print_replay(billed, source, out, as_json)
     else:

@@ -12,7 +12,9 @@ from dashboard.cli.options import Data, Database, open_store
 
 
 def predict(
-    out: Annotated[Path, typer.Option(metavar="FILE.csv", help="A row for each slot.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE.csv", help="A row for each slot. FILE.parquet gives Parquet.")
+    ],
     path: shared.SourcePath = None,
     study: shared.SourceStudy = None,
     model: Annotated[
@@ -59,13 +61,13 @@ def predict(
 
     inputs = [given for given in (path, labels) if given]
     with (
-        writing_file(out, "a table of estimates", inputs) as file,
+        writing_file(out, "a table of estimates", inputs, [".csv", ".parquet"]) as file,
         source as contents,
         workers(scheduler, device) as mapper,
     ):
-        tally = write_estimates(
-            replace(chosen, device=device) if scheduler else chosen, contents.recordings, file, mapper, show
-        )
+        running = replace(chosen, device=device) if scheduler else chosen
+        as_parquet = out.suffix.lower() == ".parquet"
+        tally = write_estimates(running, contents.recordings, file, mapper, show, as_parquet)
         if not tally.recordings:
             raise no_recordings(str(path or study), contents)
     typer.echo(

@@ -46,7 +46,7 @@ def report(
     store = open_store(data, database)
     results = current_data(store, study)
     filters = checked_filters(results, condition or (), noticed)
-    with writing_file(out, "a report") as file:
+    with writing_file(out, "a report", suffixes=[".html"]) as file:
         shared = None if full else publish(store, results.study)
         results = narrow_or_withhold(shared.data if shared else results, filters)
         file.write(document.report(store, results, noticed).encode())

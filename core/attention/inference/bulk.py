@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow.parquet import ParquetWriter
 
 from core.attention.inference.estimates import AT_ONCE, Model
 from core.attention.inference.invalid import estimate_valid
@@ -27,6 +30,13 @@ class BulkProgress:
     estimates: Counter[str] = field(default_factory=Counter)  # as `count_estimates` gives
     providers: set[str] = field(default_factory=set)  # that the model really ran on
 
+    def add(self, other: "BulkProgress") -> None:
+        self.recordings += other.recordings
+        self.slots += other.slots
+        self.unscored += other.unscored
+        self.estimates += other.estimates
+        self.providers |= other.providers
+
 
 def estimates_table(model: Model, recordings: list[Recording]) -> pd.DataFrame:
     """The rows that `heedlab predict` gives for these recordings: one for each slot."""
@@ -42,23 +52,31 @@ def write_estimates(
     out: BinaryIO,
     mapper: Mapper = map,
     watch: Callable[[BulkProgress], None] = lambda tally: None,
+    as_parquet: bool = False,
 ) -> BulkProgress:
-    """A CSV with a row for each slot, in the recordings' order."""
-    total = BulkProgress()
-    out.write(to_csv(estimates_table(model, [])))
-    for rows, tally in mapper(partial(_score, model), chunks(recordings, AT_ONCE)):
-        out.write(rows)
-        total.recordings += tally.recordings
-        total.slots += tally.slots
-        total.unscored += tally.unscored
-        total.estimates += tally.estimates
-        total.providers |= tally.providers
-        watch(total)
+    """A CSV or Parquet file with a row for each slot, in the recordings' order."""
+    total, empty = BulkProgress(), estimates_table(model, [])
+    schema = pa.Schema.from_pandas(empty, preserve_index=False)
+    # Workers turn their own rows into what is written, since that takes time too.
+    convert = partial(_as_arrow, schema) if as_parquet else partial(to_csv, header=False)
+    with ParquetWriter(out, schema, compression="zstd") if as_parquet else nullcontext(out) as writer:
+        if not as_parquet:
+            writer.write(to_csv(empty))
+        for rows, tally in mapper(partial(_score, model, convert), chunks(recordings, AT_ONCE)):
+            writer.write(rows)
+            total.add(tally)
+            watch(total)
     return total
 
 
-def _score(model: Model, recordings: list[Recording]) -> tuple[bytes, BulkProgress]:
+def _score(
+    model: Model, convert: Callable[[pd.DataFrame], Any], recordings: list[Recording]
+) -> tuple[Any, BulkProgress]:
     frame = estimates_table(model, recordings)
     unscored = int(frame.p_noticed.isna().sum())
     tally = BulkProgress(len(recordings), len(frame), unscored, count_estimates(frame), {model.provider})
-    return to_csv(frame, header=False), tally
+    return convert(frame), tally
+
+
+def _as_arrow(schema: pa.Schema, frame: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(frame, schema, preserve_index=False)

@@ -88,7 +88,7 @@ def export_study(
                 _extract(store, study, progress, thresholds), lambda name: (scratch / name).open("wb")
             )
             return sorted(out / file.name for file in scratch.iterdir())
-    with writing_file(out, export.output) as file:
+    with writing_file(out, export.output, suffixes=[export.suffix]) as file:
         extract = _extract(store, study, progress, thresholds)
         if export.suffix == ".zip":
             packing = zipfile.ZIP_STORED if kind == "parquet" else zipfile.ZIP_DEFLATED

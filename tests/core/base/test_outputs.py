@@ -85,3 +85,14 @@ def test_a_users_file_with_the_same_bytes_stays_theirs(tmp_path):
     assert (tmp_path / "pages" / "a.html").read_bytes() == b"page"
     with pytest.raises(HeedlabError, match=r"ad\.png exists"):
         write_files(tmp_path, "a design", {"ad.png": b"another"})
+
+
+def test_a_name_that_promises_another_format_is_refused(tmp_path):
+    for name in ("out.PDF", "out.html.gz"):
+        refused = pytest.raises(HeedlabError, match=r"does not write a report as .* Name a \.html file")
+        with refused, writing_file(tmp_path / name, "a report", suffixes=[".html"]):
+            pass
+    for name in ("out.HTML", "out.v2"):
+        with writing_file(tmp_path / name, "a report", suffixes=[".html"]) as file:
+            file.write(b"<p>")
+    assert names_in(tmp_path) == ["out.HTML", "out.v2"]
