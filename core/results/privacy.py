@@ -63,6 +63,11 @@ def set_name(purpose: str, recordings: Iterable[str]) -> str:
     return hashlib.sha256("\0".join([purpose, *sorted(recordings)]).encode()).hexdigest()[:32]
 
 
+def when_viewable(column: str) -> str:
+    """What a snapshot calls a column's values if impressions that were never viewable count as 0."""
+    return f"{column} when viewable"
+
+
 def trait_column(trait: str) -> str:
     """A trait's name among the columns of a grouping, where it could otherwise clash with another."""
     return f"trait:{trait}"

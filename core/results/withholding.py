@@ -68,6 +68,8 @@ def withhold(section: Section, data: Data, measure: Measure | None) -> Section:
             return section
         case "breakdowns" if section.charts:  # made from `with_shareable_traits`
             return section
+        case "seconds" if section.tables:  # it has only the figures that were cleared
+            return section
         case "completion" if tally := data.clearance.completion:
             tables = {title: pd.DataFrame(columns) for title, columns in tally.tables.items()}
             return replace(section, sentences=tally.sentences, tables=tables)

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.attention.inference.estimates import PREDICTED
+from core.attention.inference.estimates import PREDICTED, TOO_SHORT
 from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
 from core.results.recognition import recognition_answers
-from core.results.traits import group_traits, with_devices
+from core.results.traits import DEVICES, group_traits, with_devices
 from core.store.database import Store
 from core.store.files import list_files, screenshot_name
 from core.store.schema import SLOT_NUMBERS
 from core.store.studies import get_design
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.studies.design import Design
 from core.studies.factors import factor_columns
 from core.studies.layouts import layouts
 from core.studies.stimuli.image import WHOLE_PICTURE
@@ -37,23 +38,41 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored["pictured"] = scored.recording.map(screenshot_name).isin(list_files(store, study))
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
-    columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS]
+    columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS, "attention_s", "fixation_s"]
     slots = slots_table(store, study, numbers=[name for name in columns if name in SLOT_NUMBERS])
     impressions = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
-    slots = slots.loc[impressions, columns]
+    slots = slots.loc[impressions, columns].assign(too_short=slots.reason[impressions] == TOO_SHORT)
     about = ["recording", "condition", "page", "under_spotlight", "model", *factor_columns(recordings)]
-    slots, version, set_aside = _of_one_model(slots.merge(recordings[about], on="recording"))
+    shown = recordings[[*about, "design_id"]].assign(device=recordings.pointer.map(DEVICES))
+    slots, version, set_aside = _of_one_model(slots.merge(shown, on="recording"))
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
     answers = answers_table(store, study)
     traits = with_devices(group_traits(answers, scored.participant, designs), scored)
     participants = participants_table(store, study)
     recognition = recognition_answers(answers, designs)
-    slots = titled(slots, study.slot_names)
+    slots = titled(
+        _with_creatives(slots, dict(zip(filter(None, design_ids), designs, strict=True))), study.slot_names
+    )
     data = Data(study, participants, scored, recordings, slots, traits, recognition, layouts(*designs))
     return replace(
         data, estimator=estimator_of(store, study, version) if version else None, set_aside=set_aside
     )
+
+
+def _with_creatives(slots: pd.DataFrame, designs: dict[int, Design]) -> pd.DataFrame:
+    """Swap `design_id` for the name of the `creative` in each slot, or "" if the page's own ad stayed."""
+    filled = [
+        (float(design_id), condition, slot, creative.name)
+        for design_id, design in designs.items()
+        for condition, cell in design.cells.items()
+        for slot, creative in cell.variant.creatives.items()
+    ]
+    if not filled:
+        return slots.drop(columns="design_id").assign(creative="")
+    keys = ["design_id", "condition", "slot"]
+    joined = slots.merge(pd.DataFrame(filled, columns=[*keys, "creative"]), how="left", on=keys)
+    return joined.drop(columns="design_id").fillna({"creative": ""})
 
 
 def _of_one_model(slots: pd.DataFrame) -> tuple[pd.DataFrame, str, int]:
