@@ -1,7 +1,7 @@
 """`heedlab.open_study` and `heedlab.import_study`, and the study that they give."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Unpack
@@ -21,6 +21,7 @@ from core.recordings.basis import count_estimates, limit_notes
 from core.recordings.eye_trackers.lining_up import Given
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
+from core.results.screenshots import open_screenshot
 from core.store.database import Store
 from core.store.studies import get_study
 from core.workflows.auctions import impressions
@@ -29,6 +30,8 @@ from core.workflows.exports import study_codebook, study_table
 from core.workflows.eye_tracking import attach, attach_to_all, detach
 from core.workflows.importing import import_path
 from core.workflows.regions import study_regions
+from core.workflows.screenshots import add_screenshot
+from core.workflows.slot_names import name_slots
 from core.workflows.study_keywords import study_keywords
 from heedlab.auctions import Auction, Bills
 from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, plain_table, warn
@@ -143,7 +146,11 @@ class Study:
         """What each column of each table means, and the wording of each question."""
         return study_codebook(self._store, get_study(self._store, self.name))
 
-    def results(self, noticed: str = "", conditions: Sequence[str] = ()) -> Results:
+    def results(
+        self,
+        noticed: str = "",
+        conditions: Sequence[str] = (),
+    ) -> Results:
         """The study's results, without its excluded recordings.
 
         Args:
@@ -153,7 +160,30 @@ class Study:
         """
         data = current_data(self._store, self.name)
         wanted = [conditions] if isinstance(conditions, str) else conditions
-        return Results.of(narrow(data, checked_filters(data, wanted, noticed)), noticed)
+        chosen = narrow(data, checked_filters(data, wanted, noticed))
+        return Results.of(chosen, noticed)
+
+    def name_slots(self, names: Mapping[str, str]) -> None:
+        """Give slots the names that results, bills, replays and exports show, as in `{"ad:0": "Masthead"}`.
+
+        An empty name takes a slot's name away. Slots that are not mentioned keep theirs.
+        """
+        name_slots(self._store, get_study(self._store, self.name), names)
+
+    def add_screenshot(
+        self, page: str, picture: PathLike, *, width: int | None = None, condition: str = ""
+    ) -> None:
+        """Draw a live page's maps and replays over a screenshot. Share links and reports show it too.
+
+        Args:
+            page: The page's name, as in the column `stimulus`.
+            picture: A PNG, JPEG or WebP file that begins at the page's top left.
+            width: How many CSS pixels of the page it spans. By default the width that fits the recordings.
+            condition: Use it only for this condition.
+        """
+        file = Path(picture).expanduser()
+        data = current_data(self._store, self.name)
+        add_screenshot(self._store, data, page, open_screenshot(file, file.name), width, condition)
 
     def keywords(
         self, *, method: str = "heedlab", unit: Unit = "word", top: int = 10, reader: str | None = None

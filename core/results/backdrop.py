@@ -19,7 +19,13 @@ TALLEST_PX = 16_000
 LARGEST_PAGE = (10_000, 1_000_000)
 
 
-def page_of(recording: Recording, estimates: Mapping[str, float], html: str, image: str) -> dict[str, Any]:
+def page_of(
+    recording: Recording,
+    estimates: Mapping[str, float],
+    html: str,
+    image: str,
+    slot_names: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
     """Describe the page for assets/replay/stage.js.
 
     With no `html` or `image`, it is the words of an imported passage, or else a wireframe.
@@ -33,7 +39,7 @@ def page_of(recording: Recording, estimates: Mapping[str, float], html: str, ima
     for name, box in zip(recording.slots.names, boxes, strict=True):
         estimate = estimates.get(name, np.nan)
         words = {
-            "title": slot_title(name),
+            "title": slot_title(name, slot_names),
             "estimate": "" if np.isnan(estimate) else f"est. {percent(estimate)}",
         }
         slots.append({"name": name, **words, "ad": is_ad(name), "box": plain(box)})
@@ -63,11 +69,18 @@ def data_url(image: Image.Image, kind: str, **options: int) -> str:
 
 
 @lru_cache(maxsize=4)
-def compressed(body: bytes) -> str:
-    """A picture as a small data URL, or "" if it cannot be read."""
+def compressed(body: bytes, widening: float = 1) -> str:
+    """A picture as a small data URL, or "" if it cannot be read.
+
+    It is made `widening` times as wide, by adding white at its right or by cutting some off.
+    """
     try:
         image = Image.open(io.BytesIO(body)).convert("RGB")
     except (OSError, ValueError, Image.DecompressionBombError):
         return ""
+    if widening != 1:
+        canvas = Image.new("RGB", (max(round(image.width * widening), 1), image.height), "white")
+        canvas.paste(image)
+        image = canvas
     image.thumbnail((WIDEST_PX, TALLEST_PX))
     return data_url(image, "jpeg", quality=80)

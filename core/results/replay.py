@@ -1,5 +1,6 @@
 """One recording: its replay, and its slots in a table and in words."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,9 @@ def _layouts(slots: Slots) -> np.ndarray:
     return np.dstack([slots.boxes, pinned, hidden])
 
 
-def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
+def slot_table(
+    recording: Recording, estimates: pd.DataFrame, slot_names: Mapping[str, str] | None = None
+) -> pd.DataFrame:
     """A row for each slot, the ads first. A column of labels or reasons is there only if a slot has one."""
     rows = _labelled(recording, estimates)
     noticed, yes = {1.0: "Noticed", 0.0: "Not noticed"}, {1.0: "Yes", 0.0: "No"}
@@ -77,7 +80,7 @@ def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
     }
     return pd.DataFrame(
         {
-            "Slot": rows.slot.map(slot_title),
+            "Slot": rows.slot.map(lambda slot: slot_title(slot, slot_names)),
             "Estimated chance noticed (%)": (rows.p_noticed * 100).round(1),
             **_from_exposure(rows),
             **{title: column for title, column in optional.items() if (column != "").any()},
@@ -92,7 +95,9 @@ def slot_table(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
+def finding(
+    recording: Recording, estimates: pd.DataFrame, slot_names: Mapping[str, str] | None = None
+) -> list[str]:
     """The ad that was most probably noticed (with no ads, the slot), and what else is known of it."""
     rows = _labelled(recording, estimates)
     if rows.empty and recording.words:
@@ -101,7 +106,7 @@ def finding(recording: Recording, estimates: pd.DataFrame) -> list[str]:
         return ["This page has no slots, so there is nothing to estimate."]
     rows = rows[rows.is_ad] if rows.is_ad.any() else rows
     top = rows.sort_values("p_noticed", ascending=False, kind="stable").iloc[0]
-    title = slot_title(top.slot)
+    title = slot_title(top.slot, slot_names)
     if np.isnan(top.p_noticed):
         sentences = [f"{title} has no estimate: {top.reason}."]
     else:

@@ -20,16 +20,24 @@ from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
 from core.results.section import SMALL_SAMPLE, about_basis
 from core.store.database import Store
 from core.store.recordings import load_recordings
-from core.workflows.backdrops import screenshot, stimulus_html
+from core.store.screenshots import Screenshot
+from core.workflows.backdrops import page_picture, screenshot, stimulus_html
 from core.workflows.library import model_for
+from core.workflows.screenshots import fitting_visits, screenshots_for
 
 SAMPLE = 300  # recordings
 GAZE_SAMPLE = 60  # each takes a run of the model, and covers its whole page smoothly
 BEST_WIDTH_PX = 1280
+OTHER_WIDTHS = (
+    "Visits with another layout are matched to the screenshot by their slots, so only roughly elsewhere."
+)
 
 
-def make_map(store: Store, data: Data, layer: str) -> Map:
-    """The map of these recordings, or of a sample if they are many. Each recording weighs the same."""
+def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = None) -> Map:
+    """The map of these recordings, or of a sample if they are many. Each recording weighs the same.
+
+    It is drawn `over` that one of their `backdrop_choices`, or else over the first of them, if there is any.
+    """
     rows, sample = data.recordings, sample_for(data.recordings, layer)
     recordings = list(load_recordings(store, data.study, sample.recording))
     if not recordings:
@@ -37,7 +45,8 @@ def make_map(store: Store, data: Data, layer: str) -> Map:
     model = cache(lambda: model_for(store, data.study))
     if layer == GAZE and not has_gaze_map(model()):
         return Map(layer, "This study's model does not estimate gaze. The model that Heedlab ships does.")
-    reference, page = _page(store, data, recordings)
+    over = over or next(iter(backdrop_choices(store, data)), None)
+    reference, page, about_picture = _page(store, data, recordings, over)
     onto = main_layout(reference)
     points = {r.name: place_points(r, layer, lambda one: gaze_points(model(), one), onto) for r in recordings}
     placed = {name: found for name, found in points.items() if found is not None}
@@ -51,8 +60,13 @@ def make_map(store: Store, data: Data, layer: str) -> Map:
     caption = _caption(
         rows, len(sample), len(mapped), people, has_picture=bool(page["html"] or page["image"])
     )
-    caption = " ".join([caption, *about_basis(data, _labelled_slots(data))])
+    caption = " ".join([caption, *about_picture, *about_basis(data, _labelled_slots(data))])
     return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
+
+
+def backdrop_choices(store: Store, data: Data) -> list[Screenshot]:
+    """The researcher's screenshots that the map of these recordings may be drawn over, the best first."""
+    return [one for one in screenshots_for(store, data) if _may_picture(data, one.page)]
 
 
 def sample_for(rows: pd.DataFrame, layer: str) -> pd.DataFrame:
@@ -78,10 +92,17 @@ def _caption(rows: pd.DataFrame, most: int, mapped: int, people: int, has_pictur
     return caption if has_picture else f"{caption} The page was not saved: this is a wireframe of its slots."
 
 
-def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording, dict[str, Any]]:
-    """The most typical recording, of those with a screenshot if any have one, and its page."""
+def _page(
+    store: Store, data: Data, sample: list[Recording], over: Screenshot | None
+) -> tuple[Recording, dict[str, Any], list[str]]:
+    """The most typical recording, of those with a screenshot if any have one; its page; and notes on that."""
     rows, study = data.recordings, data.study
     pictured = rows.recording[rows.pictured].tolist()
+    if over:
+        fitting = fitting_visits(rows, over)
+        off_by = (fitting.viewport_width - over.width).abs()
+        # The newest visits are the most likely to have seen the page as the screenshot shows it.
+        pictured = fitting.recording[off_by == off_by.min()].tolist()[::-1]
     candidates = list(load_recordings(store, study, pictured[:20])) or sample
     pages = Counter((r.stimulus, r.condition) for r in sample)
     layouts = Counter(r.slots.names for r in sample)
@@ -100,11 +121,16 @@ def _page(store: Store, data: Data, sample: list[Recording]) -> tuple[Recording,
     html = stimulus_html(
         store, study, None if pd.isna(design_id) else int(design_id), reference.stimulus, reference.condition
     )
-    image = screenshot(store, study, reference.name) if pictured and _may_picture(data, reference) else ""
+    image, notes = "", []
+    if over:
+        image, height = page_picture(store, study, over, reference)
+        notes = [*filter(None, [height, OTHER_WIDTHS if len(fitting) < len(rows) else ""])] if image else []
+    elif pictured and _may_picture(data, reference.stimulus):
+        image = screenshot(store, study, reference.name)
     slots = _labelled_slots(data)
     means = slots.p_noticed.groupby(slots.slot.map(slot_place)).mean()
     estimates = {name: means.get(slot_place(name), math.nan) for name in reference.slots.names}
-    return reference, page_of(reference, estimates, html, image)
+    return reference, page_of(reference, estimates, html, image, study.slot_names), notes
 
 
 def _labelled_slots(data: Data) -> pd.DataFrame:
@@ -112,8 +138,8 @@ def _labelled_slots(data: Data) -> pd.DataFrame:
     return data.slots if data.may_show("p_noticed", "slot", EVERY_SLOT) else data.slots[:0]
 
 
-def _may_picture(data: Data, reference: Recording) -> bool:
-    """A screenshot is of one person's visit, so a stakeholder sees it only for a page that many had."""
+def _may_picture(data: Data, page: str) -> bool:
+    """A screenshot tells of somebody's visit, so a stakeholder sees it only for a page that many had."""
     rows = data.recordings
-    same_page = rows[(rows.stimulus == reference.stimulus) & (rows.stimulus != "")]
+    same_page = rows[(rows.stimulus == page) & (rows.stimulus != "")]
     return not data.shared or same_page.participant.nunique() >= MIN_PEOPLE

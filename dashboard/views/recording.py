@@ -13,7 +13,7 @@ from core.store.tables import slots_table
 from core.studies.design import Design, Questions, Task
 from core.studies.quality import FLAGS
 from core.studies.study import Study
-from core.workflows.backdrops import screenshot, stimulus_html
+from core.workflows.backdrops import replay_picture, stimulus_html
 from dashboard import context, navigation, widgets
 from dashboard.filters import filter_menu
 from dashboard.views.recording_display import show_estimates, show_replay
@@ -45,7 +45,7 @@ def show() -> None:
         return
 
     estimates = slots_table(store, study, [recording.name])
-    lead, *more = finding(recording, estimates)
+    lead, *more = finding(recording, estimates, study.slot_names)
     st.header(plain(lead), anchor=False)
     design_id = design_id_of(store, study, recording.name)
     answers = _answers(recording, get_design(store, design_id) if design_id else None)
@@ -56,15 +56,15 @@ def show() -> None:
         st.page_link(navigation.page("keywords"), label="See which words held readers' attention")
     _facts(data.scored[data.scored.recording == name].iloc[0])
     html = stimulus_html(store, study, design_id, recording.stimulus, recording.condition)
-    picture = "" if html else screenshot(store, study, recording.name)
-    show_replay(recording, estimates, html, picture)
+    picture = "" if html else replay_picture(store, study, recording)
+    show_replay(recording, estimates, html, picture, slot_names=study.slot_names)
     if recording.passage and recording.words:
         st.caption("The file has only the words that the pointer met, so the others are left blank.")
     elif not (html or picture):
         st.caption("The page was not saved with this recording, so it is drawn as a wireframe of its slots.")
     if len(estimates):
         st.subheader("Slots", anchor=False, help="A slot is a named box on the page: an ad or a result.")
-        show_estimates(recording, estimates, study.simulated)
+        show_estimates(recording, estimates, study.simulated, study.slot_names)
     if answers:
         st.subheader("The participant's answers", anchor=False)
         table = pd.DataFrame([answer[:2] for answer in answers], columns=["Question", "Answer"])

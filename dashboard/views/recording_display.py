@@ -1,5 +1,7 @@
 """One recording's path, replay and estimates. Nothing here needs a store."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 import streamlit as st
 
@@ -23,14 +25,20 @@ HELP = {
 
 
 def show_replay(
-    recording: Recording, estimates: pd.DataFrame, html: str = "", screenshot: str = "", key: str = "replay"
+    recording: Recording,
+    estimates: pd.DataFrame,
+    html: str = "",
+    screenshot: str = "",
+    key: str = "replay",
+    slot_names: Mapping[str, str] | None = None,
 ) -> None:
     """The cursor's path over the page, and its replay.
 
     `estimates` is as `core.attention.inference.estimates.estimate` gives. The page is the stimulus's
     `html`, else the `screenshot` (a data URL), else a wireframe of the slots.
     """
-    page = page_of(recording, dict(zip(estimates.slot, estimates.p_noticed, strict=True)), html, screenshot)
+    chances = dict(zip(estimates.slot, estimates.p_noticed, strict=True))
+    page = page_of(recording, chances, html, screenshot, slot_names)
     component = st.components.v2.component(
         "heedlab_replay",
         css=bundle("css", "replay"),
@@ -39,9 +47,14 @@ def show_replay(
     component(data=playback(recording) | {"page": page}, key=key)
 
 
-def show_estimates(recording: Recording, estimates: pd.DataFrame, simulated: bool = False) -> None:
+def show_estimates(
+    recording: Recording,
+    estimates: pd.DataFrame,
+    simulated: bool = False,
+    slot_names: Mapping[str, str] | None = None,
+) -> None:
     """Each slot's estimate, or why there is none, beside its labels and plain measures."""
-    table = slot_table(recording, estimates)
+    table = slot_table(recording, estimates, slot_names)
     columns = {name: st.column_config.Column(help=text) for name, text in HELP.items()}
     chance = next(iter(HELP))
     columns[chance] = st.column_config.ProgressColumn(

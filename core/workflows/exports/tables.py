@@ -13,6 +13,7 @@ from core.recordings.labels.eye import EYE
 from core.recordings.labels.reported import REPORTED
 from core.recordings.labels.source import LabelSource
 from core.recordings.recording import Kind
+from core.results.words import slot_title
 from core.store.tables import answers_table, participants_table, slots_table
 from core.studies.quality import FLAGS, INVALID
 from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
@@ -56,6 +57,8 @@ def _slots(extract: Extract) -> Iterator[pd.DataFrame]:
     about = extract.recordings[["recording", "model", "excluded"]]
     for number, names in enumerate(chunks(about.recording, 1000)):
         slots = slots_table(extract.store, extract.study, names).merge(about.iloc[number * 1000 :][:1000])
+        titles = {slot: slot_title(slot, extract.study.slot_names) for slot in slots.slot.unique()}
+        slots["slot_name"] = slots.slot.map(titles)
         yield slots.rename(columns={name: source.export_column for name, source in SOURCES.items()})
 
 
@@ -190,6 +193,10 @@ SLOTS = Table(
             "Measured: seconds at the page until its first look; empty if it had none.",
         ),
         "looks": ("integer", "Measured: how often a spotlight came to it for 100 ms or more."),
+        "slot_name": (
+            "text",
+            "What the dashboard calls the slot: the researcher's name for it, if it has one.",
+        ),
     },
     _slots,
 )
