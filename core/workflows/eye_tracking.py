@@ -17,7 +17,7 @@ from core.recordings.recording import Recording
 from core.store.database import Store
 from core.store.gaze import Sitting, attached_gaze, set_gaze, sitting_of
 from core.store.recordings import load_recordings
-from core.store.tables import recordings_table
+from core.store.tables import participants_table, recordings_table
 from core.studies.study import Study
 from core.workflows.scoring import score_pending
 
@@ -56,16 +56,13 @@ class Attachments:
     """What came of attaching exports to whomever they fit."""
 
     found: list[Attachment]
+    fits: pd.DataFrame  # as `fits_in` gives, with the `File` that each came from
     unused: Counter[str]  # for each file, how many of its runs of the eye tracker were attached to nobody
 
     @property
     def sentence(self) -> str:
         recordings = counted(sum(len(one.attached) for one in self.found), "recording")
         return f"Attached fixations to {recordings} of {counted(len(self.found), 'participant')}."
-
-    @property
-    def fits(self) -> pd.DataFrame:
-        return _fit_table((one.participant, *its) for one in self.found for its in one.attached.items())
 
     @property
     def warnings(self) -> list[str]:
@@ -105,18 +102,19 @@ def attach_to_all(
     score_pending(store, study)
     exports, given = read_exports(files), Given(screen=screen)
     found: list[Attachment] = []
-    used: list[GazeExport] = []
+    source: dict[str, GazeExport] = {}  # by the recording's name
     for who in recordings_table(store, study).participant.unique():
         sitting = sitting_of(store, study, who)
         recordings = list(load_recordings(store, study, sitting.started_at, bare=True))
         outcomes: dict[str, Gaze | str] = {}
         # People mostly come in the order of the runs, so the first run that is left is mostly the right one.
-        for export in sorted(exports, key=used.__contains__):
+        for export in sorted(exports, key=set(source.values()).__contains__):
             its = line_up(recordings, [export], sitting.started_at, given)
-            if any(isinstance(one, Gaze) for one in its.values()):
-                used.append(export)
-                outcomes = its | {name: one for name, one in outcomes.items() if isinstance(one, Gaze)}
-                if all(isinstance(one, Gaze) for one in outcomes.values()):
+            fitted = [name for name, one in its.items() if isinstance(one, Gaze) and name not in source]
+            if fitted:
+                outcomes = its | {name: one for name, one in outcomes.items() if name in source}
+                source |= dict.fromkeys(fitted, export)
+                if all(name in source for name in its):
                     break
         if (attachment := _attachment(sitting, recordings, outcomes)).attached:
             found.append(attachment)
@@ -125,7 +123,9 @@ def attach_to_all(
             "Nothing was attached, because nobody's mouse fits. Attach to one person to see why."
         )
     set_gaze(store, study, {name: gaze for one in found for name, gaze in one.attached.items()})
-    return Attachments(found, Counter(export.file for export in exports if export not in used))
+    fits = _fit_table((one.participant, *its) for one in found for its in one.attached.items())
+    fits = _with_ids(store, study, fits).assign(File=[source[name].file for name in fits.Recording])
+    return Attachments(found, fits, Counter(one.file for one in exports if one not in source.values()))
 
 
 def _attachment(
@@ -158,7 +158,15 @@ def reasons(refused: dict[str, str]) -> list[str]:
 
 def fits_in(store: Store, study: Study) -> pd.DataFrame:
     """A row for each of the study's recordings that has fixations attached, with how it was lined up."""
-    return _fit_table(attached_gaze(store, study))
+    return _with_ids(store, study, _fit_table(attached_gaze(store, study)))
+
+
+def _with_ids(store: Store, study: Study, fits: pd.DataFrame) -> pd.DataFrame:
+    """The fits with a first column `ID`, if any of these people came with one. A lab knows them by it."""
+    ids = fits.Participant.map(participants_table(store, study).set_index("participant").external_id).fillna(
+        ""
+    )
+    return fits.assign(ID=ids)[["ID", *fits.columns]] if (ids != "").any() else fits
 
 
 def _fit_table(attached: Iterable[tuple[str, str, Gaze]]) -> pd.DataFrame:

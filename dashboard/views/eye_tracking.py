@@ -54,7 +54,7 @@ def show() -> None:
         _form(study, {EVERYONE: "Everyone: find each person in the files"} | people)
     with st.expander("Which files to bring"):
         st.markdown(WHAT_TO_BRING)
-    _attached(study)
+    _attached(study, people)
 
 
 def _people(study: Study) -> dict[str, str]:
@@ -100,6 +100,9 @@ def _form(study: Study, people: dict[str, str]) -> None:
         st.success(plain(attachment.sentence), icon=":material/check:")
         for warning in attachment.warnings:
             st.warning(plain(warning))
+        if isinstance(attachment, Attachments):
+            whose = attachment.fits.filter(["File", "ID", "Participant"]).drop_duplicates()
+            st.dataframe(whose, hide_index=True)
 
 
 def _figures(turn: str) -> dict[str, Any]:
@@ -153,7 +156,7 @@ def _attach(
         return attach(context.store(), study, who, files, given)
 
 
-def _attached(study: Study) -> None:
+def _attached(study: Study, people: dict[str, str]) -> None:
     fits = fits_in(context.store(), study)
     if fits.empty:
         return
@@ -161,7 +164,13 @@ def _attached(study: Study) -> None:
     columns = {name: st.column_config.Column(help=text) for name, text in HELP.items()}
     widgets.table(fits, "eye-tracker-fits", columns, study.simulated)
     with st.form("detach-gaze", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        who = st.selectbox("Take the fixations away from", fits.Participant.unique(), None, width=320)
+        who = st.selectbox(
+            "Take the fixations away from",
+            fits.Participant.unique(),
+            None,
+            lambda name: people.get(name, name),
+            width=520,
+        )
         if st.form_submit_button("Detach", icon=":material/visibility_off:") and who:
             detach(context.store(), study, who)
             st.rerun()

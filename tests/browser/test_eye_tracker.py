@@ -106,7 +106,7 @@ def test_a_session_with_scrolling_and_a_reload_is_attached_shown_and_detached(
 
     researcher.goto(f"{server.url}/eyes?study={study.name}")
     researcher.get_by_role("combobox", name="Take the fixations away from").click()
-    researcher.get_by_role("option").click()
+    researcher.get_by_role("option", name="ID lab-07").click()
     researcher.get_by_role("button", name="Detach").click()
     expect(researcher.get_by_role("heading", name="Attached")).to_have_count(0)
     assert slots_table(server.store, study).eye.isna().all()

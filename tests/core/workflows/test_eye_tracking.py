@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -168,6 +169,7 @@ def test_each_person_is_found_among_many_files_and_a_strangers_file_is_named(sto
     line = ["gaze", "attach-all", *files, "--study", "lab", "--data", str(store.folder)]
     printed = CliRunner().invoke(build(), line, catch_exceptions=False).stdout
     assert "2 recordings of 2 participants" in printed and "di.csv has 1 run" in printed
+    assert re.findall(r"(\w+)-1 .* (\w+)\.csv", printed) == [("ann", "ann"), ("bob", "bob")]
     labels = slots_table(store, study).groupby("participant").eye
     for name in ("ann", "bob"):
         assert labels.get_group(name).tolist() == eye_labels(people[name][0]).tolist()
