@@ -5,7 +5,8 @@ does not make one person count as many. With one value a person, the test is exa
 different people and the paired t-test within the same people.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,11 @@ class Means:
     @property
     def bias_variance(self) -> np.ndarray:
         return (self.bias**2).sum(axis=1)
+
+    def only(self, names: Iterable[object]) -> "Means":
+        """Just the groups of these names."""
+        kept = np.flatnonzero(pd.Index(self.name).isin(list(names)))
+        return Means(*(getattr(self, field.name)[kept] for field in fields(self)))
 
 
 def means(rows: pd.DataFrame, by: str, measure: str) -> Means:

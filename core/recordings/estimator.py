@@ -18,8 +18,17 @@ class Estimator:
 
     @property
     def title(self) -> str:
-        """Such as "shipped (80370f8e1282)"."""
-        return f"{self.name} ({self.version}{', fitted on simulated data' if self.simulated else ''})"
+        """Such as "shipped (version 80370f8e1282)"."""
+        return f"{self.name} ({self._details})"
+
+    @property
+    def mention(self) -> str:
+        """The title as part of a sentence."""
+        return f"the model “{self.name}” ({self._details})"
+
+    @property
+    def _details(self) -> str:
+        return f"version {self.version}{', fitted on simulated data' if self.simulated else ''}"
 
     @property
     def warning(self) -> str:

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.base.intervals import differences, rates
+from core.base.intervals import differences_of
 from core.base.p_values import p_value
+from core.base.statistics import ALPHA
 from core.recordings.labels.recognised import RECOGNISED
 from core.results.data import Data
-from core.results.privacy import MIN_PEOPLE
+from core.results.estimates import SMALL_GAP_PROVES_LITTLE, about_correction, about_model, about_parts
+from core.results.evidence import noticed_bars
+from core.results.privacy import MIN_PEOPLE, trait_column
 from core.results.ranking import MOST_NAMED, ranking
 from core.results.section import (
+    ESTIMATE,
     MEASURES,
     MOST_BARS,
     Measure,
@@ -61,12 +65,13 @@ def answer(data: Data, measure: Measure) -> Section:
     rows = rows[rows[measure.column].notna()]
     by = compared_by(data, measure)
     together = _taken_together(data, by, measure)
-    bars, pairs = _compare(rows, by, measure, together)
+    rows = _joined(rows, by, together)
+    bars, pairs = _compare(data, rows, by, measure)
     tables = {f"By {HEADINGS[by].lower()}": rate_table(bars, HEADINGS[by], measure, noun)}
     if len(pairs):
         tables["Differences"] = pair_table(pairs)
     if by != "title" or data.slots.title.nunique() > len(bars):
-        every_slot = rates(data.slots, "title", measure.column)
+        every_slot, _ = noticed_bars(data, data.slots, "title", measure.column)
         tables[EVERY_SLOT_TABLE] = rate_table(every_slot, "Slot", measure, "slot")
     chart = rate_chart(f"By {HEADINGS[by].lower()}", bars, measure, noun)
     sentences = ranking(bars, pairs, measure, HEADINGS[by].lower(), NAMES[by])
@@ -78,6 +83,10 @@ def answer(data: Data, measure: Measure) -> Section:
         if (known := bars.people.iloc[0]) < data.people:
             sentences.append(f"That is known for {known:,} of the {data.people:,} participants.")
         sentences.append("There is no other format or condition to compare it with.")
+    if measure is ESTIMATE:
+        sentences += about_small_gaps(measure, pairs)
+        sentences += about_parts(bars, rows, NAMES[by]) + about_correction(data, rows, by, bars)
+        sentences += about_model(data, bars)
     about = f"{measure.meaning} {INTERVALS}"
     return Section("answer", "What was noticed most", about, sentences, [chart], tables, small_sample(bars))
 
@@ -99,7 +108,8 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
     """Compare the versions of the page that people were assigned. `heading` is the word for one of them."""
     rows, noun = focus(data)
     together = _taken_together(data, column, measure)
-    bars, pairs = _compare(rows[rows[column] != ""], column, measure, together)
+    rows = _joined(rows[rows[column] != ""], column, together)
+    bars, pairs = _compare(data, rows, column, measure)
     by, versions = f"By {heading.lower()}", f"{heading.lower()}s"
     if len(bars) < 2:
         if not together or column == compared_by(data, measure):  # the answer has said it
@@ -107,7 +117,9 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
         sentences = [BLIND_TO_CREATIVES, WHAT_COMPARES_CREATIVES]
         return Section(versions, f"{heading}s compared", meaning, sentences, [], {})
     clear = [pair for _, pair in pairs.iterrows() if is_clear(pair)]
-    if len(pairs) == 1:
+    if not clear and measure is ESTIMATE:
+        lead = f"The estimate cannot tell whether the {versions} differ."
+    elif len(pairs) == 1:
         lead = f"The two {versions} {'differ clearly' if clear else 'do not differ clearly'}."
     elif clear:
         verb = "differ" if len(clear) > 1 else "differs"
@@ -119,12 +131,15 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
     told = [_pair(pair) for _, pair in tested.iterrows()]
     if not told:
         lead = f"There are too few participants to compare the {versions} yet."
+    remarks = _about_creatives(data, column, measure) + about_small_gaps(measure, pairs)
+    if measure is ESTIMATE:
+        remarks += about_correction(data, rows, column, bars)
     return Section(
         versions,
         f"{heading}s compared",
         f"{meaning} {INTERVALS} p is the chance of a gap this large if the "
         f"{versions} did not really differ; below 0.05 is called clear.",
-        [lead, *told, *_about_creatives(data, column, measure)],
+        [lead, *told, *remarks],
         [rate_chart(by, bars, measure, noun)],
         {by: rate_table(bars, heading, measure, noun), "Differences": pair_table(pairs)},
         small_sample(bars),
@@ -134,16 +149,16 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
 def breakdowns(data: Data, measure: Measure) -> Section | None:
     """The rate for each group of each trait."""
     rows, noun = focus(data)
-    rows = rows.loc[rows[measure.column].notna(), ["participant", measure.column]]
+    rows = rows[rows[measure.column].notna()]
     if data.traits.columns.empty or rows.empty:
         return None
     traits = data.traits
     person = traits.index.get_indexer(pd.Index(rows.participant))
     charts, tables, found, testable = [], [], [], False
     for name, groups in traits.items():
-        grouped, title = rows.assign(group=groups.array.take(person)), trait_title(str(name))
-        bars = rates(grouped, "group", measure.column)
-        pairs = differences(grouped[grouped.group != NOT_STATED], "group", measure.column)
+        by, title = trait_column(str(name)), trait_title(str(name))
+        bars, means = noticed_bars(data, rows.assign(**{by: groups.array.take(person)}), by, measure.column)
+        pairs = differences_of(means.only(set(bars.group) - {NOT_STATED}))
         charts.append(rate_chart(title, bars, measure, noun))
         tables.append(rate_table(bars, "Group", measure, noun).assign(Trait=title))
         testable |= bool(len(pairs) and pairs.people.max() >= MIN_PEOPLE)
@@ -151,6 +166,8 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
             found.append(f"{title}: {_pair(clear[0])}")
     titles = listed([chart.title.lower() for chart in charts])
     level = [f"No group stands out clearly by {titles}."]
+    if measure is ESTIMATE:
+        level.append(SMALL_GAP_PROVES_LITTLE)
     found = found or (level if testable else ["The groups are too small to compare yet."])
     table = pd.concat(tables, ignore_index=True).set_index("Trait").reset_index()
     return Section(
@@ -167,6 +184,12 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
     )
 
 
+def about_small_gaps(measure: Measure, pairs: pd.DataFrame) -> list[str]:
+    """A warning if the estimate leaves some gap unclear that has people enough to be tested."""
+    unclear = (pairs.people >= MIN_PEOPLE) & ~(pairs.p < ALPHA)
+    return [SMALL_GAP_PROVES_LITTLE] if measure is ESTIMATE and unclear.any() else []
+
+
 def _pair(pair: pd.Series) -> str:
     if pair.difference < ROUNDING:
         return f"“{pair.higher}” and “{pair.lower}” are level."
@@ -178,14 +201,14 @@ def _about_creatives(data: Data, column: str, measure: Measure) -> list[str]:
     """What a reader must know if some of the bars differ only in a creative."""
     if not data.same_but_for_creatives(column):
         return []
-    if measure is MEASURES["estimate"]:
+    if measure is ESTIMATE:
         return [BLIND_TO_CREATIVES, TAKEN_TOGETHER]
     return [HITS_INCLUDE_GUESSES] if measure is MEASURES[RECOGNISED.name] else []
 
 
 def _taken_together(data: Data, column: str, measure: Measure) -> dict[str, str]:
     """For each condition or level that the measure cannot tell from others, one name for them all."""
-    if measure is not MEASURES["estimate"]:
+    if measure is not ESTIMATE:
         return {}
     together: dict[str, str] = {}
     for names in data.same_but_for_creatives(column):
@@ -194,13 +217,12 @@ def _taken_together(data: Data, column: str, measure: Measure) -> dict[str, str]
     return together
 
 
-def _compare(
-    rows: pd.DataFrame, by: str, measure: Measure, together: dict[str, str]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _joined(rows: pd.DataFrame, by: str, together: dict[str, str]) -> pd.DataFrame:
+    return rows.assign(**{by: rows[by].replace(together)}) if together else rows
+
+
+def _compare(data: Data, rows: pd.DataFrame, by: str, measure: Measure) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The groups, highest first, and the differences between those that a chart has room for."""
-    if together:
-        rows = rows.assign(**{by: rows[by].replace(together)})
-    bars = rates(rows, by, measure.column).sort_values("rate", ascending=False, kind="stable")
-    if len(bars) > MOST_BARS:
-        rows = rows[rows[by].isin(bars.group.head(MOST_BARS))]
-    return bars, differences(rows, by, measure.column)
+    bars, groups = noticed_bars(data, rows, by, measure.column)
+    bars = bars.sort_values("rate", ascending=False, kind="stable")
+    return bars, differences_of(groups.only(bars.group.head(MOST_BARS)))

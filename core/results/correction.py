@@ -5,13 +5,11 @@ import pandas as pd
 
 from core.results.data import Data
 from core.results.privacy import CORRECTING
-from core.studies.factors import FACTOR_PREFIX
 
 LEAST_LABELLED_PEOPLE = 10  # in every group that is compared
 # A slot, condition or basis is taken to be one that never gets labels if it has none, although chance would
 # have given it this many labelled people.
 EXPECTED_LABELLED_PEOPLE = 5
-EVERY = "every"  # the column that puts all rows in one group
 
 
 def correcting_labels(data: Data, rows: pd.DataFrame) -> pd.Series:
@@ -29,7 +27,7 @@ def correcting_labels(data: Data, rows: pd.DataFrame) -> pd.Series:
 
 def can_correct(data: Data, rows: pd.DataFrame, by: str) -> bool:
     """Whether these groups are corrected. All are or none is, so that a gap compares like with like."""
-    return has_enough_labels(data, rows, by) and _may_share(data, by)
+    return has_enough_labels(data, rows, by) and data.may_show_groups(CORRECTING, rows, by)
 
 
 def has_enough_labels(data: Data, rows: pd.DataFrame, by: str) -> bool:
@@ -53,9 +51,3 @@ def has_enough_labels(data: Data, rows: pd.DataFrame, by: str) -> bool:
 
 def _count_people(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     return rows.groupby(by, observed=True)[["participant", "labelled"]].nunique()
-
-
-def _may_share(data: Data, by: str) -> bool:
-    """Whether a share link may show the correction of these groups. A level is made of whole conditions."""
-    columns = [] if by == EVERY else ["condition" if by.startswith(FACTOR_PREFIX) else by]
-    return data.may_show(CORRECTING, *columns)

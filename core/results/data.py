@@ -8,13 +8,14 @@ import pandas as pd
 from core.base.errors import HeedlabError
 from core.recordings.estimator import Estimator
 from core.recordings.labels import SOURCES
-from core.results.privacy import MIN_PEOPLE, RECORDINGS, Clearance, set_name
+from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, RECORDINGS, Clearance, set_name
 from core.results.words import kind_title, slot_title
 from core.studies.factors import FACTOR_PREFIX, factor_columns
 from core.studies.layouts import Layouts
 from core.studies.study import Study
 
 NO_CONDITION = "No condition"
+EVERY = "every"  # what to call a column that puts all rows in one group
 MEASURED = ["p_noticed", *SOURCES, "viewable", "clicked"]
 
 
@@ -59,6 +60,11 @@ class Data:
     def may_show(self, quantity: str, *columns: str) -> bool:
         """Whether a quantity may be shown under the filters, for each value of these columns."""
         return self.clearance is None or self.clearance.allows(quantity, [*columns, *self.filters.columns])
+
+    def may_show_groups(self, quantity: str, rows: pd.DataFrame, by: str) -> bool:
+        """As `may_show`, for some of `slots` grouped by a column. A level is made of whole conditions."""
+        columns = [] if by == EVERY else ["condition" if by.startswith(FACTOR_PREFIX) else by]
+        return self.may_show(quantity, *columns, *([] if rows.is_ad.all() else [EVERY_SLOT]))
 
     def may_show_set(self, purpose: str, rows: pd.DataFrame) -> bool:
         """Whether a map, or another figure with this purpose, may be made of exactly these recordings."""

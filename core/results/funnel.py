@@ -2,10 +2,13 @@
 
 import pandas as pd
 
-from core.base.intervals import rates
+from core.base.intervals import rates_of
 from core.base.plurals import counted
 from core.recordings.labels import SOURCES
-from core.results.data import Data
+from core.results.correction import can_correct
+from core.results.data import EVERY, Data
+from core.results.estimates import is_corrected
+from core.results.evidence import group_rates, uncorrected_means
 from core.results.section import (
     MEASURES,
     Chart,
@@ -28,13 +31,18 @@ def stages(data: Data, measure: Measure | None) -> pd.DataFrame:
     noticed = {"Noticed": measure.column} if measure else {}
     columns = {"Served": "served", "Viewable": "viewable", **noticed, "Clicked": "clicked"}
     parts = [
-        rates(rows, by, column).rename(columns={"group": "series"}).assign(group=stage)
+        group_rates(data, rows, by, column).rename(columns={"group": "series"}).assign(group=stage)
         for stage, column in columns.items()
-        for by in ("every", "format")
+        for by in (EVERY, "format")
     ]
     bars = pd.concat(parts, ignore_index=True)
     bars.loc[bars.group == "Served", ["low", "high"]] = float("nan")
     return bars
+
+
+def noticed_title(bars: pd.DataFrame, measure: Measure) -> str:
+    """What to call the stage "Noticed" of some of the `stages`, so that it tells its evidence."""
+    return f"Noticed ({'corrected ' if is_corrected(bars) else ''}{measure.title.lower()})"
 
 
 def funnel(data: Data, measure: Measure | None) -> Section:
@@ -56,6 +64,8 @@ def funnel(data: Data, measure: Measure | None) -> Section:
     clicked, noticed = overall.rate.get("Clicked", 1), overall.rate.get("Noticed", 0)
     if measure and 0 < clicked < noticed / 2:
         sentences.insert(1, f"That is about {noticed / clicked:.0f} {noun}s noticed for each one clicked.")
+    if is_corrected(overall) and not is_corrected(bars[bars.series != ALL]):
+        sentences.append("Labels correct the estimate for all formats together, but not that of each format.")
     table = pd.DataFrame(
         {
             "Format": bars.series,
@@ -70,7 +80,7 @@ def funnel(data: Data, measure: Measure | None) -> Section:
     shown = bars[bars.series != ALL]
     shown = shown.assign(note=[counted(round(n), noun) for n in shown.rate * shown.rows])
     if measure:
-        shown = shown.assign(group=shown.group.replace("Noticed", f"Noticed ({measure.title.lower()})"))
+        shown = shown.assign(group=shown.group.replace("Noticed", noticed_title(shown, measure)))
     return Section(
         "funnel",
         "From served to clicked",
@@ -90,19 +100,15 @@ def compared_with_labels(data: Data) -> pd.Series:
     It is if the model has not seen the person, and the same slot in the same condition has some label.
     """
     rows = focus(data)[0]
-    unseen = ~_is_familiar(data, rows)
+    unseen = ~data.is_familiar(rows)
     labelled = rows[list(SOURCES)].notna().any(axis=1) & unseen
     return unseen & labelled.groupby([rows.condition, rows.slot]).transform("any")
-
-
-def _is_familiar(data: Data, rows: pd.DataFrame) -> pd.Series:
-    return rows.participant.isin(data.scored.participant[data.scored.familiar == 1])
 
 
 def beside_labels(data: Data) -> Section | None:
     """The estimate beside self-reports and the eye tracker, over the slots that have such labels."""
     rows, noun = focus(data)
-    familiar = _is_familiar(data, rows)
+    familiar, corrected_elsewhere = data.is_familiar(rows), can_correct(data, rows.assign(every=ALL), EVERY)
     rows = rows[compared_with_labels(data)].assign(every=ALL)
     estimate, *labels = MEASURES.values()
     labels = [label for label in labels if rows[label.column].notna().any()]
@@ -110,9 +116,13 @@ def beside_labels(data: Data) -> Section | None:
         return None
     by_format, overall = (
         pd.concat(
-            [rates(rows, by, m.column).assign(series=m.title) for m in (estimate, *labels)], ignore_index=True
+            [
+                rates_of(uncorrected_means(data, rows, by, m.column)).assign(series=m.title)
+                for m in (estimate, *labels)
+            ],
+            ignore_index=True,
         )
-        for by in ("format", "every")
+        for by in ("format", EVERY)
     )
     estimated = overall.rate[0]
     sentences = []
@@ -124,6 +134,8 @@ def beside_labels(data: Data) -> Section | None:
     if overall.rows.min() < 0.8 * overall.rows.max():
         sizes = listed([f"{row.rows:,} ({row.series.lower()})" for _, row in overall.iterrows()])
         sentences.append(f"These figures cover different numbers of {noun}s: {sizes}.")
+    if corrected_elsewhere:
+        sentences.append("Here the estimate is the model's own, before labels correct it.")
     if familiar.any():
         sentences.append("People whom the model was fitted or calibrated on are left out.")
     if data.study.simulated:

@@ -52,6 +52,7 @@ MEASURES = {
     ),
     **{name: _measure_of(source) for name, source in SOURCES.items()},
 }
+ESTIMATE = MEASURES["estimate"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,15 @@ class Chart:
     bars: pd.DataFrame  # as `rates` gives, and a short `note` for each
     end: float = 1.0  # the value at the end of the axis, which begins at 0
     write: Callable[[float], str] = percent  # puts a bar's value into words
+
+    @property
+    def parts(self) -> tuple[str, str, str] | None:
+        """If the bars have an `exposure`, what to call that, what is added to it, and what is taken off."""
+        if "exposure" not in self.bars or np.allclose(self.bars.exposure, self.bars.rate):
+            return None
+        if "labelled" in self.bars:
+            return "Exposure alone", "Cursor and labels add", "Cursor and labels take off"
+        return "Exposure alone", "The cursor adds", "The cursor takes off"
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,13 +109,17 @@ def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:
 def known_measures(data: Data) -> list[str]:
     """The measures that these results have, with the one to lead with first.
 
-    That is the estimate, unless creatives are compared. Then it is the source that labels the most people.
+    That is the estimate, with two exceptions. Where creatives are compared, it is the source that labels the
+    most people. Where everyone has the labels that the model tries to predict, it is those.
     """
     rows, _ = focus(data)
     known = {name: rows[measure.column].notna() for name, measure in MEASURES.items()}
     names = [name for name in MEASURES if known[name].any()]
     if data.same_but_for_creatives("condition"):
         names.sort(key=lambda name: (name == "estimate", -rows.participant[known[name]].nunique()))
+    elif data.estimator and (predicted := data.estimator.label) in names:
+        everyone = rows.groupby(["participant", "kind"], observed=True)[predicted].count().all()
+        names.sort(key=lambda name: not (everyone and name == predicted))
     return names
 
 
@@ -114,7 +128,12 @@ def rate_chart(title: str, bars: pd.DataFrame, measure: Measure, noun: str) -> C
 
 
 def with_people(bars: pd.DataFrame) -> pd.DataFrame:
-    return bars.assign(note=[counted(people, "person", "people") for people in bars.people])
+    notes = [counted(people, "person", "people") for people in bars.people]
+    if "labelled" in bars:
+        notes = [
+            f"{note}, {labelled:,} with labels" for note, labelled in zip(notes, bars.labelled, strict=True)
+        ]
+    return bars.assign(note=notes)
 
 
 def rate_table(bars: pd.DataFrame, heading: str, measure: Measure, noun: str) -> pd.DataFrame:
@@ -127,8 +146,23 @@ def rate_table(bars: pd.DataFrame, heading: str, measure: Measure, noun: str) ->
             "Participants": bars.people,
             f"{noun.capitalize()}s": bars.rows,
             "Sample": np.where(bars.people < SMALL_SAMPLE, "Small", ""),
+            **_parts(bars),
         }
     ).reset_index(drop=True)
+
+
+def _parts(bars: pd.DataFrame) -> dict[str, pd.Series]:
+    """Columns that add up to an estimate as it is rounded, and the number of people who correct it."""
+    parts = {}
+    if "exposure" in bars:
+        exposure, uncorrected = in_percent(bars.exposure), in_percent(bars.uncorrected)
+        parts = {
+            "Exposure alone (%)": exposure,
+            "The cursor adds (points)": (uncorrected - exposure).round(1),
+        }
+        if "labelled" in bars:
+            parts["Labels add (points)"] = (in_percent(bars.rate) - uncorrected).round(1)
+    return parts | ({"Participants with labels": bars.labelled} if "labelled" in bars else {})
 
 
 def pair_table(pairs: pd.DataFrame) -> pd.DataFrame:

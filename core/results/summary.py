@@ -9,14 +9,25 @@ from core.recordings.labels.recognised import RECOGNISED
 from core.results.comparisons import answer, breakdowns, conditions, factors
 from core.results.completion import completion
 from core.results.data import Data
-from core.results.funnel import ALL, beside_labels, funnel, stages
+from core.results.estimates import model_cautions
+from core.results.funnel import ALL, beside_labels, funnel, noticed_title, stages
 from core.results.privacy import MIN_PEOPLE, NOT_YET, WITHHELD
 from core.results.recognition import recognition
-from core.results.section import MEASURES, Measure, Section, about_basis, few_people, focus, known_measures
+from core.results.section import (
+    ESTIMATE,
+    MEASURES,
+    Measure,
+    Section,
+    about_basis,
+    few_people,
+    focus,
+    known_measures,
+)
 from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
 from core.results.words import percent
 
+NO_ESTIMATES = ("recognition", "completion")  # sections that are the same whatever the measure
 DEVICES_DIFFER_IN_BASIS = (
     "A visit by touch is estimated from exposure alone, which is unchecked on phones, so a gap between "
     "devices may be the model's and not the people's."
@@ -56,6 +67,7 @@ def summarise(data: Data, measure_name: str = "") -> Summary:
         completion(data),
     ]
     shown = [withhold(section, data, measure) for section in sections if section]
+    shown = [_with_model(section, data, measure) for section in shown]
     shown[0] = replace(shown[0], name="answer")
     return Summary(_figures(data, measure), shown if data.may_filter() else shown[:1])
 
@@ -69,7 +81,13 @@ def scope(data: Data) -> str:
     chosen += [(trait_title(trait), values) for trait, values in filters.traits]
     only = "".join(f" · {title}: {' or '.join(values)}" for title, values in chosen if values)
     when = f" · {data.clearance.as_of}" if data.clearance else ""
-    return f"{counted(data.people, 'participant')}, {counted(len(data.recordings), 'recording')}{only}{when}"
+    whom = f"{counted(data.people, 'participant')}, {counted(len(data.recordings), 'recording')}"
+    made_up = (
+        " · estimates by a model fitted on simulated data"
+        if data.estimator and data.estimator.simulated
+        else ""
+    )
+    return f"{whom}{only}{when}{made_up}"
 
 
 def why_no_snapshot(data: Data) -> list[str]:
@@ -87,9 +105,22 @@ def _answer(data: Data, measure: Measure | None) -> Section:
     if measure is None:
         return _no_answer(data)
     section = answer(data, measure)
-    if measure is not MEASURES["estimate"]:
+    if measure is not ESTIMATE:
         return section
     return replace(section, sentences=[*section.sentences, *about_basis(data, focus(data)[0])])
+
+
+def _with_model(section: Section, data: Data, measure: Measure | None) -> Section:
+    """Add what must be known of the model to a section of estimates. A table can be downloaded by itself."""
+    of_estimates = section.name == "labels" or (measure is ESTIMATE and section.name not in NO_ESTIMATES)
+    if not of_estimates or section.withheld or data.estimator is None:
+        return section
+    if section.name in ("answer", "labels"):
+        section = replace(section, caution=" ".join([*model_cautions(data), section.caution]).strip())
+    if not data.estimator.simulated:
+        return section
+    marked = {title: table.assign(Model=data.estimator.title) for title, table in section.tables.items()}
+    return replace(section, tables=marked)
 
 
 def _breakdowns(data: Data, measure: Measure) -> Section | None:
@@ -99,7 +130,7 @@ def _breakdowns(data: Data, measure: Measure) -> Section | None:
     section = breakdowns(shareable, measure)
     by_device = DEVICE in shareable.traits or RECORDED_DEVICE in shareable.traits
     mixed_bases = {CURSOR, EXPOSURE} <= set(data.slots.basis.unique())
-    if section and by_device and mixed_bases and measure is MEASURES["estimate"]:
+    if section and by_device and mixed_bases and measure is ESTIMATE:
         section = replace(section, sentences=[*section.sentences, DEVICES_DIFFER_IN_BASIS])
     if not left_out:
         return section
@@ -123,11 +154,10 @@ def _figures(data: Data, measure: Measure | None) -> list[KeyNumber]:
     bars = stages(data, measure)
     rate = bars[bars.series == ALL].set_index("group").rate
     served = f"Share of {noun}s served that"
+    evidence = noticed_title(bars[bars.series == ALL], measure) if measure else ""
     about = {
         "Viewable": ("Viewable", f"{served} had half of their area on screen for one unbroken second."),
-        "Noticed": (f"Noticed ({measure.title.lower()})", f"{served} were noticed. {measure.meaning}")
-        if measure
-        else ("", ""),
+        "Noticed": (evidence, f"{served} were noticed. {measure.meaning}") if measure else ("", ""),
         "Clicked": ("Clicked", f"{served} were clicked."),
     }
     columns = {"Viewable": "viewable", "Noticed": measure.column if measure else "", "Clicked": "clicked"}

@@ -6,14 +6,18 @@ from functools import cache, partial
 import pandas as pd
 
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.recordings.basis import CURSOR
 from core.recordings.labels import SOURCES
 from core.results.completion import completion
+from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels
 from core.results.data import MEASURED, Data
 from core.results.funnel import compared_with_labels
 from core.results.layers import GAZE
 from core.results.maps import is_on_map, known_layers
 from core.results.privacy import (
     COMPARED,
+    CORRECTING,
+    CURSOR_ADDS,
     ESTIMATED,
     EVERY_SLOT,
     MIN_PEOPLE,
@@ -51,6 +55,7 @@ class ResultFigures:
         marks = {COMPARED: compared_with_labels(data), ESTIMATED: about.p_noticed.notna()}
         self.focus = about.assign(**traits, **marks)
         self.filters: list[str] = []
+        self._parts_tried: set[tuple[str, ...]] = set()
 
     def clear_main(self) -> dict[str, bool]:
         """The totals, and the comparisons of formats, conditions and creatives. Tells which were cleared."""
@@ -74,6 +79,7 @@ class ResultFigures:
     def clear_the_rest(self) -> None:
         """Traits, filters and single slots."""
         self.audit.room = LESSER_ROOM
+        self._clear_parts_of_estimates()
         self._clear_view()
         for trait in self.data.traits:
             for quantity in NOTICED:
@@ -86,6 +92,7 @@ class ResultFigures:
         for count in range(1, len(self.filters) + 1):
             self._clear_view(*self.filters[:count])
             self._clear_slots(*self.filters[:count])
+        self._clear_parts_of_estimates()
         self.audit.room = LESSER_ROOM
 
     def clear_completion(self) -> Tally | None:
@@ -145,6 +152,28 @@ class ResultFigures:
         self._clear("p_noticed", *filters, "format", "title", "slot")
         self._clear("p_noticed", *filters, "format", "title", "slot", EVERY_SLOT)
         self._clear("clicked", *filters, "format", "slot", ESTIMATED)
+
+    def _clear_parts_of_estimates(self) -> None:
+        """Wherever estimates may be shown: what the cursor adds, and the correction by labels.
+
+        Each of these is about only some of a group's people, who must be enough by themselves.
+        """
+        groupings = [sorted(by) for quantity, by in self.audit.groupings if quantity == "p_noticed"]
+        for by in sorted(groupings, key=lambda by: (len(by), by)):
+            if {COMPARED, "slot"} & set(by) or tuple(by) in self._parts_tried:
+                continue
+            self._parts_tried.add(tuple(by))
+            rows = (
+                self.every_slot if EVERY_SLOT in by and len(self.every_slot) > len(self.focus) else self.focus
+            )
+            by_cursor = rows[(rows.basis == CURSOR) & rows.p_exposure.notna()]
+            if len(by_cursor):
+                self.audit.admit_grouping(CURSOR_ADDS, by_cursor, ["p_noticed", "p_exposure"], by)
+            labelled = rows[correcting_labels(self.data, rows).notna()]
+            if self.data.estimator and labelled.person.nunique() >= LEAST_LABELLED_PEOPLE:
+                quantities = (self.data.estimator.label, "p_noticed")
+                if all(self.audit.admit(quantity, labelled, [quantity], by) for quantity in quantities):
+                    self.audit.groupings.add((CORRECTING, frozenset(by)))
 
     def _clear_recognition(self) -> bool:
         """The hits and the false alarms of each creative, for the whole study."""

@@ -153,7 +153,7 @@ class _Moment:
 
     def _take(self, data: Data, audit: Audit, last: Snapshot | None) -> Snapshot | None:
         """A snapshot of this data, unless it should wait for more people."""
-        if data.recordings.empty:
+        if data.recordings.empty or data.set_aside:  # the second lasts only while it is scored again
             return None
         figures = ResultFigures(data, self.pseudonyms, audit)
         main = figures.clear_main()
