@@ -22,8 +22,7 @@ from core.results.attentive import (
     rivals_together,
     row_names,
 )
-from core.results.correction import EVERY
-from core.results.data import Data
+from core.results.data import EVERY, Data
 from core.results.evidence import group_means, group_rates
 from core.results.funnel import ALL
 from core.results.prices import NO_PRICES, Prices
