@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.recordings.model_error import ModelError
 
-LEARNED_FROM_SIMULATION = "learned from simulated data, so its estimates say nothing about people"
+SIMULATED_MODEL = "The model learned from simulated data, so its estimates say nothing about people."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +27,15 @@ class Estimator:
         return f"the model “{self.name}” ({self._details})"
 
     @property
+    def columns(self) -> dict[str, str | bool]:
+        """How a table or an answer for programs says which model gave its estimates."""
+        return {"model": self.version, "model_name": self.name, "model_simulated": self.simulated}
+
+    @property
     def _details(self) -> str:
         return f"version {self.version}{', fitted on simulated data' if self.simulated else ''}"
 
     @property
     def warning(self) -> str:
         """A sentence that goes wherever its estimates go, or "" if none is needed."""
-        return f"The model “{self.name}” {LEARNED_FROM_SIMULATION}." if self.simulated else ""
+        return SIMULATED_MODEL if self.simulated else ""

@@ -1,6 +1,6 @@
 """What must be said of an estimate: what it is made of, which model gave it, and how far to trust it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
@@ -28,16 +28,21 @@ def about_parts(bars: pd.DataFrame, rows: pd.DataFrame, name: Callable[[str], st
     predicted = [percent(share) for share in told.exposure]
     if len(bars) > 1:
         predicted = [f"{share} for {name(group)}" for share, group in zip(predicted, told.group, strict=True)]
-    sentences = [
-        f"Exposure alone (place, size and time on screen) predicts {listed(predicted)}.",
-        f"The cursor {_changes(told.exposure, told.uncorrected)}.",
-    ]
+    sentence = in_parts(listed(predicted), told.exposure, told.uncorrected)
     if is_corrected(bars):
-        sentences.append(f"The correction by labels {_changes(told.uncorrected, told.rate)}.")
-    return sentences
+        sentence += f" The correction by labels {_changes(told.uncorrected, told.rate)}."
+    return [sentence]
 
 
-def _changes(before: pd.Series, after: pd.Series) -> str:
+def in_parts(predicted: str, exposures: Iterable[float], estimates: Iterable[float]) -> str:
+    """One or two estimates as exposure plus the cursor. `predicted` gives the exposures in words."""
+    return (
+        f"Exposure alone (place, size and time on screen) predicts {predicted}. "
+        f"The cursor {_changes(exposures, estimates)}."
+    )
+
+
+def _changes(before: Iterable[float], after: Iterable[float]) -> str:
     """Such as "adds 4 points to the first and takes 2 points off the second", in whole points as shown."""
     steps = [round(end * 100) - round(start * 100) for start, end in zip(before, after, strict=True)]
     if len(steps) == 1:
@@ -83,14 +88,22 @@ def about_correction(data: Data, rows: pd.DataFrame, by: str, bars: pd.DataFrame
 
 def about_model(data: Data, bars: pd.DataFrame) -> list[str]:
     """Sentences that name the model, and say what the intervals of these bars allow for."""
-    if data.estimator is None:
-        return []
+    if data.estimator is None or is_corrected(bars):
+        return model_named(data)
     model = f"The estimates are by {data.estimator.mention}"
-    if is_corrected(bars):
-        return [f"{model}."]
     if data.estimator.error_is_measured:
         return [f"{model}, and the intervals include its own error."]
     return [f"{model}. Its error on real people is not on record, so the intervals make a wide allowance."]
+
+
+def model_named(data: Data) -> list[str]:
+    """A sentence that names the model, if there are estimates."""
+    return [f"The estimates are by {data.estimator.mention}."] if data.estimator else []
+
+
+def model_columns(data: Data) -> dict[str, str | bool]:
+    """Columns that name the model in a table that is made of these estimates."""
+    return data.estimator.columns if data.estimator else {}
 
 
 def model_cautions(data: Data) -> list[str]:

@@ -73,7 +73,8 @@ LAYERS = {
     "cursor": Layer("Cursor", "Where cursors spent their time.", ("Less time", "More time"), _cursor, 20),
     GAZE: Layer(
         "Estimated gaze",
-        "Where people probably looked. This is a model's estimate, for the visits that had a moving cursor.",
+        "Where people probably looked. This is a model's estimate, for the visits that had a moving cursor. "
+        "It never sees what a page shows, so maps that look alike do not show that people looked alike.",
         ("Less time", "More time"),
         _estimated_gaze,
         80,  # the model scores tiles a tenth of the window wide

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from core.base.plurals import counted
-from core.recordings.basis import EXPOSURE, count_estimates, limit_notes
+from core.recordings.basis import CURSOR, EXPOSURE, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
 from core.results.alignment import align, main_layout
 from core.results.backdrop import plain
+from core.results.estimates import in_parts
 from core.results.words import percent, slot_title
 from core.studies.stimuli.image import WHOLE_PICTURE
 
@@ -115,6 +116,8 @@ def finding(
         sentences = [f"{title} {verdict}: an estimated {percent(top.p_noticed)} chance."]
         if (estimated := rows.p_noticed.count()) > 1:
             sentences.append(f"That is the highest of the {estimated} {'ads' if top.is_ad else 'slots'}.")
+        if top.basis == CURSOR and not np.isnan(top.p_exposure):
+            sentences.append(in_parts(percent(top.p_exposure), [top.p_exposure], [top.p_noticed]))
         sentences += limit_notes(count_estimates(rows))
     for name, source in SOURCES.items():
         if not np.isnan(top[name]):
@@ -123,10 +126,11 @@ def finding(
 
 
 def _from_exposure(rows: pd.DataFrame) -> dict[str, pd.Series]:
-    """A column to set beside estimates that used the cursor, so that what the cursor adds can be seen."""
+    """The two parts of estimates that used the cursor, which add up to them as they are rounded."""
     if rows.p_exposure.isna().all() or (rows.basis == EXPOSURE).any():
         return {}
-    return {"From exposure alone (%)": (rows.p_exposure * 100).round(1)}
+    exposure, estimate = ((chances * 100).round(1) for chances in (rows.p_exposure, rows.p_noticed))
+    return {"From exposure alone (%)": exposure, "The cursor adds (points)": (estimate - exposure).round(1)}
 
 
 def _labelled(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:

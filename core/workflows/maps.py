@@ -10,10 +10,12 @@ import pandas as pd
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
 from core.base.names import slot_place
 from core.base.plurals import counted
+from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.alignment import main_layout
 from core.results.backdrop import page_of
 from core.results.data import Data
+from core.results.estimates import model_cautions
 from core.results.layers import GAZE
 from core.results.maps import Map, draw_map, place_points
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
@@ -22,7 +24,8 @@ from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.screenshots import Screenshot
 from core.workflows.backdrops import page_picture, screenshot, stimulus_html
-from core.workflows.library import model_for
+from core.workflows.estimators import as_estimator
+from core.workflows.library import model_for, name_for
 from core.workflows.screenshots import fitting_visits, screenshots_for
 
 SAMPLE = 300  # recordings
@@ -60,7 +63,8 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
     caption = _caption(
         rows, len(sample), len(mapped), people, has_picture=bool(page["html"] or page["image"])
     )
-    caption = " ".join([caption, *about_picture, *about_basis(data, _labelled_slots(data))])
+    about_models = _about_models(data, as_estimator(name_for(data.study), model()) if layer == GAZE else None)
+    caption = " ".join([caption, *about_picture, *about_basis(data, _labelled_slots(data)), *about_models])
     return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
 
 
@@ -90,6 +94,18 @@ def _caption(rows: pd.DataFrame, most: int, mapped: int, people: int, has_pictur
     if rows.condition.nunique() > 1:
         return f"{caption} The conditions are drawn together, over the page of one."
     return caption if has_picture else f"{caption} The page was not saved: this is a wireframe of its slots."
+
+
+def _about_models(data: Data, of_gaze: Estimator | None) -> list[str]:
+    """What must be said of the model that estimated the gaze, if any did, and of that of the slots' labels.
+
+    Gaze is estimated when a map is drawn, so its model may be newer than that of the stored estimates.
+    """
+    of_slots = data.estimator
+    if of_gaze is None or (of_slots and of_gaze.version == of_slots.version):
+        return model_cautions(data)
+    others = f", and the slots' percentages by {of_slots.mention}" if of_slots else ""
+    return [f"The gaze is estimated by {of_gaze.mention}{others}."]
 
 
 def _page(

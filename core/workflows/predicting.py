@@ -12,6 +12,7 @@ from core.attention.inference.estimates import AT_ONCE, Model, read_model, shipp
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
 from core.recordings.basis import count_estimates, limit_notes
+from core.recordings.estimator import SIMULATED_MODEL
 from core.recordings.formats import open_contents
 from core.recordings.formats.contents import Contents
 from core.store.database import Store
@@ -33,7 +34,8 @@ def predict_path(model: Model, path: Path, labels: Path | None = None) -> Predic
     if not tables:
         raise no_recordings(path.name, contents)
     table = pd.concat(tables, ignore_index=True)
-    return Prediction(table, [*contents.sentences(), *limit_notes(count_estimates(table))])
+    warnings = [SIMULATED_MODEL] if model.card.simulated else []
+    return Prediction(table, [*warnings, *contents.sentences(), *limit_notes(count_estimates(table))])
 
 
 @contextmanager

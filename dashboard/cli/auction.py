@@ -95,22 +95,22 @@ def auction(
     from core.auctions.replay import replay
     from core.base.outputs import writing_file
     from core.base.tables import to_csv
+    from core.results.estimates import model_cautions, model_columns, model_named
     from core.results.section import about_basis
-    from core.store.studies import get_study
     from core.workflows.auctions import impressions
-    from core.workflows.results import load_data
+    from core.workflows.current_results import current_data
 
-    store = open_store(data, database)
-    source = get_study(store, study)
-    results = load_data(store, source)
+    results = current_data(open_store(data, database), study)
+    source = results.study
     ads = impressions(results, condition, group, kind)
-    for sentence in about_basis(results, ads):
+    for sentence in [*model_named(results), *model_cautions(results), *about_basis(results, ads)]:
         typer.echo(sentence, err=True)
     if bids:
         billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
         if out:
             with writing_file(out, "a table of bills", [bids], [".csv"]) as file:
-                file.write(to_csv(billed.bills.assign(simulated=True) if source.simulated else billed.bills))
+                bills = billed.bills.assign(simulated=True) if source.simulated else billed.bills
+                file.write(to_csv(bills.assign(**model_columns(results))))
         output.print_replay(billed, source, out, as_json)
     else:
         output.print_outcome(simulate(study_scenario(settings, ads), how_many, seed), seed, source, as_json)

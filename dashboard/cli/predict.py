@@ -42,6 +42,8 @@ def predict(
     from core.attention.inference.cluster import workers
     from core.recordings.basis import limit_notes
     from core.recordings.formats import open_contents
+    from core.workflows.estimators import as_estimator
+    from core.workflows.library import SHIPPED_NAME
     from core.workflows.predicting import find_model, no_recordings, study_contents
 
     here = "cpu" if scheduler else device
@@ -70,11 +72,12 @@ def predict(
         tally = write_estimates(running, contents.recordings, file, mapper, show, as_parquet)
         if not tally.recordings:
             raise no_recordings(str(path or study), contents)
+    estimator = as_estimator(model or SHIPPED_NAME, chosen)
     typer.echo(
         f"Wrote {tally.slots:,} slots of {tally.recordings:,} recordings to {out}, "
-        f"by model {chosen.version} on {' and '.join(sorted(tally.providers))}."
+        f"by model {estimator.title} on {' and '.join(sorted(tally.providers))}."
     )
     if tally.unscored:
         typer.echo(f"{tally.unscored:,} slots have no estimate; the column `reason` says why.")
-    for sentence in [*limit_notes(tally.estimates), *contents.sentences()]:
+    for sentence in filter(None, [estimator.warning, *limit_notes(tally.estimates), *contents.sentences()]):
         typer.echo(sentence)

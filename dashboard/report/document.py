@@ -46,7 +46,7 @@ def report(store: Store, data: Data, measure: str = "") -> str:
         and MOST_CONDITIONS,
         drawings=drawings,
         backdrops=backdrops,
-        models=", ".join(sorted(data.recordings.model.unique())),
+        models=data.estimator.title if data.estimator else "",
     )
 
 

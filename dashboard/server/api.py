@@ -9,7 +9,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from core.attention.inference.estimates import shipped_model
 from core.attention.inference.invalid import estimate_valid, withhold
 from core.recordings.posted import read_posted
 from core.store.database import Store
@@ -17,7 +16,8 @@ from core.store.keys import find_key
 from core.store.scores import scoring_state
 from core.store.tables import recordings_table, slots_table
 from core.studies.quality import INVALID
-from core.workflows.library import model_for
+from core.workflows.estimators import as_estimator, estimator_of
+from core.workflows.library import SHIPPED_NAME, get_model, name_for
 from dashboard.server.visits import open_visit
 from dashboard.server.web import json_response, read_body, study_named
 
@@ -36,6 +36,7 @@ SLOT_FIELDS = (
     "clicked",
     "sticky",
 )
+NO_MODEL = {"model": None, "model_name": None, "model_simulated": None}  # until a recording is scored
 
 
 async def score(request: Request) -> Response:
@@ -45,7 +46,8 @@ async def score(request: Request) -> Response:
 
 def _score(request: Request, body: bytes) -> Response:
     store, name = _store(request), request.query_params.get("study")
-    model = model_for(store, study_named(store, name)) if name else shipped_model()
+    model_name = name_for(study_named(store, name)) if name else SHIPPED_NAME
+    model = get_model(store, model_name)
     recordings = read_posted(body)
     frame, flags = estimate_valid(model, recordings)
     slots = iter(_slots(frame))
@@ -53,7 +55,7 @@ def _score(request: Request, body: bytes) -> Response:
         {"id": recording.name, "invalid": flag or None, "slots": [next(slots) for _ in recording.slots.names]}
         for recording, flag in zip(recordings, flags, strict=True)
     ]
-    return json_response({"model": model.version, "recordings": scored})
+    return json_response({**as_estimator(model_name, model).columns, "recordings": scored})
 
 
 def stored(request: Request) -> Response:
@@ -70,7 +72,8 @@ def stored(request: Request) -> Response:
         flag, excluded = row["invalid"], row["excluded"]
     if excluded and flag in INVALID:
         slots = withhold(slots, [flag] * len(slots))
-    about = {"id": name, "model": version, "final": final, "simulated": study.simulated}
+    model = estimator_of(store, study, version).columns if version else NO_MODEL
+    about = {"id": name, **model, "final": final, "simulated": study.simulated}
     return json_response(about | {"invalid": flag or None, "excluded": excluded, "slots": _slots(slots)})
 
 

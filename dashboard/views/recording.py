@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.data import passes
 from core.results.replay import finding
@@ -14,6 +15,7 @@ from core.studies.design import Design, Questions, Task
 from core.studies.quality import FLAGS
 from core.studies.study import Study
 from core.workflows.backdrops import replay_picture, stimulus_html
+from core.workflows.estimators import estimator_of
 from dashboard import context, navigation, widgets
 from dashboard.filters import filter_menu
 from dashboard.views.recording_display import show_estimates, show_replay
@@ -54,7 +56,9 @@ def show() -> None:
         st.markdown(plain(" ".join(more)))
     if recording.words:
         st.page_link(navigation.page("keywords"), label="See which words held readers' attention")
-    _facts(data.scored[data.scored.recording == name].iloc[0])
+    row = data.scored[data.scored.recording == name].iloc[0]
+    estimator = estimator_of(store, study, row.model) if estimates.p_noticed.notna().any() else None
+    _facts(row, estimator)
     html = stimulus_html(store, study, design_id, recording.stimulus, recording.condition)
     picture = "" if html else replay_picture(store, study, recording)
     show_replay(recording, estimates, html, picture, slot_names=study.slot_names)
@@ -64,7 +68,7 @@ def show() -> None:
         st.caption("The page was not saved with this recording, so it is drawn as a wireframe of its slots.")
     if len(estimates):
         st.subheader("Slots", anchor=False, help="A slot is a named box on the page: an ad or a result.")
-        show_estimates(recording, estimates, study.simulated, study.slot_names)
+        show_estimates(recording, estimates, study.simulated, study.slot_names, estimator)
     if answers:
         st.subheader("The participant's answers", anchor=False)
         table = pd.DataFrame([answer[:2] for answer in answers], columns=["Question", "Answer"])
@@ -147,15 +151,18 @@ def _open(name: str) -> None:
     st.query_params["recording"] = name
 
 
-def _facts(row: pd.Series) -> None:
+def _facts(row: pd.Series, estimator: Estimator | None) -> None:
     facts = [f"Participant {row.participant}", f"{row.duration_s:,.1f} s"]
     facts += [
         f"{title} {row[column]}"
         for column, title in (("stimulus", "page"), ("condition", "condition"))
         if row[column]
     ]
-    facts += [f"window {row.viewport_width:.0f} × {row.viewport_height:.0f} px", f"model {row.model}"]
+    facts += [f"window {row.viewport_width:.0f} × {row.viewport_height:.0f} px"]
+    facts += [f"model {estimator.title}"] if estimator else []
     st.caption(plain(" · ".join(facts)))
+    if estimator and estimator.warning:
+        st.warning(plain(estimator.warning), icon=":material/science:")
     flags = [title for flag, title in FLAGS.items() if row[flag]]
     if row.excluded or flags:
         verdict = "Excluded from the results" if row.excluded else "Flagged, but counted in the results"

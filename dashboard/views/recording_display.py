@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
+from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.backdrop import page_of
 from core.results.replay import playback, slot_table
@@ -14,6 +15,7 @@ from dashboard.charts.stage import bundle
 HELP = {
     "Estimated chance noticed (%)": "A model's estimate of the chance that it was looked at.",
     "From exposure alone (%)": "The same from where the slot was and for how long, without the cursor.",
+    "The cursor adds (points)": "The estimate less that from exposure alone. The cursor can also take away.",
     "Own answer": "The participant's answer on the five-point scale: 4 or 5 is noticed, 1 or 2 is not.",
     "Eye tracker": "Noticed if fixations inside the slot add up to half a second.",
     "Viewable": "Half of the slot was on screen for one unbroken second.",
@@ -52,9 +54,12 @@ def show_estimates(
     estimates: pd.DataFrame,
     simulated: bool = False,
     slot_names: Mapping[str, str] | None = None,
+    estimator: Estimator | None = None,
 ) -> None:
     """Each slot's estimate, or why there is none, beside its labels and plain measures."""
     table = slot_table(recording, estimates, slot_names)
+    if estimator and estimator.simulated:
+        table = table.assign(Model=estimator.title)
     columns = {name: st.column_config.Column(help=text) for name, text in HELP.items()}
     chance = next(iter(HELP))
     columns[chance] = st.column_config.ProgressColumn(

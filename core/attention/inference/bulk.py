@@ -43,7 +43,7 @@ def estimates_table(model: Model, recordings: list[Recording]) -> pd.DataFrame:
     slots, _ = estimate_valid(model, recordings)
     table = slots.round(DECIMALS)
     table.insert(list(table).index("basis"), "model", model.version)  # where scripts have always found it
-    return table
+    return table.assign(model_simulated=model.card.simulated)
 
 
 def write_estimates(

@@ -102,7 +102,7 @@ def restore(
     if about.model and about.model not in list_cards(store):
         remarks.append(
             f"Its estimates are kept. Their model, '{about.model}', is not in this store, "
-            "so the shipped one will score anything new."
+            "so if anything is added, the shipped one will score the whole study again."
         )
         about.model = ""
     with staging(store, about.model) as hidden:

@@ -16,6 +16,7 @@ from core.store.recordings import load_recordings
 from core.store.tables import recordings_table
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
+from core.workflows.estimators import estimator_of
 
 PART_EVENTS = 200_000
 Sink = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a file of the export by its name
@@ -38,6 +39,13 @@ EXCLUDED: Columns = {
 }
 # Scripts may count columns, so every released column keeps its place: a table's new ones go after this.
 SIMULATED: Columns = {"simulated": ("boolean", "A program made this row: it says nothing about real people.")}
+MODEL: Columns = {
+    "model_name": ("text", "The name of the model whose version is in the column `model`."),
+    "model_simulated": (
+        "boolean",
+        "The model learned from simulated data, and says nothing of people.",
+    ),
+}
 
 
 @dataclass
@@ -50,7 +58,11 @@ class Extract:
     @cached_property
     def recordings(self) -> pd.DataFrame:
         """`recordings_table`, read once so that every table of an export covers the same recordings."""
-        return recordings_table(self.store, self.study)
+        rows = recordings_table(self.store, self.study)
+        models = {version: estimator_of(self.store, self.study, version) for version in rows.model.unique()}
+        names = {version: model.name for version, model in models.items()}
+        simulated = [version for version, model in models.items() if model.simulated]
+        return rows.assign(model_name=rows.model.map(names), model_simulated=rows.model.isin(simulated))
 
     @cached_property
     def _by_name(self) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from core.recordings.recording import Kind
 from core.results.words import slot_title
 from core.store.tables import answers_table, participants_table, slots_table
 from core.studies.quality import FLAGS, INVALID
-from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
+from core.workflows.exports.extract import EXCLUDED, MODEL, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
 
 EVENT_NAMES = [kind.name.lower() for kind in Kind]
 _STATUS: Columns = {"status": ("text", "active, abandoned (silent for too long), finished or screened_out.")}
@@ -54,7 +54,7 @@ def _events(extract: Extract) -> Iterator[pd.DataFrame]:
 
 
 def _slots(extract: Extract) -> Iterator[pd.DataFrame]:
-    about = extract.recordings[["recording", "model", "excluded"]]
+    about = extract.recordings[["recording", "model", *MODEL, "excluded"]]
     for number, names in enumerate(chunks(about.recording, 1000)):
         slots = slots_table(extract.store, extract.study, names).merge(about.iloc[number * 1000 :][:1000])
         titles = {slot: slot_title(slot, extract.study.slot_names) for slot in slots.slot.unique()}
@@ -122,6 +122,7 @@ RECORDINGS = Table(
             "boolean",
             "The page was blurred except under a spotlight, so it has no estimates.",
         ),
+        **MODEL,
     },
     _recordings,
 )
@@ -197,6 +198,7 @@ SLOTS = Table(
             "text",
             "What the dashboard calls the slot: the researcher's name for it, if it has one.",
         ),
+        **MODEL,
     },
     _slots,
 )

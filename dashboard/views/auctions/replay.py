@@ -11,6 +11,7 @@ from core.auctions.schemes import SCHEMES
 from core.auctions.study import click_rate
 from core.base.plurals import counted
 from core.base.tables import to_csv
+from core.results.estimates import model_columns
 from core.workflows.sharing.auctions import require_clicks, shown_replay
 from dashboard.views.auctions.controls import Chosen
 from dashboard.views.auctions.source import AuctionSource, choose_source
@@ -56,7 +57,7 @@ def show(chosen: Chosen) -> None:
         st.dataframe(result.bills[:SHOWN_ROWS], hide_index=True, column_config=_columns())
         if len(result.bills) > SHOWN_ROWS:
             st.caption(f"The first {SHOWN_ROWS}. The download has them all.")
-        download(result.bills, "replay-impressions", simulated)
+        download(result.bills.assign(**model_columns(source.data)), "replay-impressions", simulated)
 
 
 def _bids(source: AuctionSource) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.base.errors import HeedlabError
 from core.results.data import Data
+from core.results.estimates import model_cautions, model_named
 from core.results.section import about_basis, few_people
 from core.results.summary import why_no_snapshot
 from core.results.words import kind_title
@@ -15,6 +16,7 @@ from core.workflows.auctions import choices, impressions
 from core.workflows.sharing.auctions import require_estimates
 from dashboard import context, widgets
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
+from dashboard.widgets import plain
 
 
 class NoAdsError(HeedlabError):
@@ -44,8 +46,9 @@ def choose_source() -> AuctionSource:
     require_estimates(selection.data, by_slot=False)
     if caution := few_people(ads.participant[ads.p_noticed.notna()].nunique()):
         st.warning(caution, icon=":material/group:")
-    for sentence in about_basis(selection.data, ads):
-        st.caption(sentence)
+    for caution in model_cautions(selection.data):
+        st.warning(caution, icon=":material/science:")
+    st.caption(plain(" ".join([*model_named(selection.data), *about_basis(selection.data, ads)])))
     return AuctionSource(study, ads, selection.data)
 
 
