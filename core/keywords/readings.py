@@ -98,4 +98,9 @@ class Readings:
         """For each reader, whether the pointer did more than cross the text on its way to Finish."""
         touched = np.count_nonzero(self.passes, axis=1)
         read = (self.dwell_s.sum(axis=1) >= MOVED_S) | (touched >= MOVED_SHARE * len(self.lengths))
-        return (read & (touched >= MOVED_WORDS)) | self.selections.any(axis=1)
+        return (read & (touched >= MOVED_WORDS)) | self.selections.any(axis=1) | self._read_by_spotlight()
+
+    def _read_by_spotlight(self) -> np.ndarray:
+        """For each reader, whether a spotlight rested on several words. One that is tapped has no dwell."""
+        counted = (stays.counted(DEFAULT_THRESHOLDS) for stays in self.stays)
+        return np.array([one.under_spotlight and len(set(one.word)) >= MOVED_WORDS for one in counted], bool)

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.recordings.recording import Recording, WordLayout
+from core.recordings.spotlight import spot_path
 from core.recordings.timeline import Timeline, timeline
 from core.recordings.words import words_pointed_at
 
@@ -84,6 +85,8 @@ def stays_of(recording: Recording, count: int, line: Timeline | None = None) -> 
         t, word = recording.passage.t, recording.passage.word
     else:
         line = line or timeline(recording)
+        if recording.spotlight:  # it stays on a word that was clicked or tapped, wherever the pointer goes
+            line = replace(line, cursor=spot_path(recording, line))
         spaced = replace(recording, words=tuple(map(_with_spaces, recording.words)))
         t, row, word, _ = words_pointed_at(spaced, line, count)
         word = np.where(line.focused[row], word, -1)

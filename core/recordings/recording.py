@@ -173,6 +173,7 @@ class Spotlight:
     softness: float  # the width of the rim around it, over which sharp faded into blurred
     blur: float  # the standard deviation of the Gaussian blur, as in CSS's blur()
     follows: Follows = "pointer"
+    fade: float = 0  # in percent, how far what was blurred was also faded towards white
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from core.recordings.timeline import Timeline, latest_rows, timeline
 PRESETS = {
     "mouseview": Spotlight(width=72, height=72, softness=24, blur=20),
     "bubbleview": Spotlight(width=60, height=60, softness=0, blur=30, follows="clicks"),
-    "motr": Spotlight(width=102, height=38, softness=3, blur=3.5),
+    "motr": Spotlight(width=102, height=38, softness=3, blur=3.5, fade=70),
 }
 
 SHORTEST_LOOK_MS = 100  # as for a fixation. A shorter gap between two spells on a slot does not end a look

@@ -8,11 +8,11 @@ from core.studies.parts import Part
 from core.studies.wording import Words
 
 PRESET_TITLES = {"mouseview": "MouseView.js", "bubbleview": "BubbleView", "motr": "MoTR"}
-LIMITS_PX = {"size": (20, 1000), "height": (20, 1000), "softness": (0, 200), "blur": (1, 100)}
+LIMITS = {"size": (20, 1000), "height": (20, 1000), "softness": (0, 200), "blur": (1, 100), "fade": (0, 100)}
 
 
 class SpotlightSetting(Part, frozen=True, kw_only=True):
-    """A preset, and whatever differs from it. The lengths are CSS pixels, as in `Spotlight`."""
+    """A preset, and whatever differs from it. The units are those of `Spotlight`."""
 
     short_for: ClassVar[str] = "preset"  # `spotlight: motr` sets just that
 
@@ -21,15 +21,14 @@ class SpotlightSetting(Part, frozen=True, kw_only=True):
     height: float | None = None
     softness: float | None = None
     blur: float | None = None
+    fade: float | None = None
     follows: Follows | None = None
 
     def __post_init__(self) -> None:
-        for name, (least, most) in LIMITS_PX.items():
+        for name, (least, most) in LIMITS.items():
             value = getattr(self, name)
             if value is not None and not least <= value <= most:
-                raise ValueError(
-                    f"A spotlight's {name} is from {least} to {most:,} pixels, and not {value:g}"
-                )
+                raise ValueError(f"A spotlight's {name} is from {least} to {most:,}, and not {value:g}")
 
     def resolved(self) -> Spotlight:
         """The spotlight that participants get."""
@@ -41,6 +40,7 @@ class SpotlightSetting(Part, frozen=True, kw_only=True):
             softness=usual.softness if self.softness is None else self.softness,
             blur=self.blur or usual.blur,
             follows=self.follows or usual.follows,
+            fade=usual.fade if self.fade is None else self.fade,
         )
 
 
@@ -59,7 +59,8 @@ def describe(setting: SpotlightSetting) -> str:
     place = "the last click or tap" if spotlight.follows == "clicks" else "the pointer or the last tap"
     edge = f"an edge that faded over {spotlight.softness:g} px" if spotlight.softness else "a hard edge"
     source = f", after {PRESET_TITLES[setting.preset]}" if spotlight == PRESETS[setting.preset] else ""
+    faded = f" and faded by {spotlight.fade:g}%" if spotlight.fade else ""
     return (
-        f"The page was blurred (Gaussian, SD {spotlight.blur:g} px) except in {shape} around {place}, "
+        f"The page was blurred (Gaussian, SD {spotlight.blur:g} px){faded} except in {shape} around {place}, "
         f"with {edge}{source}."
     )

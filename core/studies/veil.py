@@ -40,7 +40,8 @@ def veil_style(spotlight: Spotlight) -> str:
     mask = f"radial-gradient({across:g}px {down:g}px at {centre}, transparent 100%, #000 {1 + rim:.2%})"
     effects = f"backdrop-filter: blur({spotlight.blur:g}px)", f"mask-image: {mask}"
     # Safari needs the prefix for the blur before version 18, and Chrome for the mask before version 120.
-    return "pointer-events: none;" + "".join(f" -webkit-{effect}; {effect};" for effect in effects)
+    with_prefixes = " ".join(f"-webkit-{effect}; {effect};" for effect in effects)
+    return f"pointer-events: none; background: rgb(255 255 255 / {spotlight.fade:g}%); {with_prefixes}"
 
 
 def veil_settings(spotlight: Spotlight) -> dict[str, str]:

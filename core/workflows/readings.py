@@ -1,6 +1,6 @@
 """Reading a study's texts, each with its readers, out of the store."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
 from core.studies.texts import Text
 
+Wording = tuple[str, TextPage, pd.DataFrame]  # a text's name, its page, and the rows of those who read it
 _STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
 
@@ -42,7 +43,7 @@ def load_texts(
         for row, state in enumerate(_states(text.readers, text.text))
     }
     texts, problems, done = [], [], 0
-    for name, page, readers in wordings(store, study, table):
+    for name, page, readers in _by_spotlight(wordings(store, study, table)):
         try:
             text = page.prepared()
             document = document_of(text, page.language)
@@ -68,7 +69,7 @@ def has_texts(store: Store, study: Study) -> bool:
     return any(name.startswith(PASSAGE_PREFIX) for name in spellings_in(store, study)["stimulus"])
 
 
-def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[str, TextPage, pd.DataFrame]]:
+def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[Wording]:
     """Each wording of a text, named, with the rows of those who read it. The newest come first."""
     if study.design_id is None:
         imported = table.recording[table.stimulus.str.startswith(PASSAGE_PREFIX)]
@@ -92,13 +93,25 @@ def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[tuple[
             yield f"{page.name} (earlier wording {older})" if older else page.name, page, readers
 
 
+def _by_spotlight(texts: Iterable[Wording]) -> Iterator[Wording]:
+    """A text that some read under a spotlight and some without is two, as their times differ in kind."""
+    for name, page, readers in texts:
+        is_under = readers.under_spotlight == 1
+        if is_under.any() and not is_under.all():
+            yield name, page, readers[~is_under]
+            yield f"{name} (spotlight)", page, readers[is_under]
+        else:
+            yield name, page, readers
+
+
 def _with_answers(table: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     columns = {}
     for key, questions in (("participant", TRAITS), ("recording", ANSWERS)):
         for question in questions:
             given = answers[answers.question == question].drop_duplicates(key).dropna(subset=key)
             columns[question] = given.set_index(key).value.reindex(table[key]).fillna("").to_numpy()
-    return table[[*_STATE, "participant", "stimulus", "condition", "design_id"]].assign(**columns)
+    about = ["participant", "stimulus", "condition", "design_id", "under_spotlight"]
+    return table[[*_STATE, *about]].assign(**columns)
 
 
 def _states(readers: pd.DataFrame, text: Text) -> Iterator[tuple[object, ...]]:

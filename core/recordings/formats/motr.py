@@ -23,9 +23,10 @@ from core.recordings.formats.folder import File, Folder
 from core.recordings.formats.motr_positions import on_page
 from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport
 from core.recordings.formats.spellings import as_name
-from core.recordings.recording import PASSAGE_PREFIX, Events, Kind, Passage, Recording, Spotlight, WordLayout
+from core.recordings.recording import PASSAGE_PREFIX, Events, Kind, Passage, Recording, WordLayout
+from core.recordings.spotlight import PRESETS
 
-SPOTLIGHT = Spotlight(width=102, height=38, softness=3, blur=3.5)  # as MoTR comes; its files do not say
+SPOTLIGHT = PRESETS["motr"]  # as MoTR comes; its files do not say
 MAX_WORDS = 50_000  # in a passage
 MAX_READING_MS = 24 * 3600 * 1000
 RESTART_MS = 1000  # a clock that goes back this far, in rows that are otherwise in order, began a new reading
