@@ -14,17 +14,21 @@ from typing import Literal
 import msgspec
 import psutil
 
+from core.attention.models.settings import weights_file
 from core.attention.training.papers import GridPlan, entries
 from core.attention.training.recipes import Recipe
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
 from core.store.database import Store
+from core.store.models import model_added_at
 from core.store.studies import get_study
 from core.studies.study import Study
 from core.workflows.library import check_name
 
 NICENESS = 10
+FILE_TIME_STEP_S = 2  # the coarsest that a file system keeps the time of a file
 REQUEST_FILE, STATUS_FILE, PID_FILE, LOG_FILE = "request.json", "status.json", "pid", "log.txt"
+KEPT_AS = "Kept as "  # begins the last step of a job that trained a model; the model's name follows
 _starting = threading.Lock()
 
 
@@ -36,10 +40,7 @@ class Request(msgspec.Struct, frozen=True):
     name: str = ""
     plan: GridPlan | None = None
     study_created_at: float | None = None  # set when the job starts; earlier releases did not
-
-    def is_about(self, study: Study) -> bool:
-        """Whether this is the job's study, and not one that has since taken its name."""
-        return study.name == self.study and self.study_created_at in (None, study.created_at)
+    comparison: str = ""  # the folder of the comparison whose winner this trains, if any
 
 
 class Status(msgspec.Struct, frozen=True):
@@ -48,6 +49,7 @@ class Status(msgspec.Struct, frozen=True):
     step: str = "Starting"  # or why it failed
     curves_of: str = ""  # the latest step that had epochs
     curves: list[dict[str, float]] = []
+    kept_at: float | None = None  # when its model entered the store; earlier releases did not say
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,42 @@ class Job:
     request: Request
     status: Status
 
+    @property
+    def started_at(self) -> float:
+        """When it was first started, in seconds since 1970."""
+        return int(self.folder.name) / 1e9
+
+    def is_about(self, study: Study) -> bool:
+        """Whether this is the job's study, and not one that has since taken its name."""
+        if study.name != self.request.study:
+            return False
+        if self.request.study_created_at is None:
+            return study.created_at <= self.started_at
+        return study.created_at == self.request.study_created_at
+
+    @property
+    def model_name(self) -> str:
+        """The name under which it kept a model, or "" if it kept none."""
+        return self.status.step.removeprefix(KEPT_AS) if self.status.step.startswith(KEPT_AS) else ""
+
+
+def model_is_kept(store: Store, job: Job) -> bool:
+    """Whether the model that the job trained is still in the store, and not another of the same name."""
+    added_at = model_added_at(store, job.model_name)
+    if added_at is None:
+        return False
+    if job.status.kept_at is None:
+        return added_at <= (job.folder / STATUS_FILE).stat().st_mtime + FILE_TIME_STEP_S
+    return added_at == job.status.kept_at
+
 
 def start_job(store: Store, request: Request) -> Path:
-    for recipe in (
-        [request.recipe] if request.recipe else [e.recipe for e in entries(request.plan or GridPlan())]
-    ):
-        recipe.candidate()
+    """Check the request, start its process, and give the job's folder."""
+    recipes = [request.recipe] if request.recipe else [e.recipe for e in entries(request.plan or GridPlan())]
+    for recipe in recipes:
+        settings = recipe.candidate().settings
+        if "weights" in settings:  # the job runs on this machine, so its file must be here
+            weights_file(str(settings["weights"]))
     if request.recipe:
         check_name(store, request.name)
     request = msgspec.structs.replace(request, study_created_at=get_study(store, request.study).created_at)
@@ -74,7 +106,7 @@ def start_job(store: Store, request: Request) -> Path:
 
 
 def resume_job(store: Store, job: Job) -> None:
-    """Run it again. A grid goes on from the fits that it saved."""
+    """Run it again. A grid keeps the fits that it saved, and makes those that it lacks or that failed."""
     with _starting:
         _require_idle(store)
         _launch(store, job.folder, job.request)
@@ -112,6 +144,13 @@ def cancel_job(job: Job) -> None:
 def remove_job(job: Job) -> None:
     cancel_job(job)
     shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def remove_jobs_of(store: Store, study: Study) -> None:
+    """End and remove a study's jobs. The models that they trained stay."""
+    for job in list_jobs(store):
+        if job.is_about(study):
+            remove_job(job)
 
 
 def write_status(folder: Path, status: Status) -> None:

@@ -15,8 +15,9 @@ from core.attention.training.grid import run_grid
 from core.attention.training.train import train
 from core.base.errors import HeedlabError
 from core.store.database import Store
+from core.store.models import model_added_at
 from core.store.studies import get_study
-from core.workflows.jobs import LOG_FILE, REQUEST_FILE, Request, Status, write_status
+from core.workflows.jobs import KEPT_AS, LOG_FILE, REQUEST_FILE, Job, Request, Status, write_status
 from core.workflows.library import add_model, free_name
 from core.workflows.sources import study_source
 
@@ -30,9 +31,8 @@ def work(folder: Path) -> None:
     def watch(share: float, step: str, curves: Mapping[str, float]) -> None:
         nonlocal status, written
         if epoch := {name: float(value) for name, value in curves.items() if math.isfinite(value)}:
-            status = replace(
-                status, curves_of=step, curves=[*status.curves * (step == status.curves_of), epoch]
-            )
+            earlier = status.curves if step == status.curves_of else []
+            status = replace(status, curves_of=step, curves=[*earlier, epoch])
         is_news = step != status.step
         status = replace(status, share=float(share), step=step)
         if is_news or time.monotonic() - written > WRITE_EVERY_S:
@@ -43,14 +43,15 @@ def work(folder: Path) -> None:
         watch(0, "Reading the study", {})
         store = Store(folder.parent.parent, os.environ.get("HEEDLAB_DATABASE") or None)
         study = get_study(store, request.study)
-        if not request.is_about(study):
+        if not Job(folder, request, status).is_about(study):
             raise HeedlabError(f"The study was deleted, and '{study.name}' is now another. Start a new job.")
         source = study_source(store, study)
         if request.recipe:
             model = train(source, request.recipe, watch=watch)
             name = free_name(store, request.name)
             add_model(store, name, model)
-            step = f"Kept as {name}"
+            step = KEPT_AS + name
+            status = replace(status, kept_at=model_added_at(store, name))
         elif request.plan:
             run_grid(source, request.plan, folder, watch=watch)
             step = "Compared"

@@ -9,14 +9,33 @@ from functools import partial
 import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
-from core.attention.models.settings import flag, number
+from core.attention.models.settings import choice, flag, number, numbers
 from core.attention.models.tuning import TrainingRows, tuning_pairs
-from core.attention.representations.images import HEIGHT, draw_each, shrink
+from core.attention.representations.images import ENCODINGS, HEIGHT, draw_each, shrink
+
+BOUNDS = {
+    "size": (64, HEIGHT),
+    "batch_size": (2, 4096),
+    "finder_steps": (5, 10000),
+    "epochs": (1, 10000),
+    "patience": (0, 10000),
+    "cycle_epochs": (0, 10000),
+}
+
+
+def _checked(settings: Settings) -> Settings:
+    """The settings, each within its bounds. `learning_rate` is None where it is to be found."""
+    find_rate = settings["learning_rate"] == "find"
+    return numbers(settings, BOUNDS) | {
+        "learning_rate": None if find_rate else number(settings, "learning_rate", 1e-9, 1.0),
+        "encoding": choice(settings, "encoding", ENCODINGS),
+        "placeholder": flag(settings, "placeholder"),
+    }
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
     """Draw each slot's `image`, as uint8 [slots, size, size, 3]. With no placeholder, slots share one."""
-    size, placeholder = number(settings, "size", 64, HEIGHT), flag(settings, "placeholder")
+    size, placeholder = number(settings, "size", *BOUNDS["size"]), flag(settings, "placeholder")
     images = np.empty((sum(len(example.slots) for example in examples), size, size, 3), np.uint8)
     at = 0
     for example in examples:
@@ -37,13 +56,12 @@ def fit(name: str, train: Labelled, validation: Labelled | None, settings: Setti
     def as_rows(part: Labelled) -> TrainingRows:
         return TrainingRows.of(encode(part.examples, settings)["image"], part.labels)
 
-    batch_size, steps = number(settings, "batch_size", 2, 4096), number(settings, "finder_steps", 5, 10000)
-    epochs, patience = number(settings, "epochs", 1, 10000), number(settings, "patience", 0, 10000)
-    cycle_epochs = number(settings, "cycle_epochs", 0, 10000)
-    rate = None if settings["learning_rate"] == "find" else number(settings, "learning_rate", 1e-9, 1.0)
+    given = _checked(settings)
+    batch_size, steps, epochs = given["batch_size"], given["finder_steps"], given["epochs"]
+    rate = given["learning_rate"]
 
     [(learn, judge)] = tuning_pairs(as_rows(train), train, validation, as_rows, 1, run.seed)
-    if not flag(settings, "placeholder"):
+    if not given["placeholder"]:
         learn, judge = learn.merged(), judge.merged()
     with loop.seeded(run.seed, run.device):
         network = networks.Convolutional(weights.backbone(name, str(settings["weights"])), name)
@@ -51,7 +69,9 @@ def fit(name: str, train: Labelled, validation: Labelled | None, settings: Setti
         rate = rate or loop.find_learning_rate(
             network, learn, batch_size, steps, run.device, lambda share, _: run.report(finding * share, {})
         )
-        plan = loop.Schedule(rate, batch_size, epochs, patience, "validation_auc", cycle_epochs)
+        plan = loop.Schedule(
+            rate, batch_size, epochs, given["patience"], "validation_auc", given["cycle_epochs"]
+        )
         outcome = loop.train(
             network,
             learn,
@@ -83,6 +103,7 @@ def _family(name: str, title: str, batch_size: int) -> Family:
         encode=encode,
         fit=partial(fit, name),
         presets={"representations": preset},
+        check=_checked,
         needs_box=lambda settings: flag(settings, "placeholder"),
         needs_torch=True,
         batch=32,

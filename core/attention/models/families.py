@@ -46,7 +46,7 @@ def require_trainable(name: str) -> None:
 
 
 def settings_for(name: str, preset: str = "", changes: Settings | None = None) -> dict[str, Any]:
-    """A family's preset, by default its first, with some settings changed."""
+    """A family's preset, by default its first, with some settings changed. A wrong value is refused."""
     presets = get_family(name).presets
     if preset and preset not in presets:
         raise HeedlabError(f"'{name}' has no preset '{preset}'. It has: {', '.join(presets) or 'none'}.")
@@ -55,6 +55,7 @@ def settings_for(name: str, preset: str = "", changes: Settings | None = None) -
         if key not in settings:
             raise HeedlabError(f"'{name}' has no setting '{key}'. It has: {', '.join(settings) or 'none'}.")
         settings[key] = value
+    get_family(name).check(settings)
     return settings
 
 

@@ -110,6 +110,8 @@ class Family:
     # the training part, by participant.
     fit: Callable[[Labelled, Labelled | None, Settings, Run], Fitted]
     presets: Mapping[str, Settings] = field(default_factory=dict)  # by name; the first is the default
+    # Raises a HeedlabError that names any setting which `fit` or `encode` would refuse. It imports no torch.
+    check: Callable[[Settings], object] = lambda settings: None
     needs_box: Callable[[Settings], bool] = lambda settings: True
     needs_cursor: bool = True  # false if its graphs also give an estimate from exposure alone
     needs_torch: bool = False

@@ -5,12 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
-from core.attention.models.settings import number
+from core.attention.models.settings import numbers
 from core.attention.models.tuning import TrainingRows
 from core.attention.representations.interactions import INTERACTIONS, interactions
 from core.recordings.timeline import timeline
 
 _COLUMNS = [INTERACTIONS.index(name) for name in ("dwell_s", "clicks_inside", "hovers")]
+BOUNDS: dict[str, tuple[float, float]] = {
+    "units": (1, 2048),
+    "dropout": (0.0, 0.95),
+    "learning_rate": (1e-9, 1.0),
+    "batch_size": (1, 65536),
+    "epochs": (1, 10000),
+}
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
@@ -29,15 +36,11 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
     def as_rows(part: Labelled) -> TrainingRows:
         return TrainingRows.of(encode(part.examples, settings)["features"], part.labels)
 
-    units, dropout = number(settings, "units", 1, 2048), number(settings, "dropout", 0.0, 0.95)
-    plan = loop.Schedule(
-        learning_rate=number(settings, "learning_rate", 1e-9, 1.0),
-        batch_size=number(settings, "batch_size", 1, 65536),
-        epochs=number(settings, "epochs", 1, 10000),
-    )
+    given = numbers(settings, BOUNDS)
+    plan = loop.Schedule(given["learning_rate"], given["batch_size"], given["epochs"])
     rows, held = as_rows(train), None if validation is None else as_rows(validation)
     with loop.seeded(run.seed, run.device):
-        network = networks.feed_forward(rows.inputs, units, dropout)
+        network = networks.feed_forward(rows.inputs, given["units"], given["dropout"])
         loop.train(network, rows, held, plan, run.device, run.report)
     return loop.export(network, "features", rows.inputs, settings)
 
@@ -57,6 +60,7 @@ FAMILIES = {
                 "epochs": 50,
             }
         },
+        check=lambda settings: numbers(settings, BOUNDS),
         needs_torch=True,
     )
 }

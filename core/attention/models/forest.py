@@ -70,16 +70,24 @@ def _brier_scores(
     return np.array([np.mean((votes[size - 1] / size - judge.labels) ** 2) for size in sizes])
 
 
+def _checked(settings: Settings) -> Settings:
+    """The settings as numbers within their bounds. Those that are searched are lists."""
+    return {
+        "trees": candidates(settings, "trees", 1, 5000),
+        "features": candidates(settings, "features", 0.001, 1.0),
+        "epsilon": candidates(settings, "epsilon", 0.0, 1.0),
+        "folds": number(settings, "folds", 1, 20),
+        "correlation": number(settings, "correlation", 0.0, 1.0),
+    }
+
+
 def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: Run) -> Fitted:
     """Prune, scale to [0, 1], search the grid for the lowest Brier score, and grow the winner."""
-    sizes, folds = candidates(settings, "trees", 1, 5000), number(settings, "folds", 1, 20)
-    grid = list(
-        product(candidates(settings, "features", 0.001, 1.0), candidates(settings, "epsilon", 0.0, 1.0))
-    )
-    correlation = number(settings, "correlation", 0.0, 1.0)
+    given = _checked(settings)
+    sizes, grid = given["trees"], list(product(given["features"], given["epsilon"]))
 
     table = features(train.examples)
-    kept = prune(table, correlation)
+    kept = prune(table, given["correlation"])
     if not len(kept):
         raise HeedlabError("The forest has nothing to learn from: every slot has the same features.")
     low, scale = table[:, kept].min(axis=0), 1 / np.maximum(np.ptp(table[:, kept], axis=0), np.float32(1e-30))
@@ -95,7 +103,7 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
             train,
             validation,
             lambda part: TrainingRows.of(scaled(features(part.examples)), part.labels),
-            folds,
+            given["folds"],
             run.seed,
         )
         attempts = [(*point, pair) for point in grid for pair in pairs]
@@ -154,6 +162,7 @@ FAMILIES = {
         inputs=f"{len(NAMES)} features of the cursor's path and of its relation to the slot, before pruning",
         encode=encode,
         fit=fit,
+        check=_checked,
         presets={
             "pay-per-attention": {
                 "correlation": 0.8,

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
-from core.attention.models.settings import candidates, flag, number
+from core.attention.models.settings import candidates, flag, number, numbers
 from core.attention.models.tuning import TrainingRows, tuning_pairs
 from core.attention.representations.series import LENGTH, series, series_boxes
 
@@ -51,11 +51,24 @@ _SEARCHED = {
     "learning_rate": (1e-9, 1.0),
     "batch_size": (1, 65536),
 }
+_BOUNDS = {
+    "length": (1, 5000),
+    "trials": (1, 1000),
+    "folds": (1, 20),
+    "epochs": (1, 10000),
+    "patience": (0, 10000),
+}
+
+
+def _checked(settings: Settings) -> Settings:
+    """The settings as numbers within their bounds. Those that are searched are lists."""
+    searched = {name: candidates(settings, name, *bounds) for name, bounds in _SEARCHED.items()}
+    return numbers(settings, _BOUNDS) | searched | {"box": flag(settings, "box")}
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
     """The path as `series`, [slots, length, 2]. With `box`, every step also holds the slot's four sides."""
-    length, boxed = number(settings, "length", 1, 5000), flag(settings, "box")
+    length, boxed = number(settings, "length", *_BOUNDS["length"]), flag(settings, "box")
     steps = np.empty((sum(len(example.slots) for example in examples), length, 6 if boxed else 2), np.float32)
     at = 0
     for example in examples:
@@ -70,7 +83,7 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
 def draw_trials(settings: Settings, seed: int) -> list[dict[str, Any]]:
     """Random combinations, in which no value of a setting comes up again before all the others have."""
     ranges = {name: candidates(settings, name, *bounds) for name, bounds in _SEARCHED.items()}
-    trials, random = number(settings, "trials", 1, 1000), np.random.default_rng(seed)
+    trials, random = number(settings, "trials", *_BOUNDS["trials"]), np.random.default_rng(seed)
     columns = [
         [values[at] for _ in range(math.ceil(trials / len(values))) for at in random.permutation(len(values))]
         for values in ranges.values()
@@ -126,8 +139,8 @@ def fit(cell: str, train: Labelled, validation: Labelled | None, settings: Setti
     def as_rows(part: Labelled) -> TrainingRows:
         return TrainingRows.of(encode(part.examples, settings)["series"], part.labels)
 
-    choices, folds = draw_trials(settings, run.seed), number(settings, "folds", 1, 20)
-    epochs, patience = number(settings, "epochs", 1, 10000), number(settings, "patience", 0, 10000)
+    given, choices = _checked(settings), draw_trials(settings, run.seed)
+    folds, epochs, patience = given["folds"], given["epochs"], given["patience"]
     rows = as_rows(train)
     held = None if validation is None else as_rows(validation).merged()
     final = _Attempt(cell, choices[0], rows.merged(), held, epochs, patience, run.seed, run.device)
@@ -162,6 +175,7 @@ def _family(cell: str, title: str, default: str) -> Family:
         encode=encode,
         fit=partial(fit, cell),
         presets={default: PRESETS[default]} | PRESETS,
+        check=_checked,
         needs_box=lambda settings: flag(settings, "box"),
         needs_torch=True,
     )

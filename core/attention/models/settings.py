@@ -1,5 +1,7 @@
 """Reads a family's settings, which users type, and names the one that is wrong."""
 
+from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from core.attention.models.family import Settings
@@ -20,6 +22,19 @@ def number(settings: Settings, name: str, low: float, high: float) -> Any:
     return _checked(name, settings[name], low, high)
 
 
+def numbers(settings: Settings, bounds: Mapping[str, tuple[float, float]]) -> dict[str, Any]:
+    """Each setting that `bounds` names, checked as `number` does."""
+    return {name: number(settings, name, low, high) for name, (low, high) in bounds.items()}
+
+
+def choice(settings: Settings, name: str, allowed: Collection[str]) -> str:
+    """The setting `name`, checked to be one of the allowed words."""
+    value = settings[name]
+    if not isinstance(value, str) or value not in allowed:
+        raise HeedlabError(f"The setting `{name}` must be one of {', '.join(allowed)}, not {value!r}.")
+    return value
+
+
 def candidates(settings: Settings, name: str, low: float, high: float) -> list[Any]:
     """The values that a search may try: the setting is one number or a list of them."""
     given = settings[name]
@@ -32,3 +47,15 @@ def flag(settings: Settings, name: str) -> bool:
     if settings[name] not in (True, False):
         raise HeedlabError(f"The setting `{name}` must be true or false, not {settings[name]!r}.")
     return bool(settings[name])
+
+
+def weights_file(weights: str) -> Path | None:
+    """The file that the setting `weights` names, checked to be on this machine; None if it names no file."""
+    if weights in ("imagenet", "random"):
+        return None
+    path = Path(weights).expanduser()
+    if not path.is_file():
+        raise HeedlabError(
+            f"There is no file of weights at {path}. The setting `weights` is `imagenet`, `random` or a path."
+        )
+    return path

@@ -6,6 +6,7 @@ import torch
 from torch import nn
 from torchvision import models
 
+from core.attention.models.settings import weights_file
 from core.base.errors import HeedlabError
 
 _TORCHVISION = {"alexnet": "alexnet", "squeezenet": "squeezenet1_1", "resnet50": "resnet50", "vgg19": "vgg19"}
@@ -18,7 +19,8 @@ def backbone(name: str, weights: str) -> nn.Module:
     """A torchvision network with `imagenet` or `random` weights, or those in a file. Nothing falls back."""
     if weights == "random":
         return models.get_model(_TORCHVISION[name])
-    state = _download(name) if weights == "imagenet" else _read(Path(weights).expanduser())
+    file = weights_file(weights)
+    state = _read(file) if file else _download(name)
     with torch.device("meta"):  # spares drawing millions of random weights only to replace them
         network = models.get_model(_TORCHVISION[name])
     given = {_renamed(key): values for key, values in state.items()}
@@ -61,10 +63,6 @@ def _download(name: str) -> dict:
 
 def _read(path: Path) -> dict:
     """Read a file of weights with torch's restricted reader, which refuses a file that holds code."""
-    if not path.is_file():
-        raise HeedlabError(
-            f"There is no file of weights at {path}. The setting `weights` is `imagenet`, `random` or a path."
-        )
     from safetensors.torch import load_file
 
     try:

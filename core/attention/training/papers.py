@@ -49,6 +49,10 @@ class GridPlan(msgspec.Struct, frozen=True, kw_only=True):
     split: str = ""
     seed: int = 0
 
+    def changed_settings(self) -> str:
+        """The changes as they are typed, such as `epochs=5 box=false,true`."""
+        return " ".join(f"{name}={','.join(map(spell, values))}" for name, values in self.changes.items())
+
 
 @dataclass(frozen=True, eq=False)
 class GridEntry:
@@ -82,10 +86,10 @@ def entries(plan: GridPlan) -> list[GridEntry]:
             axes |= {name: plan.changes[key] for key, name in asked.items()}
             for values in product(*axes.values()):
                 changes = dict(zip(axes, values, strict=True))
+                settings_for(family, preset, changes)  # refuses a wrong value before anything is fitted
                 varied = {name: spell(changes[name]) for name in axes if name in AXES or len(axes[name]) > 1}
-                words = [paper] * bool(plan.split and len(homes) > 1) + [
-                    f"{k}={v}" for k, v in varied.items()
-                ]
+                words = [paper] if plan.split and len(homes) > 1 else []
+                words += [f"{name}={value}" for name, value in varied.items()]
                 recipe = Recipe(
                     family=family,
                     preset=preset,

@@ -29,6 +29,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         settings = settings_for(self.family, self.preset, self.changes)
         return Candidate(get_family(self.family).title, self.family, settings)
 
+    def changed_settings(self) -> str:
+        """The changes as they are typed, such as `epochs=5 box=true`."""
+        return " ".join(f"{name}={spell(value)}" for name, value in self.changes.items())
+
     def options(self) -> str:
         """The recipe as options of the command, without those that are at their default."""
         words = []

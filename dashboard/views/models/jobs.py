@@ -27,7 +27,7 @@ def ended_jobs(study: Study, grids: bool) -> list[Job]:
     return [
         job
         for job in jobs.list_jobs(context.store())
-        if job.status.state != "running" and job.request.is_about(study) and bool(job.request.plan) == grids
+        if job.status.state != "running" and job.is_about(study) and bool(job.request.plan) == grids
     ]
 
 

@@ -1,3 +1,5 @@
+import time
+
 import psutil
 import pytest
 
@@ -51,8 +53,14 @@ def test_a_job_that_dies_or_fails_says_so_and_keeps_no_model(store):
 
 
 def test_a_bad_request_starts_nothing(store):
-    for request in (Request("s", Recipe(family="svm"), "m"), Request("s", Recipe(), "shipped")):
-        with pytest.raises(HeedlabError):
+    for request, cause in (
+        (Request("s", Recipe(family="svm"), "m"), "no family"),
+        (Request("s", Recipe(), "shipped"), "already a model"),
+        (Request("s", Recipe(family="gru", changes={"epochs": 0}), "m"), "`epochs`"),
+        (Request("s", Recipe(family="vgg19", changes={"weights": "absent.pth"}), "m"), "no file of weights"),
+        (Request("s", plan=GridPlan(changes={"encoding": ["heatmap", "haetmap"]})), "`encoding`"),
+    ):
+        with pytest.raises(HeedlabError, match=cause):
             jobs.start_job(store, request)
     assert jobs.list_jobs(store) == []
 
@@ -65,3 +73,10 @@ def test_a_job_never_goes_on_with_another_study_of_the_same_name(store):
     work(folder)
     assert "'s' is now another" in jobs.read_job(folder).status.step
     assert list(library.list_cards(store)) == ["shipped"]
+
+
+def test_a_job_of_an_earlier_release_belongs_to_no_study_made_after_it(store, study):
+    job = jobs.Job(store.folder / "jobs" / str(time.time_ns()), Request("s"), jobs.Status("done"))
+    assert job.is_about(study)
+    delete_study(store, study)
+    assert not job.is_about(add_study(store, "s", people(2)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.attention.models.default.pairs import feeds_of, slot_pairs
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
-from core.attention.models.settings import number
+from core.attention.models.settings import number, numbers
 
 DEFAULTS = {"members": 5, "units": [32, 16], "updates": 800, "rate": 0.005, "decay": 0.25, "noise": 0.4}
 BOUNDS: dict[str, tuple[float, float]] = {
@@ -42,7 +42,7 @@ def _checked(settings: Settings) -> Settings:
     """The settings as numbers within their bounds. `units` is the width of each hidden layer."""
     units = settings["units"] if isinstance(settings["units"], list) else [settings["units"]]
     layers = [number({"units": width}, "units", 1, 256) for width in units or [units]]
-    return {name: number(settings, name, *bounds) for name, bounds in BOUNDS.items()} | {"units": layers}
+    return numbers(settings, BOUNDS) | {"units": layers}
 
 
 FAMILY = Family(
@@ -51,6 +51,7 @@ FAMILY = Family(
     encode=encode,
     fit=fit,
     presets={"default": DEFAULTS},
+    check=_checked,
     needs_cursor=False,
     batch=32,
 )
