@@ -1,6 +1,7 @@
 """One recording in each form that the papers' models read. The Recording page embeds it."""
 
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image
 from core.attention.models.family import Example
 from core.attention.representations import features, images, series
 from core.attention.representations.aggregates import AGGREGATES
+from core.base.plurals import counted
 from core.recordings.measures import has_box
 from core.recordings.polling import POLL_MS, poll
 from core.recordings.recording import Recording, is_ad
@@ -33,8 +35,8 @@ def show_gallery(recording: Recording, simulated: bool = False) -> None:
         st.info("The cursor never moved in this recording, so there is no path to show a model.")
         return
     st.caption(
-        f"These models do not see the page's content, only the cursor's path: here {len(path):,} "
-        f"position{'' if len(path) == 1 else 's'}, at most one for every {POLL_MS} ms. "
+        f"These models do not see the page's content, only the cursor's path: here "
+        f"{counted(len(path), 'position')}, at most one for every {POLL_MS} ms. "
         "Each kind reads it in one of three forms."
     )
     slot = _choose_slot(recording)
@@ -61,6 +63,12 @@ def _choose_slot(recording: Recording) -> int | None:
         help="A slot is a named box on the page, such as an ad. Images and features are made for each one.",
     )
     return names.index(chosen)
+
+
+def download_name(recording: Recording, slot: int | None, content: str) -> str:
+    """A file's name, with no ending, that says which recording and slot it is of: `p1-ad-0-images`."""
+    words = [recording.name, "" if slot is None else recording.slots.names[slot], content]
+    return re.sub(r"[\W_]+", "-", " ".join(words)).strip("-")
 
 
 def _png(image: Image.Image) -> bytes:
@@ -96,7 +104,7 @@ def _show_images(recording: Recording, slot: int | None, simulated: bool) -> Non
     st.download_button(
         "Download the images",
         lambda: images_archive(recording, slot),
-        "images-simulated.zip" if simulated else "images.zip",
+        download_name(recording, slot, "images-simulated" if simulated else "images") + ".zip",
         "application/zip",
         icon=":material/download:",
         type="tertiary",
@@ -119,7 +127,7 @@ def _show_series(recording: Recording, count: int, simulated: bool) -> None:
         figure.update_yaxes(autorange="reversed" if values is y else True)
         with column:
             widgets.chart(figure, key=f"gallery-{title}")
-    widgets.download(steps, "series", simulated)
+    widgets.download(steps, download_name(recording, None, "series"), simulated)
 
 
 def _show_features(recording: Recording, slot: int | None, simulated: bool) -> None:
@@ -135,7 +143,7 @@ def _show_features(recording: Recording, slot: int | None, simulated: bool) -> N
     )
     widgets.table(
         pd.DataFrame({"feature": features.NAMES[:single], "value": values[:single]}),
-        "features",
+        download_name(recording, slot, "features"),
         simulated=simulated,
     )
     st.caption(
@@ -147,4 +155,6 @@ def _show_features(recording: Recording, slot: int | None, simulated: bool) -> N
     summed = pd.DataFrame(
         values[single:].reshape(len(signals), -1), pd.Index(signals, name="signal"), AGGREGATES
     )
-    widgets.table(summed.reset_index(), "aggregate-features", simulated=simulated)
+    widgets.table(
+        summed.reset_index(), download_name(recording, slot, "aggregate-features"), simulated=simulated
+    )

@@ -1,11 +1,12 @@
 import io
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 from streamlit.testing.v1 import AppTest
 
-from dashboard.views.gallery import images_archive
+from dashboard.views.gallery import download_name, images_archive
 from tests.core.attention.representations.paths import recording_of
 
 MOVES = [(0, 100, 100), (200, 500, 100), (400, 550, 150), (1400, 100, 600)]
@@ -48,3 +49,9 @@ def test_without_movement_it_says_so():
 def test_the_download_holds_all_ten_images_at_full_size():
     archive = zipfile.ZipFile(io.BytesIO(images_archive(recording_of(MOVES, SLOTS), 1)))
     assert [Image.open(archive.open(name)).size for name in archive.namelist()] == [(1280, 900)] * 10
+
+
+def test_a_download_is_named_after_its_recording_and_slot():
+    recording = replace(recording_of(MOVES, SLOTS), name='../José "2"/b')
+    assert download_name(recording, 1, "images") == "José-2-b-ad-0-images"
+    assert download_name(recording, None, "series") == "José-2-b-series"
