@@ -1,6 +1,7 @@
-"""The default model out of fold on AdSERP: under other set-ups, by ad format, on a placebo, and its map.
+"""The default model out of fold on AdSERP: under other set-ups, on the people kept out, and its map.
 
-The folds and fits are those of `heedlab evaluate`. Each fold's model meets only its test participants.
+The folds and fits are those of `heedlab evaluate`, which gives the seconds by format and the placebo test.
+Each fold's model meets only its test participants, and the folds are pooled.
 """
 
 from collections import defaultdict
@@ -23,15 +24,12 @@ from core.attention.training.fitting import fit_model
 from core.attention.training.recipes import Recipe
 from core.attention.training.splits import TEST
 from core.recordings.formats import read_recordings
-from core.recordings.labels.eye import eye_labels
-from core.recordings.recording import Kind, Recording, Slots, is_ad, slot_kind
+from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
 
 CELL_PX = 20
 EYE_BLUR_PX = 40
 BLURS_PX = (40, 80, 120, 160, 240)
-RIGHT_AD = "dd_right:0"
-MEDIAN_RIGHT_AD_BOX = (891, 176, 1136, 1410)
 
 
 def without_gap(recording: Recording) -> Recording:
@@ -89,20 +87,6 @@ def map_scores(model: Model, recording: Recording) -> dict[str, list[float]]:
     }
 
 
-def right_hand_ad(model: Model, recording: Recording) -> dict[str, object]:
-    """The estimates for the page's right-hand ad or, where it has none, for a slot over blank margin."""
-    real = RIGHT_AD in recording.slots.names
-    box = recording.slots.boxes[0, recording.slots.names.index(RIGHT_AD)] if real else MEDIAN_RIGHT_AD_BOX
-    marked = replace(recording, slots=Slots.fixed({RIGHT_AD: box}))
-    p_noticed, _, p_exposure = predict(model, [Example(marked, np.arange(1))])[:, 0]
-    return {
-        "slot": "a real right-hand ad" if real else "blank margin",
-        "eye tracker": eye_labels(marked)[0],
-        "estimate": p_noticed,
-        "exposure alone": p_exposure,
-    }
-
-
 def _row(name: str, rows: pd.DataFrame) -> None:
     slots, ads = (summarise("", "", part).figures for part in (rows, rows[rows.is_ad]))
     auc = slots["auc"]
@@ -117,7 +101,7 @@ def main() -> None:
         print("Skipped: the default model's benchmark needs ../shared/data/adserp.")
         return
     dataset = make_dataset(read_recordings(ADSERP))
-    table, maps, right_ads = dataset.table, defaultdict(list), []
+    table, maps = dataset.table, defaultdict(list)
     numbers = {name: np.empty((3, len(table))) for name in SET_UPS}
     for parts in make_splits(dataset, "folds", seed=0):
         test = parts == TEST
@@ -125,7 +109,6 @@ def main() -> None:
         for name, change in SET_UPS.items():
             numbers[name][:, test] = predict(model, [Example(change(e.recording), e.slots) for e in examples])
         for example in examples:
-            right_ads.append(right_hand_ad(model, example.recording))
             for name, scores in map_scores(model, example.recording).items():
                 maps[name].append(scores)
 
@@ -145,13 +128,6 @@ def main() -> None:
         for who, part in (("that the design was chosen on", rows[~kept_out]), ("kept out", rows[kept_out])):
             hover = roc_auc_score(part.label, part.hover_s)
             _row(f"{name}, the {part.participant.nunique()} people {who} (hover time: {hover:.3f})", part)
-
-    for name, rows in as_recorded:
-        totals = rows.groupby(rows.slot.map(slot_kind))[["attention_s", "fixation_s"]].sum()
-        print(f"\nEstimated over fixated seconds, {name}:")
-        print((totals.attention_s / totals.fixation_s).round(2).to_string(header=False))
-    print("\nThe placebo test, as shares noticed:")
-    print(pd.DataFrame(right_ads).groupby("slot").mean().round(2).to_string())
 
     print("\n| map | mean correlation with fixations | at its best blur, px |\n|---|--:|--:|")
     for name, each in maps.items():

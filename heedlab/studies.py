@@ -9,11 +9,13 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from core.attention.evaluation.reports import results_table
 from core.auctions.bids import read_bids
 from core.auctions.outcome import AUCTIONS, simulate
 from core.auctions.replay import replay
 from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 from core.base.tables import to_csv
 from core.keywords.document import Unit
 from core.keywords.region_comparison import compare_regions
@@ -24,11 +26,13 @@ from core.results.data import narrow
 from core.results.screenshots import open_screenshot
 from core.store.database import Store
 from core.store.studies import get_study
+from core.workflows import calibration
 from core.workflows.auctions import impressions
 from core.workflows.current_results import checked_filters, current_data
 from core.workflows.exports import study_codebook, study_table
 from core.workflows.eye_tracking import attach, attach_to_all, detach
 from core.workflows.importing import import_path
+from core.workflows.library import model_for, name_for
 from core.workflows.regions import study_regions
 from core.workflows.screenshots import add_screenshot
 from core.workflows.slot_names import name_slots
@@ -184,6 +188,31 @@ class Study:
         file = Path(picture).expanduser()
         data = current_data(self._store, self.name)
         add_screenshot(self._store, data, page, open_screenshot(file, file.name), width, condition)
+
+    def agreement(self, label: str = "auto") -> pd.DataFrame:
+        """How well the study's model agrees with its own labels, beside exposure and hover time.
+
+        There is a row for each predictor and `group` of slots. Compare only the rows of one group.
+
+        Args:
+            label: A source of labels, such as `reported` or `eye`. `auto` prefers the model's own.
+        """
+        study = get_study(self._store, self.name)
+        found = calibration.agreement(self._store, study, model_for(self._store, study), label)
+        if found.obstacle:
+            raise HeedlabError(found.obstacle)
+        if found.left_out:
+            warn([f"Left out {counted(found.left_out, 'recording')} by people whom the model has seen."])
+        return results_table(found.results(name_for(study))).assign(simulated=self.simulated)
+
+    def recalibrate(self, label: str = "auto", *, name: str = "") -> str:
+        """Rescale the study's model to its labels, choose the result for the study, and return its name.
+
+        Args:
+            label: As for `Study.agreement`.
+            name: What to call the new model. By default, the study's name and `-calibrated`.
+        """
+        return calibration.recalibrate(self._store, get_study(self._store, self.name), label, name)
 
     def keywords(
         self, *, method: str = "heedlab", unit: Unit = "word", top: int = 10, reader: str | None = None

@@ -1,17 +1,16 @@
 """How well a model agrees with a study's own labels, and rescaling it so that it predicts them."""
 
-import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
 from core.attention.evaluation.agreement import Agreement
-from core.attention.evaluation.out_of_fold import ESTIMATES, too_little
+from core.attention.evaluation.model_errors import measure_errors
+from core.attention.evaluation.out_of_fold import ESTIMATES
 from core.attention.inference.cards import Calibration, fingerprints
-from core.attention.inference.estimates import Model, calibrated, estimate, load_model
+from core.attention.inference.estimates import Model, estimate, load_model
 from core.attention.models.families import get_family
 from core.attention.training.dataset import ALL_UNDER_SPOTLIGHT, judged
-from core.attention.training.scaling import fit_scaling
-from core.attention.training.splits import SPLITS, TEST
+from core.attention.training.scaling import calibrated_out_of_fold, chained, fit_calibration, scaled_rows
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
 from core.recordings.exposure import NO_IMPRESSION
@@ -21,6 +20,8 @@ from core.store.recordings import load_recordings
 from core.store.tables import recordings_table, slots_table
 from core.studies.study import Study
 from core.workflows.library import add_model, check_name, choose_model, free_name, model_for, name_for
+
+ESTIMATED_COLUMNS = [*ESTIMATES, "p_exposure", "basis", "reason"]  # those that depend on the model
 
 
 def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> Agreement:
@@ -45,7 +46,7 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
         marks |= {recording.name: fingerprints(recording) for recording in chunk}
         familiar |= {r.participant for r in chunk if model.has_seen(r)}
         if again := [r for r in chunk if r.name in stale and r.participant not in familiar]:
-            fresh.append(estimate(model, again).set_index(["recording", "slot"])[[*ESTIMATES, "reason"]])
+            fresh.append(estimate(model, again).set_index(["recording", "slot"])[ESTIMATED_COLUMNS])
     if fresh:
         estimates = pd.concat(fresh)
         rows = slots.index.isin(estimates.index)
@@ -67,44 +68,28 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
 
 
 def recalibrate(store: Store, study: Study, label: str = "auto", name: str = "") -> str:
-    """Rescale the study's model to its labels, keep the result under a new name, and choose it."""
+    """Rescale the study's model to its labels and fixations, keep that under a new name, and choose it."""
     name = name or free_name(store, f"{study.name}-calibrated")
     check_name(store, name)
     model = model_for(store, study)
     found = agreement(store, study, model, label)
     if found.obstacle:
         raise HeedlabError(found.obstacle)
-    rows = found.predictions.dropna(subset="score")
-    p, truth, scored = rows.p_noticed.to_numpy(), rows.label.to_numpy(), rows.scorable.to_numpy()
-    # A slot that nobody could see gets 0 under any scaling, so it says nothing about the scaling.
-    unseen = (p == 0) & (rows.in_view_s == 0).to_numpy()
-    scaled = scored & ~unseen
-    if shortage := too_little(rows[scaled]):
-        raise HeedlabError(shortage)
-    after = np.zeros(len(rows))
-    for test in SPLITS["folds"].split(rows.participant.to_numpy(), truth, 0) == TEST:
-        scaling = fit_scaling(p[~test & scaled], truth[~test & scaled])
-        after[test & scaled] = calibrated(p[test & scaled], scaling)
-        after[test & ~scored] = truth[~test].mean()
-    out_of_fold = Agreement(found.label, rows.assign(p_noticed=after, score=after), [], 0)
-
-    card, step = model.card, fit_scaling(p[scaled], truth[scaled])
-    before = card.calibration or Calibration(1, 0)
+    rows = found.predictions
+    step, out_of_fold = fit_calibration(rows), calibrated_out_of_fold(rows)
+    card = model.card
     source = f"{study.name} (simulated)" if study.simulated else study.name
-    data = f"{source}: {scaled.sum():,} labelled slots"
+    data = f"{source}: {scaled_rows(rows).sum():,} labelled slots"
     card = replace(
         card,
         label=found.label,
         credit=" ".join(dict.fromkeys([card.credit, study.credit])).strip(),
         simulated=card.simulated or study.simulated,
-        calibration=Calibration(
-            step.slope * before.slope,
-            step.slope * before.intercept + step.intercept,
-            "; ".join(filter(None, [before.data, data])),
-        ),
+        calibration=chained(card.calibration or Calibration(1, 0), replace(step, data=data)),
         command=f"{card.command}\nheedlab models recalibrate --study {study.name} --label {found.label}",
-        method=f"on {study.name}, with the scaling refitted in {SPLITS['folds'].title}",
-        results=out_of_fold.results(name) + found.results(f"{name_for(study)}, before recalibration"),
+        method=f"on {study.name}, with the scaling refitted in five folds by participant",
+        results=found.results_after(name, out_of_fold, f"{name_for(study)}, before recalibration"),
+        errors=measure_errors(out_of_fold),
         seen=" ".join([*card.seen.split(), *found.marks]),
     )
     add_model(store, name, load_model(model.onnx, card))

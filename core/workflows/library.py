@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.attention.inference.cards import Card, decode_card, encode_card, spell_figure
+from core.attention.inference.cards import Card, decode_card, encode_card, measured_on, spell_figure
 from core.attention.inference.estimates import Model, load_model, shipped_model
 from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES
@@ -19,7 +19,9 @@ from core.store.models import (
     model_names,
     set_model,
 )
+from core.store.scores import mark_pending
 from core.store.studies import list_studies
+from core.store.tables import recordings_table
 from core.studies.study import Study
 
 SHIPPED_NAME = "shipped"
@@ -32,7 +34,7 @@ def list_cards(store: Store) -> dict[str, Card]:
 
 
 def library_table(store: Store) -> pd.DataFrame:
-    """A row for each model, with the first figure on its card."""
+    """A row for each model. Its figures are in `accuracy_tables`."""
     using = [(name_for(study), study.name) for study in list_studies(store)]
     return pd.DataFrame(
         {
@@ -40,11 +42,25 @@ def library_table(store: Store) -> pd.DataFrame:
             "Family": card.title,
             "Label": SOURCES[card.label].adjective,
             "Fitted on": card.data.partition(":")[0],
-            "Out-of-fold AUC": next((spell_figure(r.figures.get("auc")) for r in card.results), ""),
             "Scores": ", ".join(study for model, study in using if model == name),
         }
         for name, card in list_cards(store).items()
     )
+
+
+def accuracy_tables(store: Store) -> dict[str, pd.DataFrame]:
+    """The models' out-of-fold AUCs, with a table for each set of data, by the words that describe it.
+
+    A model that met easier data has a higher figure, so figures from different data never share a table.
+    """
+    rows: dict[str, list[dict[str, str]]] = {}
+    for name, card in list_cards(store).items():
+        if card.results and "auc" in (own := card.results[0]).figures:
+            slots = f"{own.slots:,} {own.group} of {own.participants:,} people, {own.noticed:,} noticed"
+            about = f"{measured_on(card)}: {slots} ({SOURCES[card.label].adjective})"
+            row = {"Name": name, "Out-of-fold AUC": spell_figure(own.figures["auc"]), "Held out": card.method}
+            rows.setdefault(about, []).append(row)
+    return {about: pd.DataFrame(table) for about, table in rows.items()}
 
 
 def name_for(study: Study) -> str:
@@ -90,10 +106,26 @@ def choose_model(store: Store, study: Study, name: str) -> None:
     set_model(store, study, "" if name == SHIPPED_NAME else name)
 
 
-def remove_model(store: Store, name: str) -> None:
+def remove_model(store: Store, name: str) -> str:
+    """Delete a model, and say what was done.
+
+    The estimates that it gave stay, unless it learned from simulated data. Without its card nothing would
+    mark those as simulated, so they are made again.
+    """
     if name == SHIPPED_NAME:
         raise HeedlabError("The shipped model cannot be removed.")
+    version = ""
+    if model_added_at(store, name) is not None:
+        onnx, card = model_files(store, name)
+        model = Model(onnx, decode_card(card))
+        version = model.version if model.card.simulated else ""
     delete_model(store, name)
+    outcome = f"Removed '{name}'."
+    for study in list_studies(store) if version else ():
+        if (recordings_table(store, study).model == version).any():
+            mark_pending(store, study, but_version=model_for(store, study).version)
+            outcome += f" Its estimates in {study.name} will be replaced by those of '{name_for(study)}'."
+    return outcome
 
 
 def _names(store: Store) -> list[str]:

@@ -10,6 +10,9 @@ from core.attention.inference.cards import Result
 from dashboard.charts.look import BLUE, GREY, PALETTE, figure
 
 CHANCE = {"color": GREY, "dash": "dot", "width": 1}
+DASHES = ("solid", "dash", "dashdot")  # each goes through all the colours
+MOST_CURVES = 14  # that can be told apart. Further ones are drawn once the reader picks them in the legend
+SQUARE_PX, LEGEND_ROW_PX = 340, 20
 
 
 def ranked(results: Sequence[Result]) -> list[Result]:
@@ -41,16 +44,18 @@ def auc_chart(results: Sequence[Result], own: str) -> go.Figure:
 
 
 def roc_chart(results: Sequence[Result]) -> go.Figure:
+    """Each predictor's ROC curve."""
     chart = _unit_square("Unnoticed slots called noticed (%)", "Noticed slots found (%)")
-    for result, colour in zip(ranked(results), PALETTE, strict=False):
+    for place, result in enumerate(ranked(results)):
         false, true = zip(*result.roc, strict=True)
-        chart.add_scatter(x=false, y=true, name=_label(result), mode="lines", line_color=colour)
-    return chart
+        chart.add_scatter(x=false, y=true, name=_label(result), mode="lines", line=_line(place))
+    return _with_legend(chart)
 
 
 def calibration_chart(results: Sequence[Result]) -> go.Figure:
+    """How often slots were noticed against their estimates, for each predictor that gives chances."""
     chart = _unit_square("Estimated chance of being noticed (%)", "Slots that were noticed (%)")
-    for result, colour in zip(ranked(results), PALETTE, strict=False):
+    for place, result in enumerate(ranked(results)):
         if result.reliability:
             estimate, share, slots = zip(*result.reliability, strict=True)
             chart.add_scatter(
@@ -58,12 +63,12 @@ def calibration_chart(results: Sequence[Result]) -> go.Figure:
                 y=share,
                 name=_label(result),
                 mode="lines+markers",
-                line={"color": colour, "width": 1.5},
+                line=_line(place) | {"width": 1.5},
                 marker_size=[4 + 20 * (count / result.slots) ** 0.5 for count in slots],
                 customdata=slots,
                 hovertemplate="Estimated %{x:.0%}, noticed %{y:.0%}, %{customdata} slots<extra></extra>",
             )
-    return chart
+    return _with_legend(chart)
 
 
 def curves_chart(epochs: Sequence[Mapping[str, float]]) -> go.Figure:
@@ -77,6 +82,8 @@ def curves_chart(epochs: Sequence[Mapping[str, float]]) -> go.Figure:
 def plots_page(report: Report) -> str:
     """A page of ROC and calibration plots that needs no network."""
     parts = [f"<!doctype html><meta charset=utf-8><title>Heedlab</title><h1>{escape(report.data)}</h1>"]
+    if report.changed_settings:
+        parts.append(f"<p>Changed settings: {escape(report.changed_settings)}</p>")
     with_script = True
     for group, results in by_group(ranked(report.results)).items():
         parts.append(f"<h2>{escape(group)}</h2>")
@@ -91,11 +98,28 @@ def plots_page(report: Report) -> str:
 
 
 def _unit_square(x_title: str, y_title: str) -> go.Figure:
-    chart = figure(x_title, y_title, height=440)
+    chart = figure(x_title, y_title)
     chart.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=CHANCE)
     axis = {"range": [-0.02, 1.02], "tickformat": ".0%"}
-    legend = {"yanchor": "top", "y": -0.2, "orientation": "v"}
-    return chart.update_layout(xaxis=axis, yaxis=axis, legend=legend, showlegend=True, margin_t=8)
+    return chart.update_layout(xaxis=axis, yaxis=axis, showlegend=True, margin_t=8)
+
+
+def _line(place: int) -> dict[str, object]:
+    """The look of the curve of the predictor at this place in the ranking."""
+    turn, colour = divmod(place, len(PALETTE))
+    return {"color": PALETTE[colour], "dash": DASHES[turn % len(DASHES)]}
+
+
+def _with_legend(chart: go.Figure) -> go.Figure:
+    """Make room under the chart to name every curve, and say so if there are too many to draw at once."""
+    count = len(chart.data)
+    for curve in chart.data[MOST_CURVES:]:
+        curve.visible = "legendonly"
+    if count > MOST_CURVES:
+        chart.update_layout(legend_title_text=f"The best {MOST_CURVES} of {count}. Click a name to draw it.")
+    legend_px = LEGEND_ROW_PX * (min(count, MOST_CURVES) + 2)
+    legend = {"yanchor": "top", "y": -0.22, "orientation": "v", "maxheight": legend_px}
+    return chart.update_layout(legend=legend, height=SQUARE_PX + legend_px, margin_b=legend_px + 60)
 
 
 def _label(result: Result) -> str:

@@ -48,7 +48,7 @@ def grid(
     database: Database = None,
 ) -> None:
     """Rerun the attention papers' grid of models, or a part of it. It resumes where it stopped."""
-    from core.attention.evaluation.reports import PAPERS_METRICS, best, by_group
+    from core.attention.evaluation.reports import PAPERS_METRICS, best, by_group, failed, winner
     from core.attention.inference.cluster import workers
     from core.attention.models.families import parse_axes
     from core.attention.training.grid import run_grid
@@ -76,8 +76,12 @@ def grid(
         report = run_grid(source, plan, out, device, mapper, watch)
     shared.print_report(report, PAPERS_METRICS, full, out)
     for group, results in by_group(report.results).items():
-        if winner := best(results):
-            options = report.recipes[group][winner.predictor].options()
+        if leader := winner(results):
+            options = report.recipes[group][leader.predictor].options()
             typer.echo(f"Highest AUC on {group}: heedlab train {source.argument} {options}")
+        elif best(results):
+            typer.echo(f"No model did better than chance on {group}.")
+    if names := dict.fromkeys(result.predictor for result in failed(report.results)):
+        typer.echo(f"Not fitted: {'; '.join(names)}. The same command tries them again, and keeps the rest.")
     if not best(report.results):
         raise typer.Exit(1)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from core.attention.evaluation.out_of_fold import Watch
     from core.attention.evaluation.reports import Report
-    from core.attention.inference.cards import Card, Result
+    from core.attention.inference.cards import Card, Placebo, Result
     from core.attention.training.recipes import Recipe
     from core.attention.training.source import Source
 
@@ -143,15 +143,34 @@ def print_table(frame: "pd.DataFrame") -> None:
 
 
 def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = None) -> None:
+    """Print a table for each group of slots, and then how right the seconds are in the first group."""
+    from core.attention.evaluation.checks import seconds_table
+    from core.attention.evaluation.metrics import SECONDS, TITLES
     from core.attention.evaluation.reports import HEADLINE, by_group, readable_table, remarks
 
-    for group, found in by_group(results).items():
+    groups = by_group(results)
+    for group, found in groups.items():
         whole = max(found, key=lambda result: result.slots)
-        counts = f": {whole.slots:,}, {whole.noticed / max(whole.slots, 1):.1%} of them noticed"
-        typer.echo(f"\n{group[0].upper()}{group[1:]}{counts * bool(whole.slots)}\n")
+        counts = (
+            f": {whole.slots:,}, {whole.noticed / whole.slots:.1%} of them noticed" if whole.slots else ""
+        )
+        typer.echo(f"\n{group[0].upper()}{group[1:]}{counts}\n")
         print_table(readable_table(found, metrics or HEADLINE))
         for remark in remarks(found):
             typer.echo(remark)
+    if len(seconds := seconds_table(next(iter(groups.values()), []))):
+        typer.echo(f"\n{TITLES[SECONDS]}, {results[0].group}\n")
+        print_table(seconds)
+
+
+def print_placebo(placebo: Sequence["Placebo"], recalibrated: bool = False) -> None:
+    """Print the placebo test, if there was one."""
+    from core.attention.evaluation.checks import PLACEBO_TITLE, placebo_method, placebo_table
+
+    if placebo:
+        typer.echo(f"\n{PLACEBO_TITLE}: shares noticed\n")
+        print_table(placebo_table(placebo))
+        typer.echo(placebo_method(recalibrated))
 
 
 def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path | None) -> None:
@@ -162,8 +181,11 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
     from core.recordings.labels import SOURCES
 
     typer.echo(f"{report.data}\nLabel: {SOURCES[report.label].meaning}\nHeld out: {report.method}")
+    if report.changed_settings:
+        typer.echo(f"Changed settings: {report.changed_settings}")
     typer.echo("In brackets: 95% bootstrap intervals over participants.")
-    print_results([*report.results, *report.breakdowns * full], TITLES if full else metrics)
+    print_results([*report.results, *(report.breakdowns if full else [])], TITLES if full else metrics)
+    print_placebo(report.placebo)
     if full and report.tests:
         typer.echo("\nSignificance tests; p of pairs is after Holm's correction\n")
         tests = with_p_as_text(tests_table(report.tests))
@@ -183,3 +205,4 @@ def print_card(card: "Card") -> None:
     for heading, words in describe(card).items():
         typer.echo(f"{heading + ':':<15}" + words.replace("\n", "\n" + " " * 15))
     print_results(card.results)
+    print_placebo(card.placebo, recalibrated=bool(card.calibration))

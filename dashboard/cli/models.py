@@ -24,9 +24,13 @@ StudyLabel = Annotated[
 @models.command("list")
 def list_models(data: Data = None, database: Database = None) -> None:
     """The shipped model and the store's."""
-    from core.workflows.library import library_table
+    from core.workflows.library import accuracy_tables, library_table
 
-    shared.print_table(library_table(open_store(data, database, create=not data and not database)))
+    store = open_store(data, database, create=not data and not database)
+    shared.print_table(library_table(store))
+    for measured_on, table in accuracy_tables(store).items():
+        typer.echo(f"\nMeasured on {measured_on}\n")
+        shared.print_table(table)
 
 
 @models.command()
@@ -71,7 +75,9 @@ def choose(
 def agreement(
     study: StudyName, label: StudyLabel = "auto", data: Data = None, database: Database = None
 ) -> None:
-    """How well a study's model agrees with the study's own labels."""
+    """How well a study's model agrees with the study's own labels, beside exposure and hover time."""
+    from core.attention.evaluation.checks import beside_baselines
+    from core.attention.evaluation.reports import by_group
     from core.recordings.labels import SOURCES
     from core.store.studies import get_study
     from core.workflows import calibration
@@ -84,7 +90,10 @@ def agreement(
     if not compared.obstacle:
         if compared.left_out:
             typer.echo(f"Left out {compared.left_out:,} recordings by people whom the model has seen.")
-        shared.print_results(compared.results(name_for(found)))
+        results = compared.results(name_for(found))
+        shared.print_results(results)
+        if sentence := beside_baselines(by_group(results)[results[0].group]):
+            typer.echo(f"\n{sentence}")
 
 
 @models.command()
@@ -96,7 +105,7 @@ def recalibrate(
     data: Data = None,
     database: Database = None,
 ) -> None:
-    """Rescale a study's model to the study's own labels, and choose the result for it."""
+    """Rescale a study's model to the study's own labels and fixation times, and choose the result for it."""
     from core.store.studies import get_study
     from core.workflows import calibration
     from core.workflows.library import get_model
@@ -149,8 +158,7 @@ def remove(name: ModelName, data: Data = None, database: Database = None) -> Non
     """Delete a model that no study uses."""
     from core.workflows.library import remove_model
 
-    remove_model(open_store(data, database), name)
-    typer.echo(f"Removed '{name}'.")
+    typer.echo(remove_model(open_store(data, database), name))
 
 
 def _chosen(store: "Store", name: str, rescore: bool) -> None:

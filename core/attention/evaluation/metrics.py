@@ -6,13 +6,16 @@ resample. A row's weight is how often its participant was drawn.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from core.attention.inference.cards import Figure
+from core.recordings.recording import slot_kind
 
 RESAMPLES = 1000
+MIN_PARTICIPANTS = 5  # that any figure needs
 BINS = 10
 THRESHOLD = 0.5
 ROC_POINTS = 51
@@ -26,12 +29,34 @@ def auc(truth: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray
     return (rank_sum - noticed**2 / 2) / (noticed * (weights.sum(axis=1) - noticed))
 
 
+def auc_within(truth: np.ndarray, score: np.ndarray, weights: np.ndarray, fit: np.ndarray) -> np.ndarray:
+    """The AUC over the pairs of slots that the same fit scored.
+
+    Each fold's fit has a scale and a base rate of its own. Ranking their scores together would measure those
+    too, which on a small study can cost a tenth or more.
+    """
+    won, pairs = np.zeros((2, len(weights)))
+    for one in np.unique(fit):
+        rows = np.flatnonzero(fit == one)
+        its_weights = weights.take(rows, axis=1)
+        noticed = its_weights @ truth[rows]
+        its_pairs = noticed * (its_weights.sum(axis=1) - noticed)
+        won += np.where(its_pairs > 0, auc(truth[rows], score[rows], its_weights), 0) * its_pairs
+        pairs += its_pairs
+    return won / pairs
+
+
 def spearman(truth: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Spearman's correlation: Pearson's, of the ranks."""
     middle = weights.sum(axis=1, keepdims=True) / 2
     a, b = _ranks(truth, weights) - middle, _ranks(score, weights) - middle
     ab, aa, bb = (np.einsum("ij,ij,ij->i", weights, one, other) for one, other in ((a, b), (a, a), (b, b)))
     return ab / np.sqrt(aa * bb)
+
+
+def seconds_ratio(truth: np.ndarray, seconds: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The estimated seconds in all, over the fixated seconds in all."""
+    return (weights @ seconds) / (weights @ truth)
 
 
 def brier(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -73,6 +98,7 @@ class Metric:
     estimate: str = "p_noticed"
 
 
+POOLED_AUC, SECONDS = "auc_pooled", "seconds"
 _WEIGHTED = "Slots above 0.5 are called noticed; the two classes are weighted by their sizes."
 METRICS = {
     "auc": Metric(
@@ -100,6 +126,19 @@ METRICS = {
         "fixation_s",
         "attention_s",
     ),
+    POOLED_AUC: Metric(
+        "AUC, folds pooled",
+        "The AUC with all folds' estimates ranked together, as benchmarks give it. It runs low on few data.",
+        auc,
+        estimate="score",
+    ),
+    SECONDS: Metric(
+        "Estimated over fixated seconds",
+        "The model's seconds of attention as a multiple of the eye tracker's: 1 is right.",
+        seconds_ratio,
+        "fixation_s",
+        "attention_s",
+    ),
 }
 GAIN = "gain"  # a figure of two predictors, so not among METRICS
 TITLES = {name: metric.title for name, metric in METRICS.items()} | {GAIN: "AUC over hover time"}
@@ -108,8 +147,26 @@ TITLES = {name: metric.title for name, metric in METRICS.items()} | {GAIN: "AUC 
 def figures(predictions: pd.DataFrame, pooled: bool = True, resamples: int = RESAMPLES) -> dict[str, Figure]:
     """Every metric that the predictions have the columns for, each with its interval."""
     names = [name for name, m in METRICS.items() if predictions[[m.truth, m.estimate]].notna().all(axis=None)]
+    if not pooled or len(np.unique(fits_of(predictions))) == 1:
+        names = [name for name in names if name != POOLED_AUC]
+    if "mean" not in names:  # a plain measure, such as hover time, does not claim to be seconds of attention
+        names = [name for name in names if name != SECONDS]
     drawn = resample(predictions, names, pooled, resamples)
     return {name: interval(values) for name, values in drawn.items() if np.isfinite(values[0])}
+
+
+def seconds_by_kind(predictions: pd.DataFrame, pooled: bool, resamples: int) -> dict[str, Figure]:
+    """Estimated over fixated seconds for each kind of slot that enough people looked at."""
+    found = {}
+    for kind, rows in predictions.groupby(predictions.slot.map(slot_kind)):
+        if rows.participant[rows.fixation_s > 0].nunique() >= MIN_PARTICIPANTS:
+            found[str(kind)] = interval(resample(rows, [SECONDS], pooled, resamples)[SECONDS])
+    return found
+
+
+def fits_of(predictions: pd.DataFrame) -> np.ndarray:
+    """Which fit scored each row. With no column `fit`, one scored them all."""
+    return predictions["fit"].to_numpy() if "fit" in predictions else np.zeros(len(predictions), int)
 
 
 def resample(
@@ -122,6 +179,7 @@ def resample(
     person, people = pd.factorize(predictions.participant, sort=True)
     split = np.zeros(len(person)) if pooled else predictions.split.to_numpy()
     parts = [np.flatnonzero(split == one) for one in np.unique(split)]
+    fits = fits_of(predictions)
     metrics = {name: METRICS[name] for name in names}
     columns = {name: predictions[[m.truth, m.estimate]].to_numpy(float).T for name, m in metrics.items()}
     values = {name: np.empty((len(parts), 1 + resamples)) for name in metrics}
@@ -136,14 +194,21 @@ def resample(
                 weights = drawn.take(person[rows], axis=1)
                 for name, metric in metrics.items():
                     truth, estimate = columns[name][:, rows]
-                    values[name][index, at : at + step] = metric.compute(truth, estimate, weights)
+                    compute = partial(auc_within, fit=fits[rows]) if name == "auc" else metric.compute
+                    values[name][index, at : at + step] = compute(truth, estimate, weights)
         return {name: np.nansum(v, axis=0) / np.isfinite(v).sum(axis=0) for name, v in values.items()}
 
 
 def interval(values: np.ndarray) -> Figure:
     """A metric's value and its 95% interval, from the values that `resample` gave for it."""
-    low, high = np.nanquantile(values, [0.025, 0.975])
+    low, high = np.quantile(values[np.isfinite(values)], [0.025, 0.975])
     return Figure(*(round(float(value), 4) for value in (values[0], low, high)))
+
+
+def comparable_scores(predictions: pd.DataFrame) -> np.ndarray:
+    """Each row's place among the scores of its own fit, from 0 to 1, so that fits can share a ROC curve."""
+    by_fit = predictions.score.groupby(fits_of(predictions))
+    return (by_fit.rank().to_numpy() - 0.5) / by_fit.transform("size").to_numpy()
 
 
 def roc(truth: np.ndarray, score: np.ndarray) -> list[tuple[float, float]]:

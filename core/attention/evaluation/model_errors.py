@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from core.attention.evaluation.out_of_fold import MIN_PARTICIPANTS
+from core.attention.evaluation.metrics import MIN_PARTICIPANTS
 from core.attention.training.dataset import TRAITS
 from core.recordings.basis import EXPOSURE
 from core.recordings.model_error import SENSITIVITY, UNMEASURED, ModelError

@@ -1,7 +1,8 @@
 """Predictions for slots that a model has not seen, and what they come to.
 
 Predictions are rows of a dataset's table, under the same index, with `split`, `p_noticed`, `attention_s` and
-`score`, by which they are ranked. `score` is NaN in the rows that the predictor skipped.
+`score`, by which they are ranked. `score` is NaN in the rows that the predictor skipped. Where several fits
+gave the scores, `fit` says which, and rows are ranked only against those of the same fit.
 """
 
 from collections.abc import Callable, Mapping
@@ -10,7 +11,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.attention.evaluation.metrics import RESAMPLES, figures, reliability, roc
+from core.attention.evaluation.metrics import (
+    MIN_PARTICIPANTS,
+    RESAMPLES,
+    SECONDS,
+    comparable_scores,
+    figures,
+    reliability,
+    roc,
+    seconds_by_kind,
+)
 from core.attention.inference.cards import Result
 from core.attention.inference.estimates import Model, predict
 from core.attention.models.family import Run
@@ -20,7 +30,6 @@ from core.attention.training.splits import SPLITS, TEST, TRAIN, VALID
 from core.base.errors import HeedlabError
 
 MIN_CLASS = 5
-MIN_PARTICIPANTS = 5
 ESTIMATES = ["p_noticed", "attention_s"]
 
 # Told the share done, the step in words, and that step's latest figures, such as `loss`.
@@ -80,7 +89,9 @@ def gather(
     table = dataset.table.assign(scorable=candidate.can_score(dataset))
     counted = judged(table, dataset.label)
     tested = (
-        table.assign(split=index, p_noticed=p, attention_s=seconds, score=p)[counted & (parts == TEST)]
+        table.assign(split=index, fit=index, p_noticed=p, attention_s=seconds, score=p)[
+            counted & (parts == TEST)
+        ]
         for index, (parts, (p, seconds)) in enumerate(zip(splits, numbers, strict=True))
     )
     return pd.concat(tested)
@@ -111,6 +122,7 @@ def summarise(
     estimated = bool(rows.p_noticed.notna().all())
     note = too_little(once)
     truth = rows.label.to_numpy()
+    found = {} if note else figures(rows, pooled, resamples)
     return Result(
         predictor=predictor,
         group=group,
@@ -119,8 +131,9 @@ def summarise(
         participants=once.participant.nunique(),
         unscored=int((~once.scorable).sum()) if estimated else 0,
         skipped=len(set(predictions.recording[skipped]) - set(once.recording)),
-        figures={} if note else figures(rows, pooled, resamples),
-        roc=[] if note else roc(truth, rows.score.to_numpy()),
+        figures=found,
+        seconds=seconds_by_kind(rows, pooled, resamples) if SECONDS in found else {},
+        roc=[] if note else roc(truth, comparable_scores(rows)),
         reliability=reliability(truth, rows.p_noticed.to_numpy()) if estimated and not note else [],
         note=note,
     )

@@ -1,16 +1,16 @@
 """What an evaluation found, as tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 import pandas as pd
 from msgspec.structs import astuple, replace
 
-from core.attention.evaluation.metrics import GAIN, TITLES, resample
+from core.attention.evaluation.metrics import GAIN, POOLED_AUC, SECONDS, TITLES, resample
 from core.attention.evaluation.out_of_fold import summarise
 from core.attention.evaluation.significance import Finding, chi_squared, friedman_wilcoxon
-from core.attention.inference.cards import Result, spell_figure
+from core.attention.inference.cards import Figure, Placebo, Result, spell_figure
 from core.attention.training.dataset import TRAITS
 from core.attention.training.recipes import Recipe
 from core.base.outputs import require_free, write_files
@@ -19,8 +19,9 @@ from core.base.tables import to_csv
 REPORT_FILE, RESULTS_FILE, TESTS_FILE, PLOTS_FILE = "report.json", "results.csv", "tests.csv", "plots.html"
 _KIND_OF_OUTPUT = "an evaluation"
 MAX_LEVELS = 12  # of a trait: the commonest
-HEADLINE = ("auc", GAIN, "ece", "mean", "spearman")
+HEADLINE = ("auc", GAIN, "ece", "mean", "spearman", POOLED_AUC)
 PAPERS_METRICS = ("auc", "precision", "recall", "f1", "brier")
+CHANCE_AUC = 0.5
 PROPORTIONS = ("precision", "recall", "f1", "auc")
 
 PUBLISHED_NOTE = (
@@ -48,6 +49,8 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     breakdowns: list[Result]
     tests: list[Finding]
     recipes: dict[str, dict[str, Recipe]] = {}  # by group and predictor: how to train it
+    changed_settings: str = ""  # as they were typed
+    placebo: list[Placebo] = []
 
 
 def published_table() -> pd.DataFrame:
@@ -60,6 +63,17 @@ def best(results: Iterable[Result]) -> Result | None:
     """The result with the highest AUC, or None if none has one."""
     measured = [result for result in results if "auc" in result.figures]
     return max(measured, key=lambda result: result.figures["auc"].value, default=None)
+
+
+def winner(results: Iterable[Result]) -> Result | None:
+    """The best result if it beats chance, and so is worth training. ZeroR never does."""
+    found = best(results)
+    return found if found and found.figures["auc"].value > CHANCE_AUC else None
+
+
+def failed(results: Iterable[Result]) -> list[Result]:
+    """The results of models that could not be fitted. Each one's note says why."""
+    return [result for result in results if result.note and not result.slots and not result.skipped]
 
 
 def by_group(results: Iterable[Result]) -> dict[str, list[Result]]:
@@ -146,16 +160,22 @@ def remarks(results: Sequence[Result], names: Sequence[str] = ()) -> list[str]:
 def results_table(results: Iterable[Result]) -> pd.DataFrame:
     """A row a result, with a column for each figure and for each end of its interval."""
     counts = ("predictor", "group", "slots", "noticed", "participants", "unscored", "skipped")
-    return pd.DataFrame(
-        {name: getattr(result, name) for name in counts}
-        | {
-            name + end: value
-            for name, figure in result.figures.items()
-            for end, value in zip(("", "_low", "_high"), astuple(figure), strict=True)
-        }
-        | {"note": result.note}
-        for result in results
-    )
+    rows = []
+    for result in results:
+        first = dict(result.figures)
+        last = {name: first.pop(name) for name in (POOLED_AUC, SECONDS) if name in first}
+        last |= {f"{SECONDS}_{kind}": figure for kind, figure in result.seconds.items()}
+        about = {name: getattr(result, name) for name in counts}
+        rows.append(about | _figure_columns(first) | {"note": result.note} | _figure_columns(last))
+    return pd.DataFrame(rows)
+
+
+def _figure_columns(figures: Mapping[str, Figure]) -> dict[str, float]:
+    return {
+        name + end: value
+        for name, figure in figures.items()
+        for end, value in zip(("", "_low", "_high"), astuple(figure), strict=True)
+    }
 
 
 def tests_table(tests: Iterable[Finding]) -> pd.DataFrame:

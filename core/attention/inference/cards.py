@@ -43,14 +43,32 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     roc: list[tuple[float, float]] = []  # rates of false and true positives
     reliability: list[tuple[float, float, int]] = []  # each bin's mean estimate, noticed share and slots
     note: str = ""  # why there are no figures
+    seconds: dict[str, Figure] = {}  # estimated over fixated seconds, by the kind of slot
+
+
+class Placebo(msgspec.Struct, frozen=True, kw_only=True):
+    """The shares noticed of one sort of slot in the placebo test, out of fold."""
+
+    over: str  # what lay under the slots: blank margin, or a real ad
+    slots: int
+    participants: int
+    eye: Figure
+    estimate: Figure
+    exposure: Figure | None = None  # from exposure alone, if the model can do that
 
 
 class Calibration(msgspec.Struct, frozen=True):
-    """Platt scaling: the log-odds of `p_noticed` are `slope` times the graph's, plus `intercept`."""
+    """A rescaling of a graph's outputs.
+
+    The log-odds of `p_noticed` are `slope` times the graph's, plus `intercept` (Platt scaling).
+    `attention_s` is the graph's, times a factor for the kind of slot.
+    """
 
     slope: float
     intercept: float
     data: str = ""  # what it was fitted on
+    seconds: float = 1.0  # the factor for a kind that is not in `seconds_by_kind`
+    seconds_by_kind: dict[str, float] = {}  # empty if no eye tracker has corrected the seconds
 
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
@@ -70,6 +88,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     method: str = ""  # how `results` were measured
     results: list[Result] = []  # out of fold; this model first, then the baselines
     errors: dict[str, ModelError] = {}  # out of fold, by the column of estimates; older cards have none
+    placebo: list[Placebo] = []  # of the graph, on the data that it was fitted on; empty if those had no gaze
     seen: str = ""  # `fingerprints` of the recordings it was fitted or calibrated on, space-separated
 
 
@@ -79,6 +98,19 @@ def spell_figure(figure: Figure | None, signed: bool = False) -> str:
         return ""
     value = f"{figure.value:+.3f}" if signed else f"{figure.value:.3f}"
     return f"{value} ({figure.low:.3f} to {figure.high:.3f})"
+
+
+def measured_on(card: Card) -> str:
+    """The name of the data that gave the card's `results`: the last that it was fitted or calibrated on."""
+    data = card.calibration.data.split("; ")[-1] if card.calibration else card.data
+    return data.rpartition(":")[0] or data
+
+
+def _seconds_in_words(scaling: Calibration | None) -> str:
+    if not (scaling and scaling.seconds_by_kind):
+        return ""
+    factors = ", ".join(f"{factor:.2f} for {kind}" for kind, factor in scaling.seconds_by_kind.items())
+    return f"Multiplied by {factors}, and {scaling.seconds:.2f} for any other kind of slot"
 
 
 def describe(card: Card) -> dict[str, str]:
@@ -91,6 +123,7 @@ def describe(card: Card) -> dict[str, str]:
         "Fitted on": card.data,
         "Credit": card.credit,
         "Calibrated on": card.calibration.data if card.calibration else "",
+        "Seconds": _seconds_in_words(card.calibration),
         "Warning": SIMULATED_WARNING if card.simulated else "",
         "Figures": card.method and f"Out of fold: {card.method}; 95% bootstrap intervals over participants",
         "Command": card.command,

@@ -1,7 +1,7 @@
 """The one path from recordings to estimates, for every family of models."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,7 +21,7 @@ from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.exposure import CARRIED_OVER, NOT_SERVED
 from core.recordings.measures import SlotMeasures, has_box
 from core.recordings.polling import has_cursor
-from core.recordings.recording import Recording
+from core.recordings.recording import Recording, slot_kind
 from core.recordings.timeline import Timeline
 
 SHIPPED = ASSETS / "model"
@@ -71,6 +71,8 @@ class Model:
         digest = hashlib.sha256(self.onnx)
         if scaling := self.card.calibration:
             digest.update(repr((scaling.slope, scaling.intercept)).encode())
+            if scaling.seconds_by_kind:
+                digest.update(repr((scaling.seconds, sorted(scaling.seconds_by_kind.items()))).encode())
         return digest.hexdigest()[:12]
 
     def has_seen(self, recording: Recording) -> bool:
@@ -190,6 +192,9 @@ def predict(model: Model, examples: Sequence[Example]) -> np.ndarray:
     numbers = np.concatenate(parts, axis=1, dtype=float)
     chances, scaling = [PREDICTED.index("p_noticed"), PREDICTED.index("p_exposure")], model.card.calibration
     numbers[chances] = calibrated(numbers[chances], scaling) if scaling else numbers[chances].clip(0, 1)
+    if scaling and scaling.seconds_by_kind:
+        slots = [example.recording.slots.names[slot] for example in examples for slot in example.slots]
+        numbers[PREDICTED.index("attention_s")] *= seconds_factors(slots, scaling)
     numbers[:, np.concatenate([example.unseen for example in examples])] *= 0
     return numbers
 
@@ -235,3 +240,8 @@ def log_odds(p: np.ndarray) -> np.ndarray:
 def calibrated(p: np.ndarray, scaling: Calibration) -> np.ndarray:
     """The probabilities `p` after Platt scaling."""
     return 1 / (1 + np.exp(-(scaling.slope * log_odds(p) + scaling.intercept)))
+
+
+def seconds_factors(slots: Iterable[str], scaling: Calibration) -> np.ndarray:
+    """What the calibration multiplies the seconds of each of these slots, or kinds of slot, by."""
+    return np.array([scaling.seconds_by_kind.get(slot_kind(slot), scaling.seconds) for slot in slots], float)

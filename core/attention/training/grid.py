@@ -29,6 +29,7 @@ from core.attention.evaluation.reports import (
     model_tests,
     write_report,
 )
+from core.attention.evaluation.side_by_side import on_common_slots
 from core.attention.evaluation.significance import Finding, friedman_wilcoxon
 from core.attention.inference.cards import Result, fingerprints
 from core.attention.models.families import get_family
@@ -99,6 +100,7 @@ def run_grid(
         done += 1
         watch(done / len(fits), f"{done} of {len(fits)} fits are done", {})
     report = _report(source, whole, datasets, cells, folder, failures)
+    report = replace(report, changed_settings=plan.changed_settings())
     write_report(report, folder)
     return report
 
@@ -109,6 +111,8 @@ def _attempt(datasets: dict[str, Dataset], task: tuple[_Fit, Run]) -> tuple[str,
         return fit.key, fit_and_test(fit.candidate, datasets[fit.condition], fit.parts, run)
     except HeedlabError as error:
         return fit.key, str(error)
+    except (MemoryError, OSError, RuntimeError) as error:  # such as a GPU out of memory: other cells may do
+        return fit.key, f"The fit stopped with {error!r}."
 
 
 def _file(folder: Path, key: str) -> Path:
@@ -169,6 +173,7 @@ def _report(
                 predictions[cell.entry.name] = gather(
                     cell.fits[0].candidate, dataset, np.array([f.parts for f in cell.fits]), numbers
                 )
+        predictions = on_common_slots(predictions)
         for turn, (slots, rows) in enumerate(groups(dataset.table, dataset.label).items()):
             group = ", ".join(filter(None, [slots, condition, split]))
             frames = {name: frame[rows[frame.index]] for name, frame in predictions.items()}

@@ -62,7 +62,7 @@ def _repeated(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.nda
 
 
 SPLITS = {
-    "folds": Split("five folds by participant, pooled", _folds),
+    "folds": Split("five folds by participant", _folds),
     "60-10-30": Split("one stratified 60-10-30 split by participant", _three_way),
     "10x70-30": Split("the mean of ten stratified 70-30 splits by participant", _repeated, pooled=False),
 }

@@ -1,38 +1,36 @@
 """A model beside its baselines, out of fold; and the model itself, with those figures on its card."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from core.attention.evaluation.metrics import GAIN, interval, resample
+from core.attention.evaluation.model_errors import measure_errors
 from core.attention.evaluation.out_of_fold import (
     Watch,
     estimate_test_part,
     gather,
     make_splits,
-    summarise,
-    too_little,
     unwatched,
     watched,
 )
+from core.attention.evaluation.placebo import Trial, estimate_trials, placebo_trials, summarise_placebo
 from core.attention.evaluation.reports import Report, breakdowns, model_tests
-from core.attention.inference.cards import Result, fingerprints
+from core.attention.evaluation.side_by_side import EXPOSURE_ALONE, plain_measures, side_by_side
+from core.attention.inference.cards import Placebo, Result, fingerprints
 from core.attention.inference.estimates import Model, load_model
 from core.attention.models.default.variations import without_cursor
 from core.attention.models.families import get_family, settings_for
 from core.attention.models.family import Mapper, Run
-from core.attention.training.dataset import Dataset, groups, make_dataset
+from core.attention.training.dataset import Dataset, make_dataset
 from core.attention.training.fitting import Candidate, fit_model
 from core.attention.training.recipes import Recipe, portable
 from core.attention.training.source import Source
-from core.attention.training.splits import SPLITS, TRAIN, VALID
+from core.attention.training.splits import SPLITS, TEST, TRAIN, VALID
 from core.base.errors import HeedlabError
 
-EXPOSURE_ALONE = "Exposure alone"
-MEASURES = {"Hover time": "hover_s", "Time in view": "in_view_s"}
 BLSTMS = {"The papers' BLSTM": False, "The papers' BLSTM, given the box": True}
 
 
@@ -41,6 +39,7 @@ class _Comparison:
     dataset: Dataset
     predictions: dict[str, pd.DataFrame]  # by predictor, the recipe's first
     results: list[Result]
+    placebo: list[Placebo]
     steps: int  # fits, for progress
 
 
@@ -60,6 +59,8 @@ def evaluate(
         results=found.results,
         breakdowns=parts,
         tests=model_tests(headline, found.predictions, found.results) + tests,
+        changed_settings=recipe.changed_settings(),
+        placebo=found.placebo,
     )
 
 
@@ -72,6 +73,7 @@ def train(
     dataset, steps = found.dataset, found.steps
     last = watched(run, watch, "The final fit, on all the data", steps - 1, steps)
     model = fit_model(recipe.candidate(), dataset, last, np.ones(len(dataset.table), bool))
+    own = found.predictions[found.results[0].predictor]
     card = replace(
         model.card,
         data=source.describe(dataset),
@@ -81,6 +83,8 @@ def train(
         settings={name: portable(value) for name, value in model.card.settings.items()},
         method=SPLITS[recipe.split].title,
         results=found.results,
+        errors=measure_errors(own[~own.index.duplicated()]),  # repeated splits test a slot several times
+        placebo=found.placebo,
         seen=" ".join(mark for recording in dataset.used() for mark in fingerprints(recording)),
     )
     return load_model(model.onnx, card, "cpu")
@@ -95,57 +99,44 @@ def _compare(source: Source, recipe: Recipe, run: Run, watch: Watch, spare_steps
         for name, box in (BLSTMS.items() if recipe.blstm else ())
     ]
     steps = (1 + len(rivals)) * len(splits) + spare_steps
-    predictions: dict[str, pd.DataFrame] = {}
-    failures = {}
-    for turn, candidate in enumerate([own, *rivals]):
-        runs = (
-            watched(
-                run,
-                watch,
-                f"{candidate.name}, split {at + 1} of {len(splits)}",
-                turn * len(splits) + at,
-                steps,
-            )
-            for at in range(len(splits))
-        )
-        try:
-            predictions |= _out_of_fold(candidate, dataset, splits, runs)
-        except HeedlabError as error:
-            if candidate is own:
-                raise
-            failures[candidate.name] = str(error)
-    tested = predictions[own.name]
-    for name, column in MEASURES.items():
-        predictions[name] = tested.assign(p_noticed=np.nan, attention_s=tested[column], score=tested[column])
 
-    pooled, results = SPLITS[recipe.split].pooled, []
-    for group, rows in groups(tested, dataset.label).items():
-        first, *rest = (summarise(name, group, frame[rows], pooled) for name, frame in predictions.items())
-        results += [_with_gain(first, tested[rows], pooled), *rest]
-        results += [Result(predictor=name, group=group, note=note) for name, note in failures.items()]
-    return _Comparison(dataset, predictions, results, steps)
+    def runs(candidate: Candidate, turn: int) -> Iterator[Run]:
+        for at in range(len(splits)):
+            step = f"{candidate.name}, split {at + 1} of {len(splits)}"
+            yield watched(run, watch, step, turn * len(splits) + at, steps)
+
+    predictions, placebo = _out_of_fold(own, dataset, splits, runs(own, 0), placebo_trials(dataset))
+    failures = {}
+    for turn, rival in enumerate(rivals, 1):
+        try:
+            predictions |= _out_of_fold(rival, dataset, splits, runs(rival, turn), trials=[])[0]
+        except HeedlabError as error:
+            failures[rival.name] = str(error)
+    predictions |= plain_measures(predictions[own.name])
+    results = side_by_side(predictions, dataset.label, SPLITS[recipe.split].pooled)
+    results += [Result(predictor=name, group=results[0].group, note=why) for name, why in failures.items()]
+    return _Comparison(dataset, predictions, results, placebo, steps)
 
 
 def _out_of_fold(
-    candidate: Candidate, dataset: Dataset, splits: np.ndarray, runs: Iterable[Run]
-) -> dict[str, pd.DataFrame]:
-    """The candidate's predictions by its name and, if it can do without, those with the cursor removed."""
+    candidate: Candidate, dataset: Dataset, splits: np.ndarray, runs: Iterable[Run], trials: list[Trial]
+) -> tuple[dict[str, pd.DataFrame], list[Placebo]]:
+    """The candidate's predictions, and its figures in the placebo test of these trials.
+
+    The predictions are under its name and, if it can do without, there are those with the cursor removed.
+    """
     datasets = {candidate.name: dataset}
     if not get_family(candidate.family).needs_cursor:
         bare = [without_cursor(recording) for recording in dataset.recordings]
         datasets[EXPOSURE_ALONE] = Dataset(bare, dataset.table, dataset.label)
     numbers: dict[str, list[np.ndarray]] = {name: [] for name in datasets}
+    tried = []
     for parts, run in zip(splits, runs, strict=True):
         model = fit_model(candidate, dataset, run, parts == TRAIN, parts == VALID)
         for name, tested in datasets.items():
             numbers[name].append(estimate_test_part(model, candidate, tested, parts))
-    return {name: gather(candidate, dataset, splits, found) for name, found in numbers.items()}
-
-
-def _with_gain(result: Result, predictions: pd.DataFrame, pooled: bool) -> Result:
-    """Add its AUC less hover time's, on the same slots and the same resamples."""
-    both = predictions.dropna(subset=["score", "hover_s"])
-    if too_little(both[~both.index.duplicated()]):
-        return result
-    own, hover = (resample(rows, ["auc"], pooled)["auc"] for rows in (both, both.assign(score=both.hover_s)))
-    return replace(result, figures=result.figures | {GAIN: interval(own - hover)})
+        unseen = set(dataset.table.participant[parts == TEST])
+        if its_trials := [trial for trial in trials if trial.recording.participant in unseen]:
+            tried.append(estimate_trials(model, its_trials))
+    predictions = {name: gather(candidate, dataset, splits, found) for name, found in numbers.items()}
+    return predictions, summarise_placebo(pd.concat(tried)) if tried else []

@@ -44,7 +44,10 @@ def test_train_keep_choose_and_remove(heedlab, store, tmp_path):
 
 
 def test_agreement_and_recalibration(heedlab):
-    assert "| shipped " in heedlab("models agreement --study s")
+    printed = heedlab("models agreement --study s")
+    for words in ("| shipped ", "| Exposure alone ", "| Hover time ", "and hover time's 1.00"):
+        assert words in printed
+    assert "| blank margin " in heedlab("models show shipped")
     printed = heedlab("models recalibrate --study s")
     assert "self-reported" in printed
     assert "'s-calibrated' now scores s" in printed
@@ -70,8 +73,11 @@ def test_evaluate_prints_the_comparison_and_writes_its_files(heedlab, tmp_path):
 
 def test_the_grid_names_the_command_that_trains_its_winner(heedlab):
     assert "48 models in each condition" in heedlab("grid --dry-run")
-    command = heedlab("grid --study s --family zeror --pooled").splitlines()[-1].partition(": heedlab ")[2]
-    assert "0.500 (0.500 to 0.500)" in heedlab(command)
+    assert "No model did better than chance" in heedlab("grid --study s --family zeror --pooled")
+    quick = "--set trees=5 --set features=0.2 --set epsilon=0"
+    printed = heedlab(f"grid --study s --family zeror,forest --split 60-10-30 {quick} --pooled")
+    assert "Changed settings: trees=5 features=0.2 epsilon=0" in printed
+    assert "Kept as 'forest'" in heedlab(printed.splitlines()[-1].partition(": heedlab ")[2])
 
 
 def test_without_torch_the_message_names_the_extra(heedlab, monkeypatch):

@@ -48,3 +48,19 @@ def test_repeated_splits_are_averaged_and_folds_are_pooled():
     frame = frame_of([0, 1] * 10, [0.1, 0.2] * 5 + [0.8, 0.9] * 5).assign(split=[0] * 10 + [1] * 10)
     assert metrics.figures(frame, pooled=False)["auc"].value == 1
     assert metrics.figures(frame)["auc"].value == 0.75
+
+
+@given(st.integers(0, 1000))
+def test_rescaling_each_folds_scores_changes_neither_the_auc_nor_the_roc_curve(seed):
+    random = np.random.default_rng(seed)
+    truth, fit = np.arange(60) % 2, np.arange(60) // 12
+    frame = frame_of(truth, random.random(60) * 0.7 + 0.3 * truth).assign(fit=fit)
+    rescaled = frame.assign(score=frame.score * random.uniform(0.01, 1, 5)[fit] + random.random(5)[fit])
+    found = metrics.figures(rescaled, resamples=20)
+    assert found["auc"] == metrics.figures(frame, resamples=20)["auc"]
+    each = [reference.roc_auc_score(part.label, part.score) for _, part in frame.groupby("fit")]
+    assert found["auc"].value == pytest.approx(np.mean(each), abs=1e-4)
+    assert found["auc_pooled"].value == pytest.approx(
+        reference.roc_auc_score(truth, rescaled.score), abs=1e-4
+    )
+    assert metrics.comparable_scores(rescaled).tolist() == metrics.comparable_scores(frame).tolist()

@@ -1,9 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
-from core.attention.evaluation.reports import best, read_report
+from core.attention.evaluation.reports import best, failed, read_report, winner
+from core.attention.models import forest
 from core.attention.training.grid import run_grid
 from core.attention.training.papers import GridPlan, entries
 from core.base.errors import HeedlabError
+from core.recordings.recording import Slots
 from tests.core.attention.made import QUICK_FOREST, people, source
 
 CHANGES = {name: [value] for name, value in QUICK_FOREST.items()}
@@ -60,16 +65,45 @@ def test_each_condition_has_a_winner_that_can_be_trained(tmp_path):
     )
     report = run_grid(source(people(90)), plan, tmp_path)
     assert list(report.recipes) == ["labelled ads, left, 60-10-30", "labelled ads, 60-10-30"]
-    winner = best(report.results[:2])
-    recipe = report.recipes[winner.group][winner.predictor]
+    leader = best(report.results[:2])
+    recipe = report.recipes[leader.group][leader.predictor]
+    assert report.changed_settings == "trees=5 features=0.2 epsilon=0"
     assert (recipe.family, recipe.condition, recipe.changes) == ("forest", "left", QUICK_FOREST)
     assert {test.test for test in report.tests} == {"Wilcoxon", "Chi-squared"}
 
 
-def test_a_cell_that_cannot_be_fitted_says_why_and_stops_no_other(tmp_path):
-    plan = GridPlan(families=["forest", "zeror"], changes={"trees": [-1]}, split="folds", pooled=True)
-    forest, zeror = run_grid(source(people(20)), plan, tmp_path).results
-    assert "trees" in forest.note
-    assert zeror.figures
+def test_a_wrong_value_stops_the_grid_before_any_fit():
+    with pytest.raises(HeedlabError, match="`epochs` must be a whole number from 1"):
+        entries(GridPlan(changes={"epochs": [5, 0]}))
+
+
+def test_models_are_ranked_on_the_slots_that_all_of_them_read(tmp_path):
+    made = people(30)
+    made[:4] = [replace(one, slots=Slots.fixed({"ad:0": [np.nan] * 4})) for one in made[:4]]
+    plan = GridPlan(families=["forest", "zeror"], changes=CHANGES, split="folds", pooled=True)
+    results = run_grid(source(made), plan, tmp_path).results
+    assert [(result.slots, result.skipped) for result in results] == [(26, 4), (26, 4)]
+
+
+def test_a_cell_that_fails_stops_no_other_leaves_no_false_winner_and_is_tried_again(tmp_path, monkeypatch):
+    def run_out_of_memory(*arguments):
+        raise MemoryError
+
+    made = source(people(20))
+    plan = GridPlan(families=["forest", "zeror"], changes=CHANGES, split="folds", pooled=True)
+    with monkeypatch.context() as patch:
+        patch.setitem(forest.FAMILIES, "forest", replace(forest.FAMILIES["forest"], fit=run_out_of_memory))
+        results = run_grid(made, plan, tmp_path).results
+    assert [(result.predictor, "MemoryError" in result.note) for result in failed(results)] == [
+        ("Random forest", True)
+    ]
+    assert (best(results).predictor, winner(results)) == ("ZeroR", None)
+    steps = []
+    results = run_grid(made, plan, tmp_path, watch=lambda share, step, curves: steps.append(step)).results
+    assert steps[0] == "5 of 10 fits were saved earlier"
+    assert (failed(results), winner(results).predictor) == ([], "Random forest")
+
+
+def test_a_condition_with_too_few_labels_says_so(tmp_path):
     small = run_grid(source(people(12)), GridPlan(families=["zeror"]), tmp_path).results
     assert [result.note[:15] for result in small] == ["Too little data"] * 2

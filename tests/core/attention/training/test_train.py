@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from core.attention.evaluation.out_of_fold import summarise
+from core.attention.evaluation.reports import by_group
 from core.attention.inference.cards import encode_card, fingerprints
 from core.attention.models import zeror
 from core.attention.models.families import parse_axes, parse_settings
@@ -80,9 +81,10 @@ def test_unscored_slots_count_at_the_base_rate_and_boxless_ones_are_skipped():
     made = people(40)
     made[:3] = [replace(one, pointer="touch") for one in made[:3]]
     made[3:7] = [replace(one, slots=Slots.fixed({"ad:0": [np.nan] * 4})) for one in made[3:7]]
-    own, hover, _ = training.evaluate(source(made), Recipe(family="zeror", split="10x70-30")).results
+    own, boxed, hover, _ = training.evaluate(source(made), Recipe(family="zeror", split="10x70-30")).results
     assert (own.unscored, own.skipped, own.figures["auc"].value) == (3, 0, 0.5)
-    assert (hover.slots, hover.skipped) == (own.slots - 4, 4)
+    assert hover.group == boxed.group == "labelled ads with a known hover time"
+    assert hover.slots == boxed.slots == own.slots - 4
     own, *_ = training.evaluate(source(made), Recipe(changes={"updates": 2})).results
     assert (own.slots, own.unscored, own.skipped) == (36, 0, 4)  # it scores touch from exposure
 
@@ -173,7 +175,9 @@ def test_the_baselines_give_the_benchmarks_figures(shared):
 
 def test_the_self_report_path_on_real_logs(shared):
     report = training.evaluate(path_source(shared / "yahoo-module"), ZEROR)
-    own, hover, _ = report.results
+    own, boxed, hover = report.results[:3]
     assert (report.label, own.slots, own.noticed) == ("reported", 107, 87)
-    assert hover.slots + hover.skipped == 107
-    assert hover.skipped > 30
+    assert own.figures["auc"].value == 0.5 > own.figures["auc_pooled"].value
+    assert own.group != hover.group == boxed.group
+    assert hover.slots == boxed.slots < 107 - 30
+    assert len({(result.group, result.slots) for result in report.results}) == len(by_group(report.results))

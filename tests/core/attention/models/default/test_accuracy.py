@@ -8,20 +8,42 @@ import onnxruntime
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from core.attention.inference.estimates import shipped_model
-from core.attention.models.default.pairs import feeds_of, slot_pairs
+from core.attention.evaluation.side_by_side import EXPOSURE_ALONE
+from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.models.default.pairs import FORMATS, feeds_of, slot_pairs
 from core.attention.models.default.training import left_out_by_members
 from core.attention.models.default.variations import without_cursor
 from core.attention.models.family import Example
 from core.attention.training.dataset import make_dataset
 from core.attention.training.recipes import Recipe
 from core.attention.training.source import Source
-from core.attention.training.train import EXPOSURE_ALONE, evaluate
+from core.attention.training.train import evaluate
+from core.recordings.labels.eye import fixation_seconds
+from core.recordings.recording import slot_kind
 
 
 def headline(results, predictor):
     [result] = [one for one in results if (one.predictor, one.group) == (predictor, "viewable slots")]
-    return result.figures["auc"].value
+    return result
+
+
+def assert_ad_seconds_are_within_15_percent(results):
+    for predictor in ("Heedlab", EXPOSURE_ALONE):
+        ratios = headline(results, predictor).seconds
+        for kind in FORMATS:
+            assert ratios[kind].value == pytest.approx(1, abs=0.15)
+
+
+def test_the_cards_out_of_fold_seconds_are_right_for_each_ad_format():
+    assert_ad_seconds_are_within_15_percent(shipped_model().card.results)
+
+
+def test_the_shipped_weights_give_each_ad_format_its_seconds(adserp):
+    """On the training data, so this guards the code that scores. The card has the figures out of fold."""
+    slots = estimate(shipped_model("cpu"), adserp)
+    slots["fixation_s"] = np.concatenate([fixation_seconds(recording) for recording in adserp])
+    totals = slots.groupby(slots.slot.map(slot_kind))[["attention_s", "fixation_s"]].sum().loc[list(FORMATS)]
+    assert (totals.attention_s / totals.fixation_s).tolist() == pytest.approx([1, 1, 1], abs=0.15)
 
 
 @pytest.mark.parametrize(("basis", "predictor"), [("cursor", "Heedlab"), ("exposure", EXPOSURE_ALONE)])
@@ -46,12 +68,15 @@ def test_the_shipped_weights_reach_the_cards_auc_on_people_they_never_learned_fr
         seconds.append(np.bincount(pairs.box, shares[unseen].ravel(), pairs.boxes) * pairs.seconds)
     viewable = dataset.table.assign(seconds=np.concatenate(seconds)).query("viewable == 1")
     auc = roc_auc_score(viewable.label, viewable.seconds)
-    assert auc == pytest.approx(headline(model.card.results, predictor), abs=0.01)
+    assert auc == pytest.approx(headline(model.card.results, predictor).figures["auc_pooled"].value, abs=0.01)
 
 
 @pytest.mark.skipif(not os.environ.get("HEEDLAB_SLOW_TESTS"), reason="set HEEDLAB_SLOW_TESTS=1")
 def test_refitting_in_five_folds_gives_the_cards_figures(adserp):
     report = evaluate(Source("AdSERP", adserp, ""), Recipe())
     for predictor in ("Heedlab", EXPOSURE_ALONE):
-        on_the_card = headline(shipped_model().card.results, predictor)
-        assert headline(report.results, predictor) == pytest.approx(on_the_card, abs=0.003)
+        now, on_the_card = (headline(one.results, predictor) for one in (report, shipped_model().card))
+        assert now.figures["auc"].value == pytest.approx(on_the_card.figures["auc"].value, abs=0.003)
+    assert_ad_seconds_are_within_15_percent(report.results)
+    for now, on_the_card in zip(report.placebo, shipped_model().card.placebo, strict=True):
+        assert now.estimate.value == pytest.approx(on_the_card.estimate.value, abs=0.02)
