@@ -6,6 +6,7 @@ from typing import Self
 import pandas as pd
 
 from core.results.data import Data
+from core.results.prices import NO_PRICES, Prices
 from core.results.summary import scope, summarise
 
 
@@ -18,8 +19,8 @@ class Results:
     tables: dict[str, pd.DataFrame]  # by their title
 
     @classmethod
-    def of(cls, data: Data, noticed: str) -> Self:
-        sections = summarise(data, noticed).sections
+    def of(cls, data: Data, noticed: str, prices: Prices = NO_PRICES) -> Self:
+        sections = summarise(data, noticed, prices).sections
         return cls(
             f"Simulated data: {scope(data)}" if data.study.simulated else scope(data),
             {section.title: [*section.sentences, *filter(None, [section.caution])] for section in sections},

@@ -73,8 +73,14 @@ def measured_impressions(rows: pd.DataFrame, name: str) -> pd.DataFrame:
 
 def breakdowns_of(rows: pd.DataFrame) -> list[str]:
     """The format, and whichever other columns tell these impressions further apart."""
-    fewest = {"format": 0, "title": rows.format.nunique()}
-    return [column for column in BREAKDOWNS if rows[column].nunique() > fewest.get(column, 1)]
+    # A page that has no name goes by that of its one recording, if there is a screenshot of it.
+    named_pages = rows.page[rows.page != rows.recording]
+    tells_apart = {
+        "format": True,
+        "title": rows.title.nunique() > rows.format.nunique(),
+        "page": named_pages.nunique() > 1,
+    }
+    return [column for column in BREAKDOWNS if tells_apart.get(column, rows[column].nunique() > 1)]
 
 
 def row_names(rows: pd.DataFrame, column: str) -> pd.Series:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -74,7 +75,8 @@ def answer(data: Data, measure: Measure) -> Section:
         every_slot, _ = noticed_bars(data, data.slots, "title", measure.column)
         tables[EVERY_SLOT_TABLE] = rate_table(every_slot, "Slot", measure, "slot")
     chart = rate_chart(f"By {HEADINGS[by].lower()}", bars, measure, noun)
-    sentences = ranking(bars, pairs, measure, HEADINGS[by].lower(), NAMES[by])
+    name = partial(_in_a_sentence, data, by)
+    sentences = ranking(bars, pairs, measure, HEADINGS[by].lower(), name)
     if together and len(bars) == 1:
         sentences = [BLIND_TO_CREATIVES, WHAT_COMPARES_CREATIVES, *sentences]
     elif len(bars) > 1:
@@ -85,7 +87,7 @@ def answer(data: Data, measure: Measure) -> Section:
         sentences.append("There is no other format or condition to compare it with.")
     if measure is ESTIMATE:
         sentences += about_small_gaps(measure, pairs)
-        sentences += about_parts(bars, rows, NAMES[by]) + about_correction(data, rows, by, bars)
+        sentences += about_parts(bars, rows, name) + about_correction(data, rows, by, bars)
         sentences += about_model(data, bars)
     about = f"{measure.meaning} {INTERVALS}"
     return Section("answer", "What was noticed most", about, sentences, [chart], tables, small_sample(bars))
@@ -188,6 +190,12 @@ def about_small_gaps(measure: Measure, pairs: pd.DataFrame) -> list[str]:
     """A warning if the estimate leaves some gap unclear that has people enough to be tested."""
     unclear = (pairs.people >= MIN_PEOPLE) & ~(pairs.p < ALPHA)
     return [SMALL_GAP_PROVES_LITTLE] if measure is ESTIMATE and unclear.any() else []
+
+
+def _in_a_sentence(data: Data, by: str, group: str) -> str:
+    """A group's name as a sentence has it. A name that the researcher gave a slot keeps its capitals."""
+    is_given = by == "title" and data.study and group in data.study.slot_names.values()
+    return f"“{group}”" if is_given else NAMES[by](group)
 
 
 def _pair(pair: pd.Series) -> str:

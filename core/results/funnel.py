@@ -23,6 +23,7 @@ from core.results.words import listed, percent
 
 ALL = "All"
 MOST_CHARTS = 6
+UNSEEN_CLICKS = "Clicks cannot be seen inside an ad's frame, nor in a log that has none."
 
 
 def stages(data: Data, measure: Measure | None) -> pd.DataFrame:
@@ -57,12 +58,16 @@ def funnel(data: Data, measure: Measure | None) -> Section:
     ]
     sentences = [f"Of {counted(served, noun)} served, {listed(told)}."] if told else []
     known = overall.rows.reindex(["Viewable", "Noticed", "Clicked"], fill_value=0)
-    if partly := [f"“{str(stage).lower()}” for {n:,}" for stage, n in known.items() if n < served]:
+    if unknown := [str(stage).lower() for stage, n in known.items() if n == 0]:
+        sentences.append(f"The recordings cannot tell how many were {' or '.join(unknown)}.")
+    if partly := [f"“{str(stage).lower()}” for {n:,}" for stage, n in known.items() if 0 < n < served]:
         sentences.append(
             f"Some recordings cannot tell, so shares are of the {noun}s where it is known: {listed(partly)}."
         )
+    if known["Clicked"] < served:
+        sentences.append(UNSEEN_CLICKS)
     clicked, noticed = overall.rate.get("Clicked", 1), overall.rate.get("Noticed", 0)
-    if measure and 0 < clicked < noticed / 2:
+    if measure and known["Clicked"] == served and 0 < clicked < noticed / 2:
         sentences.insert(1, f"That is about {noticed / clicked:.0f} {noun}s noticed for each one clicked.")
     if is_corrected(overall) and not is_corrected(bars[bars.series != ALL]):
         sentences.append("Labels correct the estimate for all formats together, but not that of each format.")

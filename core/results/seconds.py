@@ -27,7 +27,16 @@ from core.results.evidence import group_means, group_rates
 from core.results.funnel import ALL
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import when_viewable
-from core.results.section import MOST_BARS, Chart, Section, few_people, focus, in_percent
+from core.results.section import (
+    MOST_BARS,
+    Chart,
+    Section,
+    about_basis,
+    few_people,
+    focus,
+    in_percent,
+    known_measures,
+)
 from core.results.withholding import may_show, withheld
 
 NAME, TITLE = "seconds", "Attentive seconds"
@@ -46,12 +55,14 @@ RIVALS_TOGETHER = (
 def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES) -> Section | None:
     """The section, by the evidence of this measure if that gives seconds, and else by the most direct.
 
-    On a share link it leaves out each figure that the snapshot has not cleared.
+    Without a measure, it is the one that the results lead with. On a share link it leaves out each figure
+    that the snapshot has not cleared.
     """
     known = known_clocks(data)
     if not known:
         return None
-    name = measure if measure in known else known[0]
+    measures = known_measures(data)
+    name = next(one for one in (measure if measure in measures else measures[0], *known) if one in known)
     clock, (served, noun) = CLOCKS[name], focus(data)
     if not _may_show(data, clock.seconds):
         return Section(NAME, TITLE, "", [], [], {})
@@ -64,6 +75,7 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
         *_findings(overall.iloc[0], name, noun, prices),
         clock.meaning.format(noun),
         *_about_impressions(data, served, rows),
+        *(_about_model(data, rows) if name == ESTIMATE else ()),
     ]
     charts: list[Chart] = []
     tables: dict[str, pd.DataFrame] = {}
@@ -79,9 +91,14 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
         sentences += [RIVALS_TOGETHER] if is_blind else []
         charts.append(_chart(figures, BREAKDOWNS[column], clock))
         tables |= _tables(pd.concat([overall, figures], ignore_index=True), BREAKDOWNS[column], prices)
-    if left_out := [f"seconds by {BREAKDOWNS[column]}" for column in columns if column not in shown]:
+    left_out = [f"seconds by {BREAKDOWNS[column]}" for column in columns if column not in shown]
+    if prices and not all(_may_show(data, clock.noticed, column) for column in shown):
+        left_out.insert(0, f"some costs per noticed {noun}")
+    if left_out:
         sentences.append(withheld(left_out))
     tables = {title: table.assign(Evidence=clock.title) for title, table in tables.items()}
+    if name == ESTIMATE and data.estimator and data.estimator.simulated:
+        tables = {title: table.assign(Model=data.estimator.title) for title, table in tables.items()}
     return Section(NAME, TITLE, HELP, sentences, charts, tables, few_people(overall.people.iloc[0]))
 
 
@@ -120,7 +137,10 @@ def seconds_per_thousand(data: Data, rows: pd.DataFrame, by: str, column: str) -
     means = group_means(data, rows, by, column)
     sampling = np.where(means.sampling_variance < NO_VARIANCE, np.nan, means.sampling_variance)
     variance = sampling + means.bias_variance
-    freedom = with_bias(means.witnesses - 1, sampling, variance)
+    # Where a few people have most of the seconds, the variance rests on those few (Satterthwaite's rule).
+    unevenness = (means.influence**4).sum(axis=1) / sampling**2 - 1 / means.witnesses
+    freedom = np.minimum(means.witnesses - 1, 2 / np.maximum(unevenness, NO_VARIANCE))
+    freedom = with_bias(freedom, sampling, variance)
     with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
         factor = np.exp(stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(variance) / means.mean)
     rate = 1000 * means.mean
@@ -152,6 +172,11 @@ def _findings(overall: pd.Series, name: str, noun: str, prices: Prices) -> list[
 def _cost(row: pd.Series, column: str) -> str:
     low, high = row[f"{column}_low"], row[f"{column}_high"]
     return money(row[column]) + ("" if np.isnan(low + high) else f" ({money(low)} to {money(high)})")
+
+
+def _about_model(data: Data, rows: pd.DataFrame) -> list[str]:
+    warning = data.estimator.warning if data.estimator else ""
+    return [*filter(None, [warning]), *about_basis(data, rows)]
 
 
 def _about_impressions(data: Data, served: pd.DataFrame, rows: pd.DataFrame) -> list[str]:

@@ -11,8 +11,10 @@ from core.results.completion import completion
 from core.results.data import Data
 from core.results.estimates import model_cautions
 from core.results.funnel import ALL, beside_labels, funnel, noticed_title, stages
+from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE, NOT_YET, WITHHELD
 from core.results.recognition import recognition
+from core.results.seconds import attentive_seconds
 from core.results.section import (
     ESTIMATE,
     MEASURES,
@@ -47,7 +49,7 @@ class Summary:
     sections: list[Section]  # the first is the answer, or says why there is none
 
 
-def summarise(data: Data, measure_name: str = "") -> Summary:
+def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) -> Summary:
     """`measure_name` is one of MEASURES. Without it, or if the study lacks it, the study's first is used."""
     if measure_name and measure_name not in MEASURES:
         raise HeedlabError(f"'{measure_name}' is not a measure. Choose from {', '.join(MEASURES)}.")
@@ -62,6 +64,7 @@ def summarise(data: Data, measure_name: str = "") -> Summary:
         *(factors(data, measure) if measure else ()),
         conditions(data, measure) if measure else None,
         None if by_d_prime else recognised,
+        attentive_seconds(data, measure_name, prices),
         beside_labels(data),
         _breakdowns(data, measure) if measure else None,
         completion(data),

@@ -35,6 +35,7 @@ from core.studies.quality import FLAGS
 from core.workflows.library import model_for
 from core.workflows.maps import map_purpose, sample_for
 from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
+from core.workflows.sharing.seconds import clear_seconds
 
 NOTICED = ["p_noticed", *SOURCES]
 EVENTS = ["duration_s", "positions", "missing_batches"]  # these change whenever a recording's events do
@@ -77,7 +78,7 @@ class ResultFigures:
         return outcomes
 
     def clear_the_rest(self) -> None:
-        """Traits, filters and single slots."""
+        """Traits, filters, single slots and attentive seconds."""
         self.audit.room = LESSER_ROOM
         self._clear_parts_of_estimates()
         self._clear_view()
@@ -94,6 +95,7 @@ class ResultFigures:
             self._clear_slots(*self.filters[:count])
         self._clear_parts_of_estimates()
         self.audit.room = LESSER_ROOM
+        clear_seconds(self.audit, self.focus, self.filters, partial(self._clear, SERVED))
 
     def clear_completion(self) -> Tally | None:
         scored = self.data.scored

@@ -193,6 +193,9 @@ class _Moment:
         tables = [
             data.recordings[["recording", "participant", "condition", "page", "model", *EVENTS]],
             data.slots[["recording", "slot", "basis", *MEASURED]],
+            data.slots[
+                ["recording", "slot", "fixation_s"]
+            ].dropna(),  # new fixations may leave the labels alone
             answers[answers.participant.isin(people)],
             familiar[familiar.isin(people)].to_frame(),
             traits,

@@ -19,7 +19,7 @@ def sections(data, measure="reported"):
 
 def test_it_opens_on_the_leader_the_gap_and_how_sure(store):
     found = sections(fill(store, two_formats()))
-    assert list(found) == ["answer", "funnel", "conditions", "labels", "breakdowns", "completion"]
+    assert list(found) == ["answer", "funnel", "conditions", "seconds", "labels", "breakdowns", "completion"]
     lead, gap, sure = found["answer"].sentences
     assert lead == "The top display ad was noticed most: a self-reported 80% of the time."
     assert gap == "That is about 60 percentage points more than the right display ad, at 20%."

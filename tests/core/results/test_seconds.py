@@ -1,0 +1,159 @@
+"""Attentive seconds and their cost, on studies whose seconds are known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.base.errors import HeedlabError
+from core.recordings.recording import Events, Fixations, Kind, Slots
+from core.results.prices import Prices, checked_prices, parse_prices
+from core.results.seconds import PER_THOUSAND, RIVALS_TOGETHER, attentive_seconds, seconds_per_thousand
+from core.results.summary import summarise
+from core.store.studies import get_study
+from core.workflows.sharing.snapshots import publish
+from tests.core.results.made_up import fill, visit
+from tests.core.results.test_creatives import BANNER, COLOUR, design_with
+
+TOP, BELOW_THE_FOLD = (300, 100, 900, 300), (300, 1500, 900, 1700)
+
+
+def watched(name, seconds, ad=TOP, kind="dd_top:0", **about):
+    """A visit in which the eye tracker saw the ad for so many seconds. A native ad never came into view."""
+    x, y = (ad[0] + ad[2]) / 2, (ad[1] + ad[3]) / 2
+    gaze = Fixations(*(np.array([value]) for value in (100, x, y, round(1000 * seconds))))
+    slots = Slots.fixed({kind: ad, "native_ad:0": (0, 1800, 600, 1900)})
+    return visit(name, noticed=None, slots=slots, fixations=gaze, **about)
+
+
+@pytest.fixture
+def data(store):
+    """Ten people look for 2 s and ten for 0.4 s. Five more have no eye tracker, and one leaves at once."""
+    visits = [watched(n, (2, 0.4)[n % 2], stimulus=("shoes", "hats")[n % 2]) for n in range(20)]
+    visits += [replace(watched(n, 1), fixations=None) for n in range(20, 25)]
+    brief = Events.of([0, 500], [Kind.MOVE, Kind.END], [0, 0], [0, 0])
+    return fill(store, [*visits, replace(watched(25, 1), fixations=None, events=brief)])
+
+
+def column(section, table, heading):
+    found = section.tables[table]
+    return dict(zip(found.iloc[:, 0], found[heading], strict=True))
+
+
+def test_seconds_are_shared_among_all_impressions_that_the_evidence_covers(data):
+    section = attentive_seconds(data, "eye", Prices(6))
+    by_format = {"All": 600, "Top display ad": 1200, "Native ad": 0}
+    assert column(section, "Attentive seconds by format", PER_THOUSAND) == by_format
+    assert column(section, "Attentive seconds by page", "Attentive seconds in all") == {
+        "All": 24,
+        "shoes": 20,
+        "hats": 4,
+    }
+    costs = section.tables["Cost of attention by format"].set_index("Format")
+    assert costs.loc["Top display ad", "Cost per thousand attentive seconds"] == 5
+    assert costs.loc["Top display ad", "Cost per noticed ad"] == 0.012
+    assert costs.loc["All", "Per thousand seconds, low"] < 10 < costs.loc["All", "Per thousand seconds, high"]
+    assert costs.loc["Native ad"].filter(like="Cost").isna().all()
+    told = " ".join(section.sentences)
+    for words in (
+        "get 600 attentive seconds",
+        "cost 10.00",
+        "costs 0.024",
+        "eye tracker's",
+        "20 of 40",
+        "40 of 52",
+    ):
+        assert words in told
+
+
+def test_an_estimate_counts_a_brief_visit_and_takes_nothing_from_the_eye_tracker(data):
+    section = attentive_seconds(data, "estimate", Prices(6))
+    ads = data.slots[data.slots.is_ad]
+    overall = section.tables["Attentive seconds by format"].iloc[0]
+    assert (overall.Impressions, overall.Evidence) == (52, "Estimate")
+    assert overall[PER_THOUSAND] == pytest.approx(1000 * ads.attention_s.sum() / 52, abs=0.1)
+    noticed = column(section, "Cost of attention by format", "Viewable and noticed (%)")["All"]
+    assert noticed == pytest.approx(100 * ads.p_noticed.sum() / 52, abs=0.1)
+    assert "an estimated" in section.sentences[0]
+
+
+def test_a_glance_at_an_ad_that_was_never_viewable_is_no_attention(store):
+    data = fill(store, [watched(n, 2, ad=(TOP, BELOW_THE_FOLD)[n % 2]) for n in range(4)])
+    assert (
+        column(attentive_seconds(data, "eye"), "Attentive seconds by format", PER_THOUSAND)["Top display ad"]
+        == 1000
+    )
+
+
+def test_a_price_belongs_to_its_impressions(data):
+    prices = checked_prices(data, *parse_prices(["2", "top display AD = 10"]))
+    section = attentive_seconds(data, "eye", prices)
+    assert column(section, "Cost of attention by page", "Price per thousand impressions")["hats"] == 6
+    assert column(section, "Cost of attention by page", "Cost per thousand attentive seconds")["hats"] == 30
+    partly = attentive_seconds(data, "eye", checked_prices(data, None, {"page:hats": 4}))
+    costs = column(partly, "Cost of attention by page", "Cost per thousand attentive seconds")
+    assert costs == pytest.approx({"All": np.nan, "shoes": np.nan, "hats": 20}, nan_ok=True)
+    for texts, cause in [
+        (["-1"], "above 0"),
+        (["nan"], "above 0"),
+        (["4,50"], "such as 4.50"),
+        (["2", "3"], "two prices"),
+        (["hats=1", "Native ad=2"], "must all be for formats"),
+        (["Banner=1"], "has formats: Native ad, Top display ad"),
+    ]:
+        with pytest.raises(HeedlabError, match=cause):
+            checked_prices(data, *parse_prices(texts))
+
+
+def test_only_measured_seconds_tell_creatives_in_one_slot_apart(store):
+    visits = [watched(n, (3, 1)[n % 2], kind=BANNER, condition=("red", "blue")[n % 2]) for n in range(10)]
+    data = fill(
+        store, [replace(one, slots=Slots.fixed({BANNER: TOP})) for one in visits], design=design_with(COLOUR)
+    )
+    measured = next(one for one in summarise(data).sections if one.name == "seconds")
+    assert column(measured, "Attentive seconds by creative", PER_THOUSAND) == {
+        "All": 2000,
+        "red": 3000,
+        "blue": 1000,
+    }
+    estimated = attentive_seconds(data, "estimate")
+    assert estimated.tables["Attentive seconds by creative"].Creative.tolist() == ["All", "blue or red"]
+    assert RIVALS_TOGETHER in estimated.sentences
+
+
+def test_a_share_link_has_the_same_figures_or_none(store):
+    """Six people saw the page of hats, but its ad was viewable for only one of them."""
+    visits = [watched(n, 1 + n / 10) for n in range(10)]
+    visits += [watched(n, 3, ad=TOP if n == 10 else BELOW_THE_FOLD, stimulus="hats") for n in range(10, 16)]
+    data = fill(store, visits)
+    own = attentive_seconds(data, "eye", Prices(6))
+    shared = attentive_seconds(publish(store, get_study(store, data.study.name)).data, "eye", Prices(6))
+    assert list(shared.tables) == ["Attentive seconds by format", "Cost of attention by format"]
+    for title, table in shared.tables.items():
+        shown = table.dropna(axis="columns", how="all")
+        pd.testing.assert_frame_equal(shown, own.tables[title][shown.columns])
+    # Less the shared rate on the page of shoes, the viewable ads that were noticed are that one person's.
+    assert "Cost per thousand attentive seconds" in shown and "Cost per noticed ad" not in shown
+    assert shared.sentences[-1].endswith("some costs per noticed ad and seconds by page.")
+
+
+def test_intervals_cover_the_mean_of_skewed_seconds_from_repeated_people(data):
+    """Simulated: 4,000 studies of 40 people, who each have their own pace and see five ads."""
+    rng, studies, people, ads = np.random.default_rng(0), 4000, 40, 5
+    pace = rng.lognormal(-0.125, 0.5, (studies, people, 1))
+    seconds = pace * rng.exponential(2, (studies, people, ads)) * (rng.random((studies, people, ads)) < 0.5)
+    number = np.arange(seconds.size)
+    rows = pd.DataFrame(
+        {"study": number // (people * ads), "participant": number // ads, "s": seconds.ravel()}
+    )
+    found = seconds_per_thousand(data, rows, "study", "s")
+    assert 0.92 <= ((found.low <= 1000) & (found.high >= 1000)).mean() <= 0.98
+
+
+def test_no_share_is_given_of_clicks_that_could_not_be_seen(store):
+    framed = replace(Slots.fixed({"ad:0": TOP}), framed=("ad:0",))
+    summary = summarise(fill(store, [visit(n, noticed=None, slots=framed) for n in range(3)]))
+    funnel = next(one for one in summary.sections if one.name == "funnel")
+    assert "The recordings cannot tell how many were clicked." in funnel.sentences
+    assert "Clicked" not in [*funnel.tables["Funnel"].Stage, *(figure.title for figure in summary.figures)]
