@@ -89,7 +89,7 @@ def parts_figure(keywords: Sequence[Keyword]) -> go.Figure:
             hovertemplate="%{y}: %{x:.3f}",
         )
     figure.update_layout(barmode="stack", showlegend=True, legend_traceorder="normal")
-    return figure.update_yaxes(autorange="reversed", type="category", dtick=1)
+    return look.name_rows(figure, (keyword.text for keyword in keywords))
 
 
 def means_figure(table: pd.DataFrame, label: str, series: str, measure: str, axis: str) -> go.Figure:
@@ -112,7 +112,7 @@ def means_figure(table: pd.DataFrame, label: str, series: str, measure: str, axi
             hovertemplate="%{y}: %{x:.1%}",
         )
     figure.update_xaxes(tickformat=".0%", rangemode="tozero")
-    return figure.update_layout(showlegend=True).update_yaxes(autorange="reversed", type="category", dtick=1)
+    return look.name_rows(figure.update_layout(showlegend=True), table[label])
 
 
 def movement_figure(scores: pd.DataFrame, axis: str) -> go.Figure:

@@ -1,6 +1,7 @@
 """One look for every figure. Colours are Okabe and Ito's colour-blind-safe set, legible on light and dark."""
 
 import textwrap
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
@@ -15,11 +16,24 @@ RED = "#d55e00"
 GREY = "#8a94a0"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY]
 LINE_LETTERS = 28  # of a label; so many fit beside a figure on a phone
+LABEL_LINE_PX = 16
 
 
 def label_lines(text: str) -> list[str]:
     """A label as lines of safe HTML. None of it is cut off, because two labels may differ only at the end."""
     return [escape(line, quote=False) for line in textwrap.wrap(text, LINE_LETTERS) or [""]]
+
+
+def name_rows(chart: go.Figure, labels: Iterable[str]) -> go.Figure:
+    """Name the rows of a figure from the top down, and make it taller if a name takes several lines.
+
+    The figure's `y` values must be these labels, escaped. Plotly would cut a long one off on a narrow screen.
+    """
+    lines = {escape(label, quote=False): label_lines(label) for label in labels}
+    further_lines = max(map(len, lines.values()), default=1) - 1
+    chart.update_layout(height=chart.layout.height + further_lines * LABEL_LINE_PX * len(lines))
+    texts = ["<br>".join(parts) for parts in lines.values()]
+    return chart.update_yaxes(autorange="reversed", type="category", tickvals=list(lines), ticktext=texts)
 
 
 def figure(x_title: str | None = None, y_title: str | None = None, height: int = 360) -> go.Figure:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from core.attention.evaluation.reports import Report, by_group
 from core.attention.inference.cards import Result
-from dashboard.charts.look import BLUE, GREY, PALETTE, figure
+from dashboard.charts.look import BLUE, GREY, PALETTE, figure, name_rows
 
 CHANCE = {"color": GREY, "dash": "dot", "width": 1}
 DASHES = ("solid", "dash", "dashdot")  # each goes through all the colours
@@ -40,7 +40,7 @@ def auc_chart(results: Sequence[Result], own: str) -> go.Figure:
     chart.add_vline(0.5, line=CHANCE)
     low = min([0.5, *(result.figures["auc"].low for result in rows)])
     chart.update_layout(showlegend=False, margin_t=8, xaxis_range=[low - 0.02, 1.06])
-    return chart.update_yaxes(autorange="reversed", type="category")
+    return name_rows(chart, (result.predictor for result in rows))
 
 
 def roc_chart(results: Sequence[Result]) -> go.Figure:

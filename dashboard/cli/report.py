@@ -32,10 +32,19 @@ def report(
             "single people's answers, paths and names.",
         ),
     ] = False,
+    price: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[NAME=]CPM",
+            help="The price of a thousand impressions, to say what attention costs. Repeat it with the name "
+            "of a format, slot, creative, page or device that has another price.",
+        ),
+    ] = None,
     data: Data = None,
     database: Database = None,
 ) -> None:
     """Write a study's results and maps as one HTML file that opens offline and prints."""
+    from core.results.prices import checked_prices, parse_prices
     from core.results.withholding import narrow_or_withhold
     from core.workflows.current_results import checked_filters, current_data
     from core.workflows.sharing.snapshots import publish
@@ -46,10 +55,11 @@ def report(
     store = open_store(data, database)
     results = current_data(store, study)
     filters = checked_filters(results, condition or (), noticed)
+    prices = checked_prices(results, *parse_prices(price or ()))
     with writing_file(out, "a report", suffixes=[".html"]) as file:
         shared = None if full else publish(store, results.study)
         results = narrow_or_withhold(shared.data if shared else results, filters)
-        file.write(document.report(store, results, noticed).encode())
+        file.write(document.report(store, results, noticed, prices).encode())
     typer.echo(f"Wrote {out}")
     if shared:
         typer.echo(f"{shared.status} For your own use, --full writes everything as it is now.")

@@ -15,6 +15,7 @@ from core.base.tables import to_csv
 from core.results.data import Data, narrow
 from core.results.layers import LAYERS
 from core.results.maps import known_layers, pictures
+from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE
 from core.results.summary import scope, summarise
 from core.results.withholding import withheld_note
@@ -27,10 +28,10 @@ from dashboard.charts.stage import bundle
 MOST_CONDITIONS = 6
 
 
-def report(store: Store, data: Data, measure: str = "") -> str:
+def report(store: Store, data: Data, measure: str = "", prices: Prices = NO_PRICES) -> str:
     study, design = data.study, current_design(store, data.study)
     maps, drawings, backdrops = _maps(store, data)
-    summary = summarise(data, measure)
+    summary = summarise(data, measure, prices)
     answer, *rest = summary.sections
     return _template().render(
         study=study,

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,9 @@ _EXPLAINED = {
 }
 
 
-def show_gallery(recording: Recording, simulated: bool = False) -> None:
+def show_gallery(
+    recording: Recording, simulated: bool = False, slot_names: Mapping[str, str] | None = None
+) -> None:
     path = poll(recording)
     if not len(path):
         st.info("The cursor never moved in this recording, so there is no path to show a model.")
@@ -39,7 +42,7 @@ def show_gallery(recording: Recording, simulated: bool = False) -> None:
         f"{counted(len(path), 'position')}, at most one for every {POLL_MS} ms. "
         "Each kind reads it in one of three forms."
     )
-    slot = _choose_slot(recording)
+    slot = _choose_slot(recording, slot_names)
     pictures, steps, numbers = st.tabs(["Images", "Time series", "Features"])
     with pictures:
         _show_images(recording, slot, simulated)
@@ -49,7 +52,7 @@ def show_gallery(recording: Recording, simulated: bool = False) -> None:
         _show_features(recording, slot, simulated)
 
 
-def _choose_slot(recording: Recording) -> int | None:
+def _choose_slot(recording: Recording, slot_names: Mapping[str, str] | None) -> int | None:
     names = recording.slots.names
     boxed = [names[index] for index in np.flatnonzero(has_box(recording))]
     if not boxed:
@@ -57,7 +60,7 @@ def _choose_slot(recording: Recording) -> int | None:
     chosen = st.selectbox(
         "Slot",
         sorted(boxed, key=lambda name: not is_ad(name)),
-        format_func=slot_title,
+        format_func=lambda slot: slot_title(slot, slot_names),
         key="gallery-slot",
         width=320,
         help="A slot is a named box on the page, such as an ad. Images and features are made for each one.",

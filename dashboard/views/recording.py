@@ -78,7 +78,7 @@ def show() -> None:
         from dashboard.views.gallery import show_gallery
 
         with gallery:
-            show_gallery(recording, study.simulated)
+            show_gallery(recording, study.simulated, study.slot_names)
     widgets.credit(study)
 
 

@@ -170,7 +170,10 @@ SLOTS = Table(
         "viewable": ("integer", "1 if half of it was in view for one unbroken second, else 0."),
         "hover_s": ("number", "Seconds with the cursor on it."),
         "closest_px": ("number", "The cursor's closest approach in CSS pixels; 0 on it."),
-        "clicked": ("integer", "1 if it was clicked, else 0."),
+        "clicked": (
+            "integer",
+            "1 if it was clicked, else 0. Empty if clicks could not be seen, as in a frame.",
+        ),
         **_label_column(REPORTED),
         "fixation_s": ("number", "Label: eye-tracked seconds on it, in fixations of 100 ms or more."),
         **_label_column(EYE),

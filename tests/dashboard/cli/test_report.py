@@ -74,3 +74,12 @@ def test_a_mistake_is_named(store, report, options, out, cause):
     fill(store, two_formats(2))
     with pytest.raises(HeedlabError, match=cause):
         report(*options, out=out)
+
+
+def test_a_report_says_what_attention_costs_under_the_slots_own_names(store, report):
+    fill(store, two_formats(people=6))
+    naming = ["study", "name-slots", "made-up", "dd_top:0=BBC masthead", "--data", str(store.folder)]
+    CliRunner().invoke(build(), naming, catch_exceptions=False)
+    text = BeautifulSoup(report("--price", "4", "--price", "BBC masthead=8"), "lxml").text
+    assert "At a mean of 6.00 per thousand impressions, a thousand attentive seconds cost" in text
+    assert "Cost of attention by format" in text and "BBC masthead" in text
