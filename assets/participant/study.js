@@ -44,8 +44,6 @@ function setFields(form, fields) {
 
 // The second half of a double click on Start would land on the stimulus, and end the task as a choice.
 const START_PRESS = "heedlab-start-press";
-const DOUBLE_CLICK_MS = 1000;
-const DOUBLE_CLICK_PX = 8;
 
 function notePress(event) {
   try {
@@ -61,27 +59,6 @@ function notedPress() {
   } catch {
     return [];
   }
-}
-
-// Call this before the tracker listens, so that it never hears of such a press.
-function ignoreSecondPress() {
-  const [x, y] = notedPress();
-  const until = performance.now() + DOUBLE_CLICK_MS;
-  let hasPressedHere = false, isLeftOver = true; // a button that is already down was pressed on the last page
-  const filter = (event) => {
-    if (event.type == "pointerdown") {
-      const isSamePlace = Math.hypot(event.screenX - x, event.screenY - y) <= DOUBLE_CLICK_PX;
-      isLeftOver = isSamePlace && event.timeStamp < until;
-    } else if (event.type == "mousedown") {
-      isLeftOver ||= event.detail > 1 && !hasPressedHere;
-      hasPressedHere ||= !isLeftOver;
-    }
-    const isByKeyOrScript = event.type == "click" && !event.detail;
-    if (!isLeftOver || isByKeyOrScript) return;
-    event.stopImmediatePropagation();
-    if (event.type != "pointerdown") event.preventDefault();
-  };
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) addEventListener(type, filter, true);
 }
 
 const elementsOf = (slot) => [...document.querySelectorAll(`[data-heed-slot="${slot}"]`)];
@@ -124,7 +101,7 @@ function watchShown(names) {
 }
 
 function runStimulus() {
-  ignoreSecondPress();
+  ignoreSecondPress(notedPress());
   const everShown = watchShown(settings.ads);
   const url = "/c/" + settings.key;
   const end = runTask({

@@ -111,3 +111,26 @@ function noteScrolled({ target: row }) {
   if (row.scrollLeft) row.parentElement.dataset.scrolled = atEnd ? "end" : "some";
   else delete row.parentElement.dataset.scrolled;
 }
+
+// Ignores the second half of a double click that began the task, at this place on the screen.
+// Call this before the tracker listens, so that it never hears of such a press.
+function ignoreSecondPress([x, y]) {
+  const DOUBLE_CLICK_MS = 1000;
+  const DOUBLE_CLICK_PX = 8;
+  const until = performance.now() + DOUBLE_CLICK_MS;
+  let hasPressedHere = false, isLeftOver = true; // a button that is already down was pressed on the last page
+  const filter = (event) => {
+    if (event.type == "pointerdown") {
+      const isSamePlace = Math.hypot(event.screenX - x, event.screenY - y) <= DOUBLE_CLICK_PX;
+      isLeftOver = isSamePlace && event.timeStamp < until;
+    } else if (event.type == "mousedown") {
+      isLeftOver ||= event.detail > 1 && !hasPressedHere;
+      hasPressedHere ||= !isLeftOver;
+    }
+    const isByKeyOrScript = event.type == "click" && !event.detail;
+    if (!isLeftOver || isByKeyOrScript) return;
+    event.stopImmediatePropagation();
+    if (event.type != "pointerdown") event.preventDefault();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) addEventListener(type, filter, true);
+}

@@ -1,6 +1,7 @@
 // Runs inside the task's frame, after task.js, and hands the tracker's batches to the page around it.
 const batches = [];
 focus();
+ignoreSecondPress(JSON.parse(window.name)); // the frame is named after the place of the click that opened it
 // The frame has no size until it is first drawn.
 requestAnimationFrame(() => {
   runTask({

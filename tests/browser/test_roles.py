@@ -137,6 +137,16 @@ def test_a_visitors_search_is_theirs_alone(hosted, new_page):
     visitor.goto(f"{hosted}/try")
     try_the_search(visitor)
     assert "would have cost" in drawn(visitor)
+    next_search = visitor.get_by_text("For another go").inner_text()
+    visitor.get_by_role("button", name="Search again").click()
+    task = visitor.frame_locator('iframe[title="The task"]')
+    expect(task.locator("html[data-recording]")).to_be_attached()
+    glide(visitor, task.locator("[data-heed-slot]").first, 0)
+    visitor.mouse.down(click_count=2)  # the second half of a double click, on something to choose
+    visitor.mouse.up(click_count=2)
+    visitor.get_by_role("button", name="Leave the task").dblclick()
+    expect(visitor.locator('iframe[title="The task"]')).to_have_count(0)
+    assert next_search in drawn(visitor)
     other.goto(f"{hosted}/try")
     assert "Your path" not in drawn(other)
 
