@@ -6,7 +6,8 @@
 import streamlit as st
 
 from dashboard import context
-from dashboard.widgets import plain, run_script
+from dashboard.state import address, announce
+from dashboard.widgets import run_script
 
 
 def act_once() -> None:
@@ -21,8 +22,7 @@ def drop_actions_on_a_lost_study() -> None:
     """
     shown = st.session_state.pop("study_on_screen", None)
     if shown and all(study.id != shown.id for study in context.studies()):
-        st.session_state["lost_study"] = shown.name
+        address.forget_study(shown.name)
+        announce(f"The study “{shown.name}” has been deleted.")
         st.rerun()
     st.session_state["study_on_screen"] = context.chosen_study()
-    if name := st.session_state.pop("lost_study", None):
-        st.toast(f"The study “{plain(name)}” that was on this page has been deleted.", duration="long")

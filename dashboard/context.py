@@ -1,5 +1,6 @@
 """Who is looking at the dashboard, at which store and at which study."""
 
+from difflib import get_close_matches
 from enum import Enum
 from functools import lru_cache
 from urllib.parse import urlencode, urlsplit
@@ -12,6 +13,10 @@ from core.store.database import Store
 from core.store.studies import busiest_study, list_studies
 from core.studies.study import Study
 from dashboard.server.access import Access
+from dashboard.state import address
+from dashboard.widgets import plain
+
+MOST_QUOTED_CHARACTERS = 100
 
 _access: Access | None = None
 
@@ -49,15 +54,16 @@ def previewed_study() -> str | None:
     return st.session_state.get("previewed_study")
 
 
-def start_preview_if_asked() -> None:
+def follow_preview() -> None:
     """The address that `share_preview_link` gives turns a researcher's tab into a stakeholder's."""
-    if st.query_params.get("as") == "stakeholder" and role() is Role.RESEARCHER:
-        st.session_state["previewed_study"] = study().name
+    if name := address.get(address.STUDY):  # with none, the address is still to be filled in
+        is_researcher = _access is not None and _access.is_researcher(st.context.cookies)
+        is_asked = address.get(address.VIEWER) == "stakeholder"
+        st.session_state["previewed_study"] = name if is_researcher and is_asked else None
 
 
 def end_preview() -> None:
-    st.query_params.pop("as", None)
-    st.session_state.pop("previewed_study", None)
+    address.put(**{address.VIEWER: None})
 
 
 def studies() -> list[Study]:
@@ -70,11 +76,12 @@ def studies() -> list[Study]:
 
 
 def chosen_study() -> Study | None:
-    """The study in the URL, else the one last chosen, else the one with most to show."""
+    """The study in the address. If that names none: the one last chosen, else the one with most to show."""
     allowed = {study.name: study for study in studies()}
-    for name in (st.query_params.get("study"), st.session_state.get("study")):
-        if name in allowed:
-            return allowed[name]
+    if asked := address.get(address.STUDY):
+        return allowed.get(asked)
+    if (last := address.last_study()) in allowed:
+        return allowed[last]
     return allowed.get(busiest_study(store())) or next(iter(allowed.values()), None)
 
 
@@ -89,21 +96,36 @@ def study() -> Study:
 
 def select_study(name: str) -> None:
     """Choose a study for every page: as a callback, or before `st.rerun` or `st.switch_page`."""
-    st.session_state["study"] = name
-    if st.query_params.get("study") != name:
-        st.query_params["study"] = name
+    address.go_to_study(name)
 
 
 def study_picker() -> None:
-    if chosen := chosen_study():
-        select_study(chosen.name)
-        st.session_state["study_picker"] = chosen.name
+    """Draw the sidebar's list of studies. If the address names another study, say so and stop the page."""
+    names, chosen = [study.name for study in studies()], chosen_study()
+    if names:
+        st.session_state["study_picker"] = chosen.name if chosen else None
         st.sidebar.selectbox(
             "Study",
-            [study.name for study in studies()],
+            names,
             key="study_picker",
             on_change=lambda: select_study(st.session_state["study_picker"]),
         )
+    if chosen is None and (asked := address.get(address.STUDY)):
+        _offer_studies(asked[:MOST_QUOTED_CHARACTERS], names)
+        st.stop()
+
+
+def _offer_studies(asked: str, names: list[str]) -> None:
+    if role() is Role.STAKEHOLDER:  # the same words whether or not there is such a study
+        problem = f"You have no link to a study called “{asked}”, or it no longer works."
+    else:
+        problem = f"There is no study called “{asked}”. It may be mistyped, or have been deleted."
+    st.warning(plain(problem), icon=":material/link_off:")
+    with st.container(horizontal=True):
+        for name in get_close_matches(asked, names, cutoff=0):
+            st.button(plain(f"Open {name}"), on_click=select_study, args=(name,))
+        if not names:
+            st.button("Go on without it", on_click=address.go_to_study, args=(None,))
 
 
 def base_url() -> str:

@@ -15,10 +15,10 @@ from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
 from core.workflows.results import load_data
 from core.workflows.sharing.snapshots import Shared, preview, publish
-from dashboard import context
+from dashboard import context, state
+from dashboard.state import address
+from dashboard.state.address import TRAIT_PREFIX
 from dashboard.widgets import plain
-
-TRAIT_PREFIX = "by_"
 
 
 @dataclass(frozen=True)
@@ -55,29 +55,26 @@ def filter_menu(study: Study) -> Selection:
     if not data.shared:
         for trait, groups in data.traits.items():
             choices[f"{TRAIT_PREFIX}{trait}"] = (trait_title(str(trait)), list(groups.cat.categories))
+    only_options = {key: options for key, (_, options) in choices.items() if len(options) == 1}
     choices = {key: choice for key, choice in choices.items() if len(choice[1]) > 1}
+    asked = {key: values for key, values in address.read().items() if address.is_filter(key)}
+    for key, values in asked.items():
+        if key not in choices and values != only_options.get(key):
+            state.say_missing(plain(_title(key)), key, values)
     if not choices:
         return everything
 
-    # A change of page empties the URL, so the session keeps the filters too. The URL comes first.
-    asked = {key: st.query_params.get_all(key) for key in choices}
-    asked = asked if any(asked.values()) else st.session_state.get(_kept(study), {})
-    chosen = {key: [o for o in options if o in asked.get(key, ())] for key, (_, options) in choices.items()}
-    _keep(study, chosen)
-    look: Literal["primary", "secondary"] = "primary" if any(chosen.values()) else "secondary"
+    look: Literal["primary", "secondary"] = "primary" if asked.keys() & choices.keys() else "secondary"
     with st.popover("Filters", icon=":material/filter_list:", type=look, key="filters"):
-        for key, (title, options) in choices.items():
-            st.session_state[f"filter-{key}"] = chosen[key]
-            st.multiselect(
-                plain(title),
-                options,
-                key=f"filter-{key}",
-                placeholder="All",
-                on_change=lambda: _keep(study, {key: st.session_state[f"filter-{key}"] for key in choices}),
-            )
+        chosen = {
+            key: state.choices(st.multiselect, plain(title), options, key, placeholder="All")
+            for key, (title, options) in choices.items()
+        }
     if any(chosen.values()):
-        st.button("Clear filters", type="tertiary", on_click=_keep, args=(study, {}))
-    active = {key: tuple(values) for key, values in chosen.items() if values}
+        st.button("Clear filters", type="tertiary", on_click=state.put, kwargs=dict.fromkeys(asked))
+    active = {
+        key: tuple(sorted(values, key=choices[key][1].index)) for key, values in chosen.items() if values
+    }
     conditions, pages = active.pop("condition", ()), active.pop("stimulus", ())
     traits, levels = _prefixed(active, TRAIT_PREFIX), _prefixed(active, FACTOR_PREFIX)
     return replace(everything, filters=Filters(conditions, pages, traits, levels=levels))
@@ -93,23 +90,11 @@ def _prefixed(active: dict[str, tuple[str, ...]], prefix: str) -> tuple[tuple[st
     )
 
 
-def _kept(study: Study) -> str:
-    return f"filters-of-{study.id}"
-
-
-def _keep(study: Study, chosen: dict[str, list[str]]) -> None:
-    st.session_state[_kept(study)] = chosen
-    in_url = [
-        key
-        for key in st.query_params
-        if key in ("condition", "stimulus") or key.startswith((TRAIT_PREFIX, FACTOR_PREFIX))
-    ]
-    for key in dict.fromkeys([*chosen, *in_url]):
-        values = chosen.get(key, [])
-        if values and values != st.query_params.get_all(key):
-            st.query_params[key] = values
-        elif not values and key in in_url:
-            del st.query_params[key]
+def _title(key: str) -> str:
+    """What the menu would call a filter that this study does not have."""
+    if key.startswith(TRAIT_PREFIX):
+        return trait_title(key.removeprefix(TRAIT_PREFIX))
+    return {"condition": "Condition", "stimulus": "Page"}.get(key, key.removeprefix(FACTOR_PREFIX))
 
 
 @lru_cache(maxsize=4)

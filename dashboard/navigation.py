@@ -12,6 +12,8 @@ from core.base.paths import ASSETS
 from dashboard import context
 from dashboard.actions import act_once, drop_actions_on_a_lost_study
 from dashboard.context import Role
+from dashboard.state import address
+from dashboard.state.inputs import make_room_for_notices
 from dashboard.widgets import plain, run_script, simulated_notice
 
 EVERYONE = frozenset(Role)
@@ -47,6 +49,7 @@ VIEWS = {
     "sharing": View("Share and connect", "Share links", "share", "share", RESEARCHER),
     "connect": View("Share and connect", "Site and API", "api", "connect", RESEARCHER, about_study=False),
 }
+FILTERED = {VIEWS[path].title for path in ("results", "recordings", "keywords", "auctions")}  # share filters
 
 
 def page(path: str) -> StreamlitPage:
@@ -65,7 +68,8 @@ def run() -> None:
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     st.html(ASSETS / "dashboard.css")
     act_once()
-    context.start_preview_if_asked()
+    run_script("history.js")
+    context.follow_preview()
     role = context.role()
     groups: dict[str, list[StreamlitPage]] = {}
     for path, view in VIEWS.items():
@@ -83,11 +87,14 @@ def run() -> None:
         groups[VIEWS["results"].group].append(front)
     chosen = st.navigation(groups, expanded=True)
     drop_actions_on_a_lost_study()
-    context.study_picker()
+    study = context.chosen_study()
+    address.arrive(chosen.title, chosen.title in FILTERED, study.name if study else None)
     if context.previewed_study():
         _preview_notice()
     elif role is Role.STAKEHOLDER:
         run_script("revoked.js")
+    context.study_picker()
+    make_room_for_notices()
     chosen.run()
 
 
