@@ -12,7 +12,7 @@ from core.base.paths import ASSETS
 from dashboard import context
 from dashboard.actions import act_once, drop_actions_on_a_lost_study
 from dashboard.context import Role
-from dashboard.state import address
+from dashboard.state import address, outcomes
 from dashboard.state.inputs import make_room_for_notices
 from dashboard.widgets import plain, run_script, simulated_notice
 
@@ -95,7 +95,8 @@ def run() -> None:
         run_script("revoked.js")
     context.study_picker()
     make_room_for_notices()
-    chosen.run()
+    with outcomes.carried_over(chosen.title):
+        chosen.run()
 
 
 def _preview_notice() -> None:

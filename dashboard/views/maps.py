@@ -8,11 +8,14 @@ import streamlit as st
 from core.results.layers import LAYERS
 from core.results.maps import Map, known_layers, pictures
 from core.workflows.maps import make_map
+from dashboard import state
 from dashboard.charts.stage import bundle
 from dashboard.filters import Selection
 from dashboard.widgets import plain
 
-EVERY = "(all)"
+# What the address calls each map's condition and page. The second map is the one beside the first.
+CONDITION_KEYS = ("map_condition", "beside_condition")
+PAGE_KEYS = ("map_page", "beside_page")
 
 
 def show_maps(selection: Selection) -> None:
@@ -22,30 +25,29 @@ def show_maps(selection: Selection) -> None:
         return
     titles = {LAYERS[name].title: name for name in known_layers(data)}
     with st.container(horizontal=True, vertical_alignment="center"):
-        title = st.segmented_control(
-            "Map",
-            list(titles),
-            default="Cursor",
-            required=True,
-            key="map",
-            label_visibility="collapsed",
-            bind="query-params",
-            wrap=True,
+        title = state.choice(
+            st.segmented_control, "Map", titles, "map", "Cursor", label_visibility="collapsed", wrap=True
         )
         all_conditions = data.conditions if data.may_filter("condition") else []
         all_pages = data.pages if data.may_filter("page") else []
         comparable = len(all_conditions) > 1 or len(all_pages) > 1
-        two = comparable and st.toggle("Side by side", value=len(all_conditions) > 1)
-    layer = titles.get(title or "", "cursor")
+        two = comparable and state.switch(
+            st.toggle,
+            "Side by side",
+            "side_by_side",
+            len(all_conditions) > 1,
+            resets=CONDITION_KEYS + PAGE_KEYS,
+        )
+    layer = titles[title]
     st.caption(LAYERS[layer].about + (" Both maps use the same scale of colours." if two else ""))
 
     columns, maps = st.columns(2 if two else 1), []
     for side, column in enumerate(columns):
         with column:
             with st.container(horizontal=True):
-                conditions = _pick("Condition", all_conditions, side, side + 1 if two else 0)
+                conditions = _pick("Condition", all_conditions, CONDITION_KEYS[side], side if two else None)
                 only_pages = two and len(all_conditions) < 2
-                pages = _pick("Page", all_pages, side, side + 1 if only_pages else 0)
+                pages = _pick("Page", all_pages, PAGE_KEYS[side], side if only_pages else None)
             filters = selection.filters
             filters = replace(
                 filters, conditions=conditions or filters.conditions, pages=pages or filters.pages
@@ -65,11 +67,18 @@ def show_maps(selection: Selection) -> None:
                 st.info(plain(one.caption))
 
 
-def _pick(title: str, options: list[str], side: int, first: int) -> tuple[str, ...]:
+def _pick(title: str, options: list[str], key: str, first: int | None) -> tuple[str, ...]:
+    """The one option to narrow a map to, or none for all. It begins at option number `first`, or at all."""
+
+    def label(option: str) -> str:
+        return option or "(all)"
+
     if len(options) < 2:
+        state.chosen(title, ["", *options], key, format_func=label)
         return ()
-    chosen = st.selectbox(title, [EVERY, *options], first, key=f"map-{title}-{side}-{first}")
-    return (chosen,) if chosen in options else ()
+    default = "" if first is None else options[first]
+    chosen = state.choice(st.selectbox, title, ["", *options], key, default, label)
+    return (chosen,) if chosen else ()
 
 
 @lru_cache(maxsize=12)

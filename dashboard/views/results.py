@@ -14,7 +14,7 @@ from core.results.summary import Summary, summarise
 from core.results.withholding import narrow_or_withhold, withheld_note
 from core.store.tables import participants_table
 from core.workflows.sharing.snapshots import has_moved_on
-from dashboard import context, navigation, widgets
+from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import rate_figure
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 from dashboard.views.maps import show_maps
@@ -34,12 +34,11 @@ def show() -> None:
             "These results have changed since they were last shared, so links and the report may be behind. "
             "**Share links** says by how much."
         )
-    overview, maps = st.tabs(["Overview", "Maps"], key="view", on_change="rerun", bind="query-params")
-    if maps.open:
-        with maps:
+    view, tab = state.tab(["Overview", "Maps"])
+    with tab:
+        if view == "Maps":
             show_maps(selection)
-    else:
-        with overview:
+        else:
             with st.spinner("Working out the results…"):
                 summary = _summary(selection, measure, int(time.time() // 60) if _is_live(data) else 0)
             _overview(summary, selection, has_slots=len(data.slots) > 0)
@@ -82,19 +81,12 @@ def _report_buttons(selection: Selection, measure: str) -> None:
 
 
 def _measure_picker(known: list[str]) -> str:
-    if len(known) < 2:
-        return ""
     titles = {MEASURES[name].title: name for name in known}
-    chosen = st.segmented_control(
-        "Noticed according to",
-        list(titles),
-        default=next(iter(titles)),
-        required=True,
-        key="noticed",
-        label_visibility="collapsed",
-        bind="query-params",
-    )
-    return titles.get(chosen or "", "")
+    label = "Noticed according to"
+    if len(known) < 2:
+        state.chosen(label, list(titles) or ["no measure"], "noticed")
+        return ""
+    return titles[state.choice(st.segmented_control, label, titles, "noticed", label_visibility="collapsed")]
 
 
 def _overview(summary: Summary, selection: Selection, has_slots: bool) -> None:
@@ -126,7 +118,8 @@ def _body(section: Section, selection: Selection) -> None:
     with pictures:
         if beside:
             titles = {chart.title: chart for chart in charts}
-            chosen = st.selectbox("Break down by", list(titles)) if section.name == "breakdowns" else ""
+            is_choice = section.name == "breakdowns"
+            chosen = state.choice(st.selectbox, "Break down by", titles, "breakdown") if is_choice else ""
             chart = titles.get(chosen, charts[0])
             caution = small_sample(chart.bars) if chosen else caution
             widgets.chart(_figure(chart), key=f"chart-{section.name}")

@@ -154,7 +154,7 @@ def test_erase_does_nothing_once_its_study_is_gone(server, researcher, successor
     delete_study(server.store, study)
     shown_next = fill(server.store, [visit(person) for person in "ab"], successor).study
     researcher.get_by_role("button", name="Erase for good").click()
-    expect(researcher.get_by_text(f"“{name}” that was on this page has been deleted")).to_be_visible()
+    expect(researcher.get_by_text(f"“{name}” has been deleted")).to_be_visible()
     settle(researcher)
     assert f"study={successor}" in researcher.url
     assert "who-a" in participants_table(server.store, shown_next).participant.tolist()
