@@ -136,7 +136,7 @@ def make_room_for_notices() -> None:
 
 def say_missing(label: str, key: str, unknown: Sequence[str], instead: str = "It is ignored.") -> None:
     """Say that the address asks for something that the page does not have, until that is dismissed."""
-    place, already_said = st.session_state.get(NOTICES) or (st.container(), set())
+    place, already_said = st.session_state.get(NOTICES) or (st.container(), set[str]())
     if key in already_said:
         return
     already_said.add(key)
