@@ -23,7 +23,7 @@ function clock(ms) {
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations, whole: carried, byTouch, scrollKnown }) {
+function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations, whole: carried, veil, byTouch, scrollKnown }) {
   const asRecorded = { frames, clicks, fixations };
   const onWholePage = { ...asRecorded, ...carried };
   const bar = add(holder, "div", "bar");
@@ -39,6 +39,7 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
   }
 
   const stage = createStage(holder, page);
+  const blur = veil && add(stage.under, "div", "veil");
   const svg = shape(stage.sheet, "svg", "");
   const gaze = fixations.map(([, , , ms]) => shape(svg, "circle", "fixation", { r: Math.min(Math.sqrt(ms), 45) }));
   const path = shape(svg, "path", "path");
@@ -52,7 +53,8 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     ["path", "Cursor path", "#6a00a8", !byTouch],
     ["clicks", byTouch ? "Taps" : "Clicks", "#d55e00", clicks.length],
     ["fixations", "Eye-tracker fixations", "#009e73", fixations.length],
-    ["slots", "Slots, with estimated chance of being noticed", "#1f6aa5", page.slots.length],
+    ["veil", "Blur, as the participant saw it while playing", "#8a94a0", veil],
+    ["slots", veil ? "Slots" : "Slots, with estimated chance of being noticed", "#1f6aa5", page.slots.length],
   ]) {
     if (!present) continue;
     const item = add(key, "label");
@@ -88,6 +90,15 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     path.setAttribute("d", d);
   }
 
+  // The veil covers the window. Its scale is undone and made up for by zoom, as Chrome without a GPU misplaces a scaled blur.
+  function drawVeil(spot, [left, top, right, bottom]) {
+    blur.hidden = !spot;
+    if (!spot) return;
+    const hole = spot[0] === null ? "" : `--spot-x: ${spot[0] - left}px; --spot-y: ${spot[1] - top}px;`;
+    blur.style.cssText = `${veil.style} ${hole} width: ${right - left}px; height: ${bottom - top}px;
+      left: ${left / stage.scale}px; top: ${top / stage.scale}px; zoom: ${stage.scale}; scale: ${1 / stage.scale}`;
+  }
+
   function draw() {
     const all = now === null;
     const index = all ? frames.length - 1 : frameAt(now);
@@ -121,6 +132,7 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     }
     stage.view.style.height = all ? "" : `${height * stage.scale}px`;
     if (!all) stage.view.scrollTo(scrollX * stage.scale, scrollY * stage.scale);
+    if (veil) drawVeil(all ? null : veil.spots[index], [scrollX, scrollY, scrollX + width, scrollY + height]);
     trace(all ? onWholePage.frames : frames.slice(frameAt(now - TRAIL_MS), index + 1));
     show(start, all);
     show(cursor, !all && x !== null);

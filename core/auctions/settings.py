@@ -62,7 +62,8 @@ def study_scenario(settings: AuctionSettings, ads: "pd.DataFrame") -> Scenario:
     if attention not in STUDY_ATTENTION:
         return scenario
     estimates = study.study_estimates(ads, means)
-    return replace(scenario, attention=study.study_attention(estimates, fitted=attention == "fitted"))
+    fitted = attention == "fitted" and not study.is_measured(ads)
+    return replace(scenario, attention=study.study_attention(estimates, fitted))
 
 
 def replay_scenario(settings: AuctionSettings, ads: "pd.DataFrame") -> Scenario:

@@ -8,6 +8,7 @@ import pandas as pd
 from core.auctions.attention import Attention, beta, fit_beta, observed
 from core.auctions.scenario import MAX_SLOTS, SETTINGS, check_range
 from core.base.errors import HeedlabError
+from core.recordings.basis import SPOTLIGHT
 
 
 def click_rate(ads: pd.DataFrame) -> float | None:
@@ -36,12 +37,19 @@ def study_positions(means: pd.Series) -> tuple[float, ...]:
     return tuple((means / means.iloc[0]).tolist())
 
 
+def is_measured(ads: pd.DataFrame) -> bool:
+    """Whether a spotlight measured these ads. Each is then 0 or 1, and no curve is fitted to them."""
+    return bool((ads.basis == SPOTLIGHT).any())
+
+
 def study_estimates(ads: pd.DataFrame, means: pd.Series | None = None) -> np.ndarray:
     """Pick the estimates from which bidders' attention is drawn.
 
     If the study gives the slots' positions too, as `means`, only the best slot's estimates are used. The
-    other slots are scaled from it.
+    other slots are scaled from it. A measured ad has the chance that its slot had over everyone.
     """
+    if is_measured(ads):
+        ads = ads.assign(p_noticed=ads.groupby("slot").p_noticed.transform("mean"))
     return (ads if means is None else ads[ads.slot == means.index[0]]).p_noticed.dropna().to_numpy()
 
 

@@ -8,10 +8,15 @@ from core.recordings.polling import has_cursor
 from core.recordings.recording import Recording
 
 CURSOR, EXPOSURE = "cursor", "exposure"
+SPOTLIGHT = "spotlight"  # in an auction, where what a spotlight measured stands in the place of an estimate
 
 # Goes wherever an estimate from exposure alone is shown, after a word such as "is" or "are".
 FROM_EXPOSURE = "from exposure alone, as there was no moving cursor. Such estimates are unchecked on phones."
 STICKY_LIMIT = "The shipped model has met no sticky ad, and may put one at the window's foot far too low."
+BY_SPOTLIGHT = (
+    "Attention is measured here, and not estimated: an ad was noticed if a spotlight made it sharp for half "
+    "a second. Bills go by that, and a simulation by the share of people who noticed each slot."
+)
 NOTES = {EXPOSURE: FROM_EXPOSURE, "sticky": f"for something sticky. {STICKY_LIMIT}"}
 
 
@@ -23,9 +28,8 @@ def basis_of(recording: Recording) -> str:
 def count_estimates(slots: pd.DataFrame) -> Counter[str]:
     """How many of these slots have an estimate, and how many of those are from exposure, and sticky."""
     known = slots[slots.p_noticed.notna()]
-    return Counter(
-        all=len(known), exposure=int((known.basis == EXPOSURE).sum()), sticky=int(known.sticky.sum())
-    )
+    by_basis = {basis: int((known.basis == basis).sum()) for basis in (EXPOSURE, SPOTLIGHT)}
+    return Counter(all=len(known), sticky=int(known.sticky.sum()), **by_basis)
 
 
 def limit_notes(counts: Counter[str]) -> list[str]:
@@ -36,4 +40,6 @@ def limit_notes(counts: Counter[str]) -> list[str]:
             return "The estimates are"
         return f"{counts[part]:,} of the {counts['all']:,} estimates {'is' if counts[part] == 1 else 'are'}"
 
+    if counts[SPOTLIGHT]:
+        return [BY_SPOTLIGHT]
     return [f"{subject(part)} {note}" for part, note in NOTES.items() if counts[part]]

@@ -139,6 +139,12 @@ def narrow(data: Data, filters: Filters) -> Data:
     return replace(data, recordings=recordings, slots=slots, filters=filters)
 
 
+def only_with_spotlight(data: Data, wanted: bool) -> Data:
+    """Only the recordings that were made under a spotlight, or only those that were not."""
+    recordings, slots = (rows[rows.under_spotlight == wanted] for rows in (data.recordings, data.slots))
+    return replace(data, recordings=recordings, slots=slots)
+
+
 def passes(rows: pd.DataFrame, traits: pd.DataFrame, filters: Filters) -> pd.Series:
     keep = pd.Series(True, rows.index)
     for column, values in (("condition", filters.conditions), ("page", filters.pages)):

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.recordings.polling import has_cursor
 from core.recordings.recording import Kind, Recording
+from core.recordings.spotlight import spot_path
 from core.recordings.timeline import timeline
 
 LONGEST_REST_MS = 2000  # a parked cursor counts for no longer than this
@@ -35,10 +36,16 @@ _NONE = Points(np.empty(0), np.empty((0, 2)), np.empty(0))
 
 
 def _cursor(recording: Recording, _: EstimateGaze) -> Points:
-    if not has_cursor(recording):  # recordings weigh the same, so one parked cursor would be a hot spot
+    # Recordings weigh the same, so one parked cursor would be a hot spot.
+    if recording.spotlight or not has_cursor(recording):
         return _NONE
     line = timeline(recording)
     return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.present)
+
+
+def _spotlight(recording: Recording, _: EstimateGaze) -> Points:
+    line = timeline(recording)
+    return Points(line.t, spot_path(recording, line), line.dt * line.present)
 
 
 def _estimated_gaze(recording: Recording, estimate_gaze: EstimateGaze) -> Points:
@@ -69,7 +76,15 @@ def _fixations(recording: Recording, _: EstimateGaze) -> Points:
 GAZE = "gaze"
 SCROLL = "scroll"
 EYE = "eye"
+SPOTLIGHT = "spotlight"
 LAYERS = {
+    SPOTLIGHT: Layer(
+        "Spotlight",
+        "What people made sharp on a page that was otherwise blurred. This is measured.",
+        ("Less time", "More time"),
+        _spotlight,
+        24,
+    ),
     "cursor": Layer("Cursor", "Where cursors spent their time.", ("Less time", "More time"), _cursor, 20),
     GAZE: Layer(
         "Estimated gaze",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
@@ -12,7 +13,7 @@ from core.recordings.recording import Recording
 from core.results.alignment import Layout, align
 from core.results.backdrop import data_url
 from core.results.data import Data
-from core.results.layers import EYE, LAYERS, SCROLL, EstimateGaze, Points
+from core.results.layers import EYE, GAZE, LAYERS, SCROLL, SPOTLIGHT, EstimateGaze, Points
 
 CELL_PX = 6
 MOST_CELLS = 1500  # along either side
@@ -33,7 +34,17 @@ class Map:
 
 
 def known_layers(data: Data) -> list[str]:
-    return [name for name in LAYERS if name != EYE or data.slots.eye.notna().any()]
+    """The kinds of map that these recordings can give."""
+    is_under = data.recordings.under_spotlight == 1
+    is_known = dict.fromkeys([GAZE], is_under.empty or not is_under.all())
+    is_known |= {SPOTLIGHT: bool(is_under.any()), EYE: bool(data.slots.eye.notna().any())}
+    return [name for name in LAYERS if is_known.get(name, True)]
+
+
+def rows_for(recordings: pd.DataFrame, layer: str) -> pd.DataFrame:
+    """The recordings for one kind of map. Those with a spotlight and those without never share a map."""
+    suited = recordings[recordings.under_spotlight == (layer == SPOTLIGHT)]
+    return suited if len(suited) else recordings
 
 
 def draw_map(layer: str, caption: str, page: dict[str, Any], points: Sequence[np.ndarray]) -> Map:

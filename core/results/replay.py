@@ -10,12 +10,14 @@ from core.base.plurals import counted
 from core.recordings.basis import CURSOR, EXPOSURE, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.recording import Kind, Recording, Slots, is_ad
+from core.recordings.spotlight import spot_path, spotlight_measures
 from core.recordings.timeline import timeline
 from core.results.alignment import align, main_layout
 from core.results.backdrop import plain
 from core.results.estimates import in_parts
 from core.results.words import percent, slot_title
 from core.studies.stimuli.image import WHOLE_PICTURE
+from core.studies.veil import veil_style
 
 MOST_FRAMES = 20_000  # over five minutes of unbroken movement; longer recordings are thinned evenly
 
@@ -27,10 +29,14 @@ def playback(recording: Recording) -> dict[str, Any]:
     A layout has each slot's box, whether that box is in the window, and whether the page hid all of the slot.
     Where the page changed, as when an answer expands, `whole` has the frames' cursor, the clicks and the
     fixations again, carried to the one layout on which the whole path is drawn.
+    Under a spotlight, `veil` has the CSS that draws it, and its centre on the page in each frame.
     """
     line = timeline(recording)
     frames = np.column_stack([line.t, line.cursor, line.scroll, line.viewport, line.layout, line.focused])
-    frames = frames[np.linspace(0, len(frames) - 1, min(len(frames), MOST_FRAMES)).round().astype(int)]
+    kept = np.linspace(0, len(frames) - 1, min(len(frames), MOST_FRAMES)).round().astype(int)
+    frames, veil = frames[kept], None
+    if recording.spotlight:
+        veil = {"style": veil_style(recording.spotlight), "spots": plain(spot_path(recording, line)[kept])}
     shown, frames[:, 7] = np.unique(frames[:, 7].astype(int), return_inverse=True)
     events, gaze = recording.events, recording.fixations
     clicks = np.column_stack([events.t, events.x, events.y])[events.kind == Kind.CLICK.value]
@@ -48,6 +54,7 @@ def playback(recording: Recording) -> dict[str, Any]:
         "clicks": plain(clicks),
         "fixations": plain(fixations),
         "whole": whole,
+        "veil": veil,
         "byTouch": recording.pointer == "touch",
         "scrollKnown": bool(line.scroll_known.all()),
     }
@@ -75,14 +82,15 @@ def slot_table(
     """A row for each slot, the ads first. A column of labels or reasons is there only if a slot has one."""
     rows = _labelled(recording, estimates)
     noticed, yes = {1.0: "Noticed", 0.0: "Not noticed"}, {1.0: "Yes", 0.0: "No"}
+    estimate = {"Estimated chance noticed (%)": (rows.p_noticed * 100).round(1)}
     optional = {
-        "Why no estimate": rows.reason.str.capitalize(),
+        **({} if recording.spotlight else {"Why no estimate": rows.reason.str.capitalize()}),
         **{source.title: rows[name].map(noticed).fillna("") for name, source in SOURCES.items()},
     }
     return pd.DataFrame(
         {
             "Slot": rows.slot.map(lambda slot: slot_title(slot, slot_names)),
-            "Estimated chance noticed (%)": (rows.p_noticed * 100).round(1),
+            **(_looks(rows) if recording.spotlight else estimate),
             **_from_exposure(rows),
             **{title: column for title, column in optional.items() if (column != "").any()},
             "Viewable": rows.viewable.map(yes).fillna("Not known"),
@@ -106,9 +114,16 @@ def finding(
     if rows.empty:
         return ["This page has no slots, so there is nothing to estimate."]
     rows = rows[rows.is_ad] if rows.is_ad.any() else rows
-    top = rows.sort_values("p_noticed", ascending=False, kind="stable").iloc[0]
+    top = rows.sort_values(["p_noticed", "sharp_s"], ascending=False, kind="stable").iloc[0]
     title = slot_title(top.slot, slot_names)
-    if np.isnan(top.p_noticed):
+    if top.sharp_s > 0:
+        sentences = [
+            f"{title} was sharp for {top.sharp_s:.1f} seconds, in {counted(top.looks, 'look')}.",
+            f"The first began after {top.first_look_s:.1f} seconds.",
+        ]
+    elif top.sharp_s == 0:
+        sentences = [f"The spotlight never rested on {'an ad' if top.is_ad else 'a slot'}."]
+    elif np.isnan(top.p_noticed):
         sentences = [f"{title} has no estimate: {top.reason}."]
     else:
         verdict = "was probably noticed" if top.p_noticed >= 0.65 else "may have been noticed"
@@ -125,6 +140,15 @@ def finding(
     return sentences
 
 
+def _looks(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    """What a spotlight measured, which stands in the place of the estimate."""
+    return {
+        "Sharp (s)": rows.sharp_s.round(2),
+        "First look (s)": rows.first_look_s.round(2),
+        "Looks": rows.looks,
+    }
+
+
 def _from_exposure(rows: pd.DataFrame) -> dict[str, pd.Series]:
     """The two parts of estimates that used the cursor, which add up to them as they are rounded."""
     if rows.p_exposure.isna().all() or (rows.basis == EXPOSURE).any():
@@ -135,12 +159,13 @@ def _from_exposure(rows: pd.DataFrame) -> dict[str, pd.Series]:
 
 def _labelled(recording: Recording, estimates: pd.DataFrame) -> pd.DataFrame:
     labels = pd.DataFrame(
-        {name: source.labels(recording) for name, source in SOURCES.items()},
+        {name: source.labels(recording) for name, source in SOURCES.items()}
+        | vars(spotlight_measures(recording)),
         pd.Index(recording.slots.names, dtype="str"),
     )
     rows = (
         estimates[estimates.slot != WHOLE_PICTURE]
-        .drop(columns=list(SOURCES), errors="ignore")  # rows from the store have their labels already
+        .drop(columns=list(labels), errors="ignore")  # rows from the store have their labels already
         .join(labels, on="slot")
         .assign(
             is_ad=lambda rows: np.array([is_ad(slot) for slot in rows.slot], bool),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.base.plurals import counted
 from core.base.statistics import ALPHA
-from core.recordings.basis import EXPOSURE, NOTES, count_estimates, limit_notes
+from core.recordings.basis import EXPOSURE, NOTES, SPOTLIGHT, count_estimates, limit_notes
 from core.recordings.labels import SOURCES
 from core.recordings.labels.source import LabelSource
 from core.results.data import Data
@@ -96,7 +96,7 @@ def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:
 
     A share link gets no count, and no sentence at all if it would be about a few people.
     """
-    if not data.shared:
+    if not data.shared or (rows.basis == SPOTLIGHT).any():
         return limit_notes(count_estimates(rows))
     concerned = {EXPOSURE: rows.basis == EXPOSURE, "sticky": rows.sticky == 1}
     return [
@@ -109,17 +109,22 @@ def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:
 def known_measures(data: Data) -> list[str]:
     """The measures that these results have, with the one to lead with first.
 
-    That is the estimate, with two exceptions. Where creatives are compared, it is the source that labels the
-    most people. Where everyone has the labels that the model tries to predict, it is those.
+    That is the estimate, with three exceptions. Where creatives are compared, it is the source that labels
+    the most people. Where everyone has the labels that the model tries to predict, it is those. A spotlight
+    comes before them all if creatives are compared or there is no estimate.
     """
     rows, _ = focus(data)
     known = {name: rows[measure.column].notna() for name, measure in MEASURES.items()}
+    known[SPOTLIGHT] = data.slots[SPOTLIGHT].notna()  # its pages may have no ads, though others do
     names = [name for name in MEASURES if known[name].any()]
-    if data.same_but_for_creatives("condition"):
+    compares_creatives = data.same_but_for_creatives("condition")
+    if compares_creatives:
         names.sort(key=lambda name: (name == "estimate", -rows.participant[known[name]].nunique()))
     elif data.estimator and (predicted := data.estimator.label) in names:
         everyone = rows.groupby(["participant", "kind"], observed=True)[predicted].count().all()
         names.sort(key=lambda name: not (everyone and name == predicted))
+    if compares_creatives or "estimate" not in names:
+        names.sort(key=lambda name: name != SPOTLIGHT)
     return names
 
 

@@ -15,8 +15,8 @@ from core.studies.factors import FACTOR_PREFIX
 
 def may_show(data: Data, quantities: list[str], *columns: str) -> bool:
     """Whether these quantities may be shown, grouped so, for the slots that the results are about."""
-    # Filters can leave no ads, and the results are then about the other slots.
-    others = [EVERY_SLOT] if data.filters and focus(data)[1] != "ad" else []
+    # A part of a study can have no ads, and its results are then about the other slots.
+    others = [EVERY_SLOT] if focus(data)[1] != "ad" else []
     return all(data.may_show(quantity, *columns, *others) for quantity in quantities)
 
 
@@ -68,7 +68,7 @@ def withhold(section: Section, data: Data, measure: Measure | None) -> Section:
             return section
         case "breakdowns" if section.charts:  # made from `with_shareable_traits`
             return section
-        case "seconds" if section.tables:  # it has only the figures that were cleared
+        case "seconds" | "spotlight" if section.tables:  # it has only the figures that were cleared
             return section
         case "completion" if tally := data.clearance.completion:
             tables = {title: pd.DataFrame(columns) for title, columns in tally.tables.items()}

@@ -27,18 +27,20 @@ def layouts(*designs: Design) -> Layouts:
 
 
 def advice(design: Design) -> Iterator[str]:
-    """A sentence for each factor that compares creatives, if no question would tell them apart."""
+    """A sentence for each factor that compares creatives, if nothing in the study would tell them apart."""
     asked_once = (q for step in design.steps if isinstance(step, Questions) for q in step.questions)
     asked_in_trials = (q for task in design.tasks if not task.practice for q in task.questions)
     if any(q.type == "recognition" for q in asked_once) or any(q.about for q in asked_in_trials):
+        return
+    if any(task.spotlight and not task.practice for task in design.tasks):
         return
     for factor in design.all_factors:
         for level, layout in _of_levels(design, factor).items():
             if level != layout:
                 yield (
                     f"'{layout}' and '{level}' differ only in a creative, and the estimate never sees what a "
-                    "slot shows. Unless you use an eye tracker, add a recognition question after the task, "
-                    "or a question in the task that is about the ad."
+                    "slot shows. Unless you use an eye tracker, give the task a spotlight, add a recognition "
+                    "question after the task, or add a question in the task that is about the ad."
                 )
                 break
 

@@ -1,10 +1,40 @@
 """Choosing the ad impressions of a study that an auction is run on."""
 
+from dataclasses import replace
+
 import pandas as pd
+from msgspec.structs import replace as replace_fields
 
 from core.base.errors import HeedlabError
 from core.base.names import impression_number, slot_place
-from core.results.data import Data, Filters, narrow
+from core.recordings.basis import SPOTLIGHT
+from core.results.data import Data, Filters, narrow, only_with_spotlight
+
+EVIDENCE = {"estimate": "p_noticed", SPOTLIGHT: SPOTLIGHT}  # what ads can be priced by, and its column
+
+
+def known_evidence(data: Data) -> list[str]:
+    """What these ads can be priced by, with the usual choice first."""
+    ads = data.slots[data.slots.is_ad]
+    return [name for name, column in EVIDENCE.items() if ads[column].notna().any()]
+
+
+def by_evidence(data: Data, noticed: str = "") -> Data:
+    """The part of a study that has one kind of evidence, with that evidence in the column `p_noticed`."""
+    known = known_evidence(data)
+    if noticed and noticed not in known:
+        has = " or ".join(known) or "nothing yet"
+        raise HeedlabError(f"The ads of '{data.study.name}' can be priced by {has}, and not by '{noticed}'.")
+    if (noticed or next(iter(known), "")) != SPOTLIGHT:
+        return only_with_spotlight(data, False) if known else data
+    data = only_with_spotlight(data, True)
+    clearance = data.clearance
+    if clearance:  # a share link may show of that column what it may show of the spotlight
+        others = {(name, by) for name, by in clearance.groupings if name != "p_noticed"}
+        renamed = {("p_noticed", by) for name, by in others if name == SPOTLIGHT}
+        clearance = replace_fields(clearance, groupings=frozenset(others | renamed))
+    slots = data.slots.assign(p_noticed=data.slots[SPOTLIGHT], basis=SPOTLIGHT)
+    return replace(data, slots=slots, clearance=clearance, estimator=None, set_aside=0)
 
 
 def choices(data: Data) -> dict[str, list[str]]:

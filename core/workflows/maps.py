@@ -17,7 +17,7 @@ from core.results.backdrop import page_of
 from core.results.data import Data
 from core.results.estimates import model_cautions
 from core.results.layers import GAZE
-from core.results.maps import Map, draw_map, place_points
+from core.results.maps import Map, draw_map, place_points, rows_for
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
 from core.results.section import SMALL_SAMPLE, about_basis
 from core.store.database import Store
@@ -41,7 +41,7 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
 
     It is drawn `over` that one of their `backdrop_choices`, or else over the first of them, if there is any.
     """
-    rows, sample = data.recordings, sample_for(data.recordings, layer)
+    rows, sample = rows_for(data.recordings, layer), sample_for(data.recordings, layer)
     recordings = list(load_recordings(store, data.study, sample.recording))
     if not recordings:
         return Map(layer, "There are no recordings to map.")
@@ -76,6 +76,7 @@ def backdrop_choices(store: Store, data: Data) -> list[Screenshot]:
 def sample_for(rows: pd.DataFrame, layer: str) -> pd.DataFrame:
     """The rows that a map is made from: all of them, or a sample that is the same every time."""
     most = GAZE_SAMPLE if layer == GAZE else SAMPLE
+    rows = rows_for(rows, layer)
     return rows.sample(most, random_state=0) if len(rows) > most else rows
 
 

@@ -46,6 +46,9 @@ def auction(
     condition: Annotated[str, _text("--condition", "NAME", "Only this condition of the study.")] = "",
     group: Annotated[str, _text("--group", "TRAIT=VALUE", "Only these participants.")] = "",
     kind: Annotated[str, _text("--kind", "KIND", "Only this kind of ad, such as native_ad.")] = "",
+    noticed: Annotated[
+        str, _text("--noticed", "EVIDENCE", "Price by the estimate, or by what a spotlight measured.")
+    ] = "",
     bids: Annotated[
         Path | None, _text("--bids", "FILE", "Replay the study with this table of `advertiser` and `bid`.")
     ] = None,
@@ -68,7 +71,7 @@ def auction(
     from dashboard.cli import auction_output as output
 
     needs: dict[str, object] = {f"--attention {attention}": attention in STUDY_ATTENTION, "--bids": bids}
-    needs |= {"--condition": condition, "--group": group, "--kind": kind}
+    needs |= {"--condition": condition, "--group": group, "--kind": kind, "--noticed": noticed}
     if not study and (flag := next((flag for flag, given in needs.items() if given), None)):
         raise HeedlabError(f"{flag} needs --study.")
     if out and not bids:
@@ -97,10 +100,10 @@ def auction(
     from core.base.tables import to_csv
     from core.results.estimates import model_cautions, model_columns, model_named
     from core.results.section import about_basis
-    from core.workflows.auctions import impressions
+    from core.workflows.auctions import by_evidence, impressions
     from core.workflows.current_results import current_data
 
-    results = current_data(open_store(data, database), study)
+    results = by_evidence(current_data(open_store(data, database), study), noticed)
     source = results.study
     ads = impressions(results, condition, group, kind)
     for sentence in [*model_named(results), *model_cautions(results), *about_basis(results, ads)]:

@@ -54,7 +54,10 @@ class Audit:
 
         The rows come from `Pseudonyms.label`. With their `key`, the columns `values` tell one fact from
         another, so a value that has changed is a new fact of the same person.
+
+        Results keep recordings with a spotlight apart from those without, so each kind is a group of its own.
         """
+        by = [*by, "under_spotlight"] if "under_spotlight" in rows else by
         groups = rows.groupby(list(by), dropna=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
         ledger = self._ledgers.get(quantity, Ledger())
         facts = numbers(rows[["key", *values]])

@@ -9,7 +9,7 @@ from core.studies.design import Instructions, Questions, Step, Task
 from core.studies.design_data import data_of
 from core.workflows.templates import demographics
 from core.workflows.translating import has_machine_made_consent, step_in_language
-from dashboard.views.builder import questions
+from dashboard.views.builder import questions, spotlight
 from dashboard.views.builder.draft import Data, Draft
 from dashboard.views.builder.fields import Fields, choose, pick
 from dashboard.views.builder.references import known_names
@@ -79,4 +79,5 @@ def _task(fields: Fields) -> None:
         fields.whole("time_limit_s", "Time limit (seconds)", placeholder="None", width=200)
         fields.tick("choose", "Participants choose", help="Otherwise pages are assigned, each equally often.")
         fields.tick("practice", "Practice", help="Nothing of a practice task is analysed or exported.")
+    spotlight.show(fields)
     st.markdown("**Questions after each page**")

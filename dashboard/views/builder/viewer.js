@@ -10,7 +10,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
 function createViewer(root) {
   const part = (selector) => root.querySelector(selector);
-  const [frame, sheet, kind] = ["iframe", ".sheet", "select"].map(part);
+  const [frame, sheet, veil, kind] = ["iframe", ".sheet", ".veil", "select"].map(part);
   let data, send, scale = 1;
   let trail = []; // the clicked element, then each larger one that was asked for
 
@@ -40,6 +40,7 @@ function createViewer(root) {
     scale = sheet.clientWidth / data.width;
     frame.style.transform = `scale(${scale})`;
     sheet.style.height = `${frame.offsetHeight * scale}px`;
+    veil.style.cssText = data.veil ? `position: absolute; inset: 0; zoom: ${scale}; ${data.veil.style}` : "";
     const slots = data.slots
       ? Object.entries(data.slots).map(([name, number]) => [numbered(number), name])
       : [...page().querySelectorAll("[data-heed-slot]")].map((element) => [element, element.dataset.heedSlot]);
@@ -106,6 +107,14 @@ function createViewer(root) {
     select([]);
   }
 
+  function moveSpot(event) {
+    const corner = sheet.getBoundingClientRect();
+    veil.style.setProperty("--spot-x", `${(event.clientX - corner.left) / scale}px`);
+    veil.style.setProperty("--spot-y", `${(event.clientY - corner.top) / scale}px`);
+  }
+
+  sheet.onpointermove = (event) => data.veil?.follows == "pointer" && moveSpot(event);
+  sheet.onpointerup = (event) => data.veil && moveSpot(event);
   sheet.onmousemove = (event) => data.slots && place(part(".hovered"), under(event).at(-1));
   sheet.onmouseleave = () => place(part(".hovered"), null);
   sheet.onclick = (event) => data.slots && select(under(event));

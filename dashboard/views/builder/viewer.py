@@ -38,7 +38,14 @@ class Picking:
     on_pick: Callable[[dict[str, str]], None]  # given `element` and `kind`, or the slot to `remove`
 
 
-def show(html: str, name: str, width: int = WIDTH, picking: Picking | None = None) -> None:
+def show(
+    html: str,
+    name: str,
+    width: int = WIDTH,
+    picking: Picking | None = None,
+    veil: Mapping[str, str] | None = None,
+) -> None:
+    """`veil` is from `veil_settings`, and puts the page under a spotlight that the researcher can move."""
     key = f"viewer-{name}"
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     data = {
@@ -46,6 +53,7 @@ def show(html: str, name: str, width: int = WIDTH, picking: Picking | None = Non
         "width": width,
         "kinds": KINDS,
         "adKinds": sorted(AD_KINDS),
+        "veil": veil,
     }
     if picking:
         data |= {"slots": picking.slots, "suggested": {str(n): kind for n, kind in picking.suggested.items()}}
