@@ -22,8 +22,9 @@ def clear_seconds(
         covered = measured_impressions(served, name)
         # Everyone knows that the others count as 0, so a total tells about these alone.
         viewable = covered[~covered.unseen]
-        breakdowns = [
-            ["format", "title"] if column == "title" else [column] for column in breakdowns_of(covered)
+        # Slots are tried even where each format has only one, because prices may be given by slot.
+        breakdowns = [[column] for column in breakdowns_of(covered) if column != "title"] + [
+            ["format", "title"]
         ]
         filtered = [[*filters[:count], "format"] for count in range(1, len(filters) + 1)]
         for by in ([], *breakdowns, *filtered):
