@@ -62,12 +62,17 @@ def matches(folder: Folder) -> bool:
             return True
         if isinstance(event_table.try_header(file), Header):
             return False
-    return False
+    return any(map(_numbers_words, folder.candidates(*SUFFIXES)))
 
 
 def read(folder: Folder) -> Contents:
-    contents = Contents()
-    contents.recordings = _recordings(list(filter(_is_trace, folder.candidates(*SUFFIXES))), contents)
+    contents, tables = Contents(), folder.candidates(*SUFFIXES)
+    if not (traces := list(filter(_is_trace, tables))):
+        raise HeedlabError(
+            f"{next(filter(_numbers_words, tables)).name} has MoTR's words, but not a time and a position "
+            "for each sample of the cursor. Bring the raw results, and not measures made from them."
+        )
+    contents.recordings = _recordings(traces, contents)
     return contents
 
 
@@ -77,6 +82,11 @@ def _is_trace(file: File) -> bool:
         return True
     lacking = {column.name for column in _NEEDED} - _headings(file, _COLUMNS)
     return len(lacking) == 1 and not isinstance(event_table.try_header(file), Header)
+
+
+def _numbers_words(file: File) -> bool:
+    """Whether it has passages and numbered words, as the tables that MoTR's scripts make do too."""
+    return {"para_nr", "word_nr", "word"} <= _headings(file, _COLUMNS)
 
 
 def _headings(file: File, columns: tuple[Column, ...]) -> set[str]:

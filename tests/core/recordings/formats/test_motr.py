@@ -127,3 +127,9 @@ def test_a_raw_file_that_lacks_a_column_or_its_words_is_refused_with_the_cause(t
         read(tmp_path, raw.drop(columns="Word"))
     with pytest.raises(HeedlabError, match="no row says which word"):
         read(tmp_path, raw.assign(Word=""))
+
+
+def test_measures_that_were_made_from_the_samples_are_refused_as_such(tmp_path):
+    measures = pd.DataFrame({"para_nr": [1], "word_nr": [0], "word": ["The"], "gaze_duration": [200]})
+    with pytest.raises(HeedlabError, match=r"ann\.csv has MoTR's words.*Bring the raw results"):
+        read(tmp_path, measures)
