@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.workflows.jobs import list_jobs
-from dashboard import context
+from dashboard import context, state
 from dashboard.context import Role
 from dashboard.views.models.agreement import show_agreement
 from dashboard.views.models.card import show_library
@@ -32,9 +32,6 @@ def show() -> None:
         for job in list_jobs(context.store()):
             if job.status.state == "running":
                 show_running(job)
-    for tab, show_tab in zip(
-        st.tabs(list(TABS), key="models-tab", on_change="rerun"), TABS.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                show_tab()
+    label, tab = state.tab(TABS)
+    with tab:
+        TABS[label]()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.attention.evaluation.checks import beside_baselines
 from core.attention.inference.cards import Result
 from core.recordings.labels import SOURCES
 from core.studies.study import Study
@@ -16,7 +17,7 @@ from dashboard.widgets import plain
 def show_agreement() -> None:
     study, kinds = labelled_study()
     name, card = library.name_for(study), library.model_for(context.store(), study).card
-    if st.session_state.get("recalibrated") == name:
+    if st.session_state.get("recalibrated") == (study.id, name):
         st.success(
             f"**{plain(name)}** now scores this study, and predicts this label, "
             f"{SOURCES[card.label].meaning}. "
@@ -25,7 +26,7 @@ def show_agreement() -> None:
         show_rescoring(study)
     left, right = st.columns([1, 2])
     with left:
-        label = pick_label(sorted(kinds, key=lambda kind: kind != card.label), "agreement-label")
+        label = pick_label(study, sorted(kinds, key=lambda kind: kind != card.label), "agreement-label")
     obstacle, left_out, found = _measured(study.id, study.revision, label, study)
     if obstacle:
         st.info(obstacle)
@@ -39,6 +40,8 @@ def show_agreement() -> None:
             f"that **{own.figures['mean'].value:.0%}** were noticed. The labels say "
             f"**{own.noticed / own.slots:.0%}**."
         )
+    if sentence := beside_baselines(results):
+        st.markdown(plain(sentence))
     if label != card.label:
         st.caption(
             f"The model predicts another label, {SOURCES[card.label].meaning}. "
@@ -51,11 +54,11 @@ def show_agreement() -> None:
         "Recalibrate to these labels",
         type="primary",
         help="Rescales the estimates to match these labels, keeps that as a new model, and uses it for this "
-        "study. The order of slots stays the same.",
+        "study. The order of slots stays the same. With an eye tracker, the seconds are corrected too.",
     ):
         with st.spinner("Recalibrating…"):
             new = calibration.recalibrate(context.store(), study, label)
-        st.session_state["recalibrated"] = new
+        st.session_state["recalibrated"] = (study.id, new)
         st.rerun()
     show_results(results, name, "agreement", study.simulated)
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.attention.inference.cards import Card, Result, describe, encode_card
+from core.attention.inference.cards import Card, Result, describe, encode_card, measured_on
 from core.attention.inference.estimates import CARD_FILE, GRAPH_FILE
 from core.attention.training.recipes import spell
 from core.base.plurals import counted
@@ -10,10 +10,16 @@ from core.store.scores import mark_pending, pending_ids
 from core.store.studies import get_study
 from core.studies.study import Study
 from core.workflows import library
-from dashboard import context
+from dashboard import context, state
 from dashboard.context import Role
 from dashboard.server.scorer import IDLE_S
-from dashboard.views.models.results import pick_group, show_figures, show_published, show_results
+from dashboard.views.models.results import (
+    pick_group,
+    show_figures,
+    show_placebo,
+    show_published,
+    show_results,
+)
 from dashboard.widgets import plain, table
 
 
@@ -22,7 +28,7 @@ def show_library() -> None:
     cards = library.list_cards(store)
     in_use = study.model if study and study.model in cards else library.SHIPPED_NAME
     with st.container(horizontal=True):
-        name = st.selectbox("Model", list(cards), list(cards).index(in_use), key=f"card-{in_use}", width=300)
+        name = state.choice(st.selectbox, "Model", cards, "model", in_use, resets=["card-group"], width=300)
         card = cards[name]
         results = pick_group(card.results, "card") if card.results else []
     if study and context.role() is Role.RESEARCHER:
@@ -32,11 +38,15 @@ def show_library() -> None:
     if results:
         _answer(results[0], card)
         show_results(results, results[0].predictor, "card", card.simulated)
+    show_placebo(card.placebo, card.simulated, recalibrated=bool(card.calibration))
     _card(name, card)
     show_published("card")
     if len(cards) > 1:
         st.subheader("All models", anchor=False)
         table(library.library_table(store), "models")
+        for number, (data, accuracy) in enumerate(library.accuracy_tables(store).items(), 1):
+            st.caption(plain(f"Measured on {data}"))
+            table(accuracy, f"accuracy-{number}")
 
 
 def show_rescoring(study: Study) -> None:
@@ -82,9 +92,10 @@ def _choice(study: Study, name: str) -> None:
             library.choose_model(context.store(), study, name)
             st.rerun()
         if name != library.SHIPPED_NAME:
-            with st.popover("Remove"):
+            with st.popover("Remove", key=f"remove-{name}"):
                 if st.button("Delete this model for good", key=f"delete-{name}"):
-                    library.remove_model(context.store(), name)
+                    state.announce(library.remove_model(context.store(), name))
+                    state.put(**dict.fromkeys(["model", "card-group"]))
                     st.rerun()
 
 
@@ -98,7 +109,7 @@ def _answer(own: Result, card: Card) -> None:
             "that was not, this is how often the noticed one gets the higher estimate. Chance is 50%.",
         )
         st.markdown(
-            f"That was measured on the data named in its card below: {own.slots:,} {plain(own.group)} of "
+            f"That was measured on **{plain(measured_on(card))}**: {own.slots:,} {plain(own.group)} of "
             f"{own.participants:,} people, each left out of the fit that scored them."
         )
         show_figures(own)

@@ -1,9 +1,12 @@
 """The chosen study and its labels, which three tabs need before they can do anything."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.attention.models.families import get_family, has_torch
 from core.attention.training.dataset import SLOT_CHOICES
+from core.attention.training.splits import SPLITS
 from core.base.extras import how_to_add
 from core.recordings.labels import SOURCES
 from core.store.labels import sources_in
@@ -30,19 +33,37 @@ def labelled_study() -> tuple[Study, list[str]]:
     return study, kinds
 
 
-def pick_label(kinds: list[str], key: str) -> str:
+def kept(study: Study, name: str) -> dict[str, Any]:
+    """The arguments with which a field keeps its value for this study through a change of tab or page."""
+    return {"key": f"{name}-{study.id}", "persist_state": "session"}
+
+
+def pick_label(study: Study, kinds: list[str], name: str) -> str:
     meanings = " ".join(f"{source.meaning.capitalize()}." for source in SOURCES.values())
     return st.selectbox(
         "Labels",
         kinds,
         format_func=lambda kind: SOURCES[kind].adjective.capitalize(),
-        key=key,
         help=meanings,
+        **kept(study, name),
     )
 
 
-def pick_slots(key: str) -> str:
-    return st.selectbox("Slots", SLOT_CHOICES, format_func=SLOT_TITLES.__getitem__, key=key, help=VIEWABLE)
+def pick_slots(study: Study, name: str) -> str:
+    return st.selectbox(
+        "Slots", SLOT_CHOICES, format_func=SLOT_TITLES.__getitem__, help=VIEWABLE, **kept(study, name)
+    )
+
+
+def pick_split(study: Study, name: str, usual: str) -> str:
+    return st.selectbox(
+        "Held out",
+        list(SPLITS),
+        list(SPLITS).index(usual),
+        format_func=lambda key: SPLITS[key].title.capitalize(),
+        help="Figures come from people whom the model did not learn from. Nobody is on both sides.",
+        **kept(study, name),
+    )
 
 
 def conditions_of(study: Study) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.attention.evaluation.metrics import GAIN, METRICS, TITLES
+from core.attention.evaluation.checks import PLACEBO_TITLE, placebo_method, placebo_table, seconds_table
+from core.attention.evaluation.metrics import GAIN, METRICS, POOLED_AUC, SECONDS, TITLES
 from core.attention.evaluation.reports import (
     PUBLISHED_NOTE,
     by_group,
@@ -14,7 +15,8 @@ from core.attention.evaluation.reports import (
     remarks,
     results_table,
 )
-from core.attention.inference.cards import Result
+from core.attention.inference.cards import Placebo, Result
+from dashboard import state
 from dashboard.charts.models import auc_chart, calibration_chart, ranked, roc_chart
 from dashboard.widgets import chart, download, plain, table
 
@@ -31,7 +33,7 @@ def pick_group(results: Sequence[Result], key: str) -> list[Result]:
     groups = by_group(results)
     if len(groups) == 1:
         return list(results)
-    return groups[st.selectbox("Measured on", list(groups), key=f"{key}-group", help=VIEWABLE, width=420)]
+    return groups[state.choice(st.selectbox, "Measured on", groups, f"{key}-group", help=VIEWABLE, width=420)]
 
 
 def show_figures(result: Result) -> None:
@@ -55,7 +57,7 @@ def show_results(
     own: str,
     key: str,
     simulated: bool,
-    metrics: Iterable[str] = ("auc", "ece", "mean", "spearman"),
+    metrics: Iterable[str] = ("auc", "ece", "mean", "spearman", POOLED_AUC),
 ) -> None:
     """Predictors of one group of slots. `own` stands out."""
     if len(ranked(results)) > 1:
@@ -75,6 +77,27 @@ def show_results(
             )
             st.caption("On the dotted line, slots given 70% are noticed 70% of the time.")
             chart(calibration_chart(results), key=f"{key}-calibration")
+            if unshown := [result.predictor for result in ranked(results) if not result.reliability]:
+                st.caption(plain(f"No curve here for what gives no chances: {', '.join(unshown)}."))
+    if len(seconds := seconds_table(results)):
+        st.subheader("Are the seconds right?", anchor=False)
+        st.caption(MEANINGS[SECONDS])
+        table(seconds, f"{key}-seconds", simulated=simulated)
+
+
+def show_placebo(placebo: Sequence[Placebo], simulated: bool, recalibrated: bool) -> None:
+    """What the model and the eye tracker say of blank margin and of real ads, if that was tested."""
+    if not placebo:
+        return
+    blank = placebo[0]
+    st.subheader(PLACEBO_TITLE, anchor=False)
+    st.markdown(
+        f"Of slots over blank margin, the model says that **{blank.estimate.value:.0%}** were noticed, and "
+        f"the eye tracker **{blank.eye.value:.0%}**. No model here sees what is in a slot, so to compare two "
+        "creatives in one place, ask people or use an eye tracker."
+    )
+    st.caption(placebo_method(recalibrated))
+    table(placebo_table(placebo), "placebo-test", simulated=simulated)
 
 
 def show_table(
