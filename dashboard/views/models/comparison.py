@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.attention.evaluation import reports
-from core.attention.evaluation.reports import CHANCE_AUC, PAPERS_METRICS, REPORT_FILE, Report
+from core.attention.evaluation.reports import PAPERS_METRICS, REPORT_FILE, Report
 from core.attention.inference.cards import Result
 from core.attention.models.families import get_family
 from core.attention.training.papers import PAPERS, GridPlan
@@ -41,9 +41,9 @@ def show_comparison(study: Study, job: Job) -> None:
     """Show an ended comparison. One whose retry was cancelled still has its earlier figures."""
     _show_plan(job.request.plan or GridPlan())
     show_outcome(job)
+    show_actions(job)
     if (job.folder / REPORT_FILE).is_file():
         _show_report(study, job, reports.read_report(job.folder))
-    show_actions(job)
 
 
 def _show_plan(plan: GridPlan) -> None:
@@ -59,7 +59,7 @@ def _show_report(study: Study, job: Job, report: Report) -> None:
     group, winner = results[0].group, reports.winner(results)
     st.caption(plain(f"{report.data}. Held out: {report.method}."))
     if winner:
-        _show_winner(winner, among_some=bool(reports.failed(results)))
+        st.markdown(plain(reports.about_the_winner(results)))
         _offer_training(study, job, report, winner)
     elif reports.best(results):
         st.info("No model that was fitted did better than chance here, so none is worth training.")
@@ -83,23 +83,16 @@ def _show_failures(job: Job, failures: Sequence[Result]) -> None:
     if not failures:
         return
     names = {result.predictor for result in failures}
-    reasons = dict.fromkeys(result.note for result in failures)
+    by_reason: dict[str, dict[str, None]] = {}
+    for result in failures:
+        by_reason.setdefault(result.note, {})[result.predictor] = None
     st.warning(
-        f"**{counted(len(names), 'model')} could not be fitted**, in some conditions or in all.\n\n"
-        + "\n".join(f"- {plain(reason)}" for reason in reasons)
+        f"**{counted(len(names), 'model')} could not be fitted.**\n\n"
+        + "\n".join(f"- {plain('; '.join(who))}: {plain(reason)}" for reason, who in by_reason.items())
     )
     if job.status.state == "done":
         hint = "The fits that worked are kept, unless the study's labelled recordings have changed since."
         offer_again(job, "Try the failed fits again", hint)
-
-
-def _show_winner(winner: Result, among_some: bool) -> None:
-    auc = winner.figures["auc"]
-    among = " of the models that could be fitted" if among_some else ""
-    caution = "The best of several is a little flattered by luck, so see whether the intervals overlap."
-    if auc.low <= CHANCE_AUC:
-        caution = "Its interval takes in 0.5, so it may be no better than chance."
-    st.markdown(f"**{plain(winner.predictor)}** has the highest AUC{among}, {auc.value:.3f}. {caution}")
 
 
 def _offer_training(study: Study, job: Job, report: Report, winner: Result) -> None:

@@ -125,7 +125,7 @@ def test_a_comparison_from_a_failed_fit_to_a_model_and_on_to_its_deletion(
     assert "Train it for use" not in labels(app)
 
     button(app, "Try the failed fits again").click()
-    assert "**Random forest** has the highest AUC" in texts(open_tab(tab, app=app).markdown)
+    assert "Random forest has the highest AUC" in texts(open_tab(tab, app=app).markdown)
     assert not app.warning
     assert "gender female" in app.dataframe[1].value.Group.tolist()
     button(app, "Train it for use").click()

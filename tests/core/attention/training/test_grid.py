@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.attention.evaluation.reports import best, failed, read_report, winner
+from core.attention.evaluation.reports import about_the_winner, best, failed, read_report, winner
+from core.attention.inference.cards import Figure, Result
 from core.attention.models import forest
 from core.attention.training.grid import run_grid
 from core.attention.training.papers import GridPlan, entries
@@ -107,3 +108,15 @@ def test_a_cell_that_fails_stops_no_other_leaves_no_false_winner_and_is_tried_ag
 def test_a_condition_with_too_few_labels_says_so(tmp_path):
     small = run_grid(source(people(12)), GridPlan(families=["zeror"]), tmp_path).results
     assert [result.note[:15] for result in small] == ["Too little data"] * 2
+
+
+def test_the_sentence_on_the_winner_owns_up_to_ties_failures_and_chance():
+    def result(name, value, low):
+        return Result(predictor=name, group="g", slots=20, figures={"auc": Figure(value, low, 1)})
+
+    good, lucky = result("A", 0.8, 0.7), result("B", 0.6, 0.4)
+    broken = Result(predictor="C", group="g", note="It failed.")
+    assert about_the_winner([lucky, good]).startswith("A has the highest AUC, 0.800. The best of several")
+    assert about_the_winner([good, result("D", 0.8, 0.6)]).startswith("2 models, A first, share the highest")
+    assert "of those that could be fitted, 0.600. Its interval" in about_the_winner([lucky, broken])
+    assert about_the_winner([result("ZeroR", 0.5, 0.5), broken]) == ""
