@@ -242,12 +242,12 @@ def delete(
     database: Database = None,
 ) -> None:
     """Delete a study, with all its participants and recordings, for good."""
-    from core.store.studies import delete_study
+    from core.workflows.deleting import delete_study_and_jobs
 
     found = _find(name, data, database)
     if not yes:
         typer.confirm(f"Delete '{name}' with all its participants and recordings, for good?", abort=True)
-    delete_study(*found)
+    delete_study_and_jobs(*found)
     typer.echo(f"Deleted '{name}'.")
 
 

@@ -9,6 +9,7 @@ from core.attention.training.recipes import Recipe
 from core.base.errors import HeedlabError
 from core.store.studies import delete_study, get_study
 from core.workflows import jobs, library
+from core.workflows.deleting import delete_study_and_jobs
 from core.workflows.jobs import Request
 from core.workflows.worker import work
 from harness.server import wait_for
@@ -80,3 +81,15 @@ def test_a_job_of_an_earlier_release_belongs_to_no_study_made_after_it(store, st
     assert job.is_about(study)
     delete_study(store, study)
     assert not job.is_about(add_study(store, "s", people(2)))
+
+
+def test_deleting_a_study_ends_and_removes_its_jobs_and_no_others(store, study):
+    add_study(store, "other", people(2))
+    other = jobs.start_job(store, Request("other", Recipe(family="zeror"), "m"))
+    jobs.cancel_job(jobs.read_job(other))
+    folder = jobs.start_job(store, Request("s", Recipe(), "m"))
+    process = psutil.Process(int((folder / "pid").read_text()))
+    delete_study_and_jobs(store, study)
+    assert [job.folder for job in jobs.list_jobs(store)] == [other]
+    assert not folder.exists()
+    wait_for(lambda: not process.is_running())
