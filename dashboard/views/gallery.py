@@ -18,7 +18,7 @@ from core.recordings.measures import has_box
 from core.recordings.polling import POLL_MS, poll
 from core.recordings.recording import Recording, is_ad
 from core.results.words import slot_title
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.charts import look
 
 _EXPLAINED = {
@@ -43,13 +43,14 @@ def show_gallery(
         "Each kind reads it in one of three forms."
     )
     slot = _choose_slot(recording, slot_names)
-    pictures, steps, numbers = st.tabs(["Images", "Time series", "Features"])
-    with pictures:
-        _show_images(recording, slot, simulated)
-    with steps:
-        _show_series(recording, min(len(path), series.LENGTH), simulated)
-    with numbers:
-        _show_features(recording, slot, simulated)
+    form, tab = state.tab(["Images", "Time series", "Features"], key="form")
+    with tab:
+        if form == "Images":
+            _show_images(recording, slot, simulated)
+        elif form == "Time series":
+            _show_series(recording, min(len(path), series.LENGTH), simulated)
+        else:
+            _show_features(recording, slot, simulated)
 
 
 def _choose_slot(recording: Recording, slot_names: Mapping[str, str] | None) -> int | None:
@@ -62,6 +63,7 @@ def _choose_slot(recording: Recording, slot_names: Mapping[str, str] | None) -> 
         sorted(boxed, key=lambda name: not is_ad(name)),
         format_func=lambda slot: slot_title(slot, slot_names),
         key="gallery-slot",
+        persist_state="session",
         width=320,
         help="A slot is a named box on the page, such as an ad. Images and features are made for each one.",
     )

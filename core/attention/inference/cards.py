@@ -8,7 +8,7 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES, label_source
-from core.recordings.model_error import ModelError
+from core.recordings.model_error import SENSITIVITY, ModelError
 from core.recordings.recording import Kind, Recording
 
 NO_CURSOR_NO_ESTIMATE = (
@@ -113,6 +113,16 @@ def _seconds_in_words(scaling: Calibration | None) -> str:
     return f"Multiplied by {factors}, and {scaling.seconds:.2f} for any other kind of slot"
 
 
+def _error_in_words(card: Card) -> str:
+    if card.simulated or "p_noticed" not in card.errors:
+        return ""
+    error, points = card.errors["p_noticed"], 100 * SENSITIVITY["p_noticed"](np.array(0.5))
+    return (
+        f"Near a chance of 50%, a standard deviation of {points * error.overall:.1f} points that all slots "
+        f"share, and another of {points * error.group:.1f} for each group of people. Intervals include both"
+    )
+
+
 def describe(card: Card) -> dict[str, str]:
     """The card in words, by heading."""
     lines = {
@@ -124,6 +134,7 @@ def describe(card: Card) -> dict[str, str]:
         "Credit": card.credit,
         "Calibrated on": card.calibration.data if card.calibration else "",
         "Seconds": _seconds_in_words(card.calibration),
+        "Error": _error_in_words(card),
         "Warning": SIMULATED_WARNING if card.simulated else "",
         "Figures": card.method and f"Out of fold: {card.method}; 95% bootstrap intervals over participants",
         "Command": card.command,

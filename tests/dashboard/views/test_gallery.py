@@ -13,14 +13,15 @@ MOVES = [(0, 100, 100), (200, 500, 100), (400, 550, 150), (1400, 100, 600)]
 SLOTS = {"organic_result:0": (0, 500, 300, 700), "ad:0": (400, 0, 600, 200)}
 
 
-def gallery(recording):
+def gallery(recording, form="Images"):
     def page(recording):
         from dashboard.views.gallery import show_gallery
 
         show_gallery(recording)
 
-    app = AppTest.from_function(page, args=(recording,), default_timeout=120).run()
-    assert not app.exception
+    app = AppTest.from_function(page, args=(recording,), default_timeout=120)
+    app.query_params["form"] = form
+    assert not app.run().exception
     return app
 
 
@@ -31,15 +32,17 @@ def feature(app, name):
 def test_it_opens_on_an_ad_and_follows_the_chosen_slot():
     app = gallery(recording_of(MOVES, SLOTS))
     assert len(app.image) == 10
+    app = gallery(recording_of(MOVES, SLOTS), "Features")
     assert app.selectbox[0].value == "ad:0"
     assert feature(app, "time_to_hover_s") == np.float32(0.2)
     assert feature(app.selectbox[0].select("organic_result:0").run(), "time_to_hover_s") == np.float32(1.4)
 
 
 def test_without_a_box_it_shows_what_needs_none():
-    app = gallery(recording_of(MOVES, {"ad:0": [np.nan] * 4}))
-    assert len(app.image) == 5
-    assert "has none" in app.info[0].value
+    boxless = recording_of(MOVES, {"ad:0": [np.nan] * 4})
+    assert len(gallery(boxless).image) == 5
+    assert len(gallery(boxless, "Time series").get("plotly_chart")) == 2
+    assert "has none" in gallery(boxless, "Features").info[0].value
 
 
 def test_without_movement_it_says_so():
