@@ -1,0 +1,152 @@
+"""How often the 95% intervals on estimates hold the truth: with the model's error, and corrected by labels.
+
+AdSERP's estimates are out of fold, from the folds of `heedlab evaluate`. The truth is the eye tracker's.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.representations import ADSERP
+from core.attention.evaluation.model_errors import measure_errors
+from core.attention.evaluation.out_of_fold import fit_and_test, gather, make_splits
+from core.attention.models.family import Run
+from core.attention.training.dataset import make_dataset
+from core.attention.training.recipes import Recipe
+from core.base.intervals import Means, differences_of, means, rates_of
+from core.base.prediction_powered import corrected_means
+from core.recordings.basis import CURSOR
+from core.recordings.formats import read_recordings
+from core.recordings.model_error import bias_of_means
+from core.recordings.recording import slot_kind
+from core.results.correction import LEAST_LABELLED_PEOPLE
+from core.results.privacy import MIN_PEOPLE
+from harness.biased_model import biased_study, true_rates
+
+STUDIES = 1000
+AT_ONCE = 20  # studies that are worked out as the groups of one, which is quicker
+HALVINGS = 100
+UNLABELLED_PEOPLE = 100
+COMMON_KINDS = ["dd_top", "native_ad", "organic_result"]  # nearly everyone in AdSERP met these
+LARGE_STUDY = 100  # times as many people
+
+
+def outcomes(
+    groups: Means, truth: pd.Series, study_of: Callable[[pd.Series], pd.Series] | None = None
+) -> pd.DataFrame:
+    """For each rate, and each gap within a study, whether its interval holds the truth and how wide it is."""
+    rates, gaps = rates_of(groups), differences_of(groups)
+    if study_of:
+        gaps = gaps[study_of(gaps.higher) == study_of(gaps.lower)]
+    rates = rates.assign(figure="rates", truth=truth[rates.group].to_numpy())
+    gaps = gaps.assign(figure="gaps", truth=truth[gaps.higher].to_numpy() - truth[gaps.lower].to_numpy())
+    both = pd.concat([rates, gaps])
+    covered = (both.low <= both.truth + 1e-12) & (both.truth - 1e-12 <= both.high)
+    return pd.DataFrame({"figure": both.figure, "covered": covered, "width": both.high - both.low})
+
+
+def print_correction(name: str, study: Callable[[], pd.DataFrame], truth: pd.Series) -> None:
+    """Coverage over random studies, in which `label` is NaN for the people who have no labels."""
+    corrected, alone = [], []
+    for _ in range(STUDIES // AT_ONCE):
+        rows = pd.concat([study().assign(study=f"{number}:") for number in range(AT_ONCE)], ignore_index=True)
+        rows = rows.assign(
+            group=rows.study + rows.kind, participant=rows.study + rows.participant.astype(str)
+        )
+        labelled = rows.participant.where(rows.label.notna()).groupby([rows.study, rows.kind]).nunique()
+        rows = rows[rows.study.map(labelled.groupby("study").min() >= LEAST_LABELLED_PEOPLE)]
+        of_groups = rows.groupby("group").kind.first().map(truth)
+        for found, groups in (
+            (corrected, corrected_means(rows, "group", "p_noticed", "label")),
+            (alone, means(rows, "group", "label")),
+        ):
+            found.append(outcomes(groups, of_groups, lambda names: names.str.split(":").str[0]))
+    ours, theirs = (pd.concat(found).groupby("figure").mean() for found in (corrected, alone))
+    cells = [f"{ours.covered[figure]:.1%}" for figure in ("rates", "gaps")]
+    cells += [f"{1 - ours.width[figure] / theirs.width[figure]:.0%}" for figure in ("rates", "gaps")]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def report_correction(table: pd.DataFrame) -> None:
+    print("| corrected by labels | rates covered | gaps covered | rates narrower by | gaps narrower by |")
+    print("|---|--:|--:|--:|--:|")
+    random = np.random.default_rng(0)
+    rows = table.loc[table.kind.isin(COMMON_KINDS), ["participant", "kind", "p_noticed", "label"]]
+    truth, of_people = rows.groupby("kind").label.mean(), list(rows.groupby("participant").indices.values())
+
+    def study_of(people: np.ndarray, labelled: int) -> pd.DataFrame:
+        person = np.repeat(np.arange(len(people)), [len(of_people[one]) for one in people])
+        drawn = rows.iloc[np.concatenate([of_people[one] for one in people])]
+        return drawn.assign(participant=person, label=drawn.label.where(person < labelled))
+
+    everyone = len(of_people)
+    print_correction(
+        f"AdSERP: labels of 12 of its {everyone} people",
+        lambda: study_of(random.permutation(everyone), 12),
+        truth,
+    )
+    # The truth above is partly made of the labels that were kept. Drawing people with replacement ends that.
+    for labelled in (12, 30):
+        print_correction(
+            f"AdSERP's people drawn again: {labelled} with labels, {UNLABELLED_PEOPLE} without",
+            lambda n=labelled: study_of(random.choice(everyone, n + UNLABELLED_PEOPLE), n),  # type: ignore[misc]
+            truth,
+        )
+    for labelled, within in ((20, False), (60, False), (10, True), (30, True)):
+        print_correction(
+            f"simulated, biased model, {'within' if within else 'between'} people: {labelled} with labels",
+            lambda n=labelled, w=within: biased_study(random, n, UNLABELLED_PEOPLE, w),  # type: ignore[misc]
+            true_rates(),
+        )
+
+
+def model_error_outcomes(setting: pd.DataFrame, checked: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Set the model's error on some people, and try the intervals on groups of the others' slots."""
+    error = measure_errors(setting)["p_noticed"]
+    for by in ("kind", "slot", "gender", "age"):
+        plain = means(checked, by, "p_noticed")
+        with_error = replace(plain, bias=bias_of_means(checked, by, "p_noticed", error))
+        large_enough, truth = plain.name[plain.people >= MIN_PEOPLE], checked.groupby(by).label.mean()
+        if not len(large_enough):
+            continue
+        for name, groups in (("without", plain), ("with", with_error)):
+            # As if each of these people had taken part many times: only the model's error is then left.
+            large = replace(groups, influence=groups.influence / np.sqrt(LARGE_STUDY))
+            for size, one in (("as it is", groups), (f"{LARGE_STUDY} times as large", large)):
+                yield outcomes(one.only(large_enough), truth).assign(error=name, study=size)
+
+
+def report_model_error(table: pd.DataFrame) -> None:
+    random = np.random.default_rng(0)
+    people = sorted(set(table.participant))
+    checks = {
+        "the nine who were kept out": [people[3::4]],
+        "random halves": [random.permutation(people)[::2] for _ in range(HALVINGS)],
+    }
+    for name, parts in checks.items():
+        checked = [table.participant.isin(part) for part in parts]
+        found = pd.concat(one for rows in checked for one in model_error_outcomes(table[~rows], table[rows]))
+        print(f"\nCoverage and width, with and without the model's error, on {name}:")
+        summary = found.groupby(["study", "figure", "error"]).agg(
+            intervals=("covered", "size"), covered=("covered", "mean"), width=("width", "mean")
+        )
+        print(summary.round(3).to_string(), flush=True)
+
+
+def main() -> None:
+    if not ADSERP.is_dir():
+        print("Skipped: the benchmark of intervals needs ../shared/data/adserp.")
+        return
+    dataset, candidate = make_dataset(read_recordings(ADSERP)), Recipe().candidate()
+    splits = make_splits(dataset, "folds", seed=0)
+    table = gather(candidate, dataset, splits, [fit_and_test(candidate, dataset, s, Run()) for s in splits])
+    table = table.assign(kind=table.slot.map(slot_kind), basis=CURSOR)
+    report_model_error(table)
+    print()
+    report_correction(table)
+
+
+if __name__ == "__main__":
+    main()
