@@ -98,25 +98,24 @@ def auction(
     from core.auctions.replay import replay
     from core.base.outputs import writing_file
     from core.base.tables import to_csv
-    from core.results.estimates import model_cautions, model_columns, model_named
+    from core.results.estimates import model_cautions, model_columns
     from core.results.section import about_basis
     from core.workflows.auctions import by_evidence, impressions
     from core.workflows.current_results import current_data
 
     results = by_evidence(current_data(open_store(data, database), study), noticed)
-    source = results.study
     ads = impressions(results, condition, group, kind)
-    for sentence in [*model_named(results), *model_cautions(results), *about_basis(results, ads)]:
+    for sentence in [*model_cautions(results), *about_basis(results, ads)]:
         typer.echo(sentence, err=True)
     if bids:
         billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
         if out:
             with writing_file(out, "a table of bills", [bids], [".csv"]) as file:
-                bills = billed.bills.assign(simulated=True) if source.simulated else billed.bills
+                bills = billed.bills.assign(simulated=True) if results.study.simulated else billed.bills
                 file.write(to_csv(bills.assign(**model_columns(results))))
-        output.print_replay(billed, source, out, as_json)
+        output.print_replay(billed, results, out, as_json)
     else:
-        output.print_outcome(simulate(study_scenario(settings, ads), how_many, seed), seed, source, as_json)
+        output.print_outcome(simulate(study_scenario(settings, ads), how_many, seed), seed, results, as_json)
 
 
 def _numbers(positions: str) -> list[float]:

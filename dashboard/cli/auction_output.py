@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from core.auctions.replay import Replay
-    from core.studies.study import Study
+    from core.results.data import Data
 
 WIDTH = 100
 
 
-def print_outcome(outcome: Outcome, seed: int, study: "Study | None", as_json: bool) -> None:
+def print_outcome(outcome: Outcome, seed: int, source: "Data | None", as_json: bool) -> None:
     scenario = outcome.scenario
     settings = {name: getattr(scenario, name) for name in (*SETTINGS, "positions", "rule")}
     settings |= {"attention": scenario.attention.name, "auctions": outcome.auctions, "seed": seed}
@@ -32,7 +32,7 @@ def print_outcome(outcome: Outcome, seed: int, study: "Study | None", as_json: b
         intervals = {key: {name: found[1:] for name, found in row.items()} for key, row in measures}
         rest = {"intervals": intervals, "leaders": outcome.leaders, "summary": who_earns_what(outcome)}
         typer.echo(
-            json.dumps(values | rest | {"settings": settings} | _source(study), indent=2, allow_nan=False)
+            json.dumps(values | rest | {"settings": settings} | _source(source), indent=2, allow_nan=False)
         )
         return
     _say(who_earns_what(outcome))
@@ -54,11 +54,11 @@ def print_outcome(outcome: Outcome, seed: int, study: "Study | None", as_json: b
         _say(
             f"Positions: {', '.join(f'{share:.3g}' for share in scenario.positions)}. {RULES[scenario.rule]}"
         )
-    if study:
-        _say(_named(study))
+    if source:
+        _say(_named(source))
 
 
-def print_replay(result: "Replay", study: "Study", out: Path | None, as_json: bool) -> None:
+def print_replay(result: "Replay", source: "Data", out: Path | None, as_json: bool) -> None:
     if as_json:
         found = {
             "revenue": {name: revenue.total for name, revenue in result.revenue.items()},
@@ -68,9 +68,9 @@ def print_replay(result: "Replay", study: "Study", out: Path | None, as_json: bo
             "sold": {name: revenue.sold for name, revenue in result.revenue.items()},
             "bids": _records(result.bids),
         }
-        typer.echo(json.dumps(found | _source(study), indent=2, allow_nan=False))
+        typer.echo(json.dumps(found | _source(source), indent=2, allow_nan=False))
         return
-    _say(f"{result.headline}. The number won is in brackets. {_named(study)}")
+    _say(f"{result.headline}. The number won is in brackets. {_named(source)}")
     rows = [["Advertiser", *(scheme.short for scheme in SCHEMES.values())]]
     for row in result.totals.to_dict("records"):
         cells = (f"{money(row[f'{name}_bill'])} ({row[f'{name}_impressions']:,})" for name in SCHEMES)
@@ -86,12 +86,17 @@ def _records(table: "pd.DataFrame") -> list[Any]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def _source(study: "Study | None") -> dict[str, Any]:
-    return {"study": study.name, "simulated_study": study.simulated} if study else {}
+def _source(source: "Data | None") -> dict[str, Any]:
+    if source is None:
+        return {}
+    model = source.estimator.columns if source.estimator else {}
+    return {"study": source.study.name, "simulated_study": source.study.simulated, **model}
 
 
-def _named(study: "Study") -> str:
-    return f"Estimates are from the {'simulated ' if study.simulated else ''}study '{study.name}'."
+def _named(source: "Data") -> str:
+    study = source.study
+    named = f"Estimates are from the {'simulated ' if study.simulated else ''}study '{study.name}'."
+    return f"{named} The model is {source.estimator.title}." if source.estimator else named
 
 
 def _say(text: str) -> None:
