@@ -27,7 +27,7 @@ from core.results.screenshots import open_screenshot
 from core.store.database import Store
 from core.store.studies import get_study
 from core.workflows import calibration
-from core.workflows.auctions import impressions
+from core.workflows.auctions import by_evidence, impressions
 from core.workflows.current_results import checked_filters, current_data
 from core.workflows.exports import study_codebook, study_table
 from core.workflows.eye_tracking import attach, attach_to_all, detach
@@ -236,6 +236,7 @@ class Study:
         condition: str = "",
         group: str = "",
         kind: str = "",
+        noticed: str = "",
         auctions: int = AUCTIONS,
         seed: int = 0,
         **settings: Unpack[AuctionSettings],
@@ -246,8 +247,9 @@ class Study:
             condition: Only the impressions in this condition.
             group: Only those of these participants, such as `gender=female`.
             kind: Only this kind of ad, such as `native_ad`.
+            noticed: `estimate` or `spotlight`, where the study has both.
         """
-        ads = impressions(current_data(self._store, self.name), condition, group, kind)
+        ads = impressions(by_evidence(current_data(self._store, self.name), noticed), condition, group, kind)
         warn(limit_notes(count_estimates(ads)))
         return Auction.of(simulate(study_scenario(settings, ads), auctions, seed))
 
@@ -258,6 +260,7 @@ class Study:
         condition: str = "",
         group: str = "",
         kind: str = "",
+        noticed: str = "",
         seed: int = 0,
         **settings: Unpack[AuctionSettings],
     ) -> Bills:
@@ -265,7 +268,7 @@ class Study:
 
         The other arguments are those of `Study.auction`.
         """
-        ads = impressions(current_data(self._store, self.name), condition, group, kind)
+        ads = impressions(by_evidence(current_data(self._store, self.name), noticed), condition, group, kind)
         if isinstance(bids, str | os.PathLike):
             offers = read_bids(Path(bids).expanduser(), Path(bids).name)
         else:

@@ -7,6 +7,7 @@ requestAnimationFrame(() => {
   runTask({
     stream: 1,
     secondsLeft: 300,
+    spotlight: SPOTLIGHT, // dashboard/views/try_it/task.py sets it
     words: { clock: "{time} left", language: "en", direction: "ltr" },
     emit: (batch) => batches.push(JSON.stringify(batch)),
     onEnd: () => parent.postMessage({ batches }, "*"),

@@ -39,7 +39,7 @@ INTERVALS = (
 )
 BLIND_TO_CREATIVES = "The estimate cannot compare creatives, because it never sees what a slot shows."
 TAKEN_TOGETHER = "Those that differ only in a creative are taken together."
-WHAT_COMPARES_CREATIVES = "Recognition, self-reports or an eye tracker can."
+WHAT_COMPARES_CREATIVES = "A spotlight, recognition, self-reports or an eye tracker can."
 HITS_INCLUDE_GUESSES = "These are hit rates, which include guesses. Compare creatives by d′, which does not."
 EVERY_SLOT_TABLE = "Every slot"
 HEADINGS = {"format": "Format", "condition": "Condition", "title": "Slot"}

@@ -102,10 +102,11 @@ def funnel(data: Data, measure: Measure | None) -> Section:
 def compared_with_labels(data: Data) -> pd.Series:
     """For each slot that the results are about, whether its estimate is set beside labels.
 
-    It is if the model has not seen the person, and the same slot in the same condition has some label.
+    It is if the page had no spotlight, the model has not seen the person, and the same slot in the same
+    condition has some label.
     """
     rows = focus(data)[0]
-    unseen = ~data.is_familiar(rows)
+    unseen = ~data.is_familiar(rows) & (rows.under_spotlight == 0)
     labelled = rows[list(SOURCES)].notna().any(axis=1) & unseen
     return unseen & labelled.groupby([rows.condition, rows.slot]).transform("any")
 

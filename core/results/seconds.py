@@ -199,8 +199,8 @@ def _about_impressions(data: Data, served: pd.DataFrame, rows: pd.DataFrame) -> 
 def _chart(figures: pd.DataFrame, word: str, clock: Clock) -> Chart:
     """The groups with most impressions, the highest first."""
     bars = figures[figures.rows.rank(method="first", ascending=False) <= MOST_BARS]
-    end = _round_up(bars.rate.max() * 1.3)
-    end = min(_round_up(bars.high.fillna(bars.rate).max()), 2 * end)  # one vague bar must not flatten all
+    end = round_up(bars.rate.max() * 1.3)
+    end = min(round_up(bars.high.fillna(bars.rate).max()), 2 * end)  # one vague bar must not flatten all
     notes = [counted(count, "impression") for count in bars.rows]
     if "second_cost" in bars:
         priced = zip(notes, bars.second_cost, strict=True)
@@ -244,7 +244,7 @@ def _seconds(seconds: float) -> str:
     return f"{seconds:,.0f}" if seconds >= 10 or seconds == 0 else f"{seconds:.2g}"
 
 
-def _round_up(value: float) -> float:
+def round_up(value: float) -> float:
     """A round number for the end of an axis, which is at least the value, and even."""
     step = 2 * 10 ** math.floor(math.log10(max(value, 10) / 3))
     return math.ceil(max(value, 10) / step) * step

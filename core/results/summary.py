@@ -25,6 +25,7 @@ from core.results.section import (
     focus,
     known_measures,
 )
+from core.results.spotlight import of_one_viewing, spotlight_looks
 from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
 from core.results.words import percent
@@ -55,7 +56,9 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
         raise HeedlabError(f"'{measure_name}' is not a measure. Choose from {', '.join(MEASURES)}.")
     known = known_measures(data)
     measure = MEASURES[measure_name if measure_name in known else known[0]] if known else None
-    recognised = recognition(data)
+    whole = data
+    data, about_spotlight = of_one_viewing(whole, measure)
+    recognised = recognition(whole)
     # A hit rate rewards a creative that merely looks familiar, so recognition answers by d′.
     by_d_prime = recognised and data.only_creatives_vary and measure is MEASURES[RECOGNISED.name]
     sections = [
@@ -64,14 +67,15 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
         *(factors(data, measure) if measure else ()),
         conditions(data, measure) if measure else None,
         None if by_d_prime else recognised,
+        spotlight_looks(whole),
         attentive_seconds(data, measure_name, prices),
         beside_labels(data),
         _breakdowns(data, measure) if measure else None,
-        completion(data),
+        completion(whole),
     ]
     shown = [withhold(section, data, measure) for section in sections if section]
     shown = [_with_model(section, data, measure) for section in shown]
-    shown[0] = replace(shown[0], name="answer")
+    shown[0] = replace(shown[0], name="answer", sentences=[*shown[0].sentences, *about_spotlight])
     return Summary(_figures(data, measure), shown if data.may_filter() else shown[:1])
 
 

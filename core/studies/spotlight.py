@@ -8,6 +8,12 @@ from core.studies.parts import Part
 from core.studies.wording import Words
 
 PRESET_TITLES = {"mouseview": "MouseView.js", "bubbleview": "BubbleView", "motr": "MoTR"}
+PRESET_CHOICES = {
+    "none": "None: the whole page is sharp",
+    "mouseview": "Follows the pointer (MouseView.js)",
+    "bubbleview": "Moves with each click (BubbleView)",
+    "motr": "A few words at a time (MoTR)",
+}
 LIMITS = {"size": (20, 1000), "height": (20, 1000), "softness": (0, 200), "blur": (1, 100), "fade": (0, 100)}
 
 

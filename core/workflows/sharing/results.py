@@ -8,6 +8,7 @@ import pandas as pd
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
 from core.recordings.basis import CURSOR
 from core.recordings.labels import SOURCES
+from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.completion import completion
 from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels
 from core.results.data import MEASURED, Data
@@ -32,6 +33,7 @@ from core.results.section import focus
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.studies.quality import FLAGS
+from core.workflows.auctions import EVIDENCE
 from core.workflows.library import model_for
 from core.workflows.maps import map_purpose, sample_for
 from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
@@ -140,7 +142,7 @@ class ResultFigures:
     def _clear_view(self, *filters: str) -> None:
         """The sections that compare formats and conditions, under these filters."""
         for columns in ([], ["format"], ["condition"]):
-            for quantity in MEASURED:
+            for quantity in (*MEASURED, *SPOTLIGHT_NUMBERS):
                 self._clear(quantity, *filters, *columns)
         if "page" not in filters:  # a page filter changes which slots are compared
             for quantity in NOTICED:
@@ -148,10 +150,11 @@ class ResultFigures:
 
     def _clear_slots(self, *filters: str) -> None:
         """Single slots: the ads for the answer and for auctions, and then all of them."""
-        for quantity in NOTICED:
+        for quantity in (*NOTICED, *SPOTLIGHT_NUMBERS):
             self._clear(quantity, *filters, "format", "title")
             self._clear(quantity, *filters, "format", "title", EVERY_SLOT)
-        self._clear("p_noticed", *filters, "format", "title", "slot")
+        for quantity in EVIDENCE.values():
+            self._clear(quantity, *filters, "format", "title", "slot")
         self._clear("p_noticed", *filters, "format", "title", "slot", EVERY_SLOT)
         self._clear("clicked", *filters, "format", "slot", ESTIMATED)
 
@@ -194,5 +197,5 @@ class ResultFigures:
         if quantity == SERVED:
             return self.audit.admit_grouping(SERVED, rows, [], by)
         served_by = [column for column in columns if column not in (COMPARED, ESTIMATED)]
-        known = rows.loc[rows[quantity].notna(), ["key", "person", quantity, *by]]
+        known = rows.loc[rows[quantity].notna(), ["key", "person", "under_spotlight", quantity, *by]]
         return self._clear(SERVED, *served_by) and self.audit.admit_grouping(quantity, known, [quantity], by)

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.plurals import counted
+from core.recordings.labels.spotlight import SPOTLIGHT
 from core.results.data import MEASURED, Data
 from core.results.privacy import MIN_PEOPLE, NOT_YET, RECORDINGS, Clearance
 from core.store.database import Store
@@ -190,9 +191,11 @@ class _Moment:
         answers = answers_table(self.store, self.study)
         familiar = data.scored.participant[data.scored.familiar == 1].drop_duplicates()
         traits = data.traits[data.traits.index.isin(people)].astype("str").reset_index()
+        # What a spotlight measured follows from the events, and older snapshots' digests are without it.
+        measured = [name for name in MEASURED if name != SPOTLIGHT.name]
         tables = [
             data.recordings[["recording", "participant", "condition", "page", "model", *EVENTS]],
-            data.slots[["recording", "slot", "basis", *MEASURED]],
+            data.slots[["recording", "slot", "basis", *measured]],
             data.slots[
                 ["recording", "slot", "fixation_s"]
             ].dropna(),  # new fixations may leave the labels alone

@@ -5,7 +5,7 @@ import streamlit as st
 from core.base.errors import HeedlabError
 from core.recordings.spotlight import PRESETS
 from core.studies.design_data import data_of
-from core.studies.spotlight import LIMITS, PRESET_TITLES, SpotlightSetting, describe, instructions
+from core.studies.spotlight import LIMITS, PRESET_CHOICES, SpotlightSetting, describe, instructions
 from core.studies.stimuli import render
 from core.studies.veil import veil_settings
 from dashboard.views.builder import viewer
@@ -13,12 +13,6 @@ from dashboard.views.builder.draft import identity, without_notes
 from dashboard.views.builder.fields import Fields
 from dashboard.widgets import plain
 
-CHOICES = {
-    "": "None: the whole page is sharp",
-    "mouseview": f"Follows the pointer ({PRESET_TITLES['mouseview']})",
-    "bubbleview": f"Moves with each click ({PRESET_TITLES['bubbleview']})",
-    "motr": f"A few words at a time ({PRESET_TITLES['motr']})",
-}
 NUMBERS = {
     "size": ("Width (px)", "Of the part that is fully sharp."),
     "height": ("Height (px)", "Left empty, it keeps the preset's shape."),
@@ -38,10 +32,12 @@ def show(fields: Fields) -> None:
 
     def begin_with_preset(_: str) -> None:
         preset = task["_preset"]
-        task["spotlight"] = data_of(SpotlightSetting(preset=preset), defaults=True) if preset else None
+        task["spotlight"] = (
+            data_of(SpotlightSetting(preset=preset), defaults=True) if preset in PRESETS else None
+        )
 
-    task["_preset"] = task["spotlight"]["preset"] if task["spotlight"] else ""
-    fields.choice("_preset", "Spotlight", CHOICES, help=HELP, width=360, then=begin_with_preset)
+    task["_preset"] = task["spotlight"]["preset"] if task["spotlight"] else "none"
+    fields.choice("_preset", "Spotlight", PRESET_CHOICES, help=HELP, width=360, then=begin_with_preset)
     if not task["spotlight"]:
         return
     try:

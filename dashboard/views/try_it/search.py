@@ -8,6 +8,7 @@ from core.auctions.schemes import SCHEMES
 from core.auctions.single import charges
 from core.recordings.basis import EXPOSURE, FROM_EXPOSURE
 from core.recordings.recording import Recording, is_ad
+from core.results.replay import finding
 from core.results.words import percent, slot_title
 from core.studies.samples import SEARCH, sample_design
 from core.studies.stimuli import render
@@ -44,7 +45,11 @@ def show_search() -> None:
 def _show_outcome(recording: Recording, html: str) -> None:
     estimates = estimate(shipped_model(), [recording])
     ads = estimates[estimates.slot.map(is_ad).astype(bool)]
-    if ads.p_noticed.notna().any():
+    if recording.spotlight:
+        lead, *more = finding(recording, estimates)
+        st.header(lead, anchor=False)
+        st.write(" ".join([*more, "This is measured, so no model makes an estimate."]))
+    elif ads.p_noticed.notna().any():
         best = ads.sort_values("p_noticed").dropna(subset="p_noticed").iloc[-1]
         lead = "You probably noticed an ad" if best.p_noticed > 0.5 else "You probably noticed no ad"
         st.header(lead, anchor=False)

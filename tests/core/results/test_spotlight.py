@@ -1,0 +1,159 @@
+"""Studies with a spotlight, on Results, share links, exports and auctions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import heedlab
+from core.attention.inference.estimates import shipped_model
+from core.attention.training.dataset import make_dataset
+from core.base.errors import HeedlabError
+from core.recordings.recording import Events, Kind
+from core.recordings.spotlight import PRESETS
+from core.results.maps import known_layers
+from core.results.section import known_measures
+from core.results.summary import summarise
+from core.studies.design_file import format_design, parse_design
+from core.workflows.auctions import by_evidence, impressions
+from core.workflows.calibration import agreement
+from core.workflows.maps import make_map
+from core.workflows.sharing.auctions import require_clicks
+from core.workflows.sharing.snapshots import preview
+from tests.core.results.made_up import fill, two_formats, visit
+
+ON_AD, ON_RESULT = (600, 200), (600, 450)
+
+
+def spotlit(name, ad, looks_ms, **about):
+    """A visit that says that it missed the ad. Its looks at the ad begin after 1 s and 3 s."""
+    rows = [(0, Kind.MOVE, *ON_RESULT), (6000, Kind.END, 0, 0)]
+    for start, length in zip((1000, 3000), looks_ms, strict=False):
+        rows += [(start, Kind.MOVE, *ON_AD), (start + length, Kind.MOVE, *ON_RESULT)]
+    recording = visit(name, ad, noticed=False, stimulus="hats", **about)
+    return replace(recording, events=Events.of(*np.array(rows, float).T), spotlight=PRESETS["mouseview"])
+
+
+def spotlit_study(people=12):
+    """The top ad gets 1.5 s or 0.5 s by turns. Every other right ad gets 0.6 s, and the rest no look."""
+    top = [spotlit(f"a{n}", "dd_top:0", [(1000, 500), (500,)][n % 2], condition="top") for n in range(people)]
+    right = [spotlit(f"b{n}", "dd_right:0", [(600,), ()][n % 2], condition="right") for n in range(people)]
+    return top + right
+
+
+def sections_of(data, measure=""):
+    return {section.name: section for section in summarise(data, measure).sections}
+
+
+def test_a_spotlight_study_is_answered_by_what_was_measured(store):
+    data = fill(store, spotlit_study())
+    assert known_measures(data) == ["spotlight", "reported"]
+    sections = sections_of(data)
+    assert "a spotlight-measured 100% of the time" in sections["answer"].sentences[0]
+    table = sections["spotlight"].tables["Looks by format"]
+    figures = table[["Seconds sharp", "Seconds to the first look", "Looks", "Participants"]]
+    assert figures.to_numpy().tolist() == [[1, 1, 1.5, 12], [0.3, 1, 0.5, 12]]
+    assert (table["Seconds sharp, low"] < table["Seconds sharp"]).all()
+    assert "sharp for 1.0 seconds on average, in 1.5 looks" in sections["spotlight"].sentences[0]
+    assert "labels" not in sections
+
+    assert known_layers(data)[0] == "spotlight" and "gaze" not in known_layers(data)
+    grid = make_map(store, data, "spotlight").grid
+    assert grid[: 325 // 6].sum() / grid.sum() == pytest.approx((1 + 0.3) / 2 / 6, abs=0.002)
+    assert sections_of(preview(store, data.study).data)["spotlight"].tables["Looks by format"].equals(table)
+
+    with pytest.raises(HeedlabError, match="under a spotlight"):
+        make_dataset(spotlit_study())
+    with pytest.raises(HeedlabError, match="under a spotlight"):
+        agreement(store, data.study, shipped_model("cpu"))
+
+
+def test_pages_with_and_without_a_spotlight_are_never_pooled(store):
+    plain = fill(store, two_formats(10), "plain")
+    mixed = fill(store, two_formats(10) + spotlit_study(), "mixed")
+    for measure in ("estimate", "reported"):
+        alone, among = sections_of(plain, measure), sections_of(mixed, measure)
+        assert "under a spotlight are left out" in among["answer"].sentences[-1]
+        for name in ("answer", "funnel", "conditions", "labels"):
+            for title, table in alone[name].tables.items():
+                pd.testing.assert_frame_equal(among[name].tables[title], table)
+    assert sections_of(mixed, "spotlight")["funnel"].tables["Funnel"]["Out of"].max() == 24
+    for layer in ("cursor", "gaze", "scroll"):
+        assert make_map(store, mixed, layer).caption.startswith("20 recordings")
+    assert make_map(store, mixed, "spotlight").caption.startswith("24 recordings")
+
+    assert len(make_dataset(two_formats(10) + spotlit_study()).table) == 20
+    assert len(agreement(store, mixed.study, shipped_model("cpu")).predictions) == 20
+    assert len(impressions(by_evidence(mixed))) == 20
+    shared = preview(store, mixed.study).data
+    assert not sections_of(shared, "spotlight")["answer"].withheld
+    require_clicks(by_evidence(shared, "spotlight"))
+
+
+def test_a_few_people_under_a_spotlight_are_not_shared_behind_the_many_without(store):
+    mixed = fill(store, two_formats(10) + spotlit_study(people=2), state="closed")
+    shared = preview(store, mixed.study).data
+    for section in summarise(shared, "spotlight").sections:
+        assert not section.tables and not section.charts
+    assert make_map(store, shared, "spotlight").grid is None
+
+
+def test_python_gets_the_measures_and_bills_by_them(store, tmp_path):
+    fill(store, two_formats(2) + spotlit_study(), "mixed")
+    study = heedlab.open_study("mixed", data=tmp_path / "data")
+    slots = study.table("slots").set_index(["recording", "slot"])
+    measures = ["sharp_s", "first_look_s", "looks", "revealed"]
+    assert slots.loc[("rec-a0", "dd_top:0"), measures].tolist() == [1.5, 1, 2, 1]
+    assert slots.loc[("rec-top-0", "dd_top:0"), measures].isna().all()
+    assert "Looks by format" in study.results().tables
+
+    bids = pd.DataFrame({"advertiser": ["A", "B"], "bid": [2, 1]})
+    bills = study.bills(bids, noticed="spotlight")
+    assert len(bills.impressions) == 24 and set(bills.impressions.basis) == {"spotlight"}
+    assert bills.impressions.ppa_bill.sum() == 12 + 6  # each ad that was made sharp costs the second bid
+    assert "measured here, and not estimated" in bills.notes[-1]
+    with pytest.warns(match="measured here"):
+        by_spotlight = study.auction(noticed="spotlight", kind="dd_right", auctions=2000)
+    assert by_spotlight.table.equals(heedlab.auction(attention="fixed:0.5", auctions=2000).table)
+    with pytest.raises(HeedlabError, match="estimate or spotlight, and not by 'eye'"):
+        study.auction(noticed="eye")
+
+
+DESIGN = """
+title: T
+consent: C
+steps:
+- {type: task, text: Look, practice: yes, stimuli: [a], spotlight: BubbleView}
+- {type: task, text: Look}
+- {type: task, text: Look, count: 2, spotlight: %s}
+stimuli: [%s]
+"""
+
+
+def design_with(spotlight):
+    pages = ", ".join(f"{{type: text, name: {name}, title: T, body: Some words}}" for name in "abcd")
+    return parse_design(DESIGN % (spotlight, pages))
+
+
+def test_a_design_names_a_preset_and_what_differs_from_it():
+    design = design_with("{preset: motr, size: 204, fade: 0}")
+    wide = replace(PRESETS["motr"], width=204, height=76, fade=0)
+    assert [design.spotlight_in(trial) for trial in (1, 2, 3)] == [None, wide, wide]
+    assert parse_design(format_design(design)) == design
+    assert design_with("mouseview").spotlight_in(2) == PRESETS["mouseview"]
+    assert parse_design(format_design(design_with("mouseview"))) == design_with("mouseview")
+
+
+@pytest.mark.parametrize(
+    ("spotlight", "cause"),
+    [
+        ("yes", "'yes' is not known. Write one of mouseview, bubbleview, motr"),
+        ("{size: 5%}", "'5%' is not a number"),
+        ("{blur: 0}", "blur is from 1 to 100, and not 0"),
+        ("{radius: 30}", "no such setting"),
+    ],
+)
+def test_a_wrong_spotlight_is_refused_with_its_cause(spotlight, cause):
+    with pytest.raises(HeedlabError, match=cause):
+        design_with(spotlight)
