@@ -48,6 +48,8 @@ class Builder:
 
     def create(self, start, file=None, uploader="Saved pages", language=None):
         self.press("New study")
+        if start in ("A reading task", "My own texts"):
+            self.page.get_by_role("radio", name="Study reading").click()
         self.page.get_by_text(start, exact=True).click()
         if file:
             self.upload(uploader, *file)
@@ -56,4 +58,7 @@ class Builder:
         self.type("Name", self.name)
         self.press("Create")
         self.page.get_by_text("Only you can see it").wait_for()
+        settle(self.page)
+        self.section("Pages")
+        self.page.get_by_label("Name in the data").wait_for()
         settle(self.page)

@@ -36,8 +36,6 @@ steps:
     text: Write down ten or more words from the abstract that you found important.
     type: text
     minimum: 10
-finished:
-  text: The abstracts were written for this study, and their findings are invented.
 stimuli:
 - type: text
   name: text-mining
@@ -57,7 +55,7 @@ stimuli:
     trusted only when it quotes the original log entries. Text mining can therefore complement sensors in
     predictive maintenance, provided that its evidence stays readable.</p>
     <h2>1. Introduction</h2>
-    <p>Only the abstract is part of this task.</p>
+    <p>Only the abstract is part of this task. Its findings are invented.</p>
 - type: text
   name: information-seeking
   title: How New Parents Search for Health Advice at Night
@@ -76,7 +74,7 @@ stimuli:
     worrying, and we derive design guidelines for health websites that are read on a phone, with one hand, in
     the dark.</p>
     <h2>1. Introduction</h2>
-    <p>Only the abstract is part of this task.</p>
+    <p>Only the abstract is part of this task. Its findings are invented.</p>
 - type: text
   name: recommendation
   title: Serendipity in Book Recommendation for Public Libraries
@@ -95,7 +93,7 @@ stimuli:
     Librarians valued being able to veto suggestions. We conclude that popularity bias is a cost that public
     libraries need not accept, and that diversity can be measured as carefully as accuracy.</p>
     <h2>1. Introduction</h2>
-    <p>Only the abstract is part of this task.</p>
+    <p>Only the abstract is part of this task. Its findings are invented.</p>
 - type: text
   name: retrieval
   title: Query Expansion for Searching Historical Newspapers
@@ -114,4 +112,4 @@ stimuli:
     expanded query, since they must report how their sources were found. Transparency thus matters as much as
     retrieval effectiveness in scholarly search.</p>
     <h2>1. Introduction</h2>
-    <p>Only the abstract is part of this task.</p>
+    <p>Only the abstract is part of this task. Its findings are invented.</p>

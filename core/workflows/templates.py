@@ -1,28 +1,33 @@
 """Designs to start from, and stimuli made of what a researcher brings."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
-from core.base.prose import read_prose
+from core.base.prose import looks_like_html, read_prose
 from core.keywords.detection import detect_language
 from core.studies.design import Design, Questions, Task
 from core.studies.design_file import Package, kept_name, parse_design, short_name
 from core.studies.factors import Level
 from core.studies.markup import parse
+from core.studies.questions import Question
 from core.studies.samples import READING, SEARCH, sample_design
 from core.studies.stimuli import possible_ads
 from core.studies.stimuli.article import Advert, ArticlePage
 from core.studies.stimuli.image import ImagePage
 from core.studies.stimuli.pictures import check_picture
+from core.studies.stimuli.results import TOP
 from core.studies.stimuli.saved import SavedPage, safe_page
 from core.studies.stimuli.slots import saved_query, suggestions, with_elements
 from core.studies.stimuli.text import TextPage
+from core.studies.stimuli.variant import Creative
 from core.studies.texts import prepare_text
 
 PICTURES_CONSENT = """\
@@ -33,6 +38,23 @@ window. We do not record keystrokes or your IP address, and nothing is recorded 
 
 Taking part is voluntary. You can stop at any time, and withdraw to have your data erased."""
 PICTURES_TASK = "Look at the picture as you normally would, and press Finish when you are done."
+# The sample reading study speaks of abstracts. These hold for any text.
+READING_PURPOSE = (
+    "This study is about how people read on a screen. You will read, and then list the words that you found "
+    "important. It takes a few minutes for each text."
+)
+READING_TASK = (
+    "Please read “{title}”. When you finish, you will write down ten or more words that you think are "
+    "important."
+)
+READING_QUESTIONS = {
+    "understood": "Did you understand the text?",
+    "keywords": "Write down ten or more words from the text that you found important.",
+}
+RECOGNITION_TEXT = "Did you see this ad on any of the pages?"
+SITE_CONSENT = "This study records page views on a site, whose own banner asks for consent."
+USUAL_PORTS = {"http": 80, "https": 443}
+TITLE_WORDS = 6  # of a pasted text, which make its title
 # Invented, for a new article to begin with.
 ADVERTS = (
     Advert(place="banner", title="Forty hours of quiet", text="The Aurelo Quiet 4", picture="headphones"),
@@ -46,8 +68,80 @@ def search_template() -> Design:
     return replace(sample, steps=(*sample.steps, demographics()), consent=_asking_more(sample.consent))
 
 
+def creatives_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
+    """The search task with one of these ads above the results. Afterwards, people say which they saw."""
+    creatives: list[Creative] = []
+    files: dict[str, bytes] = {}
+    for name, body in uploads:
+        check_picture(name, body)
+        if body not in files.values():
+            own_name = free_name(PurePosixPath(name).stem, [creative.name for creative in creatives])
+            creatives.append(Creative(name=own_name, file=kept_name(name, body)))
+            files[creatives[-1].file] = body
+    if len(creatives) < 2:
+        raise HeedlabError("Choose two or more different ads to compare.")
+    template = search_template()
+    recognition = Questions(questions=(Question(id="seen", text=RECOGNITION_TEXT, type="recognition"),))
+    levels = tuple(Level(name=one.name, show=TOP, creatives={TOP: one.name}) for one in creatives)
+    steps = (*template.tasks, recognition, demographics())
+    return Package(replace(template, steps=steps, conditions=levels, creatives=tuple(creatives)), files)
+
+
 def reading_template() -> Design:
-    return sample_design(READING)
+    """The sample reading study, in words that stay true when its texts are replaced."""
+    sample = sample_design(READING)
+    (task,) = sample.tasks
+    questions = tuple(replace(question, text=READING_QUESTIONS[question.id]) for question in task.questions)
+    own_task = replace(task, text=_beginning_with(READING_TASK, task.text), questions=questions)
+    return replace(
+        sample,
+        title="A short study",
+        consent=_beginning_with(READING_PURPOSE, sample.consent),
+        steps=tuple(own_task if step is task else step for step in sample.steps),
+    )
+
+
+def texts_template(uploads: Sequence[tuple[str, bytes]], pasted: str = "") -> Package:
+    """The reading task on these texts, with no time limit. Each is read equally often."""
+    pages: list[TextPage] = []
+    if pasted.strip():
+        is_html = looks_like_html(pasted)
+        first_line = prepare_text(pasted, is_html).plain.strip().partition("\n")[0].split()
+        title = " ".join(first_line[:TITLE_WORDS]) + ("…" if len(first_line) > TITLE_WORDS else "")
+        pages.append(text_stimulus(title, pasted, is_html, ()))
+    for name, body in uploads:
+        pages.append(uploaded_text(name, body, [page.name for page in pages]))
+    if not pages:
+        raise HeedlabError("Paste a text or choose a file first.")
+    template = reading_template()
+    (task,) = template.tasks
+    own_task = replace(task, count=min(task.count, len(pages)), choose=False, time_limit_s=None)
+    steps = tuple(own_task if step is task else step for step in template.steps)
+    return Package(replace(template, steps=steps, stimuli=tuple(pages)))
+
+
+def site_template(address: str) -> Design:
+    """A study that records page views on the site at this address, with and without its `www.`."""
+    origin = origin_of(address)
+    scheme, _, host = origin.partition("://")
+    bare = host.removeprefix("www.")
+    twins = [f"{scheme}://{bare}", f"{scheme}://www.{bare}"] if bare != host or host.count(".") == 1 else []
+    return Design(title=host, consent=SITE_CONSENT, origins=tuple(dict.fromkeys([origin, *twins])))
+
+
+def origin_of(address: str) -> str:
+    """A site as a browser names it, such as `https://example.org` for `Example.org/news/`."""
+    typed = address.strip()
+    refusal = HeedlabError(f"'{typed[:60]}' is not a site's address. Give one such as https://example.org.")
+    try:
+        url = urlsplit(typed if "://" in typed else f"https://{typed}")
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+    except ValueError as error:
+        raise refusal from error
+    if url.scheme not in USUAL_PORTS or not re.fullmatch(r"[a-z0-9.:-]+", host):
+        raise refusal
+    host = f"[{host}]" if ":" in host else host
+    return f"{url.scheme}://{host}" + ("" if port in (None, USUAL_PORTS[url.scheme]) else f":{port}")
 
 
 def demographics() -> Questions:
@@ -133,6 +227,11 @@ def free_name(wish: str, taken: Collection[str]) -> str:
     letters = unicodedata.normalize("NFKD", wish.casefold())
     base = short_name("".join(letter for letter in letters if not unicodedata.combining(letter)))
     return next(name for n in count(1) if (name := f"{base}-{n}" if n > 1 else base) not in taken)
+
+
+def _beginning_with(paragraph: str, text: str) -> str:
+    """The text with this in place of its first paragraph."""
+    return "\n\n".join([paragraph, *text.split("\n\n")[1:]])
 
 
 def _asking_more(consent: str) -> str:

@@ -1,20 +1,70 @@
-"""The front page: what Heedlab is, and what to do next."""
+"""The front page: what people come to do, and the studies that there are."""
 
-import secrets
+from dataclasses import dataclass
 
 import streamlit as st
 
 from core.base.plurals import counted
-from core.store.studies import current_design, recording_counts
+from core.store.studies import recording_counts
 from core.studies.samples import READING, SEARCH
 from core.studies.study import Study
+from core.workflows.standing import standing_of
 from dashboard import context
 from dashboard.context import Role
+from dashboard.links import own_link, results_page
 from dashboard.navigation import page
+from dashboard.standing import REFRESH_S, badge
 from dashboard.widgets import heading, plain
 
-REFRESH_S = 3
+CARD_WIDTH_PX = 200  # the least in which a card's title fits on a line
 INVITATIONS = {SEARCH: "Take the sample study", READING: "Take the reading study"}
+
+
+@dataclass(frozen=True)
+class Link:
+    path: str
+    query: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Goal:
+    title: str
+    about: str
+    button: str
+    start: Link  # where a researcher begins
+    example: Link  # the same kind of result, on a simulated study
+
+
+GOALS = (
+    Goal(
+        "Compare ads",
+        "Find out which ad, format or place people notice most.",
+        "Start an ad study",
+        Link("build", {"new": "1"}),
+        Link("results", {"study": "simulated-serp"}),
+    ),
+    Goal(
+        "Study reading",
+        "See which words of a text readers dwell on.",
+        "Start a reading study",
+        Link("build", {"new": "1", "goal": "reading"}),
+        Link("keywords", {"study": "simulated-reading"}),
+    ),
+    Goal(
+        "Measure my site",
+        "Measure the ads on your own pages, with one script tag.",
+        "Get the tag",
+        Link("build", {"new": "1", "goal": "site"}),
+        Link("results", {"study": "simulated-serp", "view": "Maps"}),
+    ),
+    Goal(
+        "Analyse logs",
+        "Score and replay cursor logs that you already have.",
+        "Import logs",
+        Link("data", {}),
+        Link("recordings", {"study": "simulated-serp"}),
+    ),
+)
 
 
 def show() -> None:
@@ -23,61 +73,45 @@ def show() -> None:
         "Heedlab records the cursor while people search or read in their own browsers, estimates which ads "
         "they noticed and which words mattered, and shows what paying for attention would cost."
     )
-    studies, counts = context.studies(), recording_counts(context.store())
-    first, second, third = st.columns(3, border=True)
-    with first:
-        st.subheader("1. Be a participant", anchor=False)
-        st.write("Do a search task or read a short text, and then see what your cursor gave away.")
-        samples = [s for name in INVITATIONS for s in studies if s.name == name and s.state == "open"]
-        if context.role() is Role.RESEARCHER and samples:
-            st.fragment(_invitations, run_every=REFRESH_S)(samples, counts)
-            st.page_link(page("try"), label="Or try it here, storing nothing")
-        elif st.button("Try it here, storing nothing", type="primary"):
-            st.switch_page(page("try"))
-        else:
-            st.page_link(page("try"), label="Or read a text", query_params={"task": "Read a text"})
-    with second:
-        st.subheader("2. See what was noticed", anchor=False)
-        st.write("Compare ad formats, look at maps of the page, and replay any visit.")
-        st.page_link(page("results"), label="Results")
-        st.page_link(page("recordings"), label="Recordings")
-        st.page_link(page("keywords"), label="Keywords from reading")
-    with third:
-        if context.role() is Role.RESEARCHER:
-            st.subheader("3. Run your own study", anchor=False)
-            st.write("Use your own pages or texts and post one link, or bring logs that you already have.")
-            st.page_link(page("build"), label="Build a study", query_params={"new": "1"})
-            st.page_link(page("data"), label="Import recordings")
-        else:
-            st.subheader("3. Put a price on it", anchor=False)
-            st.write("See when paying per attention earns more than paying per click or impression.")
-            st.page_link(page("models"), label="How good the estimates are")
-        st.page_link(page("auctions"), label="Simulate auctions")
+    is_researcher = context.role() is Role.RESEARCHER
+    names = {study.name for study in context.studies() if study.simulated}
+    grid = st.grid(len(GOALS), min_column_width=CARD_WIDTH_PX)
+    for goal in GOALS:
+        with grid.container(border=True, height="stretch"):
+            _card(goal, is_researcher, has_example=goal.example.query["study"] in names)
+    if is_researcher:
+        st.fragment(_what_changes, run_every=REFRESH_S)()
+    else:
+        st.caption("This is a demo with simulated studies. Install Heedlab to run or import your own.")
+        _what_changes()
 
+
+def _card(goal: Goal, can_start: bool, has_example: bool) -> None:
+    st.subheader(goal.title, anchor=False)
+    st.container(height="stretch").write(goal.about)
+    if can_start and st.button(goal.button, type="primary", width="stretch"):
+        st.switch_page(page(goal.start.path), query_params=goal.start.query)
+    if has_example:
+        st.page_link(page(goal.example.path), label="Simulated example", query_params=goal.example.query)
+
+
+def _what_changes() -> None:
+    """The invitations and the studies, whose counts and states change as people take part in other tabs."""
+    studies, counts = context.studies(), recording_counts(context.store())
+    st.subheader("First, be a participant", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for study in studies:
+            if study.name in INVITATIONS and study.state == "open" and context.role() is Role.RESEARCHER:
+                _invitation(study, counts.get(study.name, 0))
+        st.page_link(page("try"), label="Try it here, storing nothing")
     if studies:
         st.subheader("Studies", anchor=False)
-    if context.role() is Role.VISITOR:
-        st.caption("This is a demo with simulated studies. Install Heedlab to run or import your own.")
-    for study in studies:
+    for study in reversed(studies):
         _study_row(study, counts.get(study.name, 0))
 
 
-def _invitations(samples: list[Study], counts: dict[str, int]) -> None:
-    """A study opens in another tab, so this keeps looking for new recordings."""
-    counts_now = recording_counts(context.store())
-    for sample in samples:
-        if counts_now.get(sample.name, 0) > counts.get(sample.name, 0):
-            context.select_study(sample.name)
-            st.rerun()
-        _invitation(sample, counts.get(sample.name, 0), is_first=sample is samples[0])
-
-
-def _invitation(sample: Study, recordings: int, is_first: bool) -> None:
-    design = current_design(context.store(), sample)
-    # A person takes part once, so each click comes as someone new.
-    who = f"{design.recruitment.participant}=sample-{secrets.token_hex(4)}" if design else ""
-    link = f"{context.study_link(sample)}?{who}"
-    st.link_button(INVITATIONS[sample.name], link, type="primary" if is_first else "secondary")
+def _invitation(sample: Study, recordings: int) -> None:
+    st.link_button(INVITATIONS[sample.name], own_link(sample))
     if recordings and sample.name == READING:
         st.page_link(page("keywords"), label="**See the keywords**", query_params={"study": sample.name})
     elif recordings:
@@ -86,17 +120,12 @@ def _invitation(sample: Study, recordings: int, is_first: bool) -> None:
 
 
 def _study_row(study: Study, recordings: int) -> None:
+    standing = standing_of(context.store(), study)
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        with st.container(horizontal=True, vertical_alignment="center", width="stretch"):
-            st.markdown(f"**{plain(study.name)}**", width="content")
-            if study.simulated:
-                st.badge("simulated", color="orange")
-            elif study.design_id is None:
-                st.badge("imported", color="violet")
-            else:
-                st.badge(study.state, color="green" if study.state == "open" else "gray")
-            st.caption(
-                counted(recordings, "recording") if recordings else "No recordings yet", width="content"
-            )
-        for path in ("study", "recordings", "results"):
+        count = counted(recordings, "recording") if recordings else "No recordings yet"
+        st.markdown(
+            f"**{plain(study.name)}** &nbsp; {badge(standing)} &nbsp; :small[{count}]", width="stretch"
+        )
+        can_edit = context.role() is Role.RESEARCHER and standing.word not in ("simulated", "imported")
+        for path in ("build" if can_edit else "recordings", "study", results_page(study)):
             st.page_link(page(path), query_params={"study": study.name})

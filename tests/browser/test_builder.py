@@ -1,5 +1,6 @@
 """The Build page, driven as a researcher would."""
 
+import re
 from collections import Counter
 
 import pandas as pd
@@ -8,15 +9,16 @@ from sqlalchemy import update
 
 from core.store.schema import participants, recordings
 from core.store.studies import current_design, find_study, get_study
-from core.studies.design_file import Package, read_package
+from core.studies.design_file import Package, format_design, read_package
 from core.studies.stimuli.results import Listing
 from core.workflows import building, templates
 from core.workflows.exports import export_study
 from harness.builder import Builder
-from harness.dashboard import settle
+from harness.dashboard import drawn, settle
 from harness.participant import Participant
 from harness.server import wait_for
 from harness.tracking import end_task, start_task, sweep
+from tests.browser.test_acting_once import double_click
 
 SHOP = """<!doctype html><title>Hats</title><script>document.title = "ran"</script>
 <style>body { margin: 0 180px } div, aside { height: 90px } #deal { height: 120px }</style>
@@ -109,6 +111,10 @@ def test_a_study_built_from_a_saved_page_fills_its_quota_evenly(researcher, serv
     for _ in range(7):
         assert "0123" in arrive().finish().text
     assert builder.study.state == "closed"
+    researcher.get_by_text("Its quota is filled, so nobody new can begin. 30 of a quota of 30").wait_for()
+    builder.press("Open")
+    researcher.get_by_text("stays as it is").wait_for()
+    assert builder.study.state == "closed" and "The study can run" not in researcher.inner_text("body")
 
     export_study(server.store, builder.study, "csv", tmp_path)
     everyone, events = (pd.read_csv(tmp_path / f"{table}.csv") for table in ("participants", "events"))
@@ -138,7 +144,7 @@ def test_steps_and_result_pages_are_edited_without_code(researcher, server):
     expect(researcher.locator("details[open] summary")).to_contain_text("Did you see it?")
 
     builder.press("Add a question")
-    researcher.get_by_text("Not saved yet").wait_for()
+    researcher.get_by_text("not in the study yet").wait_for()
     expect(researcher.locator("textarea[aria-label=Question]:visible")).to_have_count(2)
     builder.type("Question", "Pick *Agree*")
     researcher.locator("summary", has_text="Pick *Agree*").wait_for()
@@ -207,3 +213,64 @@ def test_a_reading_study_is_built_opened_copied_and_deleted(researcher, server):
     builder.press("Delete the study")
     wait_for(lambda: not find_study(server.store, "reading-copy"))
     assert find_study(server.store, "reading")
+
+
+def test_no_edit_is_lost_to_an_incomplete_step_another_study_back_or_a_reload(researcher, server):
+    page, foot = researcher, researcher.get_by_test_id("stBottom")
+    building.create(server.store, "kept", Package(templates.search_template()))
+    builder = Builder(page, server, "kept")
+    builder.section("Steps")
+    double_click(page, page.get_by_role("button", name="Instructions"))
+    expect(foot).to_contain_text("Step 3, Text: it is empty.")
+    builder.type("Heading", "Nearly done")
+    page.get_by_text("3. Nearly done").wait_for()
+    builder.section("Recruiting")
+    builder.type("Quota", "30")
+    builder.saved(lambda design: design.quota == 30 and len(design.steps) == 2)
+    builder.section("Launch")
+    expect(page.get_by_test_id("stAlert").filter(has_text="Before the study")).to_contain_text("Step 3")
+    assert "The study can run" not in drawn(page)
+
+    builder.select("Study", "sample-serp")
+    expect(foot).to_contain_text("All changes are saved")
+    for view in ("study=kept", "view=Recruiting", "view=Steps"):
+        drawn(page)
+        page.go_back()
+        expect(page).to_have_url(re.compile(view))
+    page.reload()
+    expect(page.get_by_label("Heading")).to_have_value("Nearly done")
+    builder.type("Text", "One more screen.")
+    builder.saved(lambda design: len(design.steps) == 3 and design.steps[-1].title == "Nearly done")
+
+    builder.section("Pages")
+    page.get_by_role("radiogroup", name="Page").get_by_text("3. ").click()
+    third, query = builder.design.stimuli[2], page.get_by_role("textbox", name="Query")
+    expect(query).to_have_value(third.query)
+    query.fill("straw hats")
+    expect(foot.get_by_text("All changes are saved")).to_be_hidden()
+    query.press("Enter")
+    builder.saved(lambda design: design.stimuli[2].query == "straw hats")
+    expect(foot.get_by_text("All changes are saved")).to_be_visible()
+    double_click(page, page.get_by_role("button", name="Undo"))
+    expect(query).to_have_value(third.query)
+    before = builder.design
+    assert before.stimuli[2] == third and len(before.steps) == 3
+
+    builder.section("Creatives")
+    builder.upload("Pictures of ads", "words.png", b"Just words")
+    builder.press("Add the creatives")
+    expect(foot).to_contain_text("words.png is not a picture")
+
+    builder.section("Launch")
+    builder.press("Open")
+    page.get_by_text("Anyone with the link").wait_for()
+    builder.press("Replace the design")
+    builder.upload("Design file", "other.yaml", format_design(templates.reading_template()).encode())
+    replace = page.get_by_role("button", name="Replace", exact=True)
+    expect(replace).to_be_disabled()
+    page.get_by_text("Replace it while it is open").click()
+    replace.click()
+    builder.saved(lambda design: design == templates.reading_template())
+    page.reload()
+    builder.press("Undo")
+    builder.saved(lambda design: design == before)

@@ -81,7 +81,7 @@ def add_steps(builder):
     builder.type("Pages for each participant", "12")
     builder.saved(lambda design: design.trials == 12)
     builder.press("A practice task")
-    builder.page.get_by_text("Not saved yet").wait_for()
+    builder.page.get_by_text("not in the study yet").wait_for()
     settle(builder.page)
     builder.type("Briefing", "Zur Übung: {query}.")
     builder.page.get_by_text("must name the pages").wait_for()

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
-from core.base.prose import PROSE_SUFFIXES, looks_like_html
+from core.base.prose import looks_like_html
 from core.studies.design_data import data_of
+from core.studies.editable import fit_to_pages
 from core.studies.stimuli import Stimulus
 from core.studies.stimuli.image import ImagePage
 from core.studies.stimuli.results import ResultPage
@@ -16,12 +17,16 @@ from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.table import read_result_pages, result_table
 from core.workflows import templates
 from core.workflows.translating import page_in_language
-from dashboard.views.builder.draft import Draft
+from dashboard.state import announce
+from dashboard.views.builder.draft import Draft, redraw
 from dashboard.views.builder.fields import choose
-from dashboard.views.builder.new import page_pictures_uploader, saved_pages_uploader
+from dashboard.views.builder.uploads import (
+    MAX_TEXT_MB,
+    page_pictures_uploader,
+    saved_pages_uploader,
+    texts_uploader,
+)
 from dashboard.widgets import download, plain
-
-MAX_TEXT_MB = 10
 
 Maker = Callable[[list[str]], Sequence[Stimulus]]  # given the names that are taken
 
@@ -63,10 +68,19 @@ def _dialog(draft: Draft) -> None:
             for step in (step for step in draft.data["steps"] if step["type"] == "task"):
                 step["stimuli"] = []
         pages.extend(data_of(page, defaults=True) for page in made)
-        choose("Page", pages[-len(made)], draft.data)
+        choose("Page", len(pages) - len(made) + 1)
+        fit(draft)
 
     draft.change(add)
     st.rerun()
+
+
+def fit(draft: Draft) -> None:
+    """Fit the tasks and the ending to the pages that the study has now, and say what changed."""
+    for sentence in fit_to_pages(draft.data):
+        announce(sentence)
+        draft.shown_afresh()
+        redraw(draft.data["finished"])
 
 
 def _saved(draft: Draft) -> Maker:
@@ -141,9 +155,7 @@ def _pasted(draft: Draft) -> Maker:
 
 
 def _texts(draft: Draft) -> Maker:
-    uploads = st.file_uploader(
-        "PDF, DOCX, Markdown, HTML or plain text", PROSE_SUFFIXES, True, max_upload_size=MAX_TEXT_MB
-    )
+    uploads = texts_uploader()
 
     def make(taken: list[str]) -> Sequence[Stimulus]:
         pages = []

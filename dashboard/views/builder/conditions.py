@@ -9,13 +9,13 @@ from core.results.words import kind_title
 from core.studies.design_data import data_of
 from core.studies.factors import CONDITION, Factor, Level
 from core.studies.layouts import advice
+from core.studies.references import known_names
 from core.studies.stimuli import possible_ads
 from core.studies.stimuli.variant import EVERY_AD
 from core.workflows.templates import free_name
 from dashboard.views.builder import planning
 from dashboard.views.builder.draft import Data, Draft, identity, key_of
 from dashboard.views.builder.fields import Fields
-from dashboard.views.builder.references import known_names
 from dashboard.widgets import plain
 
 

@@ -1,5 +1,6 @@
 """Widgets that edit one part of the draft."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from dashboard.state import address, chosen, put
 from dashboard.views.builder.draft import Data, Draft, identity, key_of
 from dashboard.widgets import plain
 
@@ -54,9 +56,9 @@ class Fields:
 
     def several(self, name: str, label: str, choices: Sequence[str], **options: Any) -> None:
         """Any of the choices. The widget follows the part, whose list may change when a page is renamed."""
-        chosen, bound = self.part[name], self._bound(name, list, options)
-        st.session_state[bound["key"]] = chosen
-        st.multiselect(label, list(dict.fromkeys([*choices, *chosen])), **bound)
+        picked, bound = self.part[name], self._bound(name, list, options)
+        st.session_state[bound["key"]] = picked
+        st.multiselect(label, list(dict.fromkeys([*choices, *picked])), **bound)
 
     def table(
         self, name: str, rows: Rows, columns: Mapping[str, Any], keep: Callable[[Rows], object]
@@ -91,8 +93,8 @@ class Fields:
         key = f"{label}-{identity(self.part)}"
         st.button(label, key, icon=f":material/{icon}:", on_click=self.draft.change, args=(edit,), **options)
 
-    def arrange(self, among: list[Data], what: str) -> None:
-        """Buttons that move the part in its list, or remove it."""
+    def arrange(self, among: list[Data], what: str, on_move: Callable[[int], None] | None = None) -> None:
+        """Buttons that move the part in its list, or remove it. `on_move` is given its new number."""
         index = [identity(part) for part in among].index(identity(self.part))
 
         def move(by: int | None) -> Callable[[], None]:
@@ -101,6 +103,8 @@ class Fields:
                 among.pop(at)
                 if by:
                     among.insert(max(at + by, 0), self.part)
+                if by and on_move:
+                    on_move(among.index(self.part) + 1)
 
             return edit
 
@@ -128,26 +132,25 @@ class Fields:
         return {"key": key, "on_change": self.draft.change, "args": (edit,)} | options
 
 
-def pick(label: str, parts: list[Data], titles: list[str], owner: Data) -> Data:
-    """One of the parts, chosen from a list. The choice is noted in `owner`, as `choose` does."""
-    by_identity = {identity(part): part for part in parts}
-    key, chosen = key_of(owner, label), owner.get(f"_{label}")
-    st.session_state[key] = chosen if chosen in by_identity else identity(parts[0])
-
-    def note() -> None:
-        owner[f"_{label}"] = st.session_state[key]
-
-    shown = {name: plain(title[:60]) for name, title in zip(by_identity, titles, strict=True)}
+def pick(label: str, parts: list[Data], titles: list[str], first: int = 1) -> Data:
+    """One of the parts, from a list. Its number is in the address, and counts from `first`."""
+    name, numbers = label.lower(), range(first, first + len(parts))
+    asked = address.get(name) or ""
+    if re.fullmatch("[0-9]{1,6}", asked) and int(asked) > numbers[-1]:  # the last one was removed
+        choose(label, numbers[-1])
+    key = f"pick-{name}"
+    st.session_state[key] = number = chosen(label, numbers, name)
     with st.container(height=420 if len(parts) > 14 else "content", border=False):
-        name = st.radio(
+        st.radio(
             label,
-            list(by_identity),
-            format_func=shown.__getitem__,
+            numbers,
+            format_func=lambda option: plain(titles[option - first][:60]),
             key=key,
-            on_change=note,
+            on_change=lambda: choose(label, st.session_state[key]),
         )
-    return by_identity[name]
+    return parts[number - first]
 
 
-def choose(label: str, part: Data, owner: Data) -> None:
-    owner[f"_{label}"] = identity(part)
+def choose(label: str, number: int) -> None:
+    """Have `pick` show the part of this number."""
+    put(**{label.lower(): str(number)})

@@ -1,12 +1,13 @@
 """The study's language, and the researcher's own wording of what Heedlab says to participants."""
 
+from functools import partial
+
 import streamlit as st
 
-from core.base.errors import HeedlabError
 from core.studies.languages import SHIPPED, all_languages, is_machine_made, language_name, locale_of
 from core.studies.wording import Entry
 from core.workflows.translating import in_language, language_notices
-from dashboard.views.builder.draft import Draft, key_of
+from dashboard.views.builder.draft import Draft, attempt, key_of
 from dashboard.views.builder.fields import Fields
 from dashboard.widgets import plain
 
@@ -55,9 +56,7 @@ def _choice(draft: Draft) -> None:
     key = key_of(draft.data, "language")
 
     def change() -> None:
-        if draft.unsaved:
-            raise HeedlabError("Complete or undo the change that is not saved yet, then choose the language.")
-        draft.take(in_language(draft.design, st.session_state[key]))
+        draft.reword(partial(in_language, language=st.session_state[key]))
 
     st.session_state[key] = draft.design.language
     st.selectbox(
@@ -65,7 +64,7 @@ def _choice(draft: Draft) -> None:
         list(dict.fromkeys([*all_languages(), draft.design.language])),
         format_func=title_of,
         key=key,
-        on_change=draft.change,
+        on_change=attempt,
         args=(change,),
         help="Texts from a template change with it, unless you have edited them. Your own texts never do.",
     )

@@ -1,87 +1,83 @@
-"""Trying a study, opening and closing it, its link, and its design as a file."""
+"""Trying a study, opening and closing it, and its link."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 from urllib.parse import urlsplit
 
 import streamlit as st
 
-from core.base.archives import zipped
-from core.base.errors import HeedlabError
-from core.store.studies import copy_study, delete_study, set_state
-from core.studies.design_file import file_names, format_design, package_files, unpack_package
+from core.base.plurals import counted
+from core.store.studies import recording_counts, set_state
 from core.studies.layouts import advice
 from core.studies.study import Study
-from core.workflows import building
+from core.workflows.standing import standing_of
 from dashboard import context
-from dashboard.links import posted_link
-from dashboard.views.builder.draft import Draft, discard
-from dashboard.views.builder.new import design_uploader
+from dashboard.links import own_link, posted_link, results_page
+from dashboard.navigation import page
+from dashboard.standing import REFRESH_S, as_it_is_now, badge
+from dashboard.views.builder import keeping
+from dashboard.views.builder.draft import Draft, attempt
 from dashboard.widgets import plain
 
-STATES = {
-    "draft": (":gray-badge[Draft]", "Only you can see it."),
-    "open": (":green-badge[Open]", "Anyone with the link can take part."),
-    "paused": (":orange-badge[Paused]", "Nobody new can begin. Those who have begun can finish."),
-    "closed": (":gray-badge[Closed]", "Newcomers are told that it is over."),
-}
-SIMULATED = (":orange-badge[Simulated]", "A program made its participants.")
 MOST_PROBLEMS = 8
 
 
 def state(draft: Draft) -> None:
+    """The bar above every tab, with the study's state and the buttons that change it."""
     study, store = draft.study, context.store()
-    badge, meaning = SIMULATED if _is_showcase(study) else STATES[study.state]
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.markdown(f"**{plain(study.name)}** &nbsp; {badge} &nbsp; {meaning}", width="stretch")
-        st.link_button("Preview", context.preview_link(study), icon=":material/visibility:")
+        st.fragment(_standing, run_every=REFRESH_S if study.state in ("open", "paused") else None)(study)
+        if draft.design.tasks or not draft.design.origins:
+            st.link_button("Preview", context.preview_link(study), icon=":material/visibility:")
         if study.state == "open":
             _action("Pause", "pause", partial(set_state, store, study, "paused"))
         elif not _is_showcase(study):
-            opening = partial(building.open_study, store, study)
-            _action("Open", "play_arrow", opening, primary=True, disabled=bool(draft.unsaved))
+            _action("Open", "play_arrow", draft.open, primary=not draft.obstacles())
         if study.state in ("open", "paused"):
             _action("Close", "stop", partial(set_state, store, study, "closed"))
 
 
 def show(draft: Draft) -> None:
-    if showcase := _is_showcase(draft.study):
+    if _is_showcase(draft.study):
         st.info(
             "Real participants would be mixed with the simulated ones, so this study stays closed. "
             "Press **New study**, or **Copy** below to run this design with real people."
         )
-    elif found := draft.problems():
+    else:
+        _readiness(draft)
+        if draft.design.origins:
+            st.page_link(page("connect"), label="Get the script tag for your site")
+        if draft.design.tasks:
+            _link(draft)
+    if draft.design.tasks:
+        _preview(draft)
+    keeping.show(draft)
+
+
+def _standing(shown: Study) -> None:
+    """It follows by itself, because participants fill the quota while the page is on screen."""
+    study = as_it_is_now(shown)
+    standing = standing_of(context.store(), study)
+    progress = standing.progress if standing.finished else ""
+    with st.container(horizontal=True, vertical_alignment="center", width="stretch"):
+        words = f"**{plain(study.name)}** &nbsp; {badge(standing)} &nbsp; {standing.meaning} {progress}"
+        st.markdown(words, width="content")
+        if recordings := recording_counts(context.store()).get(study.name):
+            label = f"See the results of {counted(recordings, 'recording')}"
+            st.page_link(page(results_page(study)), label=label, query_params={"study": study.name})
+
+
+def _readiness(draft: Draft) -> None:
+    is_open = draft.study.state == "open"
+    if found := draft.obstacles():
         more = [f"And {len(found) - MOST_PROBLEMS} more."] if len(found) > MOST_PROBLEMS else []
         lines = "".join(f"\n- {plain(line)}" for line in found[:MOST_PROBLEMS] + more)
-        st.warning(f"**Before the study can open**\n{lines}")
-    elif draft.study.state != "open":
+        st.warning(f"**{'To put right' if is_open else 'Before the study can open'}**\n{lines}")
+    elif not is_open:
         st.success("The study can run. Try it, then press **Open**.")
-    if not showcase:
-        for suggestion in advice(draft.design):
-            st.info(plain(suggestion), icon=":material/lightbulb:")
-        _link(draft)
-    _preview(draft)
-    st.subheader("Keep, copy or delete", anchor=False)
-    with st.container(horizontal=True):
-        _design_file(draft)
-        _copying(draft.study)
-        deleting(draft.study)
-
-
-def deleting(study: Study) -> None:
-    with (
-        st.popover("Delete", icon=":material/delete:", key=f"deleting-{study.id}"),
-        st.form("delete", border=False),
-    ):
-        st.write(f"This deletes **{plain(study.name)}** with all its participants and recordings, for good.")
-        typed = st.text_input("Type its name to confirm", key=f"delete-{study.id}")
-        if st.form_submit_button("Delete the study", type="primary"):
-            if typed.strip() == study.name:
-                delete_study(context.store(), study)
-                discard()
-                st.query_params.pop("study", None)
-                st.rerun()
-            st.error("That is not the study's name, so nothing was deleted.")
+    for suggestion in advice(draft.design):
+        st.info(plain(suggestion), icon=":material/lightbulb:")
 
 
 def _is_showcase(study: Study) -> bool:
@@ -96,6 +92,12 @@ def _link(draft: Draft) -> None:
         f"On Prolific, paste this as the study's URL, and the braces are filled in. Elsewhere, {elsewhere}."
     )
     st.code(link, None, wrap_lines=True)
+    if draft.study.state == "open":
+        st.link_button(
+            "Take part yourself",
+            own_link(draft.study),
+            help="Unlike a preview, this counts. You can exclude or erase it under Participants.",
+        )
     if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
         st.caption(
             ":material/info: This address works only on this computer. For other people, put a tunnel or "
@@ -117,58 +119,6 @@ def _preview(draft: Draft) -> None:
         st.link_button("Preview this", context.preview_link(draft.study, condition or "", stimulus or ""))
 
 
-def _design_file(draft: Draft) -> None:
-    store, study = context.store(), draft.study
-    name = f"{study.name}.yaml"
-    has_files = bool(file_names(draft.design))
-
-    def contents() -> bytes:
-        package = building.package_of(store, study)
-        return zipped(package_files(package, name)) if has_files else format_design(package.design).encode()
-
-    st.download_button(
-        "Download the design",
-        contents,
-        f"{study.name}.zip" if has_files else name,
-        icon=":material/download:",
-        on_click="ignore",
-        help="A readable file with no participants' data. `heedlab study load` reads it.",
-    )
-    with st.popover("Replace the design", icon=":material/upload:"), st.form("replace", True, border=False):
-        uploads = design_uploader()
-        if st.form_submit_button("Replace"):
-            files = {upload.name: upload.getvalue() for upload in uploads}
-            _attempt(lambda: building.revise(store, study, unpack_package(files)))
-            st.rerun()
-
-
-def _copying(study: Study) -> None:
-    with (
-        st.popover("Copy", icon=":material/content_copy:", key=f"copying-{study.id}"),
-        st.form("copy", border=False),
-    ):
-        name = st.text_input("The copy's name", f"{study.name[:59]}-copy")
-        st.caption("A draft with the same design and no participants.")
-        if st.form_submit_button("Make the copy"):
-            _attempt(lambda: context.select_study(copy_study(context.store(), study, name.strip()).name))
-            st.rerun()
-
-
-def _action(
-    label: str, icon: str, act: Callable[[], None], primary: bool = False, disabled: bool = False
-) -> None:
-    st.button(
-        label,
-        icon=f":material/{icon}:",
-        type="primary" if primary else "secondary",
-        disabled=disabled,
-        on_click=_attempt,
-        args=(act,),
-    )
-
-
-def _attempt(act: Callable[[], None]) -> None:
-    try:
-        act()
-    except HeedlabError as error:
-        st.session_state["builder_error"] = str(error)
+def _action(label: str, icon: str, act: Callable[[], None], primary: bool = False) -> None:
+    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+    st.button(label, icon=f":material/{icon}:", type=kind, on_click=attempt, args=(act,))

@@ -1,97 +1,199 @@
-"""Making a study."""
+"""Making a study, from what it is for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
-from core.studies.design_file import MAX_PACKAGE_BYTES, Package, unpack_package
+from core.studies.design_file import Package, unpack_package
 from core.studies.languages import all_languages
-from core.studies.stimuli.bundle import MAX_BYTES, PAGE_SUFFIXES
 from core.workflows import building, templates
 from core.workflows.translating import in_language
-from dashboard import context
+from dashboard import context, state
+from dashboard.navigation import page
+from dashboard.views.builder import uploads
 from dashboard.views.builder.language import title_of
-from dashboard.views.builder.uploads import picture_uploader
 from dashboard.widgets import plain
 
-SEARCH, SAVED, READING, FILE = "A search task", "My own saved pages", "A reading task", "A design file"
-PICTURES = "My own pictures"
+Maker = Callable[[], Package]
+Files = list[tuple[str, bytes]]
+
+
+@dataclass(frozen=True)
+class Start:
+    """One way of beginning a study."""
+
+    about: str
+    ask: Callable[[], Maker]  # draws the fields for what it needs
+    name: str  # of the study, unless another is typed
+    first_tab: str | None = None  # for a study that needs work before it can run
+
+
+def _search() -> Maker:
+    return lambda: Package(templates.search_template())
+
+
+def _creatives() -> Maker:
+    return _from_files(uploads.picture_uploader("Two or more ads"), templates.creatives_template)
+
+
+def _saved_pages() -> Maker:
+    return _from_files(uploads.saved_pages_uploader(), templates.saved_pages_template)
+
+
+def _pictures() -> Maker:
+    return _from_files(uploads.page_pictures_uploader(), templates.pictures_template)
+
+
+def _reading() -> Maker:
+    return lambda: Package(templates.reading_template())
+
+
+def _texts() -> Maker:
+    pasted = st.text_area("Paste a text", key="new-text", persist_state="session", height=140)
+    files = uploads.texts_uploader()
+    return lambda: templates.texts_template(_contents(files), pasted)
+
+
+def _site() -> Maker:
+    typed = st.text_input(
+        "Your site's address", placeholder="https://example.org", key="new-site", persist_state="session"
+    )
+    if not typed.strip():
+        return _refusing("Give your site's address first.")
+    return lambda: Package(templates.site_template(typed))
+
+
+def _design_file() -> Maker:
+    return _from_files(uploads.design_uploader(), lambda files: unpack_package(dict(files)))
+
+
+GOALS = {"ads": "Compare ads", "reading": "Study reading", "site": "Measure my site", "file": "A design file"}
 STARTS = {
-    SEARCH: "Built-in result pages that you fill in, with one ad in one of three places.",
-    SAVED: "The same task on pages that you saved from a browser.",
-    PICTURES: "People look at mock-ups, screenshots or ads, on which you draw the slots.",
-    READING: "People read a text and list the words that they found important.",
-    FILE: "A study that was downloaded here, or written by hand in YAML.",
+    "ads": {
+        "A search task": Start(
+            "Ready to run: sample result pages, with one ad in one of three places.", _search, "ad-formats"
+        ),
+        "My own ads": Start(
+            "Each person sees one of your ads above the results, and later says which.", _creatives, "my-ads"
+        ),
+        "My own saved pages": Start(
+            "The search task on pages that you saved from a browser.", _saved_pages, "my-pages", "Pages"
+        ),
+        "My own pictures": Start(
+            "People look at mock-ups or screenshots, on which you draw the ads.",
+            _pictures,
+            "my-pictures",
+            "Pages",
+        ),
+    },
+    "reading": {
+        "A reading task": Start(
+            "Ready to run: people read two sample texts and list the important words.", _reading, "reading"
+        ),
+        "My own texts": Start("The same task on texts that you paste or upload.", _texts, "my-texts"),
+    },
+    "site": {
+        "site": Start(
+            "You get one script tag for your pages. It records only visitors who agree.", _site, "my-site"
+        )
+    },
+    "file": {
+        "file": Start(
+            "A study that was downloaded here, or written by hand in YAML.", _design_file, "from-file"
+        )
+    },
 }
 
 
-def saved_pages_uploader() -> list[UploadedFile]:
-    st.caption(
-        "Save a page from your browser as one file (HTML or MHTML). "
-        "If the browser also made a folder, zip the page and the folder together."
-    )
-    return st.file_uploader("Saved pages", PAGE_SUFFIXES, True, max_upload_size=MAX_BYTES >> 20)
-
-
-def page_pictures_uploader() -> list[UploadedFile]:
-    st.caption("Each picture becomes a page, such as a mock-up, a screenshot or an ad.")
-    return picture_uploader("Pictures")
-
-
-def design_uploader() -> list[UploadedFile]:
-    st.caption("The .yaml file together with any pages and pictures that it names, or one zip of them all.")
-    return st.file_uploader("Design file", None, True, max_upload_size=MAX_PACKAGE_BYTES >> 20)
-
-
 def toggle(shown: bool) -> None:
-    st.session_state["builder_new"] = shown
+    state.put(new="1" if shown else None, goal=None, start=None)
 
 
 def show(can_cancel: bool) -> None:
     st.subheader("New study", anchor=False)
-    start = st.radio("Start from", list(STARTS), captions=list(STARTS.values()))
-    with st.form("new-study", border=False, width=640):
-        name = st.text_input(
-            "Name", placeholder="spring-pilot", help="It goes into the link, so participants can see it."
-        )
-        language = None
-        if start != FILE:
-            language = st.selectbox("Participants' language", all_languages(), format_func=title_of)
-        uploads = []
-        if start == SAVED:
-            uploads = saved_pages_uploader()
-        elif start == PICTURES:
-            uploads = page_pictures_uploader()
-        elif start == FILE:
-            uploads = design_uploader()
+    goal = state.choice(
+        st.segmented_control,
+        "What for",
+        GOALS,
+        "goal",
+        format_func=GOALS.__getitem__,
+        resets=["start"],
+        label_visibility="collapsed",
+    )
+    start = _start(STARTS[goal])
+    with st.container(width=640):
+        make = start.ask()
+        usual_name = templates.free_name(start.name, [study.name for study in context.studies()])
         with st.container(horizontal=True):
-            create = st.form_submit_button("Create", type="primary")
+            name = st.text_input(
+                "Name",
+                placeholder=usual_name,
+                help="It goes into the link, so participants can see it.",
+                key="new-name",
+                persist_state="session",
+            )
+            language = None
+            if goal in ("ads", "reading"):
+                language = st.selectbox(
+                    "Participants' language",
+                    all_languages(),
+                    format_func=title_of,
+                    key="new-language",
+                    persist_state="session",
+                )
+        with st.container(horizontal=True):
+            create = st.button("Create", type="primary")
             if can_cancel:
-                st.form_submit_button("Cancel", on_click=toggle, args=(False,))
-    if not create:
-        return
+                st.button("Cancel", on_click=toggle, args=(False,))
+        if create:
+            _create(name.strip() or usual_name, make, language, start)
+
+
+def _start(starts: dict[str, Start]) -> Start:
+    if len(starts) == 1:
+        (only,) = starts.values()
+        st.caption(only.about)
+        return only
+    captions = [start.about for start in starts.values()]
+    return starts[state.choice(st.radio, "Start from", starts, "start", captions=captions)]
+
+
+def _create(name: str, make: Maker, language: str | None, start: Start) -> None:
+    is_site = start.ask is _site
     try:
-        if not name.strip():
-            raise HeedlabError("Give the study a name.")
         with st.spinner("Making the study…"):
-            package = _package(start, [(upload.name, upload.getvalue()) for upload in uploads])
+            package = make()
             if language:
                 package = Package(in_language(package.design, language), package.files)
-            study = building.create(context.store(), name.strip(), package)
+            study = building.create(context.store(), name, package)
+            if is_site:  # nothing is recorded until the tag is on the site
+                building.open_study(context.store(), study)
     except HeedlabError as error:
         st.error(plain(str(error)))
         return
+    for key in ("new-name", "new-text", "new-site"):
+        st.session_state.pop(key, None)
     toggle(False)
+    if is_site:
+        st.switch_page(page("connect"), query_params={"study": study.name})
     context.select_study(study.name)
-    st.session_state["builder_section"] = "Launch" if start == FILE else "Pages"
+    state.put(view=start.first_tab)
     st.rerun()
 
 
-def _package(start: str, uploads: list[tuple[str, bytes]]) -> Package:
-    if start in (SEARCH, READING):
-        return Package(templates.search_template() if start == SEARCH else templates.reading_template())
-    if not uploads:
-        raise HeedlabError("Choose a file first.")
-    if start == PICTURES:
-        return templates.pictures_template(uploads)
-    return templates.saved_pages_template(uploads) if start == SAVED else unpack_package(dict(uploads))
+def _from_files(files: Sequence[UploadedFile], template: Callable[[Files], Package]) -> Maker:
+    return (lambda: template(_contents(files))) if files else _refusing("Choose a file first.")
+
+
+def _contents(files: Sequence[UploadedFile]) -> Files:
+    return [(file.name, file.getvalue()) for file in files]
+
+
+def _refusing(reason: str) -> Maker:
+    def refuse() -> Package:
+        raise HeedlabError(reason)
+
+    return refuse

@@ -60,13 +60,20 @@ def _sample_size(draft: Draft) -> None:
         st.warning(plain(str(error)))
         return
 
+    quota = plan.balanced_quota(draft.design, size.people)
+
     def set_quota() -> None:
-        draft.data["quota"] = size.people
+        draft.data["quota"] = quota
         redraw(draft.data)
 
     st.markdown(f"**{size.people:,} participants** must finish and be kept.")
     st.caption(describe(size, assumed))
-    Fields(draft, draft.data).button("Make that the quota", "check", set_quota)
+    if quota > size.people:
+        st.markdown(f"The next number that keeps the plan balanced is **{quota:,}**.")
+    if draft.design.quota == quota:
+        st.caption(f":material/check: The quota is {quota:,}.")
+    else:
+        Fields(draft, draft.data).button("Make that the quota", "check", set_quota)
 
 
 def _own_assumptions() -> Assumptions:

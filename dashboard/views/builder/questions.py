@@ -7,7 +7,7 @@ import streamlit as st
 from core.studies.design_data import data_of
 from core.studies.questions import THE_AD, WITH_OPTIONS, Question
 from core.studies.wording import template_texts
-from core.workflows.templates import free_name
+from core.workflows.templates import RECOGNITION_TEXT, free_name
 from dashboard.views.builder.draft import Data, Draft, identity, redraw
 from dashboard.views.builder.fields import Fields
 from dashboard.views.builder.uploads import Pictures, picture_form, thumbnail
@@ -27,7 +27,6 @@ LIMITS = {
     "text": ("Fewest words", "Most words"),
     "several": ("Fewest options", "Most options"),
 }
-RECOGNITION_TEXT = "Did you see this ad on any of the pages?"
 AGREEMENT = ("Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree")
 
 

@@ -7,12 +7,12 @@ import streamlit as st
 
 from core.studies.design import Instructions, Questions, Step, Task
 from core.studies.design_data import data_of
+from core.studies.references import known_names
 from core.workflows.templates import demographics
 from core.workflows.translating import has_machine_made_consent, step_in_language
 from dashboard.views.builder import questions, spotlight
 from dashboard.views.builder.draft import Data, Draft
 from dashboard.views.builder.fields import Fields, choose, pick
-from dashboard.views.builder.references import known_names
 
 NEW_STEPS: dict[str, Callable[[], Step]] = {
     "Instructions": lambda: Instructions(text=""),
@@ -30,13 +30,14 @@ def show(draft: Draft) -> None:
         """A step goes last, but practice goes before the first task."""
         step = data_of(step_in_language(make(), draft.design.language), defaults=True)
         tasks = [number for number, other in enumerate(steps) if other["type"] == "task"]
-        steps.insert(tasks[0] if tasks and step.get("practice") else len(steps), step)
-        choose("Step", step, draft.data)
+        place = tasks[0] if tasks and step.get("practice") else len(steps)
+        steps.insert(place, step)
+        choose("Step", place + 1)
 
     listing, editor = st.columns([1, 3], gap="large")
     with listing:
         titles = [f"{n}. {_title(step)}" for n, step in enumerate(steps, 1)]
-        step = pick("Step", [draft.data, *steps], ["Consent", *titles], draft.data)
+        step = pick("Step", [draft.data, *steps], ["Consent", *titles], first=0)
         st.caption("Add a step")
         with st.container(gap=None):
             for label, make in NEW_STEPS.items():
@@ -51,7 +52,7 @@ def show(draft: Draft) -> None:
                     "This consent is a machine-made translation. Have someone check it before you recruit."
                 )
             return
-        fields.arrange(steps, "step")
+        fields.arrange(steps, "step", on_move=partial(choose, "Step"))
         if step["type"] == "task":
             _task(fields)
         else:

@@ -26,7 +26,7 @@ def show(draft: Draft) -> None:
     listing, editor = st.columns([1, 4], gap="medium")
     with listing:
         titles = [f"{number}. {page['name']}" for number, page in enumerate(pages, 1)]
-        page = pick("Page", pages, titles, draft.data) if pages else None
+        page = pick("Page", pages, titles) if pages else None
         adding.show(draft)
     with editor:
         if page is None:
@@ -51,3 +51,4 @@ def _remove(draft: Draft, page: Data) -> None:
         if step.get("stimuli") == [page["name"]]:
             raise HeedlabError(f"The task in step {number} draws only from this page. Give it another first.")
     draft.data["stimuli"].remove(page)
+    adding.fit(draft)

@@ -1,4 +1,4 @@
-"""Taking pictures that a researcher uploads into the draft."""
+"""The fields that take files, and taking the pictures that a researcher uploads into the draft."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -8,12 +8,15 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
+from core.base.prose import PROSE_SUFFIXES
 from core.results.backdrop import data_url
-from core.studies.design_file import kept_name
+from core.studies.design_file import MAX_PACKAGE_BYTES, kept_name
+from core.studies.stimuli.bundle import MAX_BYTES, PAGE_SUFFIXES
 from core.studies.stimuli.pictures import MAX_PICTURE_MB, PICTURE_TYPES, check_picture, decoded, file_of
 from dashboard.views.builder.draft import Draft, key_of, redraw
 from dashboard.views.builder.fields import Fields
 
+MAX_TEXT_MB = 10
 THUMBNAIL_PX = (300, 140)
 
 Pictures = list[tuple[str, str]]  # each one's own name with no suffix, and its name in the study
@@ -22,6 +25,30 @@ Pictures = list[tuple[str, str]]  # each one's own name with no suffix, and its 
 def picture_uploader(label: str, key: str | None = None) -> list[UploadedFile]:
     return st.file_uploader(
         label, list(PICTURE_TYPES), accept_multiple_files=True, key=key, max_upload_size=MAX_PICTURE_MB
+    )
+
+
+def saved_pages_uploader() -> list[UploadedFile]:
+    st.caption(
+        "Save a page from your browser as one file (HTML or MHTML). "
+        "If the browser also made a folder, zip the page and the folder together."
+    )
+    return st.file_uploader("Saved pages", PAGE_SUFFIXES, True, max_upload_size=MAX_BYTES >> 20)
+
+
+def page_pictures_uploader() -> list[UploadedFile]:
+    st.caption("Each picture becomes a page, such as a mock-up, a screenshot or an ad.")
+    return picture_uploader("Pictures")
+
+
+def design_uploader() -> list[UploadedFile]:
+    st.caption("The .yaml file together with any pages and pictures that it names, or one zip of them all.")
+    return st.file_uploader("Design file", None, True, max_upload_size=MAX_PACKAGE_BYTES >> 20)
+
+
+def texts_uploader() -> list[UploadedFile]:
+    return st.file_uploader(
+        "PDF, DOCX, Markdown, HTML or plain text", PROSE_SUFFIXES, True, max_upload_size=MAX_TEXT_MB
     )
 
 

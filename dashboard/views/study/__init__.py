@@ -3,24 +3,18 @@
 import streamlit as st
 
 from core.store.erasure import erase_participant
-from core.store.studies import find_study
 from core.store.tables import participants_table
 from core.studies.study import Study
 from dashboard import context, widgets
 from dashboard.context import Role
-from dashboard.links import posted_link
+from dashboard.standing import REFRESH_S, as_it_is_now
 from dashboard.views.study.arrivals import show_arrivals
 from dashboard.views.study.quality import show_quality
-
-REFRESH_S = 3
 
 
 def show() -> None:
     study = context.study()
     widgets.heading("Participants", "Who has taken part, and which recordings count in the results.")
-    if study.design_id and not study.simulated:
-        st.markdown(f"This study is **{study.state}**. Its link for participants:")
-        st.code(posted_link(study), language=None, wrap_lines=True)
     live = study.design_id is not None and not study.simulated
     counts = st.container()  # filled last, so that someone just erased is not among them
     if context.role() is Role.RESEARCHER:
@@ -30,9 +24,7 @@ def show() -> None:
 
 
 def _follow(shown: Study) -> None:
-    study = find_study(context.store(), shown.name)
-    if study is None or study.id != shown.id:
-        st.rerun()  # it was deleted elsewhere, which the whole page must hear of
+    study = as_it_is_now(shown)
     people = participants_table(context.store(), study)
     show_arrivals(study, people)
     if len(people):

@@ -6,8 +6,12 @@ import streamlit as st
 from core.store.studies import current_design
 from core.studies.quality import mark_bots
 from core.studies.study import Study
+from core.studies.visitors import VIEW_PREFIX, VISITOR_PREFIX
 from core.workflows.payments import STATUSES, group_table, trial_table
+from core.workflows.standing import standing_of
 from dashboard import context, widgets
+from dashboard.links import posted_link
+from dashboard.standing import badge
 from dashboard.views.study.payments import show_payments
 
 TILE_WIDTH_PX = 124  # the least in which every label fits
@@ -20,26 +24,22 @@ MEANINGS = {
 
 
 def show_arrivals(study: Study, people: pd.DataFrame) -> None:
+    design, standing = current_design(context.store(), study), standing_of(context.store(), study)
     recordings = context.recordings_table(study)
-    places_filled = int((people.status == "finished").sum())  # a bot that finishes takes a place too
     people = mark_bots(people, recordings)
-    counts = people.status.value_counts()
-    tiles = [(STATUSES[status], counts.get(status, 0), meaning) for status, meaning in MEANINGS.items()]
-    if "bot" in counts:
-        tiles.append(("Bots", counts["bot"], "All their recordings are excluded as made by a program."))
-    tiles.append(("Declined", study.declined, "Times that consent was refused. Only this count is kept."))
-    tiles.append(("Withdrew", study.withdrawn, "Withdrew or were erased. Only this count is kept."))
-    with st.grid(len(tiles), min_column_width=TILE_WIDTH_PX):
-        for label, number, meaning in tiles:
-            st.metric(label, f"{number:,}", help=meaning, border=True)
-
-    design = current_design(context.store(), study)
-    if design and design.quota:
-        filled = f"{places_filled:,} of a quota of {design.quota:,} have finished"
-        filled += ", counting bots" if places_filled > counts.get("finished", 0) else ""
-        st.progress(min(places_filled / design.quota, 1.0), filled)
+    is_site = bool(design and design.origins and not design.tasks)
+    if design and not study.simulated:
+        st.markdown(f"{badge(standing)} &nbsp; {standing.meaning}")
+        if not is_site:
+            st.code(posted_link(study), language=None, wrap_lines=True)
+    is_visitor = people.participant.str.startswith((VISITOR_PREFIX, VIEW_PREFIX)) & (
+        people.status == "finished"
+    )
+    _tiles(study, people.status.mask(is_visitor & (design is not None), "visitor").value_counts(), is_site)
+    if standing.quota:
+        st.progress(min(standing.finished / standing.quota, 1.0), standing.progress)
     if people.empty:
-        st.info("Nobody has arrived yet. Open the link above, or post it; these counts follow by themselves.")
+        st.info("Nobody has arrived yet. These counts follow by themselves.")
         return
 
     groups = group_table(context.store(), study, people)
@@ -50,3 +50,30 @@ def show_arrivals(study: Study, people: pd.DataFrame) -> None:
         st.subheader("Trials that count, by page and condition", anchor=False)
         st.dataframe(trial_table(context.store(), study, recordings))
     show_payments(study)
+
+
+def _tiles(study: Study, counts: pd.Series, is_site: bool) -> None:
+    tiles = []
+    if is_site or "visitor" in counts:
+        tiles.append(
+            (
+                "Site visitors",
+                counts.get("visitor", 0),
+                "Seen on your own site. They take no place in a quota.",
+            )
+        )
+    if not is_site:
+        tiles += [(STATUSES[status], counts.get(status, 0), meaning) for status, meaning in MEANINGS.items()]
+        tiles.append(("Declined", study.declined, "Times that consent was refused. Only this count is kept."))
+    if "bot" in counts:
+        tiles.append(
+            (
+                "Bots",
+                counts["bot"],
+                "All their recordings are excluded as made by a program. They take no place in a quota.",
+            )
+        )
+    tiles.append(("Withdrew", study.withdrawn, "Withdrew or were erased. Only this count is kept."))
+    with st.grid(len(tiles), min_column_width=TILE_WIDTH_PX):
+        for label, number, meaning in tiles:
+            st.metric(label, f"{number:,}", help=meaning, border=True)

@@ -6,11 +6,14 @@ from core.store.studies import get_design, get_study
 from core.studies.design import Design, Questions, Task
 from core.studies.design_file import Package
 from core.studies.factors import Level
+from core.studies.layouts import advice
+from core.studies.plan import balanced_quota
 from core.studies.readiness import problems
 from core.studies.stimuli import render
 from core.studies.stimuli.results import Product
 from core.studies.stimuli.text import TextPage
 from core.workflows import building, templates
+from harness.pictures import picture
 
 PAGE = b"<div id=top><div id=one data-text-ad>First</div></div><div data-text-ad>Second</div>"
 
@@ -103,3 +106,44 @@ def test_uploaded_texts_get_a_title_a_name_and_a_language():
 def test_a_picture_is_not_taken_for_a_text():
     with pytest.raises(HeedlabError, match="is a picture"):
         templates.uploaded_text("scan.txt", b"\x89PNG\r\n\x1a\n some bytes", ())
+
+
+def test_the_templates_of_your_own_ads_texts_and_site_can_run():
+    ads = [("Red.png", picture(30, 20, "red")), ("blue.png", picture(30, 20, "blue"))]
+    texts = templates.texts_template([("notes.txt", b"Bees dance.")], "Ants march\n\nin long lines.")
+    for package in (
+        templates.creatives_template(ads),
+        texts,
+        Package(templates.site_template("example.org")),
+    ):
+        assert problems(package.design, package.files.get) == [] and not list(advice(package.design))
+    assert [page.title for page in texts.design.stimuli] == ["Ants march", "notes"]
+    with pytest.raises(HeedlabError, match="two or more different"):
+        templates.creatives_template([ads[0], ("copy.png", ads[0][1])])
+    with pytest.raises(HeedlabError, match=r"words\.png is not a picture"):
+        templates.creatives_template([*ads, ("words.png", b"Just words")])
+
+
+@pytest.mark.parametrize(
+    ("typed", "origins"),
+    [
+        (" Example.org/news/?a=1 ", ("https://example.org", "https://www.example.org")),
+        ("HTTPS://www.example.co.uk:443/", ("https://www.example.co.uk", "https://example.co.uk")),
+        ("http://localhost:8000", ("http://localhost:8000",)),
+        ("http://[::1]:8000/", ("http://[::1]:8000",)),
+        ("shop.bücher.example", ("https://shop.xn--bcher-kva.example",)),
+    ],
+)
+def test_a_site_is_taken_as_people_type_it(typed, origins):
+    assert templates.site_template(typed).origins == origins
+
+
+@pytest.mark.parametrize("typed", ["my site", "ftp://example.org", "https://", "example.org:port", "a..b"])
+def test_what_is_no_site_is_refused(typed):
+    with pytest.raises(HeedlabError, match="not a site's address"):
+        templates.site_template(typed)
+
+
+def test_a_quota_is_rounded_up_to_a_balanced_plan():
+    design = templates.search_template()  # three conditions and five pages
+    assert [balanced_quota(design, people) for people in (1, 15, 18, 177)] == [15, 15, 30, 180]

@@ -5,14 +5,19 @@ import pytest
 from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
+from core.recordings.recording import Kind
+from core.store.recordings import set_decision
 from core.store.studies import get_study, save_design, set_state
 from core.store.tables import answers_table, recordings_table, slots_table
+from core.store.visits import Visit, start_visit
 from core.studies.design import ENDINGS, Ending, Questions, Recruitment
 from core.studies.factors import Factor, Level
 from core.studies.questions import Question
+from core.workflows import building
 from core.workflows.payments import find_people, group_table, ids_to_approve, payment_table
+from core.workflows.standing import standing_of
 from harness.designs import SAMPLE, open_study
-from harness.participant import Participant
+from harness.participant import Participant, batch
 from tests.dashboard.server.test_flow import TASK, people, scored
 
 CODES = {way: Ending(code=f"{way.upper()}1", redirect=f"http://127.0.0.1/{way}") for way in ENDINGS}
@@ -237,3 +242,27 @@ def test_after_a_change_of_plan_newcomers_are_balanced_among_themselves(server):
     rows_of_newcomers("more", 2)
     save_design(server.store, study, replace(design, stimuli=design.stimuli[1:]))
     assert rows_of_newcomers("main", 6) == {"long": [0, 1, 2], "short": [0, 1, 2]}
+
+
+def test_neither_a_bot_nor_a_sites_visitor_fills_the_quota_and_a_full_study_stays_closed(server):
+    study = open_study(server.store, quota=2)
+    start_visit(server.store, study, Visit("home"))
+    arrive(server, study, "first").consent().finish()
+    bot = arrive(server, study, "bot").consent().to_stimulus()
+    jumps = [(Kind.MOVE, step, 1300 * (step % 2), 300) for step in range(1, 100)]
+    bot.send(batch([(Kind.RESIZE, 0, 1366, 768), *jumps, (Kind.END, 100, 0, 0)], z=True)).raise_for_status()
+    bot.submit().finish()
+
+    def standing():
+        return standing_of(server.store, get_study(server.store, study.name))
+
+    assert (standing().word, standing().progress) == ("open", "1 of a quota of 2 has finished.")
+    arrive(server, study, "second").consent().finish()
+    assert get_study(server.store, study.name).state == "closed"
+    assert (standing().word, standing().progress) == ("full", "2 of a quota of 2 have finished.")
+    with pytest.raises(HeedlabError, match="quota of 2 is filled"):
+        building.open_study(server.store, study)
+
+    recordings = recordings_table(server.store, study)
+    set_decision(server.store, study, recordings.recording[recordings.impossible_input], "keep")
+    assert standing().progress == "3 have finished, which is more than the quota of 2."

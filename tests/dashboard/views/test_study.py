@@ -5,11 +5,12 @@ from streamlit.testing.v1 import AppTest
 from core.store.adding import add_recordings
 from core.store.erasure import erase_participant
 from core.store.schema import recordings
-from core.store.studies import get_study, touch
+from core.store.studies import delete_study, get_study, touch
 from core.store.tables import recordings_table
 from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
+from harness.designs import open_study
 from tests.core.results.made_up import fill, visit
 
 
@@ -120,3 +121,13 @@ def test_erasing_removes_one_person_and_counts_them(show, store):
 def test_a_visitor_of_the_demo_is_offered_no_change(show):
     app = show(Role.VISITOR)
     assert "3 of 3 recordings count" in said(app) and not app.button
+
+
+def test_a_sites_visitors_are_counted_apart_from_the_quota(show, store):
+    delete_study(store, get_study(store, "made-up"))
+    study = open_study(store, quota=6, origins=("https://example.org",))
+    add_recordings(store, study, [visit(str(n), participant=f"visitor-{n}") for n in range(11)])
+    app = show()
+    counts = {tile.label: tile.value for tile in app.metric}
+    assert (counts["Site visitors"], counts["Finished"]) == ("11", "0")
+    assert app.get("progress")[0].proto.text == "0 of a quota of 6 have finished."

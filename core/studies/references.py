@@ -1,9 +1,6 @@
 """Keeping the tasks and levels of a draft pointed at the same pages and creatives while those are renamed."""
 
-from typing import Any
-
-Data = dict[str, Any]
-KNOWN_AS = "_known_as"  # a note in each page and creative: the name by which the draft refers to it
+from core.studies.changes import KNOWN_AS, Data
 
 
 def follow_names(draft: Data) -> None:
