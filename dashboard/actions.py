@@ -22,7 +22,8 @@ def drop_actions_on_a_lost_study() -> None:
     """
     shown = st.session_state.pop("study_on_screen", None)
     if shown and all(study.id != shown.id for study in context.studies()):
-        address.forget_study(shown.name)
-        announce(f"The study “{shown.name}” has been deleted.")
+        if context.role() is context.Role.RESEARCHER:  # anyone else is told that their link has ended
+            address.forget_study(shown.name)
+            announce(f"The study “{shown.name}” has been deleted.")
         st.rerun()
     st.session_state["study_on_screen"] = context.chosen_study()

@@ -23,7 +23,7 @@ _access: Access | None = None
 
 class Role(Enum):
     RESEARCHER = "researcher"
-    STAKEHOLDER = "stakeholder"  # on a share link: one study, aggregates only
+    STAKEHOLDER = "stakeholder"  # on share links: their studies, aggregates only
     VISITOR = "visitor"  # of the public demo: simulated studies, and nothing may be changed
 
 
@@ -70,8 +70,9 @@ def studies() -> list[Study]:
     """List the studies that this person may see."""
     every = list_studies(store())
     if _access and role() is Role.STAKEHOLDER:
-        shared = previewed_study() or _access.shared_study(st.context.cookies)
-        return [study for study in every if study.name == shared]
+        previewed = previewed_study()
+        shared = {previewed} if previewed else _access.shared_studies(st.context.cookies)
+        return [study for study in every if study.name in shared]
     return every
 
 

@@ -41,8 +41,11 @@ def unfiltered(study: Study) -> Selection:
     return Selection(context.store(), study, shared, previewed=context.previewed_study() is not None)
 
 
-def filter_menu(study: Study) -> Selection:
-    """Draw the Filters button, and return what it selects. `.data.recordings` are those to analyse."""
+def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
+    """Draw the Filters button, and return what it selects. `.data.recordings` are those to analyse.
+
+    `resets` has the keys of the page's choices that a new filter may rule out.
+    """
     everything = unfiltered(study)
     with st.spinner("Reading the study…"):
         data = everything.data
@@ -67,7 +70,7 @@ def filter_menu(study: Study) -> Selection:
     look: Literal["primary", "secondary"] = "primary" if asked.keys() & choices.keys() else "secondary"
     with st.popover("Filters", icon=":material/filter_list:", type=look, key="filters"):
         chosen = {
-            key: state.choices(st.multiselect, plain(title), options, key, placeholder="All")
+            key: state.choices(st.multiselect, plain(title), options, key, placeholder="All", resets=resets)
             for key, (title, options) in choices.items()
         }
     if any(chosen.values()):

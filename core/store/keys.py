@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,7 +34,12 @@ def create_key(store: Store, purpose: Purpose, label: str, study: Study | None =
 
 
 def find_key(store: Store, purpose: Purpose, secret: str) -> Key | None:
-    return next(iter(_keys(store, keys.c.purpose == purpose, keys.c.digest == _digest(secret))), None)
+    return next(iter(find_keys(store, purpose, [secret])), None)
+
+
+def find_keys(store: Store, purpose: Purpose, given: Iterable[str]) -> list[Key]:
+    """The keys that these secrets belong to. A secret that is wrong or revoked gives none."""
+    return _keys(store, keys.c.purpose == purpose, keys.c.digest.in_([_digest(secret) for secret in given]))
 
 
 def list_keys(store: Store, purpose: Purpose) -> list[Key]:

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 
 from core.base.errors import HeedlabError
 from core.store.database import Store
-from core.store.keys import find_key
+from core.store.keys import find_keys
 from core.store.settings import settle
 
-SHARE_COOKIE = "heedlab-share"
+SHARE_COOKIE = "heedlab-share"  # how the name of every share link's cookie begins
 MIN_TOKEN_LENGTH = 16
 
 
@@ -31,7 +31,15 @@ class Access:
     def is_researcher(self, cookies: Mapping[str, str]) -> bool:
         return self.is_token(cookies.get(self.cookie, ""))
 
-    def shared_study(self, cookies: Mapping[str, str]) -> str | None:
-        """The name of the study that this browser's share link opens, unless it was revoked."""
-        key = find_key(self.store, "share", cookies[SHARE_COOKIE]) if SHARE_COOKIE in cookies else None
-        return key.study if key else None
+    def share_cookie(self, study: str) -> str:
+        """Each study has a cookie of its own, so that opening one link does not end another."""
+        return f"{SHARE_COOKIE}-{hashlib.sha256(f'{self.cookie} {study}'.encode()).hexdigest()[:16]}"
+
+    def shared_studies(self, cookies: Mapping[str, str]) -> set[str]:
+        """The names of the studies that this browser's share links open, except through revoked ones."""
+        given = share_secrets(cookies)
+        return {key.study for key in find_keys(self.store, "share", given) if key.study} if given else set()
+
+
+def share_secrets(cookies: Mapping[str, str]) -> list[str]:
+    return [secret for name, secret in cookies.items() if name.startswith(SHARE_COOKIE)]

@@ -7,7 +7,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dashboard.server.access import SHARE_COOKIE, Access
+from core.store.keys import find_key
+from dashboard.server.access import Access, share_secrets
 from dashboard.server.web import message, page, set_cookie
 
 MAX_GUEST_UPLOAD_BYTES = 2 * 1024 * 1024
@@ -24,17 +25,20 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         visitor = HTTPConnection(scope)
         researcher = self.access is not None and self.access.is_researcher(visitor.cookies)
-        response = await self._intercept(visitor, researcher)
+        shared = set() if researcher else await self._shared_studies(visitor)
+        response = await self._intercept(visitor, researcher, shared)
         if response and scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": POLICY_VIOLATION})
         elif response:
             await response(scope, receive, send)
         elif scope["type"] == "websocket" and self.access and not researcher:
-            await self.dashboard(scope, self._until_revoked(visitor, receive), send)
+            await self.dashboard(scope, self._until_revoked(visitor, shared, receive), send)
         else:
             await self.dashboard(scope, receive, send)
 
-    async def _intercept(self, visitor: HTTPConnection, researcher: bool) -> Response | None:
+    async def _intercept(
+        self, visitor: HTTPConnection, researcher: bool, shared: set[str]
+    ) -> Response | None:
         """The answer to give in the dashboard's place, if any."""
         path, access = visitor.scope["path"], self.access
         if _is_foreign(visitor):
@@ -47,30 +51,34 @@ class Gate:
             return set_cookie(RedirectResponse(onward, 303), visitor, access.cookie, access.token)
         if access and path.startswith("/share/"):
             secret = path.removeprefix("/share/")
-            if study := await run_in_threadpool(access.shared_study, {SHARE_COOKIE: secret}):
-                onward = f"/results?study={study}"
-                return set_cookie(RedirectResponse(onward, 303), visitor, SHARE_COOKIE, secret)
+            link = await run_in_threadpool(find_key, access.store, "share", secret)
+            if link and link.study:
+                redirect = RedirectResponse(f"/results?study={link.study}", 303)
+                return set_cookie(redirect, visitor, access.share_cookie(link.study), secret)
             return _dead_link()
         if researcher:
             return None
-        if access and not await self._is_shared(visitor):
-            if SHARE_COOKIE in visitor.cookies:
+        if access and not shared:
+            if share_secrets(visitor.cookies):
                 return _dead_link()
             return page("locked", 403, title="This dashboard is private")
+        asked = visitor.query_params.get("study", "")
+        if access and asked not in shared and access.share_cookie(asked) in visitor.cookies:
+            return _dead_link()
         length = visitor.headers.get("content-length", "0")
         if "transfer-encoding" in visitor.headers or int(length) > MAX_GUEST_UPLOAD_BYTES:
             return PlainTextResponse(f"A guest's upload is limited to {MAX_GUEST_UPLOAD_BYTES:,} bytes.", 413)
         return None
 
-    async def _is_shared(self, visitor: HTTPConnection) -> bool:
-        return bool(self.access and await run_in_threadpool(self.access.shared_study, visitor.cookies))
+    async def _shared_studies(self, visitor: HTTPConnection) -> set[str]:
+        return await run_in_threadpool(self.access.shared_studies, visitor.cookies) if self.access else set()
 
-    def _until_revoked(self, visitor: HTTPConnection, receive: Receive) -> Receive:
-        """A page that is already open gets nothing more once its link is revoked."""
+    def _until_revoked(self, visitor: HTTPConnection, shared: set[str], receive: Receive) -> Receive:
+        """A page that is already open gets nothing more once any link that it was opened with is revoked."""
 
         async def checked() -> Message:
             received = await receive()
-            if received["type"] == "websocket.receive" and not await self._is_shared(visitor):
+            if received["type"] == "websocket.receive" and shared != await self._shared_studies(visitor):
                 return {"type": "websocket.disconnect", "code": POLICY_VIOLATION}
             return received
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
-from core.store.keys import create_key, list_keys, revoke_key
+from core.store.keys import Key, create_key, find_key, list_keys, revoke_key
 from core.store.studies import current_design, find_study
 from core.store.visits import visits_so_far
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.navigation import page
 
 REFRESH_S = 5
@@ -78,19 +78,26 @@ def _keys() -> None:
         "Send cursor events and the boxes of your ads, and get an estimate for each box. It needs a key."
     )
     st.code(EXAMPLE.format(base=context.base_url()), language="bash")
+    secrets = st.session_state.setdefault("new_api_keys", {})  # by key. The store keeps only a digest
     with st.form("key", clear_on_submit=True):
         label = st.text_input("What is the key for?", placeholder="Billing service", max_chars=100)
         if st.form_submit_button("Create an API key", type="primary", icon=":material/key:"):
-            st.success("Copy the key now. It is not shown again.")
-            st.code(create_key(store, "api", label.strip() or "Unnamed"), language=None)
-    for key in list_keys(store, "api"):
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            made = datetime.fromtimestamp(key.created_at, UTC)
-            st.markdown(f"**{widgets.plain(key.label)}**, made on {made:%d %B %Y}", width="stretch")
-            st.button(
-                "Revoke",
-                key=f"revoke-{key.id}",
-                icon=":material/key_off:",
-                on_click=revoke_key,
-                args=(store, key),
-            )
+            secret = create_key(store, "api", label.strip() or "Unnamed")
+            secrets[find_key(store, "api", secret)] = secret
+            state.announce("The key is made. Copy it from the list.")
+    for key in reversed(list_keys(store, "api")):
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                made = datetime.fromtimestamp(key.created_at, UTC)
+                st.markdown(f"**{widgets.plain(key.label)}**, made on {made:%d %B %Y}", width="stretch")
+                st.button(
+                    "Revoke", key=f"revoke-{key.id}", icon=":material/key_off:", on_click=_revoke, args=(key,)
+                )
+            if key in secrets:
+                st.code(secrets[key], language=None)
+                st.caption("Copy it now: it is not kept, so it is gone once you reload or close this tab.")
+
+
+def _revoke(key: Key) -> None:
+    revoke_key(context.store(), key)
+    state.announce(f"The key “{key.label}” is revoked.")

@@ -14,7 +14,7 @@ from core.store.database import Store
 from core.studies.study import Study
 from core.workflows.background_imports import RunningImport, dismiss, latest_import, start_import
 from core.workflows.exports import EXPORTS, export_study, file_name
-from dashboard import context, navigation, widgets
+from dashboard import context, navigation, state, widgets
 from dashboard.widgets import plain
 
 UPLOAD, ON_DISK = "Upload files", "Name a folder"
@@ -61,33 +61,45 @@ def _import() -> None:
 
 
 def _form() -> None:
-    way = st.segmented_control(
-        "Where the files are", [UPLOAD, ON_DISK], default=UPLOAD, required=True, label_visibility="collapsed"
+    way = state.choice(
+        st.segmented_control,
+        "Where the files are",
+        [UPLOAD, ON_DISK],
+        "files",
+        any_study=True,
+        label_visibility="collapsed",
     )
-    with st.form(f"import-{st.session_state.get('imports', 0)}"):
+    with st.container(border=True):
         left, right = st.columns(2)
         uploads, typed = [], ""
         if way == UPLOAD:
-            uploads = left.file_uploader("Recordings: a zip, a table, or logs", accept_multiple_files=True)
+            with left:
+                uploads = state.uploads("Recordings: a zip, a table, or logs", "import-files")
         else:
             typed = left.text_input(
                 "Folder or file",
                 placeholder="~/Downloads/adserp",
                 help="On the computer where Heedlab runs. Best for a large dataset: nothing is uploaded.",
+                key="import-path",
+                persist_state="session",
             )
-        labels = right.file_uploader(
-            "Table of labels (optional)",
-            max_upload_size=MAX_TABLE_BYTES >> 20,
-            help="A label says whether a participant noticed an ad. A labels.csv among the recordings is "
-            "used without being named here. Bring labels alone to add them to a study.",
-        )
+        with right:
+            labels = state.upload(
+                "Table of labels (optional)",
+                "import-labels",
+                max_upload_size=MAX_TABLE_BYTES >> 20,
+                help="A label says whether a participant noticed an ad. A labels.csv among the recordings is "
+                "used without being named here. Bring labels alone to add them to a study.",
+            )
         name = left.text_input(
             "Into the study",
             placeholder="A new name, such as pilot-2",
             help="Letters, digits, - and _. Name a study that you imported before to add to it: recordings "
             "that it has are not added twice. Left empty, a new study is named after the file.",
+            key="import-name",
+            persist_state="session",
         )
-        submitted = st.form_submit_button("Import", type="primary", icon=":material/upload:")
+        submitted = st.button("Import", type="primary", icon=":material/upload:")
     if not submitted:
         return
     typed = typed.strip().strip("\"'")  # Windows copies a path with quotes
@@ -98,8 +110,13 @@ def _form() -> None:
         st.error(plain(str(error)))
         return
     st.session_state["started_import"] = running
-    running.ended.wait(REFRESH_S)  # most mistakes show at once, and the form then keeps what was typed
+    running.ended.wait(REFRESH_S)  # most mistakes show at once
     st.rerun()
+
+
+def _empty_the_form() -> None:
+    state.forget("import-files", "import-labels")
+    st.session_state.update({"import-path": "", "import-name": ""})
 
 
 def _by_name(uploads: Sequence[UploadedFile]) -> dict[str, memoryview]:
@@ -124,7 +141,7 @@ def _show_outcome(running: RunningImport) -> None:
         st.error(plain(f"The import into '{running.study}' did not go through. {running.failure}"))
     else:
         if st.session_state.pop("started_import", None) is running:
-            st.session_state["imports"] = st.session_state.get("imports", 0) + 1  # which empties the form
+            _empty_the_form()
             context.select_study(running.study)
             st.rerun()
         outcome, *details = map(plain, running.report.sentences())

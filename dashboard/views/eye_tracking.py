@@ -15,7 +15,7 @@ from core.recordings.eye_trackers.lining_up import Given
 from core.store.tables import participants_table
 from core.studies.study import Study
 from core.workflows.eye_tracking import Attachment, Attachments, attach, attach_to_all, detach, fits_in
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.widgets import plain
 
 EVERYONE = " everyone"  # no participant's name begins with a space
@@ -76,27 +76,30 @@ def _people(study: Study) -> dict[str, str]:
 
 def _form(study: Study, people: dict[str, str]) -> None:
     # The window is often the same for everyone, so only the person, the files and the start are emptied.
-    turn = f"{study.id}-{st.session_state.get('gaze_attached', 0)}"
-    with st.form("attach-gaze"):
+    attached_so_far, outcome = f"gaze-attached-{study.id}", f"gaze-outcome-{study.id}"
+    turn = f"{study.id}-{st.session_state.get(attached_so_far, 0)}"
+    with st.container(border=True):
         left, right = st.columns(2)
-        who = left.selectbox("Participant", people, None, people.__getitem__, key=f"gaze-who-{turn}")
-        uploads = right.file_uploader(
-            "The eye tracker's export", accept_multiple_files=True, key=f"gaze-{turn}"
+        who = left.selectbox(
+            "Participant", people, None, people.__getitem__, key=f"gaze-who-{turn}", persist_state="session"
         )
+        with right:
+            uploads = state.uploads("The eye tracker's export", f"gaze-{study.id}")
         with st.expander("If it cannot be lined up by the cursor or the clicks"):
             figures = _figures(turn)
-        submitted = st.form_submit_button("Line up and attach", type="primary", icon=":material/visibility:")
+        submitted = st.button("Line up and attach", type="primary", icon=":material/visibility:")
     if submitted:
+        st.session_state.pop(outcome, None)
         try:
             with st.spinner("Lining up"):
-                st.session_state["attachment"] = study.id, _attach(study, who, uploads, Given(**figures))
+                st.session_state[outcome] = _attach(study, who, uploads, Given(**figures))
         except HeedlabError as error:
             st.error(plain(str(error)))
             return
-        st.session_state["gaze_attached"] = st.session_state.get("gaze_attached", 0) + 1
+        st.session_state[attached_so_far] = st.session_state.get(attached_so_far, 0) + 1
+        state.forget(f"gaze-{study.id}")
         st.rerun()
-    study_id, attachment = st.session_state.pop("attachment", (None, None))
-    if study_id == study.id:
+    if attachment := st.session_state.get(outcome):
         st.success(plain(attachment.sentence), icon=":material/check:")
         for warning in attachment.warnings:
             st.warning(plain(warning))
@@ -107,27 +110,28 @@ def _form(study: Study, people: dict[str, str]) -> None:
 
 def _figures(turn: str) -> dict[str, Any]:
     """The fields of `Given`, as the researcher filled them in."""
-    cells = [*st.columns(3), *st.columns(3)]
-    left = cells[0].number_input(
-        "Left (px)", value=None, step=1, help="From the screen's edge to the page's."
+    cells = iter([*st.columns(3), *st.columns(3)])
+
+    def figure(label: str, key: str, about: str, **more: Any) -> Any:
+        return next(cells).number_input(
+            label, value=None, help=about, key=f"gaze-{key}", persist_state="session", **more
+        )
+
+    from_edge = "From the screen's edge to the page's."
+    left = figure("Left (px)", "left", from_edge, step=1)
+    top = figure("Top (px)", "top", from_edge, step=1)
+    zoom = figure(
+        "Zoom", "zoom", "The browser's zoom times the display's scaling, such as 1.25.", format="%.3f"
     )
-    top = cells[1].number_input("Top (px)", value=None, step=1, help="From the screen's edge to the page's.")
-    zoom = cells[2].number_input(
-        "Zoom",
-        value=None,
-        format="%.3f",
-        help="The browser's zoom times the display's scaling, such as 1.25.",
-    )
-    start = cells[3].number_input(
+    start = figure(
         "Start (s)",
-        value=None,
-        help="The eye tracker's time when the first task's page appeared, after the consent and the "
+        f"start-{turn}",
+        "The eye tracker's time when the first task's page appeared, after the consent and the "
         "instructions. Only for a file with no cursor or clicks.",
-        key=f"gaze-start-{turn}",
     )
     for_shares = "Only for a file that has shares of the screen, as Gazepoint's has."
-    width = cells[4].number_input("Screen width (px)", min_value=1, value=None, help=for_shares)
-    height = cells[5].number_input("Screen height (px)", min_value=1, value=None, help=for_shares)
+    width = figure("Screen width (px)", "screen-width", for_shares, min_value=1)
+    height = figure("Screen height (px)", "screen-height", for_shares, min_value=1)
     return {
         "left": left,
         "top": top,
@@ -163,14 +167,18 @@ def _attached(study: Study, people: dict[str, str]) -> None:
     st.subheader("Attached", anchor=False)
     columns = {name: st.column_config.Column(help=text) for name, text in HELP.items()}
     widgets.table(fits, "eye-tracker-fits", columns, study.simulated)
-    with st.form("detach-gaze", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         who = st.selectbox(
             "Take the fixations away from",
             fits.Participant.unique(),
             None,
             lambda name: people.get(name, name),
             width=520,
+            key=f"gaze-detach-{study.id}",
+            persist_state="session",
         )
-        if st.form_submit_button("Detach", icon=":material/visibility_off:") and who:
+        if st.button("Detach", icon=":material/visibility_off:", disabled=who is None) and who:
             detach(context.store(), study, who)
+            st.session_state.pop(f"gaze-outcome-{study.id}", None)
+            state.announce(f"The fixations of {who} are detached.")
             st.rerun()

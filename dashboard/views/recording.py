@@ -16,7 +16,7 @@ from core.studies.quality import FLAGS
 from core.studies.study import Study
 from core.workflows.backdrops import replay_picture, stimulus_html
 from core.workflows.estimators import estimator_of
-from dashboard import context, navigation, widgets
+from dashboard import context, navigation, state, widgets
 from dashboard.filters import filter_menu
 from dashboard.views.recording_display import show_estimates, show_replay
 from dashboard.widgets import plain
@@ -30,14 +30,14 @@ def show() -> None:
     study, store = context.study(), context.store()
     lead = "One participant on one page: where the cursor went, and what they probably noticed."
     with widgets.heading("Recordings", lead):
-        selection = filter_menu(study)
+        selection = filter_menu(study, resets=("recording",))
     data = selection.data
     rows = data.scored[passes(data.scored, data.traits, selection.filters)]
     _follow_participant(data.scored)
     with st.container(horizontal=True, vertical_alignment="center"):
         name = _browse(study, rows.recording.tolist(), data.scored)
-    if asked := st.session_state.pop("missing_recording", None):
-        st.warning(f"This study has no scored recording called “{plain(asked[:100])}”.")
+    if name and not (rows.recording == name).any():
+        st.caption("This recording does not pass the filters.")
     recording = next(load_recordings(store, study, [name]), None) if name else None
     if recording is None:
         st.info(
@@ -84,48 +84,43 @@ def show() -> None:
 
 def _follow_participant(scored: pd.DataFrame) -> None:
     """`?participant=NAME` opens that person's first recording."""
-    if (participant := st.query_params.pop("participant", None)) is None:
+    if (participant := state.address.get("participant")) is None:
         return
     if theirs := scored.recording[scored.participant == participant].tolist():
         _open(theirs[0])
     else:
-        st.warning(f"This study has no scored recording by “{plain(participant[:100])}” yet.")
+        state.say_missing("Participant", "participant", [participant], "They have no scored recording yet.")
 
 
 def _browse(study: Study, names: list[str], scored: pd.DataFrame) -> str | None:
-    """The recording in the URL if the study has it, else the last one viewed, else the newest or first."""
-    asked, remembered = st.query_params.get("recording"), st.session_state.get("viewed", (None, None))
-    viewed = remembered[1] if remembered[0] == study.id else None
-    name = asked or viewed
-    if name is not None and name not in names:
-        if name == remembered[1]:  # the filters or the study changed
-            name = None
-        elif (scored.recording == name).any():
-            names = [name, *names]
-        else:
-            st.session_state["missing_recording"], name = name, None
+    """The recording in the address, else the newest. Imported and simulated ones begin at the first."""
+    asked = state.address.get("recording")
+    if asked is not None and asked not in names and (scored.recording == asked).any():
+        names = [asked, *names]
     if not names:
-        st.query_params.pop("recording", None)
+        if asked is not None:
+            state.say_missing("Recording", "recording", [asked])
         return None
-    name = name or names[0 if study.design_id is None or study.simulated else -1]
-    st.session_state["viewed"] = (study.id, name)
-    st.session_state["recording_picker"] = name
-    if asked != name:
-        st.query_params["recording"] = name
+    usual = names[0 if study.design_id is None or study.simulated else -1]
+    name = asked if asked is not None and asked in names else usual
+    if asked is None:
+        state.put(recording=name)  # another may be the newest by the time that a copied link is opened
 
-    at = names.index(name)
-    first = max(min(at - MOST_LISTED // 2, len(names) - MOST_LISTED), 0)
+    first = max(min(names.index(name) - MOST_LISTED // 2, len(names) - MOST_LISTED), 0)
     listed = names[first : first + MOST_LISTED]
-    st.selectbox(
+    name = state.choice(
+        st.selectbox,
         "Recording",
         listed,
-        format_func=_labels(scored[scored.recording.isin(listed)]).__getitem__,
-        key="recording_picker",
-        on_change=lambda: _open(st.session_state["recording_picker"]),
+        "recording",
+        name,
+        _labels(scored[scored.recording.isin(listed)]).__getitem__,
+        resets=["participant"],
         accept_new_options=len(names) > MOST_LISTED,
         label_visibility="collapsed",
         width=330,
     )
+    at = names.index(name)
     for label, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
         there = 0 <= at + step < len(names)
         st.button(
@@ -148,7 +143,7 @@ def _labels(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def _open(name: str) -> None:
-    st.query_params["recording"] = name
+    state.put(recording=name, participant=None)
 
 
 def _facts(row: pd.Series, estimator: Estimator | None) -> None:

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from core.results.privacy import MIN_PEOPLE
-from core.store.keys import Key, create_key, list_keys, revoke_key
+from core.store.keys import Key, create_key, find_key, list_keys, revoke_key
 from core.store.snapshots import read_snapshot, start_afresh
 from core.studies.study import Study
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.filters import shared_preview
 from dashboard.widgets import plain
 
@@ -30,14 +30,15 @@ def show() -> None:
     widgets.heading("Share links", "Let a stakeholder see one study's results, and nothing else.")
     st.markdown(PROMISES)
     _what_is_shared(study)
+    secrets = st.session_state.setdefault("new_links", {})  # by link. The store keeps only a digest
     with st.form("new-link", clear_on_submit=True):
         label = st.text_input("Who is it for?", placeholder="The media team", max_chars=100)
         if st.form_submit_button("Make a link", type="primary", icon=":material/link:"):
             secret = create_key(context.store(), "share", label.strip() or "Unnamed link", study)
-            st.session_state["new_link"] = (_links(study)[-1].id, secret)
+            secrets[find_key(context.store(), "share", secret)] = secret
+            state.announce("The link is made. Copy it from the list.")
 
     links = _links(study)
-    new_id, secret = st.session_state.get("new_link", (None, ""))
     st.subheader(f"Links to {plain(study.name)}", anchor=False)
     if not links:
         st.info("Nobody has a link to this study. Make one above.")
@@ -54,8 +55,8 @@ def show() -> None:
                     on_click=_revoke,
                     args=(link,),
                 )
-            if link.id == new_id:
-                _show_once(secret)
+            if link in secrets:
+                _show_once(secrets[link])
 
 
 def _what_is_shared(study: Study) -> None:
@@ -67,10 +68,10 @@ def _what_is_shared(study: Study) -> None:
                 "See what they see", context.share_preview_link(study), icon=":material/visibility:"
             )
             if read_snapshot(context.store(), study):
-                _start_afresh(study)
+                _offer_to_start_afresh(study)
 
 
-def _start_afresh(study: Study) -> None:
+def _offer_to_start_afresh(study: Study) -> None:
     with st.popover("Start afresh", icon=":material/restart_alt:"):
         st.markdown(
             "This revokes every link to this study and forgets what has been shared, so new links and "
@@ -80,8 +81,8 @@ def _start_afresh(study: Study) -> None:
         st.button(
             "End all links and start afresh",
             key=f"afresh-{study.id}",
-            on_click=start_afresh,
-            args=(context.store(), study),
+            on_click=_end_all_links,
+            args=(study,),
         )
 
 
@@ -92,7 +93,7 @@ def _links(study: Study) -> list[Key]:
 def _show_once(secret: str) -> None:
     base = context.base_url()
     st.code(f"{base}/share/{secret}", language=None, wrap_lines=True)
-    st.caption("Copy it now: it is not kept, so it cannot be shown again.")
+    st.caption("Copy it now: it is not kept, so it is gone once you reload or close this tab.")
     if urlsplit(base).hostname in ("127.0.0.1", "localhost", "::1"):
         st.info(
             "This address works only on this computer. For others, put your server's or tunnel's "
@@ -102,4 +103,9 @@ def _show_once(secret: str) -> None:
 
 def _revoke(link: Key) -> None:
     revoke_key(context.store(), link)
-    st.toast("The link is revoked.")
+    state.announce("The link is revoked.")
+
+
+def _end_all_links(study: Study) -> None:
+    start_afresh(context.store(), study)
+    state.announce(f"Every link to {study.name} is revoked. New links show the study as it is now.")

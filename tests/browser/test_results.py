@@ -95,7 +95,7 @@ def test_a_recording_plays_over_its_page(researcher, server):
     expect(page).to_have_url(re.compile("recording=rec-right-19"))
     expect(fixation).to_have_count(0)
     page.goto(f"{server.url}/recordings?study=shoes&recording=nobody")
-    expect(page.get_by_text("no scored recording called")).to_be_visible()
+    expect(page.get_by_text("“nobody” under Recording, which is not available")).to_be_visible()
 
 
 def test_a_share_link_shows_aggregates_on_a_phone_until_it_is_revoked(researcher, new_page, server, tmp_path):

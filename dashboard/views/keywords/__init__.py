@@ -3,8 +3,9 @@
 import streamlit as st
 
 from core.keywords.study import StudyTexts
-from dashboard import context, widgets
-from dashboard.filters import Selection, filter_menu, show_scope
+from core.studies.study import Study
+from dashboard import context, state, widgets
+from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 from dashboard.views.keywords.evaluation import show_evaluation
 from dashboard.views.keywords.pasted import show_pasted
 from dashboard.views.keywords.reading import show_reading
@@ -24,12 +25,11 @@ def show() -> None:
         show_pasted()
         return
     if chosen and chosen.id != study.id:
-        st.markdown(
-            f":material/menu_book: “{plain(chosen.name)}” has no texts to read, so this page shows the "
-            f"reading study **{plain(study.name)}**."
-        )
-    with actions:
-        selection = filter_menu(study)
+        _stand_in_notice(chosen, study)
+        selection = unfiltered(study)  # the filters in the address are the chosen study's
+    else:
+        with actions:
+            selection = filter_menu(study, resets=("text", "reader"))
     if selection.filters or selection.shared:
         show_scope(selection)
     loaded = selected_texts(selection)
@@ -47,6 +47,16 @@ def show() -> None:
     show_pasted()
 
 
+def _stand_in_notice(chosen: Study, shown: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f":material/menu_book: “{plain(chosen.name)}” has no texts to read, so this page shows the "
+            f"reading study **{plain(shown.name)}**.",
+            width="content",
+        )
+        st.button("Switch to it", on_click=context.select_study, args=(shown.name,))
+
+
 def _tabs(selection: Selection, loaded: StudyTexts) -> None:
     views = {
         "Texts": lambda: show_reading(selection, loaded.texts),
@@ -56,7 +66,6 @@ def _tabs(selection: Selection, loaded: StudyTexts) -> None:
     }
     if selection.shared:  # other marks and thresholds would give away single readers' times
         del views["Regions"]
-    tabs = st.tabs(list(views), key="view", on_change="rerun", bind="query-params")
-    chosen = next((index for index, tab in enumerate(tabs) if tab.open), 0)
-    with tabs[chosen]:
-        list(views.values())[chosen]()
+    view, tab = state.tab(views)
+    with tab:
+        views[view]()

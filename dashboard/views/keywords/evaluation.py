@@ -17,7 +17,7 @@ from core.results.privacy import WITHHELD
 from core.results.words import listed, percent
 from core.studies.study import Study
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 from dashboard.filters import Selection
 
@@ -61,13 +61,18 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
         st.info(WITHHELD, icon=":material/lock:")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        pick = partial(st.segmented_control, required=True)
-        k = pick("Keywords from each method", CUTS, default=10)
-        measure = pick(
-            "Measure", MEASURES, default="f", format_func=MEASURE_TITLES.__getitem__, help=MEASURE_HELP
+        k = state.choice(st.segmented_control, "Keywords from each method", CUTS, "cut", 10)
+        measure = state.choice(
+            st.segmented_control,
+            "Measure",
+            MEASURES,
+            "score",
+            "f",
+            MEASURE_TITLES.__getitem__,
+            help=MEASURE_HELP,
         )
         groups = list(totals.readers.unique())
-        readers = pick("Readers", groups, default=groups[0], help=STILL_HELP)
+        readers = state.choice(st.segmented_control, "Readers", groups, "readers", help=STILL_HELP)
     axis = f"{MEASURE_TITLES[measure]} at {k} (% match with readers’ lists)"
     chosen = scores[(scores.k == k) & (scores.readers == readers)]
     table = partial(_table, study)
@@ -150,9 +155,7 @@ def _answer(methods: pd.DataFrame, anova: Anova | None, measure: str, k: int) ->
 
 def _movement(study: Study, scores: pd.DataFrame, k: int, shared: bool) -> None:
     reading = [name for name, method in METHODS.items() if method.reading]
-    name = st.segmented_control(
-        "Method", reading, default="paper", required=True, format_func=TITLES.__getitem__
-    )
+    name = state.choice(st.segmented_control, "Method", reading, "method", "paper", TITLES.__getitem__)
     rows = scores[scores.method == name]
     if found := correlation(rows.movement.to_numpy(float), rows.f.to_numpy(float)):
         way = "higher" if found["r"] > 0 else "lower"
@@ -171,7 +174,9 @@ def _movement(study: Study, scores: pd.DataFrame, k: int, shared: bool) -> None:
 
 
 def _anova(study: Study, scores: pd.DataFrame, measure: str, k: int) -> None:
-    names = st.multiselect("Methods to compare", list(TITLES), CHARTED, format_func=TITLES.__getitem__)
+    names = state.choices(
+        st.multiselect, "Methods to compare", TITLES, "compared", CHARTED, TITLES.__getitem__
+    )
     anova = compare(scores, names, measure)
     if anova is None:
         st.info("The test needs two methods, and a text with two readings whose scores differ.")

@@ -14,7 +14,7 @@ from core.keywords.methods import METHODS, TEXT_METHODS
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import rank_text
 from core.workflows.keywords import corpus_for
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings, unit_and_top
 
 MAX_SHOWN_CHARACTERS = 1_000_000
@@ -33,26 +33,46 @@ SCORES_HELP = (
 
 
 def show_pasted() -> None:
-    with st.form("pasted", border=False):
-        left, right = st.columns([3, 2])
-        text = left.text_area("Paste any text", height=230, placeholder="An abstract, an article, a report…")
-        with right:
-            upload = _uploader("Or choose a file", f"{FORMATS}. A file takes the place of the pasted text.")
-            typed_list = st.text_area("Your own keywords (optional)", height=100, help=LIST_HELP)
-        st.form_submit_button("Find keywords", type="primary")
+    left, right = st.columns([3, 2])
+    text = left.text_area(
+        "Paste any text",
+        height=230,
+        placeholder="An abstract, an article, a report…",
+        key="pasted-text",
+        persist_state="session",
+    )
+    with right:
+        about = f"{FORMATS}. A file takes the place of the pasted text."
+        upload = _uploader("Or choose a file", "pasted-file", about)
+        typed_list = st.text_area(
+            "Your own keywords (optional)",
+            height=100,
+            help=LIST_HELP,
+            key="pasted-list",
+            persist_state="session",
+        )
+    is_asked = st.button("Find keywords", type="primary")  # leaving a field for the button sends its text
     with st.container(horizontal=True, vertical_alignment="bottom"):
         entries = _entries(upload) if upload else [typed_entry(text, "The pasted text")]
-        entry = _text_picker(entries)
+        entry = _text_picker(entries, upload.file_id) if upload else entries[0]
         unit, top = unit_and_top()
         language = st.selectbox(
-            "Language", [None, *LANGUAGES], format_func=lambda name: (name or "detect").title(), width=150
+            "Language",
+            [None, *LANGUAGES],
+            format_func=lambda name: (name or "detect").title(),
+            width=150,
+            key="pasted-language",
+            persist_state="session",
         )
         with st.popover("Your corpus"):
             others = _uploader(
                 "CSV or JSON Lines with a `text` in each row",
+                "pasted-corpus",
                 "TF-IDF then compares the text with your own texts, in place of general text.",
             )
     if not upload and not text.strip():
+        if is_asked:
+            st.info("Paste a text or choose a file first.")
         return
     if len(entry.text) > MAX_SHOWN_CHARACTERS:
         limit = f"{MAX_SHOWN_CHARACTERS:,} characters"
@@ -67,8 +87,8 @@ def show_pasted() -> None:
     _show_keywords(document, unit, top, corpus, typed_list.strip() or entry.own_list)
 
 
-def _uploader(label: str, about: str) -> UploadedFile | None:
-    return st.file_uploader(label, SUFFIXES, help=about, max_upload_size=MAX_UPLOAD_MB)
+def _uploader(label: str, key: str, about: str) -> UploadedFile | None:
+    return state.upload(label, key, type=SUFFIXES, help=about, max_upload_size=MAX_UPLOAD_MB)
 
 
 @st.cache_resource(
@@ -88,14 +108,21 @@ def _corpus(file_id: str, was_chosen: bool, language: str, _upload: UploadedFile
     return corpus_for(entries, entries if was_chosen else None, language)
 
 
-def _text_picker(entries: list[SourceText]) -> SourceText:
+def _text_picker(entries: list[SourceText], file_id: str) -> SourceText:
     if len(entries) == 1:
         return entries[0]
 
     def label(row: int) -> str:
         return f"{entries[row].id}: {entries[row].text[:60]}"
 
-    return entries[st.selectbox(f"Text (of {len(entries):,})", range(len(entries)), format_func=label)]
+    row = st.selectbox(
+        f"Text (of {len(entries):,})",
+        range(len(entries)),
+        format_func=label,
+        key=f"pasted-row-{file_id}",
+        persist_state="session",
+    )
+    return entries[row]
 
 
 def _show_keywords(document: Document, unit: Unit, top: int, corpus: Corpus | None, own_list: str) -> None:

@@ -12,7 +12,7 @@ from core.keywords.lists import times_listed
 from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
 from core.recordings.words import PARKED_MS
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 
 LEAST_TOLD_S = 0.05  # less than this would be shown as 0.0 s
@@ -20,10 +20,8 @@ METHODS_HELP = "\n\n".join(f"**{method.title}.** {method.about}" for method in M
 
 
 def unit_and_top() -> tuple[Unit, int]:
-    unit = st.segmented_control(
-        "Keywords are", ["Words", "Phrases"], default="Words", required=True, key="unit"
-    )
-    top = st.selectbox("How many", [5, 10, 20, 50], index=1, key="top", width=90)
+    unit = state.choice(st.segmented_control, "Keywords are", ["Words", "Phrases"], "unit", any_study=True)
+    top = state.choice(st.selectbox, "How many", [5, 10, 20, 50], "top", 10, any_study=True, width=90)
     return "phrase" if unit == "Phrases" else "word", top
 
 

@@ -16,7 +16,7 @@ from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE, WITHHELD
 from core.results.words import listed
 from core.workflows.sharing.keywords import may_show_lists, may_show_reading, shared_shades, shown_methods
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.charts import keywords as charts
 from dashboard.context import Role
 from dashboard.filters import Selection
@@ -26,6 +26,7 @@ from dashboard.views.keywords.times import measure_and_thresholds, show_times
 from dashboard.widgets import plain
 
 ALL_READERS = "All readers"
+PARKED = "Count a parked pointer"
 TIMES = "Reading times"
 SHADES = {
     "Dwell": ("dwell_s", "seconds"),
@@ -58,7 +59,7 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
         unit, top = unit_and_top()
     whose = "" if reader is None else f"-{text.readers.participant[reader]}"
     name = re.sub(r"[^\w-]+", "-", f"{study.name}-{text.name}{whose}")
-    parked = bool(st.session_state.get("count_parked"))
+    parked = not data.shared and state.chosen(PARKED, [False, True], "count_parked")
     every = _ranked(text, unit, top, reader, parked)
     ranked = {method: every[method] for method in shown_methods(data, text) if method in every}
 
@@ -91,16 +92,25 @@ def _text_picker(texts: list[StudyText]) -> StudyText:
     labels = {
         t.name: t.page.title + (f" · {t.name}" if titles.count(t.page.title) > 1 else "") for t in texts
     }
-    most_read = max(range(len(texts)), key=lambda index: len(texts[index].readings))
-    return named[st.selectbox("Text", list(named), most_read, format_func=labels.__getitem__, key="text")]
+    most_read = max(texts, key=lambda text: len(text.readings)).name
+    name = state.choice(st.selectbox, "Text", named, "text", most_read, labels.__getitem__, resets=["reader"])
+    if len(texts) > 1 and state.address.get("text") is None:
+        state.put(text=name)  # another may be the most read by the time that a copied link is opened
+    return named[name]
 
 
 def _reader_picker(text: StudyText) -> int | None:
+    """The row of the chosen reading, or None for all readers."""
     if context.role() is Role.STAKEHOLDER or not len(text.readings):
+        state.chosen("Reader", [ALL_READERS], "reader")
         return None
-    people = zip(text.readers.participant, text.readings.moved, strict=True)
-    rows = {name if moved else f"{name} (still)": row for row, (name, moved) in enumerate(people)}
-    return rows.get(st.selectbox("Reader", [ALL_READERS, *rows], key="reader", width=220))
+    rows = {name: row for row, name in enumerate(text.readers.participant)}
+
+    def label(name: str) -> str:
+        return f"{name} (still)" if name in rows and not text.readings.moved[rows[name]] else name
+
+    options = [ALL_READERS, *rows]
+    return rows.get(state.choice(st.selectbox, "Reader", options, "reader", format_func=label, width=220))
 
 
 @st.cache_resource(max_entries=64, show_spinner=False, hash_funcs={StudyText: lambda text: text.key})
@@ -149,7 +159,7 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
     usual = TIMES if TIMES in shades and readings.under_spotlight.any() else "Dwell"
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     about = MEASURES_HELP if data.shared else f"{MEASURES_HELP} Hover over a word to see them."
-    shade = controls.segmented_control("Shade by", shades, default=usual, required=True, help=about)
+    shade = state.choice(controls.segmented_control, "Shade by", shades, "shade", usual, help=about)
     if shade == TIMES:
         with controls:
             measure, thresholds = measure_and_thresholds()
@@ -161,7 +171,7 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
         st.html(charts.shaded_text(text.text.html, steps, [""] * len(steps), "steps, all readers together"))
         st.caption(f"A word is shaded only if {MIN_PEOPLE} or more readers add to it.")
         return
-    controls.toggle("Count a parked pointer", key="count_parked", help=PARKED_HELP)
+    state.switch(controls.toggle, PARKED, "count_parked", help=PARKED_HELP)
     rows = slice(None) if reader is None else [reader]
     totals = {each: getattr(readings, each)[rows].sum(axis=0, dtype=float) for each, _ in SHADES.values()}
     words = pd.DataFrame({"word_index": range(len(text.text.words)), "word": text.text.words} | totals)
@@ -185,9 +195,7 @@ def _tip(dwell_s: float, passes: float, selections: float) -> str:
 
 def _parts(ranked: dict[str, list[Keyword]], name: str, simulated: bool) -> None:
     titles = {METHODS[method].title: method for method in ranked if METHODS[method].reading}
-    chosen = st.segmented_control(
-        "Method", list(titles), default=next(iter(titles)), required=True, label_visibility="collapsed"
-    )
+    chosen = state.choice(st.segmented_control, "Method", titles, "weights", label_visibility="collapsed")
     keywords = ranked[titles[chosen]]
     if not keywords:
         st.info("This method has nothing to rank: the pointer met no term.")

@@ -12,7 +12,7 @@ from core.keywords.study import StudyText
 from core.recordings.reading_times import Thresholds
 from core.results.privacy import MIN_PEOPLE
 from core.workflows.regions import measure_regions, save_marks, saved_marks
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.context import Role
 from dashboard.filters import Selection
 from dashboard.views.keywords.times import SHARES, TITLES, in_words, measure_and_thresholds
@@ -50,24 +50,32 @@ def show_regions(selection: Selection, texts: list[StudyText]) -> None:
 
 
 def _marks(selection: Selection) -> str:
-    """The marks as they are typed. A researcher's are kept with the study."""
+    """The marks that were last compared. A researcher's are kept with the study."""
     store, study = selection.store, selection.study
-    with st.form("regions"):
+    saved, last_compared = saved_marks(store, study), f"compared-regions-{study.id}"
+    with st.container(border=True):
         written = st.text_area(
             "Regions",
-            saved_marks(store, study),
+            saved,
             placeholder="verb: the horse [raced] past\nending: the barn fell",
             height="content",
             key=f"regions-{study.id}",
+            persist_state="session",
         )
         st.caption(HOW_TO_MARK)
-        is_submitted = st.form_submit_button("Compare regions", type="primary")
-    try:
-        if is_submitted and context.role() is Role.RESEARCHER:
+        is_submitted = st.button("Compare regions", type="primary")
+    if not is_submitted:
+        return str(st.session_state.get(last_compared, saved))
+    if context.role() is Role.RESEARCHER:
+        try:
             save_marks(store, study, written)
-    except HeedlabError as error:
-        st.error(plain(str(error)))
-        return ""
+        except HeedlabError as error:
+            st.error(plain(str(error)))
+            return ""
+        state.announce(
+            "The regions are saved with the study." if written.strip() else "No regions are marked."
+        )
+    st.session_state[last_compared] = written
     return written
 
 

@@ -1,5 +1,7 @@
 """A text shaded by its reading times, and the controls for them. Share links show none of it."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -8,7 +10,7 @@ from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.keywords.study import StudyText
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, MEASURES, Thresholds, mean_times
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 
 TITLES = {
@@ -33,18 +35,18 @@ HELP = (
 
 def measure_and_thresholds() -> tuple[str, Thresholds]:
     """The controls, for a horizontal container."""
-    measure = st.selectbox(
-        "Measure", list(TITLES), format_func=TITLES.__getitem__, key="measure", width=210, help=HELP
+    measure = state.choice(
+        st.selectbox, "Measure", TITLES, "measure", format_func=TITLES.__getitem__, width=210, help=HELP
     )
-    usual = DEFAULT_THRESHOLDS
+    usual, whole_number = DEFAULT_THRESHOLDS, partial(state.number, st.number_input)
     with st.popover("Thresholds", icon=":material/tune:"):
-        shortest_ms = st.number_input("Stays over (ms)", 0, None, int(usual.shortest_ms), 20, key="shortest")
-        longest_ms = st.number_input("Stays under (ms)", 1, None, int(usual.longest_ms), 500, key="longest")
-        opening_words = st.number_input(
+        shortest_ms = whole_number("Stays over (ms)", "shortest", int(usual.shortest_ms), 0, step=20)
+        longest_ms = whole_number("Stays under (ms)", "longest", int(usual.longest_ms), 1, step=500)
+        opening_words = whole_number(
             "Opening words",
+            "opening",
+            usual.opening_words,
             0,
-            value=usual.opening_words,
-            key="opening",
             help="Reading begins when the pointer is first on one of these. With 0, it begins at once.",
         )
     try:

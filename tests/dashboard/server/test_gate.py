@@ -8,6 +8,7 @@ from websockets.sync.client import connect
 
 from core.store.keys import create_key, find_key, revoke_key
 from core.store.studies import get_study
+from dashboard.server.access import Access
 
 
 def socket(server, client=None, **options):
@@ -66,6 +67,29 @@ def test_revoking_a_share_link_cuts_off_an_open_page(server):
             opened.recv(timeout=60)
     again = client.get("/results")
     assert again.status_code == 403 and "This link no longer works" in again.text
+
+
+def test_a_browser_holds_links_to_two_studies_and_loses_only_the_one_that_is_revoked(server):
+    first, second = (
+        create_key(server.store, "share", "board", get_study(server.store, name))
+        for name in ("sample-serp", "sample-reading")
+    )
+    client, _ = enter(server, f"/share/{first}")
+    client.get(f"/share/{second}")
+    access = Access(server.store)
+    assert access.shared_studies(dict(client.cookies)) == {"sample-serp", "sample-reading"}
+    with socket(server, client) as opened:
+        revoke_key(server.store, find_key(server.store, "share", first))
+        opened.send(b"")
+        with pytest.raises(ConnectionClosed):
+            opened.recv(timeout=60)
+    assert access.shared_studies(dict(client.cookies)) == {"sample-reading"}
+    assert "This link no longer works" in client.get("/results?study=sample-serp").text
+    assert client.get("/results?study=sample-reading").status_code == 200
+    assert access.shared_studies({"heedlab-share": second}) == {
+        "sample-reading"
+    }  # an earlier version's cookie
+    assert not access.shared_studies({access.share_cookie("sample-serp"): "made-up"})
 
 
 def test_an_api_key_is_no_share_link(server):

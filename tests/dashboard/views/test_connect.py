@@ -59,12 +59,16 @@ def test_it_says_when_the_last_page_view_arrived(show, store, monkeypatch):
     )
 
 
-def test_a_key_is_shown_once_and_works_until_it_is_revoked(show, store):
+def test_a_key_is_shown_only_where_it_was_made_and_works_until_it_is_revoked(show, store):
     app = show()
     app.text_input[0].set_value("*Billing*")
     secret = app.button[0].click().run().code[-1].value
     assert find_key(store, "api", secret).label == "*Billing*"
-    assert secret not in [code.value for code in app.run().code]
+    assert secret in [code.value for code in app.run().code]  # a stray click does not lose it
+    in_another_tab = AppTest.from_string(
+        "from dashboard.views.connect import show\nshow()", default_timeout=120
+    )
+    assert secret not in [code.value for code in in_another_tab.run().code]
     assert app.markdown[-1].value.startswith(r"**\*Billing\***")
     assert not app.button[-1].click().run().exception
     assert find_key(store, "api", secret) is None and not list_keys(store, "api")

@@ -153,6 +153,7 @@ def words(app):
 def test_a_study_with_no_texts_gives_way_to_one_that_was_read_but_not_on_a_share_link(show, store):
     search, _ = open_study(store), reading_study(store)
     assert "this page shows the reading study **reading**" in words(show(search))
+    assert "6 readers who moved" in words(show(search, by_habit="Never"))  # another study's filter
     shared = show(search, role=Role.STAKEHOLDER)
     assert "no texts" in shared.info[0].value and not rankings(shared)
 
