@@ -196,7 +196,7 @@ def resample(
                     truth, estimate = columns[name][:, rows]
                     compute = partial(auc_within, fit=fits[rows]) if name == "auc" else metric.compute
                     values[name][index, at : at + step] = compute(truth, estimate, weights)
-        return {name: np.nansum(v, axis=0) / np.isfinite(v).sum(axis=0) for name, v in values.items()}
+        return {name: _mean_of_finite(by_split) for name, by_split in values.items()}
 
 
 def interval(values: np.ndarray) -> Figure:
@@ -228,6 +228,12 @@ def reliability(truth: np.ndarray, p: np.ndarray) -> list[tuple[float, float, in
         for rows in inside
         if rows.any()
     ]
+
+
+def _mean_of_finite(by_split: np.ndarray) -> np.ndarray:
+    """The mean over the splits in which a metric has a value."""
+    is_finite = np.isfinite(by_split)
+    return by_split.sum(axis=0, where=is_finite) / is_finite.sum(axis=0)
 
 
 def _bins(p: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from scipy.stats import spearmanr
 from sklearn import metrics as reference
 
 from core.attention.evaluation import metrics
+from core.attention.inference.cards import Figure
 from tests.core.attention.made import frame_of
 
 
@@ -64,3 +65,10 @@ def test_rescaling_each_folds_scores_changes_neither_the_auc_nor_the_roc_curve(s
         reference.roc_auc_score(truth, rescaled.score), abs=1e-4
     )
     assert metrics.comparable_scores(rescaled).tolist() == metrics.comparable_scores(frame).tolist()
+
+
+def test_a_split_in_which_nobody_looked_at_a_kind_leaves_its_ratio_of_seconds_finite():
+    frame = frame_of([0, 1] * 10, [0.5] * 20).assign(
+        slot="ad:0", split=[0] * 10 + [1] * 10, attention_s=2.0, fixation_s=[0.0] * 10 + [1.0] * 10
+    )
+    assert metrics.seconds_by_kind(frame, pooled=False, resamples=50) == {"ad": Figure(2, 2, 2)}
