@@ -4,13 +4,16 @@ The error is a sum of independent parts. Whatever two groups have in common canc
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack
 
 from core.recordings.basis import EXPOSURE
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # For each kind of estimate, how far it moves for one unit of error. A chance errs in log-odds and seconds err
 # in proportion, so an estimate of 0 for a slot that nobody could see has no error.
@@ -33,8 +36,10 @@ class ModelError(msgspec.Struct, frozen=True):
     place: float = UNMEASURED  # of one slot in one group
 
 
-def bias_of_means(rows: pd.DataFrame, by: str, column: str, error: ModelError) -> csr_array:
+def bias_of_means(rows: pd.DataFrame, by: str, column: str, error: ModelError) -> "csr_array":
     """The `bias` of the `Means` of a column of estimates. The rows have a `basis`, `kind` and `slot`."""
+    from scipy.sparse import csr_array, hstack  # scoring reads cards, and must not wait for SciPy to load
+
     known = rows[column].notna().to_numpy()
     group, names = pd.factorize(rows[by][known], sort=True)
     weight = SENSITIVITY[column](rows[column].to_numpy(float)[known]) / np.bincount(group)[group]
