@@ -18,6 +18,7 @@ DASHES = dict(zip(SCHEMES, cycle(("solid", "dash", "solid", "dot")), strict=Fals
 PALE = "#d5dae0"
 INK = "#11161d"
 BINS = 25
+CELL_TEXT_PX = 10
 
 
 def earnings(outcome: Outcome) -> go.Figure:
@@ -78,7 +79,7 @@ def winners(sweep: Sweep) -> go.Figure:
         shorts = [SCHEMES[name].short for name in group]
         tie = len(group) > 1
         colour = PALE if len(group) > 2 else _tint(COLOURS[group[0]], 0.7 if tie else 0)
-        inside = (" " if len(group) > 2 else "<br>").join(short.split()[0] for short in shorts)
+        inside = "<br>".join(short.split()[0] for short in shorts)
         here = np.reshape([cell == group for cell in leaders], shape)
         chart.add_heatmap(
             x=[f"{value:g}" for value in sweep.columns],
@@ -87,7 +88,7 @@ def winners(sweep: Sweep) -> go.Figure:
             name=f"Tie: {' = '.join(shorts)}" if tie else shorts[0],
             text=np.where(here, "All" if len(group) == len(SCHEMES) else inside, ""),
             texttemplate="%{text}",
-            textfont={"color": INK},
+            textfont={"color": INK, "size": CELL_TEXT_PX},
             customdata=np.reshape(hover, shape),
             hovertemplate="%{customdata}",
             hoverongaps=False,

@@ -7,6 +7,7 @@ from core.auctions.outcome import simulate
 from core.auctions.summary import who_earns_what
 from core.base.errors import HeedlabError
 from core.workflows.sharing.auctions import WithheldError
+from dashboard import state
 from dashboard.charts.auctions import earnings
 from dashboard.views.auctions import compare, controls, replay, single
 from dashboard.views.auctions.source import NoAdsError
@@ -43,18 +44,12 @@ def show() -> None:
     sentence.subheader(who_earns_what(outcome), anchor=False)
     with bars:
         chart(earnings(outcome), "earnings")
-    # Streamlit forgets edits and uploads that it does not draw, so their tabs stay drawn once opened.
-    kept = st.session_state.setdefault("auction_tabs_kept", set())
-    tabs = st.tabs(list(TABS), key="view", bind="query-params")
-    for tab, (name, draw) in zip(tabs, TABS.items(), strict=True):
-        if tab.open and draw in (single.show, replay.show):
-            kept.add(name)
-        if tab.open or name in kept:
-            with tab:
-                try:
-                    draw(chosen)
-                except HeedlabError as error:
-                    _explain(tab, error)
+    name, tab = state.tab(TABS)
+    with tab:
+        try:
+            TABS[name](chosen)
+        except HeedlabError as error:
+            _explain(tab, error)
 
 
 def _explain(where: DeltaGenerator, error: HeedlabError) -> None:

@@ -8,6 +8,7 @@ from core.auctions.paper import check_claims
 from core.auctions.scenario import SETTINGS
 from core.auctions.schemes import SCHEMES
 from core.auctions.sweeps import RHOS, SIGNED_RHOS, Sweep, revenue_curves, winner_map
+from dashboard import state
 from dashboard.charts import auctions as charts
 from dashboard.views.auctions.controls import Chosen
 from dashboard.widgets import chart, download, table
@@ -38,7 +39,7 @@ def measures(chosen: Chosen) -> None:
 
 def curves(chosen: Chosen) -> None:
     meaning = "Where the advertisers with most to gain have the least noticed ads. The paper leaves this out."
-    negative = st.toggle("Show negative links too", key="negative", bind="query-params", help=meaning)
+    negative = state.switch(st.toggle, "Show negative links too", "negative", any_study=True, help=meaning)
     sweep = revenue_curves(chosen.scenario, SIGNED_RHOS if negative else RHOS, seed=chosen.seed)
     for row, (column, title) in enumerate(zip(st.columns(len(PANELS)), PANELS, strict=True)):
         with column:
@@ -52,15 +53,9 @@ def curves(chosen: Chosen) -> None:
 
 
 def winners(chosen: Chosen) -> None:
-    names = list(SETTINGS)
     across, down = (
-        column.selectbox(
-            label,
-            names,
-            names.index(default),
-            lambda name: SETTINGS[name].label,
-            key=key,
-            bind="query-params",
+        state.choice(
+            column.selectbox, label, SETTINGS, key, default, lambda name: SETTINGS[name].label, any_study=True
         )
         for column, label, key, default in zip(
             st.columns(2), ("Across", "Up"), ("across", "up"), ("rho", "bidders"), strict=True

@@ -15,6 +15,7 @@ from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.results.words import percent, slot_title
 from core.workflows.sharing.auctions import require_estimates, require_single_estimates
+from dashboard import state
 from dashboard.charts.auctions import spread
 from dashboard.views.auctions.source import AuctionSource, choose_source
 from dashboard.widgets import chart, plain
@@ -57,11 +58,12 @@ def choose(main: DeltaGenerator) -> Chosen:
     """Draw the paper's settings in `main`, and the others below."""
     with main:
         numbers = {name: _slider(name) for name in ("bidders", "ctr", "rho", "alpha")}
-        kind = st.selectbox(
+        kind = state.choice(
+            st.selectbox,
             "How attention varies between ads",
             [*PAPERS, ANY_BETA, FITTED, ESTIMATES],
-            key="attention",
-            bind="query-params",
+            "attention",
+            any_study=True,
             help="Each ad has its own chance of being noticed. **Uniform**: any chance from 0 to 100% is as "
             "likely. A **Beta** is a bell-like curve between the two; the paper's centres on 69%. From the "
             "chosen **study**, take the Beta that fits its estimates best, or the estimates themselves.",
@@ -72,7 +74,7 @@ def choose(main: DeltaGenerator) -> Chosen:
         with market:
             numbers["reserve"] = _slider("reserve")
             meaning = "Another seed draws other auctions. Figures then move within their intervals."
-            seed = st.number_input("Seed", 0, 2**32, 0, key="seed", bind="query-params", help=meaning)
+            seed = state.number(st.number_input, "Seed", "seed", 0, 0, 2**32, any_study=True, help=meaning)
         with predictor:
             numbers |= {name: _slider(name) for name in ("noise", "bias")}
         with page:
@@ -93,7 +95,10 @@ def choose(main: DeltaGenerator) -> Chosen:
             attention = _from_formula(kind)
         if slots > 1:
             shares = ", ".join(map(percent, positions))
-            where = "" if means is None else f" ({plain(', '.join(map(slot_title, means.index)))})"
+            where = ""
+            if source and means is not None:
+                titles = (slot_title(slot, source.study.slot_names) for slot in means.index)
+                where = f" ({plain(', '.join(titles))})"
             st.caption(f"The {slots} slots{where} get {shares} of the best one's attention. {RULES[rule]}")
     return Chosen(Scenario(**numbers, attention=attention, positions=positions, rule=rule), seed, source)
 
@@ -101,44 +106,45 @@ def choose(main: DeltaGenerator) -> Chosen:
 def _slider(name: str) -> Any:
     least, most, step = SLIDERS[name]
     setting, default = SETTINGS[name], getattr(Scenario, name)
-    return st.slider(
-        setting.label, least, most, default, step, key=name, bind="query-params", help=setting.meaning
+    return state.number(
+        st.slider, setting.label, name, default, least, most, step=step, any_study=True, help=setting.meaning
     )
 
 
 def _slots() -> tuple[int, str, float | None]:
     """How many, their rule, and how attention falls from one to the next: None for as in the study."""
     meaning = "How many ads the page shows. The best bid gets the most noticed slot."
-    slots = st.slider("Slots", 1, MAX_SLOTS, 1, key="slots", bind="query-params", help=meaning)
+    slots = state.number(st.slider, "Slots", "slots", 1, 1, MAX_SLOTS, any_study=True, help=meaning)
     if slots == 1:
         return slots, Scenario.rule, FALL_OFF
-    rule = st.radio(
+    rule = state.choice(
+        st.radio,
         "How slots are priced",
-        list(RULES),
+        RULES,
+        "rule",
         format_func=str.upper,
         horizontal=True,
-        key="rule",
-        bind="query-params",
+        any_study=True,
         help="\n\n".join(RULES.values()),
     )
     meaning = "From the study, each position gets the mean estimate of one of its most noticed ad slots."
-    origin = st.radio(
+    origin = state.choice(
+        st.radio,
         "Attention by position",
         [STEADY, MEASURED],
+        "positions",
         horizontal=True,
-        key="positions",
-        bind="query-params",
+        any_study=True,
         help=meaning,
     )
     if origin == MEASURED:
         return slots, rule, None
     meaning = "At 0.7, an ad in the second slot is noticed 70% as often as in the first, and so on down."
     label = "Share kept by each slot down"
-    return (
-        slots,
-        rule,
-        st.slider(label, 0.1, 1.0, FALL_OFF, 0.05, key="fall", bind="query-params", help=meaning),
+    fall_off = state.number(
+        st.slider, label, "fall", FALL_OFF, 0.1, 1.0, step=0.05, any_study=True, help=meaning
     )
+    return slots, rule, fall_off
 
 
 def _from_formula(kind: str) -> Attention:
@@ -146,10 +152,9 @@ def _from_formula(kind: str) -> Attention:
         return parse_attention(FIGURES[PAPERS[kind]])
     picture, inputs = st.columns([3, 2], gap="large")
     meaning = "The average chance is A / (A + B). The larger both are, the more alike ads are."
+    look: dict[str, Any] = {"step": 0.5, "format": "%g", "help": meaning}
     a, b = (
-        inputs.number_input(
-            name, *BETA_LIMITS, default, 0.5, "%g", key=name.lower(), bind="query-params", help=meaning
-        )
+        state.number(inputs.number_input, name, name.lower(), default, *BETA_LIMITS, any_study=True, **look)
         for name, default in (("A", 2.0), ("B", 5.0))
     )
     with picture:
@@ -175,6 +180,6 @@ def _from_study(estimates: np.ndarray, fitted: bool, shared: bool) -> Attention:
 
 def _preset(attention: str) -> None:
     """The paper gives neither bidders nor click rate, so those stay as they are."""
-    plain_model = {"reserve": 0.0, "noise": 0.0, "bias": 0.0, "slots": 1, "negative": False}
-    st.session_state.update(plain_model, attention=attention, view=CURVES_TAB)
-    st.toast(f"Figure {PAPERS[attention]} is drawn below, under {CURVES_TAB}.")
+    back_to_default = dict.fromkeys(["reserve", "noise", "bias", "slots", "negative"])
+    state.put(**back_to_default, attention=attention, view=CURVES_TAB)
+    state.announce(f"Figure {PAPERS[attention]} is drawn below, under {CURVES_TAB}.")

@@ -6,10 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from core.auctions.scenario import SETTINGS
+from core.auctions.scheme import TINY
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import Bidder, SingleSale, run_auction
 from core.base.errors import HeedlabError
+from core.base.money import money
+from dashboard import state
 from dashboard.views.auctions.controls import Chosen
+from dashboard.views.money import money_column
 from dashboard.widgets import plain, table
 
 EXAMPLE = (
@@ -39,12 +43,12 @@ def show(chosen: Chosen) -> None:
     columns["framed"] = st.column_config.CheckboxColumn(
         "Framed", help=SETTINGS["alpha"].meaning, default=False
     )
-    edited = st.data_editor(
+    edited = state.table(
         pd.DataFrame(map(asdict, EXAMPLE)),
+        "editor",
         column_config=columns,
         num_rows="dynamic",
         hide_index=True,
-        key="editor",
     )
     bidders = _bidders(edited)
     results = run_auction(bidders, chosen.scenario, chosen.seed)
@@ -54,9 +58,7 @@ def show(chosen: Chosen) -> None:
             st.markdown(_verdict(result, bidders, SCHEMES[name].unit))
     bids = {f"{SCHEMES[name].short} bid": result.bids for name, result in results.items()}
     formats = {
-        heading: st.column_config.NumberColumn(
-            format="%.2f", help=f"The most that it will pay {scheme.unit}."
-        )
+        heading: money_column(heading, pd.Series(bids[heading]), f"The most that it will pay {scheme.unit}.")
         for heading, scheme in zip(bids, SCHEMES.values(), strict=True)
     }
     table(pd.DataFrame({"Advertiser": [bidder.name for bidder in bidders]} | bids), "auction-bids", formats)
@@ -78,8 +80,8 @@ def _verdict(result: SingleSale, bidders: list[Bidder], unit: str) -> str:
         prize = f" slot {slot}" if len(result.wins) > 1 else ""
         lot = " (a tie, drawn by lot)" if win.tied else ""
         lines.append(
-            f"**{plain(bidders[win.bidder].name)}** wins{prize}{lot} at {win.price:,.2f} {unit}. On average "
-            f"it pays **{win.payment:,.2f}** an impression and "
-            f"{'keeps' if win.surplus > -0.005 else 'loses'} {abs(win.surplus):,.2f}."
+            f"**{plain(bidders[win.bidder].name)}** wins{prize}{lot} at {money(win.price)} {unit}. "
+            f"On average it pays **{money(win.payment)}** an impression and "
+            f"{'keeps' if win.surplus > -TINY else 'loses'} {money(abs(win.surplus))}."
         )
     return "\n\n".join(lines) or "No bid reaches the reserve."

@@ -14,7 +14,7 @@ from core.results.words import kind_title
 from core.studies.study import Study
 from core.workflows.auctions import choices, impressions
 from core.workflows.sharing.auctions import require_estimates
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 from dashboard.widgets import plain
 
@@ -53,16 +53,14 @@ def choose_source() -> AuctionSource:
 
 
 def _kind(kinds: list[str]) -> str:
+    def title(kind: str) -> str:
+        return kind_title(kind) or "Every kind of ad"
+
+    label, options = "Kind of ad", ["", *kinds]
     if len(kinds) < 2:
-        return ""
-    return st.selectbox(
-        "Kind of ad",
-        ["", *kinds],
-        format_func=lambda kind: kind_title(kind) or "Every kind of ad",
-        key="kind",
-        bind="query-params",
-        label_visibility="collapsed",
-        width=190,
+        return state.chosen(label, options, "kind", format_func=title)
+    return state.choice(
+        st.selectbox, label, options, "kind", format_func=title, label_visibility="collapsed", width=190
     )
 
 
