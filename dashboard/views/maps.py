@@ -7,15 +7,18 @@ import streamlit as st
 
 from core.results.layers import LAYERS
 from core.results.maps import Map, known_layers, pictures
-from core.workflows.maps import make_map
+from core.store.screenshots import Screenshot
+from core.workflows.maps import backdrop_choices, make_map
 from dashboard import state
 from dashboard.charts.stage import bundle
-from dashboard.filters import Selection
+from dashboard.filters import Selection, unfiltered
+from dashboard.views.page_details import screenshot_title, show_page_details
 from dashboard.widgets import plain
 
 # What the address calls each map's condition and page. The second map is the one beside the first.
 CONDITION_KEYS = ("map_condition", "beside_condition")
 PAGE_KEYS = ("map_page", "beside_page")
+SCREENSHOT_KEYS = ("map_over", "beside_over")
 
 
 def show_maps(selection: Selection) -> None:
@@ -36,7 +39,7 @@ def show_maps(selection: Selection) -> None:
             "Side by side",
             "side_by_side",
             len(all_conditions) > 1,
-            resets=CONDITION_KEYS + PAGE_KEYS,
+            resets=CONDITION_KEYS + PAGE_KEYS + SCREENSHOT_KEYS,
         )
     layer = titles[title]
     st.caption(LAYERS[layer].about + (" Both maps use the same scale of colours." if two else ""))
@@ -52,8 +55,10 @@ def show_maps(selection: Selection) -> None:
             filters = replace(
                 filters, conditions=conditions or filters.conditions, pages=pages or filters.pages
             )
+            mapped = replace(selection, filters=filters)
+            over = _pick_screenshot(mapped, SCREENSHOT_KEYS[side])
             with st.spinner("Drawing the map…"):
-                maps.append(_map(replace(selection, filters=filters), layer))
+                maps.append(_map(mapped, layer, over))
 
     component = st.components.v2.component(
         "heedlab_map", css=bundle("css"), js=bundle("js") + "export default mount(drawMap);"
@@ -65,6 +70,21 @@ def show_maps(selection: Selection) -> None:
                 st.caption(plain(("Simulated: " if data.study.simulated else "") + one.caption))
             else:
                 st.info(plain(one.caption))
+    if not selection.shared:
+        show_page_details(selection.store, unfiltered(selection.study).data)
+
+
+def _pick_screenshot(selection: Selection, key: str) -> Screenshot | None:
+    """The screenshot to draw a map over, where there are several, as for a phone's layout and a laptop's."""
+    titles = {screenshot_title(one): one for one in _screenshots(selection)}
+    if len(titles) < 2:
+        return None
+    return titles[state.choice(st.selectbox, "Drawn over", titles, key)]
+
+
+@lru_cache(maxsize=12)
+def _screenshots(selection: Selection) -> list[Screenshot]:
+    return backdrop_choices(selection.store, selection.data)
 
 
 def _pick(title: str, options: list[str], key: str, first: int | None) -> tuple[str, ...]:
@@ -77,10 +97,10 @@ def _pick(title: str, options: list[str], key: str, first: int | None) -> tuple[
         state.chosen(title, ["", *options], key, format_func=label)
         return ()
     default = "" if first is None else options[first]
-    chosen = state.choice(st.selectbox, title, ["", *options], key, default, label)
+    chosen = state.choice(st.selectbox, title, ["", *options], key, default, label, resets=SCREENSHOT_KEYS)
     return (chosen,) if chosen else ()
 
 
 @lru_cache(maxsize=12)
-def _map(selection: Selection, layer: str) -> Map:
-    return make_map(selection.store, selection.data, layer)
+def _map(selection: Selection, layer: str, over: Screenshot | None) -> Map:
+    return make_map(selection.store, selection.data, layer, over)

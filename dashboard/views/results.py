@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -9,6 +10,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.results.data import Data, Filters
+from core.results.prices import Prices
+from core.results.seconds import NAME as SECONDS
+from core.results.seconds import attentive_seconds
 from core.results.section import MEASURES, Chart, Section, known_measures, small_sample
 from core.results.summary import Summary, summarise
 from core.results.withholding import narrow_or_withhold, withheld_note
@@ -18,7 +22,11 @@ from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import rate_figure
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 from dashboard.views.maps import show_maps
+from dashboard.views.prices import chosen_prices, price_menu
 from dashboard.widgets import plain
+
+# The sections that show one of their charts at a time: the label of the choice, and its name in the address.
+CHART_CHOICES = {"breakdowns": ("Break down by", "breakdown"), SECONDS: ("Show the seconds", "seconds_by")}
 
 
 def show() -> None:
@@ -41,7 +49,7 @@ def show() -> None:
         else:
             with st.spinner("Working out the results…"):
                 summary = _summary(selection, measure, int(time.time() // 60) if _is_live(data) else 0)
-            _overview(summary, selection, has_slots=len(data.slots) > 0)
+            _overview(summary, selection, measure, has_slots=len(data.slots) > 0)
     widgets.credit(study)
 
 
@@ -55,7 +63,7 @@ def _report_buttons(selection: Selection, measure: str) -> None:
     )
     st.download_button(
         "Report",
-        partial(_report, replace(selection, shared=True, previewed=False), measure),
+        partial(_report, replace(selection, shared=True, previewed=False), measure, chosen_prices()),
         f"{study.name}-report{ending}",
         "text/html",
         help=about if shareable else "A report for sharing can be filtered by condition and page only.",
@@ -72,7 +80,7 @@ def _report_buttons(selection: Selection, measure: str) -> None:
         )
         st.download_button(
             "Full version, not for sharing",
-            partial(_report, selection, measure),
+            partial(_report, selection, measure, chosen_prices()),
             f"{study.name}-private-report{ending}",
             "text/html",
             icon=":material/lock:",
@@ -89,7 +97,7 @@ def _measure_picker(known: list[str]) -> str:
     return titles[state.choice(st.segmented_control, label, titles, "noticed", label_visibility="collapsed")]
 
 
-def _overview(summary: Summary, selection: Selection, has_slots: bool) -> None:
+def _overview(summary: Summary, selection: Selection, measure: str, has_slots: bool) -> None:
     answer, *rest = summary.sections
     with st.container(border=True, key="answer"):
         st.header(plain(answer.sentences[0]), anchor=False, help=answer.help or None)
@@ -103,23 +111,30 @@ def _overview(summary: Summary, selection: Selection, has_slots: bool) -> None:
         if section.withheld:
             continue
         with st.card(section.title, help=section.help, key=section.name, height="content"):
-            _body(section, selection)
+            if section.name == SECONDS:
+                prices = chosen_prices()
+                priced = _priced(selection, measure, prices) if prices else None
+                _body(priced or section, selection, partial(price_menu, unfiltered(selection.study).data))
+            else:
+                _body(section, selection)
     if note := withheld_note(rest):
         st.info(plain(note), icon=":material/lock:")
 
 
-def _body(section: Section, selection: Selection) -> None:
-    """One chart stands beside the words, and several below them."""
+def _body(section: Section, selection: Selection, controls: Callable[[], None] = lambda: None) -> None:
+    """One chart stands beside the words, and several below them. `controls` draws under the words."""
     charts, caution = section.charts, section.caution
     lead, *more = map(plain, section.sentences)
     paragraphs = more if section.name == "answer" else [f"**{lead}**", *more]
-    beside = len(charts) == 1 or (charts and section.name == "breakdowns")
+    beside = len(charts) == 1 or (charts and section.name in CHART_CHOICES)
     words, pictures = st.columns([2, 3], gap="medium") if beside else (st.container(), st.container())
     with pictures:
         if beside:
             titles = {chart.title: chart for chart in charts}
-            is_choice = section.name == "breakdowns"
-            chosen = state.choice(st.selectbox, "Break down by", titles, "breakdown") if is_choice else ""
+            chosen = ""
+            if section.name in CHART_CHOICES:
+                label, key = CHART_CHOICES[section.name]
+                chosen = state.choice(st.selectbox, label, titles, key)
             chart = titles.get(chosen, charts[0])
             caution = small_sample(chart.bars) if chosen else caution
             widgets.chart(_figure(chart), key=f"chart-{section.name}")
@@ -132,6 +147,8 @@ def _body(section: Section, selection: Selection) -> None:
     words.markdown(("\n\n" if beside else " ").join(paragraphs))
     if caution:
         words.warning(plain(caution), icon=":material/group:")
+    with words:
+        controls()
     if not section.tables:
         return
     tables = st.expander(
@@ -157,6 +174,12 @@ def _summary(selection: Selection, measure: str, minute: int) -> Summary:
     return summarise(_as_of_now(selection), measure)
 
 
+@lru_cache(maxsize=16)
+def _priced(selection: Selection, measure: str, prices: Prices) -> Section | None:
+    """Only this section depends on the prices, so a new price need not work out the others again."""
+    return attentive_seconds(selection.data, measure, prices)
+
+
 def _is_live(data: Data) -> bool:
     return not data.shared and bool((data.participants.status == "active").any())
 
@@ -174,10 +197,10 @@ def _figure(chart: Chart) -> go.Figure:
     return rate_figure(chart)
 
 
-def _report(selection: Selection, measure: str) -> str:
+def _report(selection: Selection, measure: str, prices: Prices) -> str:
     from dashboard.report.document import report
 
     if not selection.shared:
-        return report(selection.store, _as_of_now(selection), measure)
+        return report(selection.store, _as_of_now(selection), measure, prices)
     everything = replace(selection, filters=Filters()).data
-    return report(selection.store, narrow_or_withhold(everything, selection.filters), measure)
+    return report(selection.store, narrow_or_withhold(everything, selection.filters), measure, prices)
