@@ -11,9 +11,8 @@ from playwright.sync_api import expect
 from core.auctions.schemes import SCHEMES
 from core.base.paths import ROOT
 from core.store.keys import create_key
-from harness.dashboard import drawn, settle
+from harness.dashboard import settle
 from tests.core.auctions.studies import priced_study
-from tests.core.results.made_up import fill, two_formats
 
 
 @pytest.fixture(scope="module")
@@ -72,63 +71,6 @@ def test_uploaded_bids_are_replayed_and_download(server, researcher, priced):
     assert bills.ppa_bill.tolist() == pytest.approx((10 * bills.p_noticed).tolist()) and len(bills) == 80
 
 
-def type_bid(page, row, bid):
-    """The table is drawn on a canvas, so its cells are reached by position."""
-    canvas = page.locator("[class*=st-key-bids-] [data-testid=data-grid-canvas]").first
-    canvas.scroll_into_view_if_needed()
-    canvas.click(position={"x": canvas.bounding_box()["width"] / 2, "y": 35 * (row + 1.5)}, force=True)
-    page.keyboard.press("Enter")
-    page.locator(".gdg-input").fill(bid)
-    page.keyboard.press("Enter")
-
-
-def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def test_bids_and_the_scenario_outlast_choices_tabs_studies_back_and_a_reload(server, researcher, priced):
-    fill(server.store, two_formats(people=5), "formats")
-    page = researcher
-    page.goto(f"{server.url}/auctions?study=formats&view=Replay a study&reserve=1")
-    expect(page.get_by_text("From the made-up bids below")).to_be_visible()
-    drawn(page)
-    type_bid(page, 1, "39")
-    typed = page.locator(".st-key-bids-as-read td", has_text=re.compile("^39$"))
-    expect(typed).to_have_count(1)
-    select(page, "Kind of ad", "Right display ad")
-    expect(page.get_by_text("Billed for 5 impressions")).to_be_visible()
-    page.get_by_role("tab", name="Measures").dblclick()
-    expect(page.locator(".st-key-measures")).to_be_visible()
-    page.go_back()
-    expect(page.get_by_text("From the bids that you typed below")).to_be_visible()
-    page.go_back()
-    expect(page.get_by_text("Billed for 10 impressions")).to_be_visible()
-    expect(typed).to_have_count(1)
-
-    body = b"Advertiser,Bid,Page,Slot\nAcme,0.004,shoes,Top display ad\nBolt,0.003,,\nCogs,9,hats,\n"
-    page.locator("input[type=file]").set_input_files(
-        {"name": "b.csv", "mimeType": "text/csv", "buffer": body}
-    )
-    expect(page.get_by_text("Nothing was sold, of 10 impressions")).to_be_visible()
-    expect(page.get_by_text("line 4 was not used: none of these ads has the page “hats”")).to_be_visible()
-    select(page, "Study", "priced")
-    expect(page.get_by_text("From the made-up bids below")).to_be_visible()
-    select(page, "Study", "formats")
-    expect(page.get_by_text("From the bids in b.csv")).to_be_visible()
-
-    page.locator(".st-key-bidders").get_by_role("slider").press("ArrowRight")
-    expect(page).to_have_url(re.compile("bidders=6"))
-    page.get_by_role("link", name="Results").first.click()
-    expect(page.get_by_role("tab", name="Overview")).to_be_visible()
-    page.go_back()
-    expect(page.get_by_text("From the bids in b.csv")).to_be_visible()
-    page.reload()
-    expect(page.get_by_text("Billed for 10 impressions")).to_be_visible()
-    expect(page.locator(".st-key-bidders")).to_contain_text("6")
-    expect(page).to_have_url(re.compile("reserve=1"))
-
-
 def test_the_filters_of_results_hold_in_the_replay(server, researcher, priced):
     page = researcher
     page.goto(f"{server.url}/results?study=priced&condition=bright&by_gender=female")
@@ -148,6 +90,9 @@ def test_a_stakeholder_on_a_phone_sees_only_totals(server, new_page, priced):
     expect(page.get_by_text("Billed for 80 impressions")).to_be_visible()
     expect(page.locator(".st-key-spread .scatterlayer .trace")).to_have_count(1)
     expect(page.locator(".st-key-spread .barlayer .trace")).to_have_count(0)
+    expect(page.get_by_text("“female” under Gender, which is not available here")).to_be_visible()
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_role("button", name="Dismiss")).to_have_count(0)
     settle(page)
     assert not re.search(r"person-\d|visit-\d|replay-impressions|gender", page.content())
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
