@@ -110,7 +110,7 @@ def _name_slots(store: Store, data: Data) -> None:
     edited = state.table(table, key, column_config=columns, disabled=["Slot", "Code"], hide_index=True)
     if st.button("Save the names", type="primary"):
         try:
-            name_slots(store, study, dict(zip(edited.Code, edited.Name.fillna(""), strict=True)))
+            name_slots(store, study, dict(zip(edited["Code"], edited["Name"].fillna(""), strict=True)))
         except HeedlabError as error:
             st.error(plain(str(error)))
         else:
