@@ -12,6 +12,7 @@
   const LONGEST_WAIT_FOR_A_RUN_MS = 10_000;
   const RUNS_THE_PAGE = ".stButton button, .stFormSubmitButton button";
   const ACTS = `${RUNS_THE_PAGE}, .stDownloadButton button, .stLinkButton a`;
+  const UPLOADING = '[data-testid="stFileChipIconSpinner"]'; // a press now would act without that file
   const RUN_STATE = "data-test-script-state";
   const app = document.querySelector(".stApp");
   const root = document.documentElement;
@@ -58,6 +59,7 @@
 
   function press(event, button) {
     if (event.repeat || isPaused() || held.has(button)) return swallow(event);
+    if (button.matches(RUNS_THE_PAGE) && document.querySelector(UPLOADING)) return swallow(event);
     pause();
     if (button.matches(RUNS_THE_PAGE)) hold(button);
   }

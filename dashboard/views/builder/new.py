@@ -36,15 +36,17 @@ def _search() -> Maker:
 
 
 def _creatives() -> Maker:
-    return _from_files(uploads.picture_uploader("Two or more ads"), templates.creatives_template)
+    return _from_files(
+        uploads.picture_uploader("Two or more ads", is_kept=True), templates.creatives_template
+    )
 
 
 def _saved_pages() -> Maker:
-    return _from_files(uploads.saved_pages_uploader(), templates.saved_pages_template)
+    return _from_files(uploads.saved_pages_uploader(is_kept=True), templates.saved_pages_template)
 
 
 def _pictures() -> Maker:
-    return _from_files(uploads.page_pictures_uploader(), templates.pictures_template)
+    return _from_files(uploads.page_pictures_uploader(is_kept=True), templates.pictures_template)
 
 
 def _reading() -> Maker:
@@ -53,7 +55,7 @@ def _reading() -> Maker:
 
 def _texts() -> Maker:
     pasted = st.text_area("Paste a text", key="new-text", persist_state="session", height=140)
-    files = uploads.texts_uploader()
+    files = uploads.texts_uploader(is_kept=True)
     return lambda: templates.texts_template(_contents(files), pasted)
 
 
@@ -67,7 +69,7 @@ def _site() -> Maker:
 
 
 def _design_file() -> Maker:
-    return _from_files(uploads.design_uploader(), lambda files: unpack_package(dict(files)))
+    return _from_files(uploads.design_uploader(is_kept=True), lambda files: unpack_package(dict(files)))
 
 
 GOALS = {"ads": "Compare ads", "reading": "Study reading", "site": "Measure my site", "file": "A design file"}
@@ -176,6 +178,8 @@ def _create(name: str, make: Maker, language: str | None, start: Start) -> None:
         return
     for key in ("new-name", "new-text", "new-site"):
         st.session_state.pop(key, None)
+    uploads.forget_kept_files()
+    state.announce(f"The study “{study.name}” is made.")
     toggle(False)
     if is_site:
         st.switch_page(page("connect"), query_params={"study": study.name})

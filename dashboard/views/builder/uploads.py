@@ -13,6 +13,7 @@ from core.results.backdrop import data_url
 from core.studies.design_file import MAX_PACKAGE_BYTES, kept_name
 from core.studies.stimuli.bundle import MAX_BYTES, PAGE_SUFFIXES
 from core.studies.stimuli.pictures import MAX_PICTURE_MB, PICTURE_TYPES, check_picture, decoded, file_of
+from dashboard import state
 from dashboard.views.builder.draft import Draft, key_of, redraw
 from dashboard.views.builder.fields import Fields
 
@@ -22,34 +23,45 @@ THUMBNAIL_PX = (300, 140)
 Pictures = list[tuple[str, str]]  # each one's own name with no suffix, and its name in the study
 
 
-def picture_uploader(label: str, key: str | None = None) -> list[UploadedFile]:
-    return st.file_uploader(
-        label, list(PICTURE_TYPES), accept_multiple_files=True, key=key, max_upload_size=MAX_PICTURE_MB
-    )
+def picture_uploader(label: str, key: str | None = None, is_kept: bool = False) -> list[UploadedFile]:
+    return _uploader(label, list(PICTURE_TYPES), MAX_PICTURE_MB, is_kept, key)
 
 
-def saved_pages_uploader() -> list[UploadedFile]:
+def saved_pages_uploader(is_kept: bool = False) -> list[UploadedFile]:
     st.caption(
         "Save a page from your browser as one file (HTML or MHTML). "
         "If the browser also made a folder, zip the page and the folder together."
     )
-    return st.file_uploader("Saved pages", PAGE_SUFFIXES, True, max_upload_size=MAX_BYTES >> 20)
+    return _uploader("Saved pages", PAGE_SUFFIXES, MAX_BYTES >> 20, is_kept)
 
 
-def page_pictures_uploader() -> list[UploadedFile]:
+def page_pictures_uploader(is_kept: bool = False) -> list[UploadedFile]:
     st.caption("Each picture becomes a page, such as a mock-up, a screenshot or an ad.")
-    return picture_uploader("Pictures")
+    return picture_uploader("Pictures", is_kept=is_kept)
 
 
-def design_uploader() -> list[UploadedFile]:
+def design_uploader(is_kept: bool = False) -> list[UploadedFile]:
     st.caption("The .yaml file together with any pages and pictures that it names, or one zip of them all.")
-    return st.file_uploader("Design file", None, True, max_upload_size=MAX_PACKAGE_BYTES >> 20)
+    return _uploader("Design file", None, MAX_PACKAGE_BYTES >> 20, is_kept)
 
 
-def texts_uploader() -> list[UploadedFile]:
-    return st.file_uploader(
-        "PDF, DOCX, Markdown, HTML or plain text", PROSE_SUFFIXES, True, max_upload_size=MAX_TEXT_MB
-    )
+def texts_uploader(is_kept: bool = False) -> list[UploadedFile]:
+    return _uploader("PDF, DOCX, Markdown, HTML or plain text", PROSE_SUFFIXES, MAX_TEXT_MB, is_kept)
+
+
+def forget_kept_files() -> None:
+    state.forget(*st.session_state.pop("kept_uploaders", ()))
+
+
+def _uploader(
+    label: str, suffixes: Sequence[str] | None, most_mb: int, is_kept: bool, key: str | None = None
+) -> list[UploadedFile]:
+    """Kept files outlast a change of page. Others go with their dialog, since closing that cancels it."""
+    if not is_kept:
+        return st.file_uploader(label, suffixes, True, key=key, max_upload_size=most_mb)
+    key = f"new-study-{label}"
+    st.session_state.setdefault("kept_uploaders", set()).add(key)
+    return state.uploads(label, key, type=suffixes, max_upload_size=most_mb)
 
 
 def keep_pictures(draft: Draft, uploads: Sequence[UploadedFile]) -> Pictures:

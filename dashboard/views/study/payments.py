@@ -5,7 +5,7 @@ import streamlit as st
 from core.base.plurals import counted
 from core.studies.study import Study
 from core.workflows.payments import CHECK_FIRST, PAY, find_people, ids_to_approve, payment_table
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 
 NEWEST = 1000
 
@@ -24,13 +24,21 @@ def show_payments(study: Study) -> None:
                 f"**{int((everyone.Verdict == PAY).sum()):,} to pay**, and {doubtful:,} to check first, "
                 "who finished but failed an attention check or have an excluded recording."
             )
-        found = find_people(everyone, st.text_input("Find someone", placeholder="Part of an ID or a name"))
+        search = st.text_input(
+            "Find someone",
+            placeholder="Part of an ID or a name",
+            key=f"find-person-{study.id}",
+            persist_state="session",
+        )
+        found = find_people(everyone, search)
         st.dataframe(found.head(NEWEST), hide_index=True, placeholder="")
         if len(found) > NEWEST:
             st.caption(f"The newest {NEWEST:,} are shown. The download has all {len(found):,}.")
         widgets.download(found, "participants", study.simulated)
         if not is_recruited or everyone["Platform ID"].isna().all():
             return
-        ids = ids_to_approve(everyone, st.checkbox("Approve those to check first too"))
+        ids = ids_to_approve(
+            everyone, state.switch(st.checkbox, "Approve those to check first too", "approve_all")
+        )
         st.caption(f"{counted(len(ids), 'ID')} to paste into Prolific's bulk approval:")
         st.code(",".join(ids), None, wrap_lines=True)

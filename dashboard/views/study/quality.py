@@ -1,6 +1,7 @@
 """Quality flags, their rules, and keeping or excluding recordings by hand."""
 
 from itertools import compress
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,13 +11,14 @@ from core.store.recordings import set_decision
 from core.store.studies import set_rules
 from core.studies.quality import FLAGS, Rules, describe
 from core.studies.study import Study
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.context import Role
 from dashboard.views.study.ticks import clear_ticks, ticked_in
 
 SHOWN = 1000  # recordings in the table
 NAMED = 10  # ticked recordings that are named below it
 DECISIONS = {"exclude": "Exclude selected", "keep": "Keep selected", "": "Follow the rules"}
+OUTCOMES = {"exclude": "Excluded", "keep": "Kept", "": "Left to the rules"}
 
 
 def show_quality(study: Study) -> None:
@@ -49,27 +51,48 @@ def show_quality(study: Study) -> None:
 
 
 def _rules(study: Study) -> None:
-    now = study.rules
-    with st.expander("Change the rules"), st.form(f"rules-{study.id}", border=False):
+    now, keys = study.rules, []
+
+    def kept(name: str) -> dict[str, Any]:
+        """A field keeps what was typed until the rules change, here or elsewhere."""
+        keys.append(f"rule-{name}-{study.id}-{hash(repr(now))}")
+        return {"key": keys[-1], "persist_state": "session"}
+
+    with st.expander("Change the rules"):
         left, middle, right = st.columns(3)
-        rules = Rules(
-            min_positions=left.number_input("Fewest cursor positions", 0, value=now.min_positions),
-            min_duration_s=middle.number_input(
-                "Shortest time (seconds)", 0.0, value=now.min_duration_s, step=1.0
-            ),
-            min_focus_share=right.number_input(
-                "Least time in focus (%)", 0, 100, round(now.min_focus_share * 100)
-            )
-            / 100,
-            exclude=tuple(st.multiselect("Flags that exclude", list(FLAGS), now.exclude, FLAGS.__getitem__)),
+        positions = left.number_input(
+            "Fewest cursor positions", 0, value=now.min_positions, **kept("positions")
         )
-        if st.form_submit_button("Apply the rules"):
+        duration_s = middle.number_input(
+            "Shortest time (seconds)", 0.0, value=now.min_duration_s, step=1.0, **kept("time")
+        )
+        focus_percent = right.number_input(
+            "Least time in focus (%)", 0, 100, round(now.min_focus_share * 100), **kept("focus")
+        )
+        exclude = st.multiselect(
+            "Flags that exclude", list(FLAGS), now.exclude, FLAGS.__getitem__, **kept("flags")
+        )
+        if st.button("Apply the rules"):
+            rules = Rules(
+                min_positions=positions,
+                min_duration_s=duration_s,
+                min_focus_share=focus_percent / 100,
+                exclude=tuple(exclude),
+            )
             set_rules(context.store(), study, rules)
+            for key in keys:
+                del st.session_state[key]
+            state.announce("The rules are applied to every recording.")
             st.rerun()
 
 
 def _recordings(study: Study, recordings: pd.DataFrame, may_change: bool) -> None:
-    search = st.text_input("Find a recording or participant", placeholder="Part of a name").strip()
+    search = st.text_input(
+        "Find a recording or participant",
+        placeholder="Part of a name",
+        key=f"find-recording-{study.id}",
+        persist_state="session",
+    ).strip()
     found = recordings[
         (recordings.recording + " " + recordings.participant).str.contains(search, regex=False)
     ]
@@ -91,6 +114,7 @@ def _recordings(study: Study, recordings: pd.DataFrame, may_change: bool) -> Non
 def _decide(study: Study, names: list[str], decision: str) -> None:
     set_decision(context.store(), study, names, decision)
     clear_ticks()
+    state.announce(f"{OUTCOMES[decision]}: {counted(len(names), 'recording')}.")
 
 
 def _in_words(rows: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.views.try_it.reading import show_reading
 from dashboard.views.try_it.search import show_search
 
@@ -13,13 +13,7 @@ def show() -> None:
     widgets.heading(
         "Try it", "Do a task with your mouse and see what Heedlab makes of it. Nothing is stored."
     )
-    task = st.segmented_control(
-        "Task",
-        list(TASKS),
-        default="Search",
-        required=True,
-        key="task",
-        bind="query-params",
-        label_visibility="collapsed",
+    task = state.choice(
+        st.segmented_control, "Task", TASKS, "task", any_study=True, label_visibility="collapsed"
     )
     TASKS[task]()

@@ -109,7 +109,8 @@ def test_the_headline_names_no_winner_that_the_test_does_not(show, store):
         .method.item()
     )
     pairs = app.dataframe[-1].value
-    assert pairs[pairs.higher == best].p_holm.max() > 0.05
+    shown = pairs[pairs.higher == best].p_holm
+    assert max(float(p) for p in shown if not p.startswith("<")) > 0.05
     assert app.header[0].value == "No method clearly matches readers’ own lists best"
 
 
