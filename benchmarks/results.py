@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import gaussian_kde
 
-from core.base.intervals import differences, rates
+from core.base.intervals import differences_of, rates_of
 from core.recordings.recording import Events, Kind, Recording, Slots
 from core.results.data import Data
+from core.results.evidence import group_means
 from core.results.maps import pictures
 from core.results.summary import summarise
 from core.store.adding import add_recordings
@@ -61,8 +62,9 @@ def with_statsmodels(data: Data) -> None:
 
 def with_heedlab(data: Data) -> None:
     ads = data.slots[data.slots.is_ad]
-    rates(ads, "condition", "p_noticed")
-    differences(ads, "condition", "p_noticed")
+    groups = group_means(data, ads, "condition", "p_noticed")
+    rates_of(groups)
+    differences_of(groups)
 
 
 def density(store: Store, data: Data) -> None:

@@ -23,7 +23,10 @@ class Results:
         sections = summarise(data, noticed, prices).sections
         return cls(
             f"Simulated data: {scope(data)}" if data.study.simulated else scope(data),
-            {section.title: [*section.sentences, *filter(None, [section.caution])] for section in sections},
+            {
+                section.title: [*section.sentences, *section.notes, *filter(None, [section.caution])]
+                for section in sections
+            },
             {title: table for section in sections for title, table in section.tables.items()},
         )
 

@@ -85,12 +85,14 @@ def answer(data: Data, measure: Measure) -> Section:
         if (known := bars.people.iloc[0]) < data.people:
             sentences.append(f"That is known for {known:,} of the {data.people:,} participants.")
         sentences.append("There is no other format or condition to compare it with.")
+    sentences += about_small_gaps(measure, pairs)
+    notes: list[str] = []
     if measure is ESTIMATE:
-        sentences += about_small_gaps(measure, pairs)
-        sentences += about_parts(bars, rows, name) + about_correction(data, rows, by, bars)
-        sentences += about_model(data, bars)
+        sentences += about_correction(data, rows, by, bars)
+        notes = about_parts(bars, rows, name) + about_model(data, bars)
     about = f"{measure.meaning} {INTERVALS}"
-    return Section("answer", "What was noticed most", about, sentences, [chart], tables, small_sample(bars))
+    title, caution = "What was noticed most", small_sample(bars)
+    return Section("answer", title, about, sentences, [chart], tables, caution, notes=tuple(notes))
 
 
 def conditions(data: Data, measure: Measure) -> Section | None:
@@ -130,7 +132,7 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
     else:
         lead = f"No two {versions} differ clearly."
     tested = pairs[pairs.people >= MIN_PEOPLE].nsmallest(3, "p")
-    told = [_pair(pair) for _, pair in tested.iterrows()]
+    told = [_pair(pair, measure) for _, pair in tested.iterrows()]
     if not told:
         lead = f"There are too few participants to compare the {versions} yet."
     remarks = _about_creatives(data, column, measure) + about_small_gaps(measure, pairs)
@@ -165,7 +167,7 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
         tables.append(rate_table(bars, "Group", measure, noun).assign(Trait=title))
         testable |= bool(len(pairs) and pairs.people.max() >= MIN_PEOPLE)
         if clear := [pair for _, pair in pairs.sort_values("p").iterrows() if is_clear(pair)]:
-            found.append(f"{title}: {_pair(clear[0])}")
+            found.append(f"{title}: {_pair(clear[0], measure)}")
     titles = listed([chart.title.lower() for chart in charts])
     level = [f"No group stands out clearly by {titles}."]
     if measure is ESTIMATE:
@@ -198,10 +200,10 @@ def _in_a_sentence(data: Data, by: str, group: str) -> str:
     return f"“{group}”" if is_given else NAMES[by](group)
 
 
-def _pair(pair: pd.Series) -> str:
+def _pair(pair: pd.Series, measure: Measure) -> str:
     if pair.difference < ROUNDING:
         return f"“{pair.higher}” and “{pair.lower}” are level."
-    verdict = "a clear difference" if is_clear(pair) else "which could be chance"
+    verdict = "a clear difference" if is_clear(pair) else f"which could be {measure.doubt}"
     return f"“{pair.higher}” is {gap(pair)} above “{pair.lower}”, {verdict} ({p_value(pair.p)})."
 
 

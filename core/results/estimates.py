@@ -88,8 +88,10 @@ def about_correction(data: Data, rows: pd.DataFrame, by: str, bars: pd.DataFrame
 
 def about_model(data: Data, bars: pd.DataFrame) -> list[str]:
     """Sentences that name the model, and say what the intervals of these bars allow for."""
-    if data.estimator is None or is_corrected(bars):
-        return model_named(data)
+    if data.estimator is None:
+        return []
+    if is_corrected(bars):
+        return [*model_named(data), "Other charts and tables are corrected only where they say so."]
     model = f"The estimates are by {data.estimator.mention}"
     if data.estimator.error_is_measured:
         return [f"{model}, and the intervals include its own error."]

@@ -55,7 +55,7 @@ def _highest(
         doubt = "It is too early to say" if pair.people < MIN_PEOPLE else "There is no clear winner"
         lead = f"{doubt}, but {lead}"
     runner_up = f"That is {gap(pair)} more than {name(second.group)}, at {percent(second.rate)}."
-    return [lead, runner_up, how_sure(pair, len(pairs)), *small]
+    return [lead, runner_up, how_sure(pair, len(pairs), measure.doubt), *small]
 
 
 def _lowest(bars: pd.DataFrame, kind: str, name: Callable[[str], str]) -> list[str]:

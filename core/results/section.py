@@ -28,6 +28,7 @@ class Measure:
     figure: str  # a percentage in a sentence
     axis: str
     meaning: str
+    doubt: str = "chance"  # what a gap that is not clear could be
 
 
 def _measure_of(source: LabelSource) -> Measure:
@@ -48,7 +49,9 @@ MEASURES = {
         "an estimated {}",
         "Estimated as noticed",
         "The estimate is a model's chance that something was looked at, from where it was on screen and from "
-        "the cursor. A visit with no moving cursor is estimated from exposure alone, unchecked on phones.",
+        "the cursor. A visit with no moving cursor is estimated from exposure alone, unchecked on phones. "
+        "Its intervals allow for the model's own error, unless labels correct it.",
+        "chance or the model's error",
     ),
     **{name: _measure_of(source) for name, source in SOURCES.items()},
 }
@@ -83,6 +86,7 @@ class Section:
     tables: dict[str, pd.DataFrame]  # by title
     caution: str = ""
     withheld: bool = False  # on a share link: its sentences only say so
+    notes: tuple[str, ...] = ()  # sentences on how to read the chart, which stand under it
 
 
 def focus(data: Data) -> tuple[pd.DataFrame, str]:
@@ -193,14 +197,14 @@ def is_clear(pair: pd.Series) -> bool:
     return bool(pair.people >= MIN_PEOPLE and pair.p < ALPHA)
 
 
-def how_sure(pair: pd.Series, comparisons: int) -> str:
+def how_sure(pair: pd.Series, comparisons: int, doubt: str = "chance") -> str:
     """Say in words how sure a difference is, given its row of `differences`."""
     if pair.people < MIN_PEOPLE:
         fewest = counted(pair.people, "participant")
         return f"With only {fewest} on one side, that is too few to tell from chance."
     low, high = (f"{round(end * 100):d}".replace("-", "−") for end in (pair.low, pair.high))
     allowing = f", allowing for {comparisons} comparisons" if comparisons > 1 else ""
-    verdict = "is unlikely to be chance" if is_clear(pair) else "could be chance"
+    verdict = "is unlikely to be chance" if is_clear(pair) else f"could be {doubt}"
     return f"That gap {verdict}: its 95% interval is {low} to {high} points ({p_value(pair.p)}{allowing})."
 
 
@@ -219,15 +223,19 @@ def interval(bar: pd.Series) -> str:
 
 
 def small_sample(bars: pd.DataFrame) -> str:
-    """A caution if any of the rates rests on few people, else nothing."""
+    """A caution if any of the rates rests on few people, or on the labels of few, else nothing."""
+    labelled = bars.labelled if "labelled" in bars else pd.Series(np.nan, bars.index)
+    bars = bars.assign(people=labelled.fillna(bars.people).astype(int), corrected=labelled.notna())
     small = bars[bars.people < SMALL_SAMPLE]
     if small.empty:
         return ""
     least = small.iloc[small.people.argmin()]
+    subject = "rests on the labels of" if least.corrected else "rests on"
     if len(bars) == 1:
-        return few_people(least.people)
-    others = f"{len(small)} groups have under {SMALL_SAMPLE} people, and " if len(small) > 1 else ""
-    return few_people(least.people, f"{others}“{least.group}” rests on")
+        return few_people(least.people, f"this {subject}")
+    whom = "labelled people" if small.corrected.all() else "people"
+    others = f"{len(small)} groups have under {SMALL_SAMPLE} {whom}, and " if len(small) > 1 else ""
+    return few_people(least.people, f"{others}“{least.group}” {subject}")
 
 
 def few_people(people: int, subject: str = "this rests on") -> str:

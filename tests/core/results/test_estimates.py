@@ -75,7 +75,7 @@ def test_an_estimate_is_shown_as_exposure_plus_the_cursor():
     assert (
         "Exposure alone (place, size and time on screen) predicts 64% for the top display ad and 53% for the "
         "right display ad. The cursor adds 6 points to the first and takes 3 points off the second."
-    ) in section.sentences
+    ) in section.notes
     assert section.tables["By format"]["The cursor adds (points)"].tolist() == [6, -3]
     drawn = {part.name: (part.base, part.x) for part in rate_figure(section.charts[0]).data if part.name}
     assert drawn == {
@@ -90,7 +90,7 @@ def test_an_estimate_is_shown_as_exposure_plus_the_cursor():
 @given(st.integers(0, 2**32), st.sampled_from([0, 40]))
 def test_the_parts_in_the_sentence_add_up_to_the_bars(seed, labelled):
     section = answer(study(60, labelled, seed=seed), ESTIMATE)
-    told = next(sentence for sentence in section.sentences if sentence.startswith("Exposure alone"))
+    told = next(sentence for sentence in section.notes if sentence.startswith("Exposure alone"))
     starts = re.findall(r"(\d+)%", told)
     for start, which, rate in zip(
         starts, ("the first", "the second"), section.charts[0].bars.rate, strict=True
@@ -105,6 +105,7 @@ def test_a_small_gap_in_the_estimates_is_never_read_as_no_difference():
     compared = conditions(data, ESTIMATE)
     assert compared.sentences[0] == "The estimate cannot tell whether the conditions differ."
     assert SMALL_GAP_PROVES_LITTLE in compared.sentences
+    assert "could be chance or the model's error" in compared.sentences[1]
     for tied in (data, study(p_noticed=0.5)):
         assert SMALL_GAP_PROVES_LITTLE in answer(tied, ESTIMATE).sentences
 
@@ -117,6 +118,7 @@ def test_labels_of_the_models_kind_put_a_wrong_headline_right():
     bars = section.charts[0].bars
     assert ((bars.low < [0.5, 0.3]) & (bars.high > [0.5, 0.3])).all()
     assert bars.note.tolist() == ["1,500 people, 300 with labels"] * 2
+    assert "rests on the labels of 12 participants" in answer(study(3000, labelled=24), ESTIMATE).caution
 
 
 @pytest.mark.parametrize(
@@ -145,4 +147,4 @@ def test_where_everyone_has_the_labels_that_the_model_predicts_they_lead():
 
 def test_a_card_without_an_error_is_said_to_lack_it():
     data = replace(study(), estimator=replace(MODEL, error_is_measured=False))
-    assert answer(data, ESTIMATE).sentences[-1].endswith("so the intervals make a wide allowance.")
+    assert answer(data, ESTIMATE).notes[-1].endswith("so the intervals make a wide allowance.")

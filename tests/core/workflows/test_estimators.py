@@ -60,7 +60,7 @@ def test_one_visit_under_another_model_cannot_flip_the_headline(store):
     assert versions(store) == {constant_model(0.999).version}
     answer = summarise(load_data(store, study_in(store))).sections[0]
     assert answer.sentences[0].startswith("No format is ahead")
-    assert f"the model “other” (version {constant_model(0.999).version})" in " ".join(answer.sentences)
+    assert f"the model “other” (version {constant_model(0.999).version})" in " ".join(answer.notes)
 
 
 def test_after_an_upgrade_a_study_keeps_its_estimates_until_it_grows(store):

@@ -33,7 +33,7 @@ def partly_tracked(labelled):
 def test_a_link_shows_the_researchers_correction_and_parts(store):
     shared, own, link = both_answers(store, partly_tracked(12))
     assert "corrected by the eye-tracked labels of 24 participants" in " ".join(link.sentences)
-    assert link.sentences == own.sentences and link.charts[0].parts
+    assert (link.sentences, link.notes) == (own.sentences, own.notes) and link.charts[0].parts
     pd.testing.assert_frame_equal(link.tables["By format"], own.tables["By format"])
     filtered = summarise(narrow(shared, Filters(("top",))), "estimate").sections[0]
     assert filtered.charts[0].bars.labelled.tolist() == [12]
@@ -52,5 +52,5 @@ def test_what_the_cursor_adds_is_not_shared_if_only_a_few_had_one(store):
     made = [one if n % 20 < 2 else replace(one, pointer="touch") for n, one in enumerate(two_formats())]
     _, own, link = both_answers(store, made)
     assert own.charts[0].parts and "The cursor adds (points)" in own.tables["By format"]
-    assert "exposure" not in link.charts[0].bars and "The cursor" not in " ".join(link.sentences)
+    assert "exposure" not in link.charts[0].bars and "The cursor" not in " ".join(link.notes)
     assert link.sentences[0] == own.sentences[0]
