@@ -23,6 +23,7 @@ from core.recordings.basis import count_estimates, limit_notes
 from core.recordings.eye_trackers.lining_up import Given
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
+from core.results.estimates import model_cautions, model_columns
 from core.results.screenshots import open_screenshot
 from core.store.database import Store
 from core.store.studies import get_study
@@ -159,7 +160,7 @@ class Study:
 
         Args:
             noticed: What counts as noticed: `estimate`, or a source of labels such as `reported` or `eye`.
-                By default the estimate, or labels where conditions differ only in a creative.
+                By default the one that the Results page starts on.
             conditions: Only these conditions. By default, all.
         """
         data = current_data(self._store, self.name)
@@ -249,8 +250,9 @@ class Study:
             kind: Only this kind of ad, such as `native_ad`.
             noticed: `estimate` or `spotlight`, where the study has both.
         """
-        ads = impressions(by_evidence(current_data(self._store, self.name), noticed), condition, group, kind)
-        warn(limit_notes(count_estimates(ads)))
+        data = by_evidence(current_data(self._store, self.name), noticed)
+        ads = impressions(data, condition, group, kind)
+        warn([*model_cautions(data), *limit_notes(count_estimates(ads))])
         return Auction.of(simulate(study_scenario(settings, ads), auctions, seed))
 
     def bills(
@@ -268,14 +270,16 @@ class Study:
 
         The other arguments are those of `Study.auction`.
         """
-        ads = impressions(by_evidence(current_data(self._store, self.name), noticed), condition, group, kind)
+        data = by_evidence(current_data(self._store, self.name), noticed)
+        ads = impressions(data, condition, group, kind)
         if isinstance(bids, str | os.PathLike):
             offers = read_bids(Path(bids).expanduser(), Path(bids).name)
         else:
             offers = read_bids(to_csv(plain_table(bids, "bids")), "The table of bids")
         billed = replay(ads, offers, replay_scenario(settings, ads), seed)
-        notes = [*billed.notes, *limit_notes(count_estimates(ads))]
-        return Bills(billed.bills.assign(simulated=self.simulated), billed.totals, notes)
+        notes = [*billed.notes, *model_cautions(data), *limit_notes(count_estimates(ads))]
+        bills = billed.bills.assign(simulated=self.simulated, **model_columns(data))
+        return Bills(bills, billed.totals, notes)
 
 
 def open_study(name: str, *, data: PathLike | None = None, database: str | None = None) -> Study:

@@ -101,7 +101,7 @@ def add_model(store: Store, name: str, model: Model) -> None:
 
 
 def choose_model(store: Store, study: Study, name: str) -> None:
-    """Score the study's new recordings with it. Earlier estimates stand until they are marked pending."""
+    """Score the study with it. Earlier estimates stand until they are marked pending, or more are added."""
     get_model(store, name)
     set_model(store, study, "" if name == SHIPPED_NAME else name)
 

@@ -176,5 +176,5 @@ def _chosen(store: "Store", name: str, rescore: bool) -> None:
     typer.echo(
         "Its recordings were scored again."
         if rescore
-        else "Earlier estimates stand; --rescore replaces them."
+        else "Earlier estimates stand until a recording is added; --rescore replaces them now."
     )

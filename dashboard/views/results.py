@@ -144,6 +144,8 @@ def _body(section: Section, selection: Selection, controls: Callable[[], None] =
                 with grid.container(gap=None):
                     st.markdown(f"**{plain(chart.title)}**")
                     widgets.chart(_figure(chart), key=f"chart-{section.name}-{number}")
+        if section.notes:
+            st.caption(plain(" ".join(section.notes)))
     words.markdown(("\n\n" if beside else " ").join(paragraphs))
     if caution:
         words.warning(plain(caution), icon=":material/group:")

@@ -58,7 +58,7 @@ def show_rescoring(study: Study) -> None:
         _rescoring(study.name)
     elif earlier and st.button(
         f"Score its {counted(earlier, 'earlier recording')} again",
-        help="They keep the estimates of the model that first scored them, unless you replace those.",
+        help="They keep the estimates of the model that first scored them until a recording is added.",
     ):
         mark_pending(store, study)
         st.session_state["rescoring"] = asked
