@@ -35,19 +35,19 @@ class View:
 VIEWS = {
     "home": View("", "Home", "home", "home", NOT_SHARED, about_study=False),
     "try": View("", "Try it", "mouse", "try_it", NOT_SHARED, about_study=False),
-    "build": View("Run a study", "Build", "edit_note", "builder", RESEARCHER, about_study=False),
-    "study": View("Run a study", "Participants", "groups", "study", NOT_SHARED),
-    "eyes": View("Run a study", "Eye tracker", "visibility", "eye_tracking", RESEARCHER),
+    "build": View("Collect", "Build", "edit_note", "builder", RESEARCHER, about_study=False),
+    "study": View("Collect", "Participants", "groups", "study", NOT_SHARED),
+    "connect": View("Collect", "Site and API", "api", "connect", RESEARCHER, about_study=False),
+    "data": View("Collect", "Import and export", "swap_vert", "data", NOT_SHARED),
+    "eyes": View("Collect", "Eye tracker", "visibility", "eye_tracking", RESEARCHER),
     "results": View("See what was noticed", "Results", "insights", "results", EVERYONE),
     "recordings": View("See what was noticed", "Recordings", "play_circle", "recording", NOT_SHARED),
     "keywords": View(
         "See what was noticed", "Keywords", "ink_highlighter", "keywords", EVERYONE, about_study=False
     ),
+    "sharing": View("See what was noticed", "Share links", "share", "share", RESEARCHER),
     "auctions": View("Price and predict", "Auctions", "gavel", "auctions", EVERYONE, about_study=False),
     "models": View("Price and predict", "Models", "model_training", "models", NOT_SHARED, about_study=False),
-    "data": View("Share and connect", "Import and export", "swap_vert", "data", NOT_SHARED),
-    "sharing": View("Share and connect", "Share links", "share", "share", RESEARCHER),
-    "connect": View("Share and connect", "Site and API", "api", "connect", RESEARCHER, about_study=False),
 }
 FILTERED = {VIEWS[path].title for path in ("results", "recordings", "keywords", "auctions")}  # share filters
 

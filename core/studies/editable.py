@@ -13,6 +13,7 @@ from core.studies.design_data import DesignError, Place, data_of, design_from
 from core.studies.factors import CONDITION
 from core.studies.parts import Part
 from core.studies.references import follow_names
+from core.studies.samples import READING, sample_design
 from core.studies.wording import template_texts
 
 # The ending of reading studies that earlier releases made. It is true of the sample texts only.
@@ -101,7 +102,10 @@ def fit_to_pages(draft: Data) -> list[str]:
             done.append(
                 f"The task in step {number} now shows each participant {counted(len(pages), 'page')}."
             )
-    if draft["finished"]["text"] in (SAMPLES_ENDING, template_texts(draft["language"]).get(SAMPLES_ENDING)):
+    samples = {page.label for page in sample_design(READING).stimuli}
+    has_own_page = any(page.get("title") not in samples for page in draft["stimuli"])
+    endings = SAMPLES_ENDING, template_texts(draft["language"]).get(SAMPLES_ENDING)
+    if has_own_page and draft["finished"]["text"] in endings:
         draft["finished"]["text"] = ""
         done.append("The last screen no longer says that the findings are invented.")
     return done

@@ -156,6 +156,7 @@ def size(
 ) -> None:
     """Say how many people it takes to find a difference between two levels of each factor."""
     from core.store.studies import get_study
+    from core.studies.plan import balanced_quota
     from core.studies.sample_size import Assumptions, describe, sample_size
     from core.workflows.building import design_of
     from core.workflows.planning import pilot_assumptions
@@ -173,6 +174,8 @@ def size(
             assumed = pilot_assumptions(store, get_study(store, pilot), factor.name, measure)
         needed = sample_size(design, factor, difference / 100, assumed, power / 100)
         typer.echo(f"{factor.name}: {needed.people:,} participants. {describe(needed, assumed)}")
+        if (quota := balanced_quota(design, needed.people)) > needed.people:
+            typer.echo(f"The next number that keeps the plan balanced is {quota:,}.")
 
 
 @study.command()

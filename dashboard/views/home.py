@@ -116,7 +116,9 @@ def _invitation(sample: Study, recordings: int) -> None:
         st.page_link(page("keywords"), label="**See the keywords**", query_params={"study": sample.name})
     elif recordings:
         label = "**See your recording**" if recordings == 1 else "**See the newest recording**"
-        st.page_link(page("recordings"), label=label, query_params={"study": sample.name})
+        for newest in context.recordings_table(sample).recording[-1:]:
+            query = {"study": sample.name, "recording": newest}
+            st.page_link(page("recordings"), label=label, query_params=query)
 
 
 def _study_row(study: Study, recordings: int) -> None:

@@ -28,6 +28,9 @@ from dashboard.views.builder.uploads import (
 )
 from dashboard.widgets import download, plain
 
+# The keys of what is typed in the dialog, which is kept if the dialog is closed.
+TYPED = TITLE, BODY, QUERY = "adding-title", "adding-body", "adding-query"
+
 Maker = Callable[[list[str]], Sequence[Stimulus]]  # given the names that are taken
 
 
@@ -71,7 +74,13 @@ def _dialog(draft: Draft) -> None:
         choose("Page", len(pages) - len(made) + 1)
         fit(draft)
 
-    draft.change(add)
+    try:
+        draft.edit(add)
+    except HeedlabError as error:
+        st.error(plain(str(error)))
+        return
+    for key in TYPED:
+        st.session_state.pop(key, None)
     st.rerun()
 
 
@@ -104,9 +113,14 @@ def _from_files(
     return make
 
 
+def _title_and_body(title_label: str, body_label: str) -> tuple[str, str]:
+    title = st.text_input(title_label, key=TITLE, persist_state="session")
+    return title, st.text_area(body_label, height=220, key=BODY, persist_state="session")
+
+
 def _article(draft: Draft) -> Maker:
     st.caption("A story on a made-up news site, with a banner, an ad in the text and a sticky ad.")
-    title, body = st.text_input("The article's title"), st.text_area("The article", height=220)
+    title, body = _title_and_body("The article's title", "The article")
 
     def make(taken: list[str]) -> Sequence[Stimulus]:
         article = templates.article_stimulus(title.strip(), body, taken)
@@ -116,7 +130,9 @@ def _article(draft: Draft) -> Maker:
 
 
 def _blank(draft: Draft) -> Maker:
-    query = st.text_input("What was searched for", placeholder="garden chairs").strip()
+    query = st.text_input(
+        "What was searched for", placeholder="garden chairs", key=QUERY, persist_state="session"
+    ).strip()
 
     def make(taken: list[str]) -> Sequence[Stimulus]:
         if not query:
@@ -150,7 +166,7 @@ def _table(draft: Draft) -> Maker:
 
 
 def _pasted(draft: Draft) -> Maker:
-    title, body = st.text_input("The text's title"), st.text_area("The text", height=220)
+    title, body = _title_and_body("The text's title", "The text")
     return lambda taken: [templates.text_stimulus(title.strip(), body, looks_like_html(body), taken)]
 
 

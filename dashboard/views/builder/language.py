@@ -7,6 +7,7 @@ import streamlit as st
 from core.studies.languages import SHIPPED, all_languages, is_machine_made, language_name, locale_of
 from core.studies.wording import Entry
 from core.workflows.translating import in_language, language_notices
+from dashboard import state
 from dashboard.views.builder.draft import Draft, attempt, key_of
 from dashboard.views.builder.fields import Fields
 from dashboard.widgets import plain
@@ -35,7 +36,7 @@ def show(draft: Draft) -> None:
     with listing:
         _choice(draft)
         groups = list(dict.fromkeys(entry.group for entry in entries))
-        group = st.radio("Words to change", groups, key="builder_words")
+        group = state.choice(st.radio, "Words to change", groups, "words")
         if reworded := len(draft.data["wording"]):
             st.caption(f"Reworded: {reworded}. They stay as they are if you change the language.")
             Fields(draft, draft.data).button("Reset them", "restart_alt", lambda: _reset(draft))

@@ -10,7 +10,7 @@ from core.studies import plan
 from core.studies.design import Design
 from core.studies.sample_size import Assumptions, describe, sample_size
 from core.workflows.planning import pilot_assumptions
-from dashboard import context, widgets
+from dashboard import context, state, widgets
 from dashboard.views.builder.draft import Draft, redraw
 from dashboard.views.builder.fields import Fields
 from dashboard.widgets import plain
@@ -49,10 +49,16 @@ def _plan(design: Design) -> None:
 def _sample_size(draft: Draft) -> None:
     factors = {factor.name: factor for factor in draft.design.all_factors if len(factor.levels) > 1}
     with st.container(horizontal=True):
-        name = st.selectbox("Between two levels of", list(factors), width=200)
-        points = st.number_input("Difference to find (points)", 1, 90, 10, width=200)
-        power = st.number_input("Chance of finding it (%)", 50, 99, 80, 5, width=200)
-        pilot = st.selectbox("Based on", [NO_PILOT, *recording_counts(context.store())], width=240)
+        name = state.choice(st.selectbox, "Between two levels of", factors, "between", width=200)
+        points = state.number(
+            st.number_input, "Difference to find (points)", "difference", 10, 1, 90, width=200
+        )
+        power = state.number(
+            st.number_input, "Chance of finding it (%)", "power", 80, 50, 99, step=5, width=200
+        )
+        pilot = state.choice(
+            st.selectbox, "Based on", [NO_PILOT, *recording_counts(context.store())], "pilot", width=240
+        )
     try:
         assumed = _own_assumptions() if pilot == NO_PILOT else _from_pilot(pilot, name)
         size = sample_size(draft.design, factors[name], points / 100, assumed, power / 100)
@@ -79,13 +85,24 @@ def _sample_size(draft: Draft) -> None:
 def _own_assumptions() -> Assumptions:
     usual = Assumptions()
     with st.container(horizontal=True):
-        rate = st.number_input("Noticed, on average (%)", 1, 99, round(usual.rate * 100), 5, width=200)
-        share = st.number_input(
+        rate = state.number(
+            st.number_input,
+            "Noticed, on average (%)",
+            "rate",
+            round(usual.rate * 100),
+            1,
+            99,
+            step=5,
+            width=200,
+        )
+        share = state.number(
+            st.number_input,
             "Due to the person (%)",
+            "person",
+            round(usual.person_share * 100),
             0,
             95,
-            round(usual.person_share * 100),
-            5,
+            step=5,
             width=200,
             help="How much of the variation from trial to trial comes from who the participant is. "
             "The more it is, the less a further page adds.",
@@ -95,6 +112,8 @@ def _own_assumptions() -> Assumptions:
 
 def _from_pilot(name: str, factor: str) -> Assumptions:
     pilot = get_study(context.store(), name)
-    measure = st.selectbox("Measure", list(MEASURES), format_func=lambda key: MEASURES[key].title, width=200)
+    measure = state.choice(
+        st.selectbox, "Measure", MEASURES, "measure", format_func=lambda key: MEASURES[key].title, width=200
+    )
     widgets.simulated_notice(pilot)
     return pilot_assumptions(context.store(), pilot, factor, measure)
