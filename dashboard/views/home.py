@@ -98,7 +98,7 @@ def _card(goal: Goal, can_start: bool, has_example: bool) -> None:
 def _what_changes() -> None:
     """The invitations and the studies, whose counts and states change as people take part in other tabs."""
     studies, counts = context.studies(), recording_counts(context.store())
-    st.subheader("First, be a participant", anchor=False)
+    st.subheader("Be a participant", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         for study in studies:
             if study.name in INVITATIONS and study.state == "open" and context.role() is Role.RESEARCHER:
@@ -106,7 +106,7 @@ def _what_changes() -> None:
         st.page_link(page("try"), label="Try it here, storing nothing")
     if studies:
         st.subheader("Studies", anchor=False)
-    for study in reversed(studies):
+    for study in sorted(studies, key=lambda study: (study.simulated, -study.id)):
         _study_row(study, counts.get(study.name, 0))
 
 
