@@ -19,7 +19,7 @@ from harness.browser import launch_chromium
 from harness.heavy_pages import crowded_shop
 
 WINDOW = {"width": 1280, "height": 800}
-FRAMES = 90
+FRAMES = 40
 ROUNDS = 3
 
 HEEDLAB = """(spotlight) => {

@@ -1,15 +1,19 @@
 """The spotlight in Chromium: what is sharp on the screen, and what is measured of it."""
 
 import io
+import re
 import secrets
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 from PIL import Image
+from playwright.sync_api import expect
 
 from core.recordings.spotlight import spot_path
 from core.recordings.timeline import timeline
+from core.results.backdrop import page_of
+from core.results.replay import playback
 from core.store.recordings import load_recordings
 from core.store.tables import recordings_table, slots_table
 from core.studies.design import Design, Screening, Task
@@ -17,8 +21,12 @@ from core.studies.design_file import Package
 from core.studies.spotlight import SpotlightSetting
 from core.studies.stimuli.saved import SavedPage
 from core.workflows import building
+from core.workflows.backdrops import stimulus_html
 from core.workflows.readings import load_texts
+from dashboard.charts.stage import bundle
 from harness import languages
+from harness.builder import Builder
+from harness.dashboard import start_trying
 from harness.participant import Participant
 from harness.server import wait_for
 
@@ -137,6 +145,22 @@ def test_a_click_moves_a_bubble_and_only_a_second_click_there_chooses(server, pa
     page.mouse.click(183, 152)
     assert finish(page, server, study) == [[1.25, 2, 1, 1, 0], [0.3, 3.25, 1, 0, 1]]
 
+    (recording,) = load_recordings(server.store, study)
+    html = stimulus_html(server.store, study, study.design_id, "stripes", "")
+    page.goto("about:blank")
+    page.set_viewport_size({"width": 1400, "height": 1000})
+    page.set_content(f"<style>{bundle('css', 'replay')} .view {{ max-width: none !important }}</style><div>")
+    page.add_script_tag(content=bundle("js", "replay"))
+    replay = playback(recording) | {"page": page_of(recording, {}, html, "")}
+    page.evaluate("data => drawReplay(add(document.body, 'div', 'holder'), data)", replay)
+    page.add_style_tag(content=".bar, .key, svg, .slot { opacity: 0 }")
+    page.frame_locator("iframe").locator("#first").wait_for()
+    corner = page.locator(".sizer").bounding_box()
+    page.get_by_role("slider").fill("1000")
+    assert sharp_area(page) is None
+    page.get_by_role("slider").fill("3400")  # scrolled, with the bubble on the second ad
+    assert sharp_area(page) == spot(corner["x"] + 180, corner["y"] + 150, 60)
+
 
 def test_on_a_phone_a_tap_moves_the_spotlight_and_pinching_keeps_it_as_measured(server, new_page):
     study, briefing = striped_task(server, "mouseview")
@@ -212,3 +236,29 @@ def test_every_kind_of_page_is_blurred_and_a_text_gives_reading_times(server, pa
     assert readings.under_spotlight.all() and readings.moved.all()
     assert times.total_ms[0, :5].tolist() == [300, 450, 0, 400, 350]
     assert times.go_past_ms[0, :5].tolist() == [300, 250, 0, 600, 350]
+
+
+def test_build_previews_a_spotlight_and_try_it_offers_one(server, researcher):
+    study, _ = striped_task(server, "mouseview")
+    builder = Builder(researcher, server, study.name)
+    builder.section("Steps")
+    researcher.get_by_text("1. Task").click()
+    builder.select("Spotlight", "Moves with each click")
+    builder.saved(lambda design: design.tasks[0].spotlight.preset == "bubbleview")
+    builder.type("Width (px)", "200")
+    builder.saved(lambda design: design.spotlight_in(1).height == 200)
+    sheet = researcher.locator(".sheet")
+    sheet.click(position={"x": 300, "y": 40})
+    scale = sheet.bounding_box()["width"] / 1422
+    expect(researcher.locator(".veil")).to_have_css("mask-image", re.compile(r"100px.* at \d+"))
+    spot_x = researcher.locator(".veil").evaluate(
+        "veil => parseFloat(veil.style.getPropertyValue('--spot-x'))"
+    )
+    assert spot_x == pytest.approx(300 / scale, abs=3)
+
+    researcher.goto(f"{server.url}/try?spotlight=bubbleview")
+    ad = start_trying(researcher, "Start the search").locator('[data-heed-slot="dd_top:0"]')
+    for _ in range(2):
+        ad.click(position={"x": 60, "y": 90})
+        researcher.wait_for_timeout(200)
+    expect(researcher.get_by_role("heading", name=re.compile("was sharp for .* in 1 look"))).to_be_visible()

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
 from core.recordings.formats import event_table
 from core.recordings.formats.about import is_true
 from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
-from core.recordings.recording import Fixations, Recording
+from core.recordings.recording import Fixations, Recording, Spotlight
 
 LEFT_BEHIND = (
     "Tables hold no design, factors, pages, words, platform IDs or quality rules, nor the page's size or "
@@ -75,6 +77,7 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
             stimulus=row.get("stimulus", ""),
             condition=row.get("condition", ""),
             automated=is_true(row, "automated", f"The recording {name}"),
+            spotlight=_spotlight(row.get("spotlight_settings", ""), name),
             answers=said.get((recording.participant, name), {}),
             traits=said.get((recording.participant, ""), {}),
             fixations=_from(log.start, np.concatenate(gaze[name], axis=1)) if name in gaze else None,
@@ -89,11 +92,19 @@ def _rows(file: File | None, columns: tuple[Column, ...]) -> Iterator[dict[str, 
 
 def _kept(row: dict[str, Any]) -> dict[str, Any]:
     """The cells of a row of `recordings` that are needed later."""
-    return {
-        name: row[name]
-        for name in ("pointer", "stimulus", "condition", "decision", "automated", *event_table.SIZES)
-        if name in row
-    }
+    needed = ("pointer", "stimulus", "condition", "decision", "automated", "spotlight_settings")
+    return {name: row[name] for name in (*needed, *event_table.SIZES) if name in row}
+
+
+def _spotlight(settings: str, recording: str) -> Spotlight | None:
+    """Without its spotlight, a recording would pass for one that the cursor model can read."""
+    try:
+        spotlight = msgspec.json.decode(settings, type=Spotlight) if settings else None
+    except msgspec.DecodeError as error:
+        raise HeedlabError(f"The recording {recording} has damaged `spotlight_settings`: {error}.") from error
+    if spotlight and min(spotlight.width, spotlight.height) <= 0:
+        raise HeedlabError(f"The recording {recording} has a spotlight with no width or no height.")
+    return spotlight
 
 
 def _fixations(file: File | None) -> dict[str, list[np.ndarray]]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -14,6 +15,7 @@ from core.recordings.labels.reported import REPORTED
 from core.recordings.labels.source import LabelSource
 from core.recordings.recording import Kind
 from core.results.words import slot_title
+from core.store.recordings import load_recordings
 from core.store.tables import answers_table, participants_table, slots_table
 from core.studies.quality import FLAGS, INVALID
 from core.workflows.exports.extract import EXCLUDED, MODEL, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
@@ -31,7 +33,15 @@ def _participants(extract: Extract) -> Iterator[pd.DataFrame]:
 
 def _recordings(extract: Extract) -> Iterator[pd.DataFrame]:
     people = participants_table(extract.store, extract.study).set_index("participant")
-    yield extract.recordings.assign(status=people.status.reindex(extract.recordings.participant).array)
+    rows = extract.recordings
+    spotlit = load_recordings(
+        extract.store, extract.study, rows.recording[rows.under_spotlight == 1], bare=True
+    )
+    spotlights = {recording.name: msgspec.json.encode(recording.spotlight).decode() for recording in spotlit}
+    yield rows.assign(
+        status=people.status.reindex(rows.participant).array,
+        spotlight_settings=[spotlights.get(name, "") for name in rows.recording],
+    )
 
 
 def _events(extract: Extract) -> Iterator[pd.DataFrame]:
@@ -123,6 +133,7 @@ RECORDINGS = Table(
             "The page was blurred except under a spotlight, so it has no estimates.",
         ),
         **MODEL,
+        "spotlight_settings": ("text", "The spotlight's size, softness, blur and so on, as JSON."),
     },
     _recordings,
 )

@@ -5,22 +5,28 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace as change
 
 import heedlab
 from core.attention.inference.estimates import shipped_model
 from core.attention.training.dataset import make_dataset
 from core.base.errors import HeedlabError
+from core.recordings.formats import read_recordings
 from core.recordings.recording import Events, Kind
 from core.recordings.spotlight import PRESETS
 from core.results.maps import known_layers
 from core.results.section import known_measures
 from core.results.summary import summarise
 from core.studies.design_file import format_design, parse_design
+from core.studies.layouts import advice
+from core.studies.spotlight import SpotlightSetting
 from core.workflows.auctions import by_evidence, impressions
 from core.workflows.calibration import agreement
+from core.workflows.exports import export_study
 from core.workflows.maps import make_map
 from core.workflows.sharing.auctions import require_clicks
 from core.workflows.sharing.snapshots import preview
+from tests.core.results import test_creatives
 from tests.core.results.made_up import fill, two_formats, visit
 
 ON_AD, ON_RESULT = (600, 200), (600, 450)
@@ -118,6 +124,23 @@ def test_python_gets_the_measures_and_bills_by_them(store, tmp_path):
     assert by_spotlight.table.equals(heedlab.auction(attention="fixed:0.5", auctions=2000).table)
     with pytest.raises(HeedlabError, match="estimate or spotlight, and not by 'eye'"):
         study.auction(noticed="eye")
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_exported_tables_bring_their_spotlight_back(store, tmp_path, kind):
+    data = fill(store, two_formats(1) + spotlit_study(1))
+    (bundle,) = export_study(store, data.study, kind, tmp_path / "tables.zip")
+    spotlights = {recording.name: recording.spotlight for recording in read_recordings(bundle)}
+    assert (spotlights["rec-top-0"], spotlights["rec-a0"]) == (None, PRESETS["mouseview"])
+
+
+def test_build_suggests_a_spotlight_for_creatives_and_then_it_leads(store):
+    design = test_creatives.design_with(test_creatives.COLOUR)
+    assert "give the task a spotlight" in next(advice(design))
+    steps = tuple(change(task, spotlight=SpotlightSetting()) for task in design.tasks)
+    assert not list(advice(change(design, steps=steps)))
+    data = test_creatives.results_of(design, reported=test_creatives.PEOPLE, spotlight=10)
+    assert known_measures(data) == ["spotlight", "reported", "estimate"]
 
 
 DESIGN = """
