@@ -1,6 +1,6 @@
 """Driving the Build page as a researcher would."""
 
-from core.store.studies import current_design, get_study
+from core.store.studies import current_design, find_study, get_study
 from harness.dashboard import settle
 from harness.server import wait_for
 
@@ -8,7 +8,7 @@ from harness.server import wait_for
 class Builder:
     def __init__(self, page, server, name):
         self.page, self.server, self.name = page, server, name
-        page.goto(f"{server.url}/build?study={name}")
+        page.goto(f"{server.url}/build" + (f"?study={name}" if find_study(server.store, name) else ""))
 
     @property
     def study(self):
