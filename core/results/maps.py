@@ -36,7 +36,7 @@ class Map:
 def known_layers(data: Data) -> list[str]:
     """The kinds of map that these recordings can give."""
     is_under = data.recordings.under_spotlight == 1
-    is_known = dict.fromkeys([GAZE], is_under.empty or not is_under.all())
+    is_known = dict.fromkeys(["cursor", GAZE], is_under.empty or not is_under.all())
     is_known |= {SPOTLIGHT: bool(is_under.any()), EYE: bool(data.slots.eye.notna().any())}
     return [name for name in LAYERS if is_known.get(name, True)]
 

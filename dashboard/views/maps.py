@@ -29,7 +29,7 @@ def show_maps(selection: Selection) -> None:
     titles = {LAYERS[name].title: name for name in known_layers(data)}
     with st.container(horizontal=True, vertical_alignment="center"):
         title = state.choice(
-            st.segmented_control, "Map", titles, "map", "Cursor", label_visibility="collapsed", wrap=True
+            st.segmented_control, "Map", titles, "map", label_visibility="collapsed", wrap=True
         )
         all_conditions = data.conditions if data.may_filter("condition") else []
         all_pages = data.pages if data.may_filter("page") else []

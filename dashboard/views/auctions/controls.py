@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.auctions.attention import BETA_LIMITS, Attention, beta, parse_attention
 from core.auctions.paper import FIGURES
 from core.auctions.scenario import FALL_OFF, MAX_SLOTS, RULES, SETTINGS, Scenario, falling_positions
-from core.auctions.study import slot_attention, study_attention, study_estimates, study_positions
+from core.auctions.study import is_measured, slot_attention, study_attention, study_estimates, study_positions
 from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.results.words import percent, slot_title
@@ -87,9 +87,13 @@ def choose(main: DeltaGenerator) -> Chosen:
             require_estimates(source.data, by_slot=True)
             means = slot_attention(source.ads, slots)
             positions = study_positions(means)
-        if source and kind == ESTIMATES:
-            require_single_estimates(source.data)
-        if source and kind in (FITTED, ESTIMATES):
+        if source and kind in (FITTED, ESTIMATES) and is_measured(source.ads):
+            require_estimates(source.data, by_slot=True)
+            attention = study_attention(study_estimates(source.ads, means), fitted=False)
+            st.caption(f"On average, {percent(attention.mean)} of these ads were noticed.")
+        elif source and kind in (FITTED, ESTIMATES):
+            if kind == ESTIMATES:
+                require_single_estimates(source.data)
             attention = _from_study(study_estimates(source.ads, means), kind == FITTED, source.data.shared)
         else:
             attention = _from_formula(kind)

@@ -9,7 +9,7 @@ import streamlit as st
 from core.auctions.bids import OWN_BIDS, TARGETS, example_bids, read_bids
 from core.auctions.replay import Replay
 from core.auctions.schemes import SCHEMES
-from core.auctions.study import click_rate
+from core.auctions.study import click_rate, is_measured
 from core.base.plurals import counted
 from core.base.tables import to_csv
 from core.results.estimates import model_columns
@@ -39,7 +39,7 @@ BID_LABELS = {"bid": "Bid", **{column: f"{SCHEMES[name].short} bid" for name, co
 
 def show(chosen: Chosen) -> None:
     st.markdown(
-        "What each ad in the study would have been billed, from its estimated attention and whether it was "
+        "What each ad in the study would have been billed, from its attention and whether it was "
         "clicked. Each impression goes to the best bid, at the runner-up's price. The reserve and the "
         "predictor's bias are as above."
     )
@@ -128,7 +128,8 @@ def _bids_as_read(bids: pd.DataFrame) -> None:
 def _columns(frame: pd.DataFrame) -> dict[str, Any]:
     """How to show the columns of the bills or of their totals."""
     number = st.column_config.NumberColumn
-    columns = HEADINGS | {"p_noticed": number("Estimated attention", format="percent")}
+    evidence = "Measured" if "basis" in frame and is_measured(frame) else "Estimated"
+    columns = HEADINGS | {"p_noticed": number(f"{evidence} attention", format="percent")}
     for name, scheme in SCHEMES.items():
         columns[f"{name}_advertiser"] = f"{scheme.short} winner"
         columns[f"{name}_impressions"] = number(f"{scheme.short} wins", help="Impressions won.")

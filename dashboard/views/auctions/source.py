@@ -12,7 +12,7 @@ from core.results.section import about_basis, few_people
 from core.results.summary import why_no_snapshot
 from core.results.words import kind_title
 from core.studies.study import Study
-from core.workflows.auctions import choices, impressions
+from core.workflows.auctions import by_evidence, choices, impressions, known_evidence
 from core.workflows.sharing.auctions import require_estimates
 from dashboard import context, state, widgets
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
@@ -38,18 +38,36 @@ def choose_source() -> AuctionSource:
     with st.container(horizontal=True, vertical_alignment="center"):
         selection = filter_menu(study)
         kind = _kind(choices(unfiltered(study).data)["kind"])
+        noticed = _evidence(known_evidence(unfiltered(study).data))
         show_scope(selection)
     try:
-        ads = impressions(selection.data, kind=kind)
+        data = by_evidence(selection.data, noticed)
+        ads = impressions(data, kind=kind)
     except HeedlabError:
         raise NoAdsError(_why_none(selection, kind)) from None
-    require_estimates(selection.data, by_slot=False)
+    require_estimates(data, by_slot=False)
     if caution := few_people(ads.participant[ads.p_noticed.notna()].nunique()):
         st.warning(caution, icon=":material/group:")
-    for caution in model_cautions(selection.data):
+    for caution in model_cautions(data):
         st.warning(caution, icon=":material/science:")
-    st.caption(plain(" ".join([*model_named(selection.data), *about_basis(selection.data, ads)])))
-    return AuctionSource(study, ads, selection.data)
+    st.caption(plain(" ".join([*model_named(data), *about_basis(data, ads)])))
+    return AuctionSource(study, ads, data)
+
+
+def _evidence(known: list[str]) -> str:
+    """Only a study that has tasks with and without a spotlight has a choice."""
+    if len(known) < 2:
+        return ""
+    titles = {name: f"By the {name}" for name in known}
+    return state.choice(
+        st.selectbox,
+        "Priced by",
+        known,
+        "priced_by",
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        width=190,
+    )
 
 
 def _kind(kinds: list[str]) -> str:

@@ -64,7 +64,7 @@ def test_a_spotlight_study_is_answered_by_what_was_measured(store):
     assert "sharp for 1.0 seconds on average, in 1.5 looks" in sections["spotlight"].sentences[0]
     assert "labels" not in sections
 
-    assert known_layers(data)[0] == "spotlight" and "gaze" not in known_layers(data)
+    assert known_layers(data) == ["spotlight", "clicks", "scroll"]
     grid = make_map(store, data, "spotlight").grid
     assert grid[: 325 // 6].sum() / grid.sum() == pytest.approx((1 + 0.3) / 2 / 6, abs=0.002)
     assert sections_of(preview(store, data.study).data)["spotlight"].tables["Looks by format"].equals(table)
