@@ -91,9 +91,11 @@ def test_a_stakeholder_sees_one_studys_aggregates(server, scored, page):
     )
     page.goto(f"{server.url}/share/{secret}")
     assert list(pages_of(page)) == SHARED
-    for path in ("recordings", "study", "data", "build", "results"):
-        page.goto(f"{server.url}/{path}?study=simulated-serp&recording=simulated-001")
+    for path in ("", "recordings", "study", "data", "build", "results"):
+        page.goto(f"{server.url}/{path}?recording=simulated-001")
         assert drawn(page).count("Results") and "study=simulated-reading" in page.url
+    page.goto(f"{server.url}/results?study=simulated-serp")
+    expect(page.get_by_text("You have no link to a study called")).to_be_visible()
     everything = b"".join(received)
     assert b"simulated-reading" in everything
     for private in (b"simulated-01", b"sample-serp", b"display-top-left", server.token.encode()):
@@ -126,6 +128,7 @@ def test_a_visitor_of_the_hosted_demo_can_look_but_not_change(hosted, page):
     texts = pages_of(page)
     assert set(texts) == {view.title for view in VIEWS.values()} - RESEARCHER_ONLY
     assert_filled_and_labelled(texts)
+    assert texts["Home"].count("Simulated example") == 4 and "Start an ad study" not in texts["Home"]
     everything = " ".join(texts.values())
     assert not any(
         offer in everything for offer in ("Erase a participant", "Change the rules", "Start training")
