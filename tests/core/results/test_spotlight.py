@@ -12,18 +12,21 @@ from core.attention.inference.estimates import shipped_model
 from core.attention.training.dataset import make_dataset
 from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
-from core.recordings.recording import Events, Kind
+from core.recordings.recording import Events, Kind, Slots, WordLayout
 from core.recordings.spotlight import PRESETS
 from core.results.maps import known_layers
 from core.results.section import known_measures
 from core.results.summary import summarise
+from core.studies.design import Design, Task
 from core.studies.design_file import format_design, parse_design
 from core.studies.layouts import advice
 from core.studies.spotlight import SpotlightSetting
+from core.studies.stimuli.text import TextPage
 from core.workflows.auctions import by_evidence, impressions
 from core.workflows.calibration import agreement
 from core.workflows.exports import export_study
 from core.workflows.maps import make_map
+from core.workflows.readings import load_texts
 from core.workflows.sharing.auctions import require_clicks
 from core.workflows.sharing.snapshots import preview
 from tests.core.results import test_creatives
@@ -180,3 +183,23 @@ def test_a_design_names_a_preset_and_what_differs_from_it():
 def test_a_wrong_spotlight_is_refused_with_its_cause(spotlight, cause):
     with pytest.raises(HeedlabError, match=cause):
         design_with(spotlight)
+
+
+def test_a_text_that_is_tapped_gives_reading_times_and_is_not_pooled_with_plain_readings(store):
+    boxes = np.array([(100 * n, 100, 100 * n + 90, 130) for n in range(4)], np.float32)
+    taps = [(0, 0), (300, 1), (700, 3), (1200, 1), (1400, 9)]  # when, and on which word
+    rows = [row for t, word in taps for row in ((t, Kind.UP, 100 * word + 40, 115), (t, Kind.LEAVE, 0, 0))]
+    plain = replace(
+        visit("plain", noticed=None, stimulus="a"),
+        events=Events.of(*np.array([*rows, (3000, Kind.END, 0, 0)], float).T),
+        slots=Slots.fixed({}),
+        words=(WordLayout(0, np.arange(4), boxes),),
+        pointer="touch",
+    )
+    tapped = replace(plain, name="tapped", participant="other", spotlight=PRESETS["motr"])
+    page = TextPage(name="a", title="T", body="Trams need new gearboxes")
+    design = Design(title="T", consent="C", steps=(Task(text="Read"),), stimuli=(page,))
+    without, under = load_texts(store, fill(store, [plain, tapped], design=design).study).texts
+    assert (without.name, without.readings.moved.tolist()) == ("a", [False])
+    assert (under.name, under.readings.moved.tolist()) == ("a (spotlight)", [True])
+    assert under.readings.times().total_ms.tolist() == [[300, 600, 0, 500]]
