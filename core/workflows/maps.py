@@ -16,6 +16,7 @@ from core.results.alignment import main_layout
 from core.results.backdrop import page_of
 from core.results.data import Data
 from core.results.estimates import model_cautions
+from core.results.funnel import UNSEEN_CLICKS
 from core.results.layers import GAZE
 from core.results.maps import Map, draw_map, place_points, rows_for
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
@@ -64,6 +65,8 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
         rows, len(sample), len(mapped), people, has_picture=bool(page["html"] or page["image"])
     )
     about_models = _about_models(data, as_estimator(name_for(data.study), model()) if layer == GAZE else None)
+    if layer == "clicks" and data.slots.clicked.isna().any():
+        caption += f" {UNSEEN_CLICKS}"
     caption = " ".join([caption, *about_picture, *about_basis(data, _labelled_slots(data)), *about_models])
     return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
 

@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 from core.auctions.schemes import SCHEMES
 from core.base.paths import ROOT
 from core.store.keys import create_key
-from harness.dashboard import settle
+from harness.dashboard import drawn, settle
 from tests.core.auctions.studies import priced_study
+from tests.core.results.made_up import fill, two_formats
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +70,67 @@ def test_uploaded_bids_are_replayed_and_download(server, researcher, priced):
         page.locator(".st-key-download-replay-impressions button:visible").click()
     bills = pd.read_csv(io.BytesIO(saved.value.path().read_bytes()))
     assert bills.ppa_bill.tolist() == pytest.approx((10 * bills.p_noticed).tolist()) and len(bills) == 80
+
+
+def type_bid(page, row, bid):
+    """The table is drawn on a canvas, so its cells are reached by position."""
+    canvas = page.locator("[data-testid=data-grid-canvas]", has_text="Bid per noticed impression")
+    expect(canvas).to_be_attached()
+    canvas.click(position={"x": canvas.bounding_box()["width"] / 2, "y": 35 * (row + 1.5)}, force=True)
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill(bid)
+    page.keyboard.press("Enter")
+
+
+def select(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_bids_and_the_scenario_outlast_choices_tabs_studies_back_and_a_reload(server, researcher, priced):
+    fill(server.store, two_formats(people=5), "formats")
+    page = researcher
+    page.set_viewport_size({"width": 1280, "height": 2400})  # a table out of view is not drawn
+    page.goto(f"{server.url}/auctions?study=formats&view=Replay a study&reserve=1")
+    expect(page.get_by_text("From the made-up bids below")).to_be_visible()
+    drawn(page)
+    per_attention = page.get_by_test_id("stMetricValue").first
+    made_up = per_attention.inner_text()
+    type_bid(page, 1, "39")
+    expect(page.get_by_text("From the bids that you typed below")).to_be_visible()
+    expect(per_attention).not_to_have_text(made_up)
+    typed = per_attention.inner_text()
+    select(page, "Kind of ad", "Right display ad")
+    expect(page.get_by_text("Billed for 5 impressions")).to_be_visible()
+    page.get_by_role("tab", name="Measures").dblclick()
+    expect(page.locator(".st-key-measures")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("From the bids that you typed below")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Billed for 10 impressions")).to_be_visible()
+    expect(per_attention).to_have_text(typed)
+
+    body = b"Advertiser,Bid,Page,Slot\nAcme,0.004,shoes,Top display ad\nBolt,0.003,,\nCogs,9,hats,\n"
+    page.locator("input[type=file]").set_input_files(
+        {"name": "b.csv", "mimeType": "text/csv", "buffer": body}
+    )
+    expect(page.get_by_text("Nothing was sold, of 10 impressions")).to_be_visible()
+    expect(page.get_by_text("line 4 was not used: none of these ads has the page “hats”")).to_be_visible()
+    select(page, "Study", "priced")
+    expect(page.get_by_text("From the made-up bids below")).to_be_visible()
+    select(page, "Study", "formats")
+    expect(page.get_by_text("From the bids in b.csv")).to_be_visible()
+
+    page.locator(".st-key-bidders").get_by_role("slider").press("ArrowRight")
+    expect(page).to_have_url(re.compile("bidders=6"))
+    page.get_by_role("link", name="Results").first.click()
+    expect(page.get_by_role("tab", name="Overview")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("From the bids in b.csv")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Billed for 10 impressions")).to_be_visible()
+    expect(page.locator(".st-key-bidders")).to_contain_text("6")
+    expect(page).to_have_url(re.compile("reserve=1"))
 
 
 def test_the_filters_of_results_hold_in_the_replay(server, researcher, priced):
