@@ -18,7 +18,8 @@ DASHES = dict(zip(SCHEMES, cycle(("solid", "dash", "solid", "dot")), strict=Fals
 PALE = "#d5dae0"
 INK = "#11161d"
 BINS = 25
-CELL_TEXT_PX = 10
+# What fits across a cell of the map on a phone. The legend has the whole names.
+CELL_TEXT_PX, CELL_LETTERS = 10, 4
 
 
 def earnings(outcome: Outcome) -> go.Figure:
@@ -79,7 +80,7 @@ def winners(sweep: Sweep) -> go.Figure:
         shorts = [SCHEMES[name].short for name in group]
         tie = len(group) > 1
         colour = PALE if len(group) > 2 else _tint(COLOURS[group[0]], 0.7 if tie else 0)
-        inside = "<br>".join(short.split()[0] for short in shorts)
+        inside = "<br>".join(short[:CELL_LETTERS] for short in shorts)
         here = np.reshape([cell == group for cell in leaders], shape)
         chart.add_heatmap(
             x=[f"{value:g}" for value in sweep.columns],

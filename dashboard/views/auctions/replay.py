@@ -73,7 +73,8 @@ def _totals(result: Replay, whose: str, simulated: bool) -> None:
     with st.grid(len(SCHEMES), min_column_width=200):
         for name, scheme in SCHEMES.items():
             total = str(result.revenue[name]).capitalize()
-            st.metric(f"{scheme.short}, {scheme.title}", total, help=scheme.meaning, border=True)
+            label = f"{scheme.short}, {scheme.title.removesuffix(' (ranked)')}"
+            st.metric(label, total, help=scheme.meaning, border=True)
     st.caption(plain(f"From {whose}, and in the same money."))
     table(result.totals, "replay-totals", _columns(result.totals), simulated)
     for note in result.notes:
