@@ -4,10 +4,11 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
-from functools import lru_cache, partial
-from itertools import islice
+from functools import cache, lru_cache, partial
+from itertools import count, islice
 from typing import Any
 
+from core.attention.inference.gpus import take_gpu, usable_gpus
 from core.attention.inference.runtime import check_device
 from core.attention.models.family import Mapper
 from core.base.errors import HeedlabError
@@ -15,6 +16,7 @@ from core.base.extras import how_to_add
 
 CONNECT_S = 10
 WAIT_FOR_WORKERS_S = 120
+LEASE_WAIT_S = 0.2
 GPU = "GPU"  # the resource, as in `dask worker --resources GPU=1`
 
 
@@ -72,7 +74,7 @@ def _map(
     while True:
         room = len(items) if isinstance(items, Sized) else 2 * sum(client.nthreads().values()) + 2
         for item in islice(stream, max(room - len(running), 0)):
-            running.append(submit(_call, shared, pickle.dumps(item), resources=resources))
+            running.append(submit(_call, shared, pickle.dumps(item), bool(resources), resources=resources))
         if not running:
             return
         if not ordered:
@@ -81,8 +83,31 @@ def _map(
         yield running.pop(0).result()
 
 
-def _call(function: bytes, item: bytes) -> Any:
+def _call(function: bytes, item: bytes, on_gpu: bool) -> Any:
+    if on_gpu:
+        _lease_gpu()
     return _function(function)(pickle.loads(item))
+
+
+@cache
+def _lease_gpu() -> Any:
+    """Give this worker a card that no other has or, if there are more workers than cards, a least used one.
+
+    A Dask resource is only a number, so workers on one machine would otherwise all take its first card.
+    The cache keeps the lease, which lapses when the worker dies.
+    """
+    from distributed import Semaphore
+
+    try:
+        gpus = usable_gpus()
+    except HeedlabError:
+        return None  # the task then falls back on the CPU or, if it asked for CUDA, fails with the cause
+    for sharer in count():
+        for gpu in gpus:
+            lease = Semaphore(name=f"heedlab-gpu-{gpu.uuid}-{sharer}")
+            if lease.acquire(timeout=LEASE_WAIT_S):
+                take_gpu(gpu)
+                return lease
 
 
 @lru_cache(maxsize=2)

@@ -1,14 +1,14 @@
 """Running an ONNX graph on the device that was asked for."""
 
 import contextlib
-import ctypes
 import io
-import sys
+from collections import Counter
 from functools import cache
 
 import numpy as np
 import onnxruntime
 
+from core.attention.inference.gpus import own_gpu
 from core.attention.models.family import Feeds
 from core.base.errors import HeedlabError
 from core.base.extras import install_command
@@ -34,7 +34,7 @@ class Graph:
                     raise HeedlabError(f"Cannot run on CUDA: {error} Use --device cpu or auto.") from error
         self._session = session or _session(onnx, [CPU])
         self._session.disable_fallback()
-        self.provider: str = self._session.get_providers()[0]
+        self.provider = describe_placement(_nodes_by_provider(self._session))
         self._outputs = [output.name for output in self._session.get_outputs()]
         if "p_noticed" not in self._outputs:
             raise HeedlabError("This ONNX graph has no output called p_noticed.")
@@ -54,9 +54,27 @@ def check_device(device: str) -> None:
         raise HeedlabError(f"'{device}' is not a device. Choose from {', '.join(DEVICES)}.")
 
 
+def describe_placement(nodes: dict[str, Counter[str]]) -> str:
+    """Say where a graph runs, given how many nodes of each operator each provider has."""
+    if len(nodes) < 2:
+        return next(iter(nodes), CPU)
+    on_cpu = nodes[CPU]
+    total = sum(operators.total() for operators in nodes.values())
+    return f"{CUDA}, with {on_cpu.total()} of {total} nodes on {CPU} ({', '.join(sorted(on_cpu))})"
+
+
+def _nodes_by_provider(session: onnxruntime.InferenceSession) -> dict[str, Counter[str]]:
+    """ONNX Runtime leaves on the CPU each operator that CUDA lacks, such as a forest's TreeEnsemble."""
+    nodes: dict[str, Counter[str]] = {}
+    for part in session.get_provider_graph_assignment_info():
+        nodes.setdefault(part.ep_name, Counter()).update(node.op_type for node in part.get_nodes())
+    return nodes
+
+
 def _session(onnx: bytes, providers: list[object]) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = FATAL_ONLY
+    options.add_session_config_entry("session.record_ep_graph_assignment_info", "1")
     # The caller's thread does the work: a pool would spin, and take cores from the collector.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     try:
@@ -66,30 +84,37 @@ def _session(onnx: bytes, providers: list[object]) -> onnxruntime.InferenceSessi
 
 
 def _on_cuda(onnx: bytes) -> onnxruntime.InferenceSession:
-    if obstacle := _cuda_obstacle():
-        raise HeedlabError(obstacle)
+    if CUDA not in onnxruntime.get_available_providers():
+        raise HeedlabError("this build of ONNX Runtime has no CUDA provider.")
+    gpu = own_gpu()
     # TF32 would round away the agreement that the export was checked for.
-    session = _session(onnx, [(CUDA, {"use_tf32": "0"}), CPU])
+    providers: list[object] = [(CUDA, {"device_id": gpu.index, "use_tf32": "0"}), CPU]
+    _load_cuda_libraries()
+    trial = _session(_trial_graph(), providers)
     # ONNX Runtime lists CUDA wherever it was built with it, and drops it with only a log line.
-    if session.get_providers()[0] != CUDA:
+    if CUDA not in trial.get_providers():
         raise HeedlabError(
             "ONNX Runtime could not load the CUDA and cuDNN libraries; "
             f"`{install_command('onnxruntime-gpu[cuda,cudnn]')}` adds them."
         )
-    return session
+    # A build that has no code for a card loads any graph on it, and fails only when one runs.
+    try:
+        trial.run(None, {"x": np.ones(1, np.float32)})
+    except Exception as error:
+        raise HeedlabError(f"this build of ONNX Runtime fails on the {gpu.name} ({error}).") from error
+    return _session(onnx, providers)
 
 
 @cache
-def _cuda_obstacle() -> str:
-    """Why CUDA cannot be used, if it plainly cannot. Otherwise loads the libraries that pip installed."""
-    if CUDA not in onnxruntime.get_available_providers():
-        return "this build of ONNX Runtime has no CUDA provider."
-    try:
-        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return "no NVIDIA driver is installed."
-    if driver.cuInit(0):
-        return "the NVIDIA driver found no GPU."
+def _load_cuda_libraries() -> None:
+    """Load the libraries that pip installed, which are on no search path."""
     with contextlib.redirect_stdout(io.StringIO()):  # it prints what it misses; the session tells us again
         onnxruntime.preload_dlls()
-    return ""
+
+
+def _trial_graph() -> bytes:
+    """The smallest graph that makes a card compute something."""
+    from onnx import parser  # slow to import, and needed only where there is a card
+
+    text = '<ir_version: 9, opset_import: ["": 18]> trial (float[1] x) => (float[1] y) { y = Sigmoid(x) }'
+    return parser.parse_model(text).SerializeToString()

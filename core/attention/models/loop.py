@@ -41,7 +41,7 @@ class TrainingRun:
 @contextmanager
 def seeded(seed: int, device: str) -> Iterator[None]:
     """Whatever is built and trained inside repeats for this seed."""
-    devices = [] if device == "cpu" else [torch.cuda.current_device()]
+    devices = [] if device == "cpu" else [torch.device(device)]
     with (
         _generator_in_use,
         torch.random.fork_rng(devices),

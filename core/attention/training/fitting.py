@@ -7,6 +7,7 @@ import numpy as np
 
 from core.attention.inference.cards import Card, decode_card, encode_card
 from core.attention.inference.estimates import Model, load_model
+from core.attention.inference.gpus import own_gpu
 from core.attention.inference.runtime import Graph, check_device
 from core.attention.models.families import get_family, require_trainable
 from core.attention.models.family import Example, Family, Fitted, Run, Settings
@@ -72,7 +73,7 @@ def fit_model(
     )
     # As it will be read back, so that the check covers what a saved card does to the settings.
     card = decode_card(encode_card(card))
-    model = load_model(fitted.onnx, card, "auto" if device == "cuda" else "cpu")
+    model = load_model(fitted.onnx, card, "cpu" if device == "cpu" else "auto")
     check_export(family, fitted, model.graph, card.settings, training.examples)
     return model
 
@@ -100,14 +101,31 @@ def check_export(
 
 
 def training_device(device: str, family: Family) -> str:
-    """The device to train on, `cpu` or `cuda`. Only PyTorch trains on a GPU."""
+    """The device to train on as PyTorch names it, such as `cpu` or `cuda:0`."""
     check_device(device)
-    if family.needs_torch and device != "cpu":
-        import torch
+    if device == "cpu":
+        return device
+    try:
+        return _gpu_for(family)
+    except HeedlabError as error:
+        if device == "auto":
+            return "cpu"
+        raise HeedlabError(
+            f"Cannot train {family.title} on CUDA: {error} Use --device cpu or auto."
+        ) from error
 
-        if torch.cuda.is_available():
-            return "cuda"
-    if device == "cuda":
-        why = "PyTorch finds no GPU" if family.needs_torch else "this family trains on the CPU only"
-        raise HeedlabError(f"Cannot train {family.title} on CUDA: {why}. Use --device cpu or auto.")
-    return "cpu"
+
+def _gpu_for(family: Family) -> str:
+    if not family.needs_torch:
+        raise HeedlabError("this family trains on the CPU only.")
+    gpu = own_gpu()
+    import torch
+
+    if not torch.cuda.is_available():
+        raise HeedlabError(f"this build of PyTorch does not find the {gpu.name}.")
+    device = f"cuda:{gpu.index}"
+    try:  # a build that has no code for a card still calls it available
+        torch.ones(1, device=device).sigmoid().item()
+    except RuntimeError as error:
+        raise HeedlabError(f"this build of PyTorch fails on the {gpu.name} ({error}).") from error
+    return device

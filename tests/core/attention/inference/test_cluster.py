@@ -8,8 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from core.attention.inference.bulk import write_estimates
-from core.attention.inference.cluster import workers
+from core.attention.inference.cluster import _lease_gpu, workers
 from core.attention.inference.estimates import shipped_model
+from core.attention.inference.gpus import own_gpu
 from core.attention.training import train as training
 from core.attention.training.grid import run_grid
 from core.attention.training.papers import GridPlan
@@ -17,6 +18,7 @@ from core.attention.training.recipes import Recipe
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
 from harness.server import wait_for
+from tests.core.attention.inference import mock_driver
 from tests.core.attention.made import people, source
 
 distributed = pytest.importorskip("distributed")
@@ -24,6 +26,14 @@ distributed = pytest.importorskip("distributed")
 
 def own_process(_):
     return os.getpid()
+
+
+def own_card(_):
+    return os.getpid(), own_gpu().index
+
+
+def forget_lease():
+    _lease_gpu.cache_clear()
 
 
 async def offer_gpu(dask_worker):
@@ -88,6 +98,19 @@ def test_tasks_go_to_workers_that_offer_a_gpu(local):
         wait_for(lambda: client.scheduler_info()["workers"][worker]["resources"])
     with workers(address, "cuda") as mapper:
         assert set(mapper(own_process, range(8))) == {pid}
+
+
+def test_workers_on_one_machine_take_a_card_each(local):
+    with distributed.Client(local.scheduler_address) as client:
+        client.run(mock_driver.install, [mock_driver.HOPPER, mock_driver.PASCAL, mock_driver.HOPPER])
+        client.run(forget_lease)
+        client.run(offer_gpu)
+        wait_for(lambda: all(one["resources"] for one in client.scheduler_info()["workers"].values()))
+    taken = set()
+    with workers(local.scheduler_address, "cuda") as mapper:
+        while len(dict(taken)) < 2:
+            taken |= set(mapper(own_card, range(20)))
+    assert sorted(card for _, card in taken) == [0, 2]
 
 
 def test_a_scheduler_that_cannot_be_reached_is_named():

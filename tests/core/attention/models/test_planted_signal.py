@@ -63,6 +63,26 @@ def test_scores_near_a_half_on_shuffled_labels(name, recordings):
     assert roc_auc_score(*held_out(name, planted.shuffled(recordings))) == pytest.approx(0.5, abs=0.15)
 
 
+@pytest.mark.parametrize("name", ["alexnet", "resnet50", "vgg19"])
+def test_a_step_of_training_changes_every_layer_of_a_large_image_network(name, recordings, monkeypatch):
+    """The fit also exports the network, and refuses a graph that differs from it."""
+    from core.attention.models import loop
+
+    train, changed = loop.train, []
+
+    def watched(network, *arguments):
+        before = [values.sum(dtype=float).item() for values in network.parameters()]
+        outcome = train(network, *arguments)
+        after = [values.sum(dtype=float).item() for values in network.parameters()]
+        changed.extend(first != second for first, second in zip(before, after, strict=True))
+        return outcome
+
+    monkeypatch.setattr(loop, "train", watched)
+    _, estimates = held_out(name, recordings[:16], epochs=1)
+    assert set(changed) == {True}
+    assert ((estimates > 0) & (estimates < 1)).all()
+
+
 def test_zeror_learns_the_majority_and_nothing_else(recordings):
     for given in (recordings, planted.shuffled(recordings)):
         labels, estimates = held_out("zeror", given)
