@@ -29,6 +29,6 @@ def gaze_points(model: Model, recording: Recording) -> np.ndarray:
     tiles = tiles_of(steps, np.zeros(2))
     shown = main_boxes(recording)[recording.slots.served & ~example.unseen]
     pairs = tile_pairs(tiles, covered(tiles, shown), steps, MAP_STEPS)
-    seconds = model.graph.run(feeds_of([pairs]))["attention_s"].astype(float)
+    seconds = model.graph.run(feeds_of(pairs))["attention_s"].astype(float)
     seconds *= len(steps) * steps.seconds / (seconds.sum() or 1)
     return np.column_stack([(tiles[:, :2] + tiles[:, 2:]) / 2, seconds])

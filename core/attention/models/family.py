@@ -82,7 +82,7 @@ class Run:
     """The circumstances of one fit."""
 
     seed: int = 0
-    device: str = "cpu"  # or "cuda"
+    device: str = "cpu"  # or a card, such as "cuda:0"
     # Called with the share done and this epoch's figures, such as `loss`. It raises to cancel the fit.
     report: Callable[[float, Mapping[str, float]], None] = _ignore
     # Runs independent parts of a search, here or on a cluster. The function must be picklable.

@@ -55,7 +55,7 @@ def _unseen_seconds(
     seconds, formats = [], []
     for example, unseen in zip(examples, left_out.T, strict=True):
         pairs = slot_pairs(example)
-        by_member = summed(network.shares(pairs.features), pairs.box, pairs.boxes) * pairs.seconds
+        by_member = summed(network.shares(pairs.features) * pairs.seconds, pairs.box, pairs.boxes)
         seconds.append((by_member[unseen] if unseen.any() else by_member).mean(axis=0))
         formats.append(pairs.formats)
     return np.concatenate(seconds), np.concatenate(formats)

@@ -18,7 +18,7 @@ from core.attention.models.default.features import (
     squashed,
     stacked,
 )
-from core.attention.models.default.steps import Steps
+from core.attention.models.default.sequence import StepSequence
 
 MOVED_PX = 3  # over two steps; anything less is standing still
 EYE_LEVEL = 0.42  # people mostly look this share of the way down the window
@@ -44,32 +44,33 @@ class Landmarks:
         return Landmarks(*(places.take(steps, axis=1) for places in (self.xs, self.ys, self.eye_levels)))
 
 
-def context_of(steps: Steps) -> tuple[np.ndarray, Landmarks]:
+def context_of(steps: StepSequence) -> tuple[np.ndarray, Landmarks]:
     """The features OF_THE_STEP, with a column for each step, and the landmarks."""
-    count, window = len(steps), steps.viewport[1]
-    now = np.arange(count)
+    at, now, window = steps.at, steps.now, steps.window_height
     (x, y), scroll = steps.cursor, steps.scroll[1]
+    elapsed = now - steps.first
 
     path = np.array([x, y, scroll])
-    change_x, change_y, scroll_speed = np.abs(_at(path, now + 1) - _at(path, now - 1))
+    change_x, change_y, scroll_speed = np.abs(at(path, now + 1) - at(path, now - 1))
     cursor_speed = change_x + change_y
     moving, scrolling = cursor_speed > MOVED_PX, scroll_speed > MOVED_PX
     states = np.array([moving, scrolling, ~scrolling])
-    last_move, last_scroll, last_still = np.maximum.accumulate(np.where(states, now, -1), axis=1)
-    next_move, next_scroll, next_still = _minimum_ahead(np.where(states, now, count))
+    last_move, last_scroll, last_still = steps.latest(states)
+    next_move, next_scroll, next_still = steps.soonest(states)
     # Where the page stood before its last scroll, and where it will stand after its next.
-    rests = _at(scroll, np.array([_at(last_still, last_scroll), _at(next_still, next_scroll)]))
-    deepest_so_far, deepest_to_come = np.maximum.accumulate(scroll), -_minimum_ahead(-scroll)
+    rests = at(scroll, np.array([at(last_still, last_scroll), at(next_still, next_scroll)]))
+    deepest_so_far, deepest_to_come = steps.deepest_scrolls()
+    first_window = window[steps.first]
 
     def in_windows(pixels: np.ndarray, halfway: float) -> np.ndarray:
         return squashed(pixels / window, halfway)
 
     def log_seconds(step_count: np.ndarray) -> np.ndarray:
-        return np.log(step_count * steps.seconds + SHORTEST_S)
+        return np.log(step_count.astype(np.float32) * steps.seconds + SHORTEST_S)
 
     values = {
-        "scrolled": in_windows(_at(scroll, now + _MOTION) - scroll, halfway=1 / 4),
-        "moved_down": in_windows(_at(y, now + _MOTION) - y, halfway=1 / 8),
+        "scrolled": in_windows(at(scroll, now + _MOTION) - scroll, halfway=1 / 4),
+        "moved_down": in_windows(at(y, now + _MOTION) - y, halfway=1 / 8),
         "cursor_speed": in_windows(cursor_speed, halfway=1 / 10),
         "scroll_speed": in_windows(scroll_speed, halfway=1 / 10),
         "scroll_to_rest": in_windows(rests - scroll, halfway=1 / 4),
@@ -79,51 +80,40 @@ def context_of(steps: Steps) -> tuple[np.ndarray, Landmarks]:
         "scrolled_back": in_windows(deepest_so_far - scroll, halfway=1),
         "scroll_to_come": in_windows(deepest_to_come - scroll, halfway=1),
         "cursor_height": in_windows(y - window / 2, halfway=1),
-        "moved_across": squashed(np.abs(_at(x, now + _SIDEWAYS) - x), halfway=100),
+        "moved_across": squashed(np.abs(at(x, now + _SIDEWAYS) - x), halfway=100),
         "since_move": log_seconds(now - last_move),
         "since_scroll": log_seconds(now - last_scroll),
         "until_move": log_seconds(next_move - now),
         "until_scroll": log_seconds(next_scroll - now),
-        "elapsed": log_seconds(now),
-        "remaining": log_seconds(now[::-1]),
+        "elapsed": log_seconds(elapsed),
+        "remaining": log_seconds(steps.last - now),
         "rest_length": log_seconds(next_scroll - last_scroll),
         "cursor_seen": steps.seen,
-        "progress": now / count,
-        "just_arrived": np.exp(now * (-steps.seconds / ARRIVAL_S)),
+        "progress": elapsed / steps.count,
+        "just_arrived": np.exp(elapsed * (-steps.seconds / ARRIVAL_S)),
         "rest_progress": (now - last_scroll) / (next_scroll - last_scroll + 0.01),
-        "moving_share": np.count_nonzero(moving) / count,
-        "scrolling_share": np.count_nonzero(scrolling) / count,
-        "cursor_spread": y.std() / window[0],
-        "deepest_offset": np.tanh(deepest_so_far[-1] / window[0] / 2),
-        "duration": np.log(count * steps.seconds + 1),
-        "no_click": steps.click is None,
+        "moving_share": steps.mean(moving),
+        "scrolling_share": steps.mean(scrolling),
+        "cursor_spread": np.sqrt(steps.mean(np.square(y - steps.mean(y)))) / first_window,
+        "deepest_offset": np.tanh(deepest_so_far[steps.last] / first_window / 2),
+        "duration": np.log(steps.count * steps.seconds + 1),
+        "no_click": steps.no_click,
         "scroll_known": steps.scroll_known,
     }
-    features = np.empty((_ROWS, count), np.float32)
+    features = np.empty((_ROWS, len(now)), np.float32)
     stacked(OF_THE_STEP, values, features)
     return features, _landmarks(steps, last_move, next_move, rests)
 
 
-def _landmarks(steps: Steps, last_move: np.ndarray, next_move: np.ndarray, rests: np.ndarray) -> Landmarks:
-    count, scroll = len(steps), steps.scroll[1]
-    now = np.arange(count)
-    x, y = cursor = steps.cursor + steps.scroll
-    # Where nothing was clicked, the cursor's last place stands in for the click.
-    click_x, click_y = cursor[:, -1:].repeat(count, 1) if steps.click is None else steps.click
+def _landmarks(
+    steps: StepSequence, last_move: np.ndarray, next_move: np.ndarray, rests: np.ndarray
+) -> Landmarks:
+    at, now, scroll = steps.at, steps.now, steps.scroll[1]
+    (x, y), (click_x, click_y) = steps.cursor + steps.scroll, steps.click
     glances = np.concatenate([now + _GLANCE, [last_move, next_move + SETTLING_STEPS]])
-    offsets = np.concatenate([[scroll], _at(scroll, now + _VIEW), rests])
+    offsets = np.concatenate([[scroll], at(scroll, now + _VIEW), rests])
     return Landmarks(
-        xs=np.array([x, click_x, _at(x, now + SOON_STEPS), (x.sum() / count).repeat(count)]),
-        ys=np.concatenate([_at(y, glances), [click_y, y.max().repeat(count)]]),
-        eye_levels=offsets + EYE_LEVEL * steps.viewport[1],
+        xs=np.array([x, click_x, at(x, now + SOON_STEPS), steps.mean(x)], np.float32),
+        ys=np.concatenate([at(y, glances), [click_y, steps.most(y)]]),
+        eye_levels=offsets + EYE_LEVEL * steps.window_height,
     )
-
-
-def _at(values: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """The values in these steps. A step before the first or after the last stands for that one."""
-    return values.take(steps, axis=-1, mode="clip")
-
-
-def _minimum_ahead(values: np.ndarray) -> np.ndarray:
-    """For each step, the least of the values from there to the end."""
-    return np.minimum.accumulate(values[..., ::-1], axis=-1)[..., ::-1]

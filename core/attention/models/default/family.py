@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.attention.models.default.pairs import feeds_of, slot_pairs
+from core.attention.models.default.pairs import feeds_of, pairs_of, slots_in_view
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
 from core.attention.models.settings import number, numbers
 
@@ -19,7 +19,7 @@ BOUNDS: dict[str, tuple[float, float]] = {
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
-    return feeds_of([slot_pairs(example) for example in examples])
+    return feeds_of(pairs_of([slots_in_view(example) for example in examples]))
 
 
 def fit(training: Labelled, validation: Labelled | None, settings: Settings, run: Run) -> Fitted:
@@ -53,5 +53,5 @@ FAMILY = Family(
     presets={"default": DEFAULTS},
     check=_checked,
     needs_cursor=False,
-    batch=32,
+    batch=64,
 )

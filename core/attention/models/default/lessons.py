@@ -90,7 +90,5 @@ def _some_tiles(recording: Recording, steps: Steps, rng: np.random.Generator) ->
 
 
 def _lesson(pairs: Pairs, noticed: np.ndarray, source: int, looked: np.ndarray) -> Lesson:
-    seconds = np.full(len(pairs.box), pairs.seconds, np.float32)
-    return Lesson(
-        pairs.features, seconds, looked, pairs.box, noticed.astype(np.float32), np.full(pairs.boxes, source)
-    )
+    sources = np.full(pairs.boxes, source)
+    return Lesson(pairs.features, pairs.seconds, looked, pairs.box, noticed.astype(np.float32), sources)

@@ -1,13 +1,14 @@
 """Pairs of a box and a step in which some of it could be seen. The networks read one pair at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from core.attention.models.default.context import context_of
 from core.attention.models.default.features import OF_THE_BOX, ROW_NAMES, stacked
 from core.attention.models.default.placement import Sightings, placement_of
+from core.attention.models.default.sequence import StepSequence
 from core.attention.models.default.steps import Steps, steps_of
 from core.attention.models.family import Example, Feeds
 from core.recordings.exposure import clear_boxes, distance_to_slots, page_boxes, visible_share
@@ -27,7 +28,7 @@ class Pairs:
     box: np.ndarray
     step: np.ndarray
     edges: np.ndarray  # [4, pairs] on the page: the box, less what the page hid of it
-    seconds: float  # that each pair stands for
+    seconds: np.ndarray  # that each pair stands for
     formats: np.ndarray  # for each box, even one that was never in view, its number in FORMATS
 
     @property
@@ -35,21 +36,62 @@ class Pairs:
         return len(self.formats)
 
 
-def feeds_of(parts: Sequence[Pairs]) -> Feeds:
-    """The graph's inputs. Its outputs then have a number for each box of each part."""
-    counts = [len(part.box) for part in parts]
-    starts = np.cumsum([0] + [part.boxes for part in parts])
+@dataclass(frozen=True, eq=False)
+class InView:
+    """When each of one recording's boxes could be seen."""
+
+    steps: Steps
+    seen: Sightings
+    step: np.ndarray  # of each sighting
+    steps_read: int
+    formats: np.ndarray  # as in Pairs
+    under_slots: np.ndarray | None = None  # only for tiles: the share of each that slots lie over
+
+
+def pairs_of(parts: Sequence[InView]) -> Pairs:
+    """The pairs of all the parts, with their boxes and their steps numbered through.
+
+    Many recordings at once take far less time than one after another.
+    """
+    steps = StepSequence([part.steps for part in parts])
+    counts = [len(part.step) for part in parts]
+    boxes = [len(part.formats) for part in parts]
+    columns = ([getattr(part.seen, field.name) for part in parts] for field in fields(Sightings))
+    seen = Sightings(*(np.concatenate(column, axis=-1) for column in columns))
+    seen = replace(seen, box=seen.box + (np.cumsum(boxes) - boxes).repeat(counts))
+    step = np.concatenate([part.step for part in parts]) + steps.starts.repeat(counts)
+    per_step = [part.steps.seconds * len(part.steps) / part.steps_read for part in parts]
+    seconds = np.array(per_step, np.float32).repeat(counts)
+    under_slots = [np.zeros(len(p.formats)) if p.under_slots is None else p.under_slots for p in parts]
+    of_tiles = {
+        "is_tile": np.array([part.under_slots is not None for part in parts]).repeat(counts),
+        "under_slots": np.concatenate(under_slots)[seen.box],
+    }
+
+    of_steps, landmarks = context_of(steps)
+    features = np.empty((len(ROW_NAMES), len(step)), np.float32)
+    stacked(OF_THE_BOX, placement_of(seen, landmarks.at(step), seconds) | of_tiles, features)
+    of_steps.take(step, axis=1, out=features[-len(of_steps) :], mode="clip")
+    return Pairs(features, seen.box, step, seen.clear, seconds, np.concatenate([p.formats for p in parts]))
+
+
+def feeds_of(pairs: Pairs) -> Feeds:
+    """The graph's inputs. Its outputs then have a number for each box."""
     return {
-        "features": np.concatenate([part.features for part in parts], axis=1),
-        "seconds": np.array([part.seconds for part in parts], np.float32).repeat(counts),
-        "slot": np.concatenate([part.box + start for part, start in zip(parts, starts, strict=False)]),
-        "zeros": np.zeros(starts[-1], np.float32),
-        "format": np.concatenate([part.formats for part in parts]),
+        "features": pairs.features,
+        "seconds": pairs.seconds,
+        "slot": pairs.box,
+        "zeros": np.zeros(pairs.boxes, np.float32),
+        "format": pairs.formats,
     }
 
 
 def slot_pairs(example: Example, steps: Steps | None = None, most_steps: int = MAX_READ_STEPS) -> Pairs:
-    """The pairs of an example's slots. Pass `steps` to read other steps than the usual ones."""
+    """The pairs of one example's slots. Pass `steps` to read other steps than the usual ones."""
+    return pairs_of([slots_in_view(example, steps, most_steps)])
+
+
+def slots_in_view(example: Example, steps: Steps | None = None, most_steps: int = MAX_READ_STEPS) -> InView:
     recording, line, slots = example.recording, example.timeline, example.slots
     steps = steps or steps_of(recording, line)
     read = steps.spread(most_steps)
@@ -68,7 +110,7 @@ def slot_pairs(example: Example, steps: Steps | None = None, most_steps: int = M
     columns, shown = (box, whole, clear, window, filled, under_cursor), filled > 0
     seen = Sightings(*(columns if shown.all() else (values[..., shown] for values in columns)))
     formats = np.array([FORMATS.get(slot_kind(recording.slots.names[slot]), 0) for slot in slots], np.int64)
-    return _pairs(seen, steps, read[column[shown]], len(read), formats, {"is_tile": 0, "under_slots": 0})
+    return InView(steps, seen, read[column[shown]], len(read), formats)
 
 
 def tile_pairs(tiles: np.ndarray, under_slots: np.ndarray, steps: Steps, most_steps: int) -> Pairs:
@@ -77,8 +119,8 @@ def tile_pairs(tiles: np.ndarray, under_slots: np.ndarray, steps: Steps, most_st
     box, column, window, _ = _in_window(tiles[:, None], steps, read)
     edges = tiles.T.take(box, axis=1)
     seen = Sightings(box, edges, edges, window, np.ones(len(box), np.float32), np.ones(len(box), bool))
-    of_tiles = {"is_tile": 1, "under_slots": under_slots[box]}
-    return _pairs(seen, steps, read[column], len(read), np.zeros(len(tiles), np.int64), of_tiles)
+    formats = np.zeros(len(tiles), np.int64)
+    return pairs_of([InView(steps, seen, read[column], len(read), formats, under_slots)])
 
 
 def _in_window(boxes: np.ndarray, steps: Steps, read: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -98,14 +140,3 @@ def _of_pairs(boxes: np.ndarray, box: np.ndarray, column: np.ndarray) -> np.ndar
     """Each pair's box as [4, pairs], from [boxes, steps read, 4], or [boxes, 1, 4] if they never move."""
     places = boxes.shape[1]
     return boxes.reshape(-1, 4).T.take(box * places + column if places > 1 else box, axis=1)
-
-
-def _pairs(
-    seen: Sightings, steps: Steps, step: np.ndarray, steps_read: int, formats: np.ndarray, of_tiles: dict
-) -> Pairs:
-    seconds = steps.seconds * len(steps) / steps_read
-    of_steps, landmarks = context_of(steps)
-    features = np.empty((len(ROW_NAMES), len(step)), np.float32)
-    stacked(OF_THE_BOX, placement_of(seen, landmarks.at(step), seconds) | of_tiles, features)
-    of_steps.take(step, axis=1, out=features[-len(of_steps) :], mode="clip")
-    return Pairs(features, seen.box, step, seen.clear, seconds, formats)

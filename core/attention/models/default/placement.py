@@ -14,10 +14,12 @@ from core.attention.models.default.features import BANDS, NEARBY_S, squashed
 COLUMN_PX = 600  # a box wider than a column of results draws no more looks for it
 WINDOW_PX = 1400  # in a narrower window, a box counts by its share of the width
 SHORTEST_S = 0.3  # added to totals before their log is taken
+SHORTEST_STEP_S = 0.001  # a recording in which nobody was there has one step of no length
 # How fast nearness falls away with distance, which is measured in windows.
 LEVEL_SHARPNESS, EYE_LEVEL_SHARPNESS, BAND_SHARPNESS = 19, 16, 44
 
 _BANDS = np.array(BANDS, np.float32)[:, None]
+_NEARBY_S = np.array(NEARBY_S, np.float32)[:, None]
 _NOW, _CLICK_X, _CLICK_Y = 0, 1, -2  # rows of the landmarks
 
 
@@ -36,8 +38,8 @@ class Sightings:
     under_cursor: np.ndarray  # false where the cursor is known not to be on one of those parts
 
 
-def placement_of(seen: Sightings, landmarks: Landmarks, seconds: float) -> dict[str, np.ndarray]:
-    """The features OF_THE_BOX but for the two of tiles. Each sighting stands for `seconds`."""
+def placement_of(seen: Sightings, landmarks: Landmarks, seconds: np.ndarray) -> dict[str, np.ndarray]:
+    """The features OF_THE_BOX but for the two of tiles. Each sighting stands for its `seconds`."""
     left, top = np.maximum(seen.clear[:2], seen.window[:2])
     right, bottom = np.minimum(seen.clear[2:], seen.window[2:])
     window_left, window_top, window_right, window_bottom = seen.window
@@ -81,26 +83,27 @@ def placement_of(seen: Sightings, landmarks: Landmarks, seconds: float) -> dict[
     }
 
 
-def _totals(exposures: dict[str, np.ndarray], box: np.ndarray, seconds: float) -> dict[str, np.ndarray]:
+def _totals(exposures: dict[str, np.ndarray], box: np.ndarray, seconds: np.ndarray) -> dict[str, np.ndarray]:
     """The log of each box's seconds of each exposure: so far, still to come, and in all."""
     # Column i of `running` is the sum over the first i sightings, so a difference of two is a sum of a run.
     running = np.zeros((len(exposures), len(box) + 1))
     np.cumsum(np.array(list(exposures.values())), axis=1, dtype=float, out=running[:, 1:])
     counts = np.bincount(box)
     ends = np.cumsum(counts)
-    first, after_last, now = (ends - counts)[box], ends[box], np.arange(len(box))
-    at_start, at_end, by_now = running.take(first, 1), running.take(after_last, 1), running[:, 1:]
+    at_start = running[:, ends - counts]
+    so_far = (running[:, 1:] - at_start.repeat(counts, axis=1)).astype(np.float32)
+    in_all = (running[:, ends] - at_start).astype(np.float32).repeat(counts, axis=1)
 
     def log_seconds(sums: np.ndarray) -> np.ndarray:
-        return np.log(sums.astype(np.float32) * seconds + SHORTEST_S)
+        return np.log(sums * seconds + SHORTEST_S)
 
     totals = {}
-    spans = {"so_far": by_now - at_start, "to_come": at_end - by_now, "in_all": at_end - at_start}
-    for span, sums in spans.items():
+    for span, sums in {"so_far": so_far, "to_come": in_all - so_far, "in_all": in_all}.items():
         for name, row in zip(exposures, log_seconds(sums), strict=True):
             totals[f"{name}_{span}"] = row
 
     near = running[list(exposures).index("near_cursor")]
-    reach = np.array([[round(reach_s / seconds) if seconds else 0] for reach_s in NEARBY_S])
+    first, after_last, now = (ends - counts).repeat(counts), ends.repeat(counts), np.arange(len(box))
+    reach = np.rint(_NEARBY_S / np.maximum(seconds, SHORTEST_STEP_S)).astype(int)
     nearby = near.take(np.minimum(now + 1 + reach, after_last)) - near.take(np.maximum(now - reach, first))
-    return totals | {"near_cursor_nearby": log_seconds(nearby)}
+    return totals | {"near_cursor_nearby": log_seconds(nearby.astype(np.float32))}

@@ -64,8 +64,8 @@ def test_the_shipped_weights_reach_the_cards_auc_on_people_they_never_learned_fr
     for example, unseen in zip(examples, left_out.T, strict=True):
         recording = example.recording if basis == "cursor" else without_cursor(example.recording)
         pairs = slot_pairs(Example(recording, example.slots))
-        [shares] = session.run([f"{basis}_shares"], feeds_of([pairs]))
-        seconds.append(np.bincount(pairs.box, shares[unseen].ravel(), pairs.boxes) * pairs.seconds)
+        [shares] = session.run([f"{basis}_shares"], feeds_of(pairs))
+        seconds.append(np.bincount(pairs.box, shares[unseen].ravel() * pairs.seconds, pairs.boxes))
     viewable = dataset.table.assign(seconds=np.concatenate(seconds)).query("viewable == 1")
     auc = roc_auc_score(viewable.label, viewable.seconds)
     assert auc == pytest.approx(headline(model.card.results, predictor).figures["auc_pooled"].value, abs=0.01)

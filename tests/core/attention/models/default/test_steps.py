@@ -53,7 +53,7 @@ def test_fixated_shares_add_up_to_fixation_time():
     found = steps(recording)
     pairs = slot_pairs(Example(recording, np.arange(4)), found)
     shares = fixated_share(recording.fixations, found, pairs.step, pairs.edges)
-    assert np.bincount(pairs.box, shares) * pairs.seconds == pytest.approx(
+    assert np.bincount(pairs.box, shares * pairs.seconds) == pytest.approx(
         fixation_seconds(recording), abs=0.01
     )
 
