@@ -18,7 +18,6 @@ from core.store.database import Store
 from core.store.studies import get_study
 from core.workflows.exports import EXPORTS, export_study
 from core.workflows.importing import import_path
-from core.workflows.scoring import score_pending
 
 SHARED = ROOT.parent / "shared" / "data"
 LOGS = 3000
@@ -75,24 +74,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         store = Store(scratch / "store")
-        print("| Logs | pandas, reading only | Heedlab, also storing | Ratio | Scoring afterwards |")
-        print("|---|---|---|---|---|")
+        print("| Logs | pandas, reading only | Heedlab, also storing and scoring | Ratio |")
+        print("|---|---|---|---|")
         for name, (source, copy, loop, count) in cases.items():
             folder = scratch / name
             copy(SHARED / source, folder, count)
             rounds = [
-                (
-                    seconds(loop, folder),
-                    seconds(partial(import_path, score=False), store, folder, f"{name}-{number}"),
-                )
+                (seconds(loop, folder), seconds(import_path, store, folder, f"{name}-{number}"))
                 for number in range(ROUNDS)
             ]
             theirs, ours = map(min, zip(*rounds, strict=True))
-            scoring = seconds(score_pending, store, get_study(store, f"{name}-0"))
-            print(
-                f"| {count:,} {name} | {theirs:.2f} s | {ours:.2f} s "
-                f"| {theirs / ours:.1f}x | {scoring:.1f} s |"
-            )
+            print(f"| {count:,} {name} | {theirs:.2f} s | {ours:.2f} s | {theirs / ours:.1f}x |")
 
         study = get_study(store, "AdSERP-0")
         print(f"\n| Export of the {LOGS // 3:,} AdSERP recordings | Time | Size |\n|---|---|---|")

@@ -3,28 +3,33 @@
 The peer is the pay-per-attention paper's network, given each slot's box: 50 units each way over the first 50
 positions at 150 ms. pandas prepares each recording, and one forward pass scores a whole batch. Its weights
 are untrained, which changes no timing. It reads the first 7.5 s of movement; Heedlab reads all of it.
-The peer is given the faster of one thread and two. Heedlab uses one.
+Heedlab's time includes the plain measures. Both are timed on one core, and then on all: the peer with
+PyTorch's threads and with the same worker processes as Heedlab, and Heedlab with its workers.
 """
 
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
+import loky
 import numpy as np
 import pandas as pd
 
 from benchmarks.representations import ADSERP
-from core.attention.inference.estimates import AT_ONCE, SHIPPED, estimate, predict, shipped_model
+from core.attention.inference.estimates import AT_ONCE, SHIPPED, estimate, shipped_model
 from core.attention.models.families import has_torch
-from core.attention.models.family import Example
 from core.attention.representations.series import LENGTH
+from core.base.chunks import chunks
+from core.base.cores import Mapper, all_cores
 from core.recordings.formats import read_recordings
 from core.recordings.polling import POLL_MS
 from core.recordings.recording import Events, Kind, Recording
 
 Scorer = Callable[[Sequence[Recording]], Any]
 ROUNDS = 3
+BULK_COPIES = 16  # of the 122 trials
 
 
 def plain_series(recording: Recording) -> np.ndarray:
@@ -40,22 +45,26 @@ def plain_series(recording: Recording) -> np.ndarray:
     return series
 
 
-def plain_blstm(threads: int) -> Scorer:
+@cache
+def _blstm() -> tuple[Any, Any]:
     import torch
 
-    layer, head = torch.nn.LSTM(6, 50, batch_first=True, bidirectional=True).eval(), torch.nn.Linear(100, 1)
+    return torch.nn.LSTM(6, 50, batch_first=True, bidirectional=True).eval(), torch.nn.Linear(100, 1)
 
-    @torch.inference_mode()
-    def score(recordings: Sequence[Recording]) -> np.ndarray:
-        torch.set_num_threads(threads)
-        found = []
-        for at in range(0, len(recordings), AT_ONCE):
-            series = np.concatenate([plain_series(one) for one in recordings[at : at + AT_ONCE]])
-            _, (last, _) = layer(torch.from_numpy(series))
-            found.append(head(torch.cat([last[0], last[1]], 1)).sigmoid().numpy())
-        return np.concatenate(found)
 
-    return score
+def plain_blstm(recordings: Sequence[Recording], threads: int = 1) -> np.ndarray:
+    import torch
+
+    torch.set_num_threads(threads)
+    layer, head = _blstm()
+    series = np.concatenate([plain_series(one) for one in recordings])
+    with torch.inference_mode():
+        _, (last, _) = layer(torch.from_numpy(series))
+        return head(torch.cat([last[0], last[1]], 1)).sigmoid().numpy()
+
+
+def in_batches(score: Scorer, mapper: Mapper = map) -> Scorer:
+    return lambda recordings: list(mapper(score, chunks(recordings, AT_ONCE)))
 
 
 def ten_minutes(recording: Recording) -> Recording:
@@ -81,26 +90,29 @@ def main() -> None:
     if not (ADSERP.is_dir() and has_torch()):
         print("Skipped: the scoring benchmark needs ../shared/data/adserp and PyTorch.")
         return
-    recordings, model = list(read_recordings(ADSERP)), shipped_model("cpu")
-    scorers: list[Scorer] = [
-        plain_blstm(threads=1),
-        plain_blstm(threads=2),
-        lambda some: predict(model, [Example(one, np.arange(len(one.slots))) for one in some]),
-        lambda some: estimate(model, some),
-    ]
-    print("| ms a recording | PyTorch BLSTM | Heedlab | ratio | with hover time etc. | ratio | target |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for task, calls, target in (
-        (f"{2 * len(recordings)} recordings in bulk", [recordings * 2], "2x"),
-        ("One recording at a time", [[one] for one in recordings], "2x"),
-        ("One recording of ten minutes", [[ten_minutes(one)] for one in recordings[::20]], ""),
+    recordings = list(read_recordings(ADSERP))
+    ours, bulk = partial(estimate, shipped_model("cpu")), [recordings * BULK_COPIES]
+    print("| ms a recording | PyTorch BLSTM | Heedlab | ratio |\n|---|--:|--:|--:|")
+
+    def show(task: str, peer_ms: float, our_ms: float) -> None:
+        print(f"| {task} | {peer_ms:.2f} | {our_ms:.2f} | {peer_ms / our_ms:.1f}x |", flush=True)
+
+    for task, calls in (
+        ("In bulk, on one core", [recordings * 2]),
+        ("One recording at a time", [[one] for one in recordings]),
+        ("One recording of ten minutes", [[ten_minutes(one)] for one in recordings[::20]]),
     ):
-        one_thread, two_threads, *ours = best_ms(scorers, calls)
-        peer = min(one_thread, two_threads)
-        cells = " | ".join(f"{ms:.2f} | {peer / ms:.1f}x" for ms in ours)
-        print(f"| {task} | {peer:.2f} | {cells} | {target} |", flush=True)
+        show(task, *best_ms([in_batches(plain_blstm), in_batches(ours)], calls))
+    with all_cores() as their_workers, all_cores() as our_workers:
+        threaded = in_batches(partial(plain_blstm, threads=loky.cpu_count()))
+        scorers = [threaded, in_batches(plain_blstm, their_workers), in_batches(ours, our_workers)]
+        with_threads, with_workers, our_ms = best_ms(scorers, bulk)
+    show("In bulk on all cores, the peer with threads", with_threads, our_ms)
+    show("In bulk on all cores, the peer with workers", with_workers, our_ms)
     print(f"\nThe shipped model is {sum(file.stat().st_size for file in SHIPPED.iterdir()) / 1000:.0f} kB.")
 
 
 if __name__ == "__main__":
-    main()
+    from benchmarks import scoring  # workers find the peer by this name, and not in `__main__`
+
+    scoring.main()

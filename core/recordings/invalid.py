@@ -36,7 +36,8 @@ def mean_speed(recording: Recording) -> float:
     """
     events = recording.events
     moves = np.flatnonzero(events.kind == Kind.MOVE.value)
-    steps_px = np.hypot(np.diff(events.x[moves]), np.diff(events.y[moves]))
+    x, y = events.x[moves], events.y[moves]
+    steps_px = np.hypot(x[1:] - x[:-1], y[1:] - y[:-1])
     # A longer step than the window allows is scrolling that the log does not show.
     steps_px = np.minimum(steps_px, np.hypot(*recording.viewport))
     if recording.pointer == "touch" or steps_px.sum() < MIN_JUDGED_PATH_PX:

@@ -46,12 +46,15 @@ def main_boxes(recording: Recording) -> np.ndarray:
     return slots.boxes[longest, np.arange(len(slots))]
 
 
-def slot_measures(recording: Recording, line: Timeline | None = None) -> SlotMeasures:
-    """Pass `line` if the recording's timeline is already at hand."""
+def slot_measures(
+    recording: Recording, line: Timeline | None = None, visible: np.ndarray | None = None
+) -> SlotMeasures:
+    """Pass the recording's timeline and its `visible_share` if they are already at hand."""
     line = line or timeline(recording)
+    visible = visible_share(recording, line) if visible is None else visible
     seconds = line.dt * line.present / 1000
 
-    in_view = visible_share(recording, line) >= VIEWABLE_SHARE
+    in_view = visible >= VIEWABLE_SHARE
     in_view &= line.present & line.scroll_known
     # A run in view began where the last row out of view ended.
     ends = (line.t + line.dt).astype(np.int32)

@@ -1,6 +1,7 @@
 """A recording as a run of intervals in which nothing changes. Every time-weighted measure starts here."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,9 @@ SCROLL_LAG_MS = 500
 POINTER_BAND = (0.1, 0.7)
 
 _IS_INPUT = np.isin(np.arange(256), INPUT_KINDS)
+_STATE_KINDS = np.array([Kind.RESIZE, Kind.SCROLL, Kind.LEAVE, Kind.HIDE, Kind.SHOW, Kind.BLUR, Kind.FOCUS])[
+    :, None
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,49 +57,50 @@ def timeline(recording: Recording) -> Timeline:
     xy = np.empty((len(t), 2), np.float32)
     xy[0], xy[1:, 0], xy[1:, 1] = recording.viewport, events.x, events.y
 
-    viewport = xy.take(latest_rows(kind == Kind.RESIZE.value), axis=0)
+    latest: Iterable[np.ndarray] = latest_rows(kind == _STATE_KINDS)
+    resized, scrolled, left, hidden, shown, blurred, refocused = latest
+    viewport = xy.take(resized, axis=0)
     xy[0] = 0
-    scroll = xy.take(latest_rows(kind == Kind.SCROLL.value), axis=0)
+    scroll = xy.take(scrolled, axis=0)
     if _scrolled_unlogged(t, kind, pointing & (xy[:, 1] > viewport[:, 1])):
-        scroll[latest_rows(kind == Kind.SCROLL.value) == 0] = np.nan
+        scroll[scrolled == 0] = np.nan
     known = ~np.isnan(scroll[:, 1])
     if not known.all():
         _estimate_scroll(
             scroll, known, np.where(pointing, xy[:, 1], np.nan), viewport[:, 1], recording.page[1]
         )
 
-    hidden = latest_rows(kind == Kind.HIDE.value)
     pointed = latest_rows(pointing)
     cursor = xy.take(pointed, axis=0) + (scroll - scroll.take(pointed, axis=0))
-    cursor[pointed <= np.maximum(latest_rows(kind == Kind.LEAVE.value), hidden)] = np.nan
+    cursor[pointed <= np.maximum(left, hidden)] = np.nan
     if recording.pointer == "touch":
         cursor[:] = np.nan
-    has_focus = latest_rows(kind == Kind.BLUR.value) <= latest_rows(kind == Kind.FOCUS.value)
-    focused = has_focus & (hidden <= latest_rows(kind == Kind.SHOW.value))
+    focused = (blurred <= refocused) & (hidden <= shown)
     idle_from = t.take(latest_rows(np.concatenate(([True], _is_input(events))))) + IDLE_MS
 
     # Besides the events, a new layout begins a row, and so does the moment at which a pause gets too long.
     changes = recording.slots.t[1:]
     goes_idle = (t[:-1] < idle_from[:-1]) & (idle_from[:-1] < t[1:])
     between = np.concatenate((changes[changes < t[-1]], idle_from[:-1][goes_idle]))
-    starts = np.union1d(t, between) if len(between) else t[np.append(t[1:] != t[:-1], True)]
-    last = np.searchsorted(t, starts, side="right") - 1
+    starts = np.union1d(t, between) if len(between) else t[np.concatenate((t[1:] != t[:-1], [True]))]
+    last = t.searchsorted(starts, side="right") - 1
+    focused = focused[last]
     return Timeline(
         t=starts,
-        dt=np.append(starts[1:] - starts[:-1], 0),
+        dt=np.concatenate((starts[1:] - starts[:-1], [0])),
         cursor=cursor.take(last, axis=0),
         scroll=scroll.take(last, axis=0),
         scroll_known=known[last],
         viewport=viewport.take(last, axis=0),
-        focused=focused[last],
-        present=focused[last] & (starts < idle_from[last]),
-        layout=np.searchsorted(changes, starts, side="right"),
+        focused=focused,
+        present=focused & (starts < idle_from[last]),
+        layout=changes.searchsorted(starts, side="right"),
     )
 
 
 def latest_rows(happened: np.ndarray) -> np.ndarray:
     """For each row, the last row up to it in which something happened, or 0."""
-    return np.maximum.accumulate(np.arange(len(happened)) * happened)
+    return np.maximum.accumulate(np.arange(happened.shape[-1]) * happened, axis=-1)
 
 
 def is_dragging(kind: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from core.attention.inference.estimates import shipped_model
 from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.recordings.formats import ARCHIVE, archive, holds_only_labels, read_contents, relabel
@@ -29,6 +30,7 @@ Progress = Callable[[float, str], object]
 Score = Callable[[Staging], object]
 READING_SHARE = 0.3
 ATTEMPTS = 5  # an import starts over if another one changes the same study or recordings first
+PARTS_BETWEEN_SCORING = 5  # enough recordings to keep every core busy
 PROGRESS_EVERY = 200  # recordings
 T = TypeVar("T")
 
@@ -73,11 +75,11 @@ def import_path(
 
     def score_hidden(hidden: Staging) -> None:
         if score:
-            score_pending(store, hidden.study, lambda _: hidden.keep_alive())
+            score_pending(store, hidden.study, lambda _: hidden.keep_alive(), mapper=mapper)
 
     check_study_name(name)
     progress(0, "Reading")
-    with open_folder(path) as folder:
+    with open_folder(path) as folder, shipped_model().cores() as mapper:
         if not archive.matches(folder):
             report = _import_recordings(store, folder, name, labels, progress, score_hidden)
         elif labels:
@@ -151,6 +153,8 @@ def _add(
         # Scoring between the parts leaves the database free for most of the time.
         for number, part in enumerate(spool, 1):
             addition.add(part)
+            if number % PARTS_BETWEEN_SCORING and number < len(spool.sizes):
+                continue
             score(hidden)
             progress(READING_SHARE + (1 - READING_SHARE) * number / len(spool.sizes), "Estimating attention")
         if addition.added and not contents.format:  # labels must not bring back what was erased meanwhile

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -29,8 +30,8 @@ class Prediction:
 
 def predict_path(model: Model, path: Path, labels: Path | None = None) -> Prediction:
     """Estimates for a file, folder or zip. The table of `labels` may give the slots' boxes."""
-    with open_contents(path, labels) as contents:
-        tables = [estimates_table(model, part) for part in chunks(contents.recordings, AT_ONCE)]
+    with open_contents(path, labels) as contents, model.cores() as mapper:
+        tables = list(mapper(partial(estimates_table, model), chunks(contents.recordings, AT_ONCE)))
     if not tables:
         raise no_recordings(path.name, contents)
     table = pd.concat(tables, ignore_index=True)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from core.attention.inference.estimates import Model, estimate
 from core.base.chunks import chunks
+from core.base.cores import Mapper
 from core.recordings.invalid import invalid_flag
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.measures import cursor_positions, main_boxes
@@ -33,16 +35,20 @@ CHUNK = 50
 
 
 def score_pending(
-    store: Store, study: Study, progress: Callable[[float], object] | None = None, idle_s: float = 0
+    store: Store,
+    study: Study,
+    progress: Callable[[float], object] | None = None,
+    idle_s: float = 0,
+    mapper: Mapper = map,
 ) -> int:
     """Score whatever has new events, and return how many. With `idle_s`, leave those still under way.
 
     If that leaves the study with estimates of two models, those of the other model are scored again as well.
     """
-    scored = _score_waiting(store, study, progress, idle_s)
+    scored = _score_waiting(store, study, progress, idle_s, mapper)
     # The server asks every second, so a study to which nothing has happened is not searched each time.
     if (scored or not idle_s) and keep_to_one_model(store, study):
-        scored += _score_waiting(store, study, progress, idle_s)
+        scored += _score_waiting(store, study, progress, idle_s, mapper)
     return scored
 
 
@@ -58,15 +64,16 @@ def keep_to_one_model(store: Store, study: Study) -> bool:
 
 
 def _score_waiting(
-    store: Store, study: Study, progress: Callable[[float], object] | None, idle_s: float
+    store: Store, study: Study, progress: Callable[[float], object] | None, idle_s: float, mapper: Mapper
 ) -> int:
     ids = pending_ids(store, study, idle_s)
     if not ids:
         return 0
     model = model_for(store, study)
     scored = 0
-    for number, chunk in enumerate(chunks(ids, CHUNK), 1):
-        scored += save_scores(store, study, _score_each(model, load_pending(store, chunk)))
+    pending = (load_pending(store, chunk) for chunk in chunks(ids, CHUNK))
+    for number, scores in enumerate(mapper(partial(_score_each, model), pending), 1):
+        scored += save_scores(store, study, scores)
         if progress:
             progress(min(number * CHUNK / len(ids), 1))
     return scored

@@ -13,8 +13,8 @@ from pyarrow.parquet import ParquetWriter
 
 from core.attention.inference.estimates import AT_ONCE, Model
 from core.attention.inference.invalid import estimate_valid
-from core.attention.models.family import Mapper
 from core.base.chunks import chunks
+from core.base.cores import Mapper
 from core.base.tables import to_csv
 from core.recordings.basis import count_estimates
 from core.recordings.recording import Recording

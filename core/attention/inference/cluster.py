@@ -4,13 +4,13 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import count, islice
 from typing import Any
 
 from core.attention.inference.gpus import take_gpu, usable_gpus
 from core.attention.inference.runtime import check_device
-from core.attention.models.family import Mapper
+from core.base.cores import Mapper, call_pickled
 from core.base.errors import HeedlabError
 from core.base.extras import how_to_add
 
@@ -86,7 +86,7 @@ def _map(
 def _call(function: bytes, item: bytes, on_gpu: bool) -> Any:
     if on_gpu:
         _lease_gpu()
-    return _function(function)(pickle.loads(item))
+    return call_pickled(function, pickle.loads(item))
 
 
 @cache
@@ -102,15 +102,7 @@ def _lease_gpu() -> Any:
         gpus = usable_gpus()
     except HeedlabError:
         return None  # the task then falls back on the CPU or, if it asked for CUDA, fails with the cause
-    for sharer in count():
-        for gpu in gpus:
-            lease = Semaphore(name=f"heedlab-gpu-{gpu.uuid}-{sharer}")
-            if lease.acquire(timeout=LEASE_WAIT_S):
-                take_gpu(gpu)
-                return lease
-
-
-@lru_cache(maxsize=2)
-def _function(pickled: bytes) -> Callable[[Any], Any]:
-    """Unpickle a function. The result is cached, so that a worker loads a model's graph once."""
-    return pickle.loads(pickled)
+    offers = ((gpu, Semaphore(name=f"heedlab-{gpu.uuid}-{sharer}")) for sharer in count() for gpu in gpus)
+    gpu, lease = next((gpu, lease) for gpu, lease in offers if lease.acquire(timeout=LEASE_WAIT_S))
+    take_gpu(gpu)
+    return lease

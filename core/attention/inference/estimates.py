@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from core.attention.inference.cards import Calibration, Card, decode_card, encode_card, fingerprints
-from core.attention.inference.runtime import Graph
+from core.attention.inference.runtime import CPU, Graph
 from core.attention.models.families import get_family
 from core.attention.models.family import OUTPUTS, Example
+from core.base.cores import Mapper, all_cores
 from core.base.errors import HeedlabError
 from core.base.names import is_carried_over
 from core.base.outputs import require_free, write_files
@@ -56,6 +58,10 @@ class Model:
     card: Card
     device: str = "auto"
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """A loaded graph cannot be pickled, so each process loads its own."""
+        return Model, (self.onnx, self.card, self.device)
+
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.onnx, self.device)
@@ -64,6 +70,10 @@ class Model:
     def provider(self) -> str:
         """The ONNX Runtime provider that it really runs on."""
         return self.graph.provider
+
+    def cores(self) -> AbstractContextManager[Mapper]:
+        """A `map` for scoring many recordings: on all cores or, to load it on a card only once, on one."""
+        return all_cores() if self.provider == CPU else nullcontext(map)
 
     @cached_property
     def version(self) -> str:

@@ -1,12 +1,13 @@
 """What a family of models provides, so that training, evaluation and inference are each written once."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from core.base.cores import Mapper
 from core.recordings.basis import CURSOR, EXPOSURE, basis_of
 from core.recordings.exposure import clear_boxes, visible_share
 from core.recordings.labels.eye import MIN_FIXATION_MS
@@ -16,7 +17,6 @@ from core.recordings.timeline import Timeline, timeline
 
 Settings = Mapping[str, Any]  # JSON values; a model's card keeps them
 Feeds = dict[str, np.ndarray]  # an ONNX graph's inputs, by name
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Any]  # as `map`
 
 # For each basis, a graph's outputs: the chance that a slot was noticed, and the seconds of attention.
 OUTPUTS = {CURSOR: ("p_noticed", "attention_s"), EXPOSURE: ("p_exposure", "exposure_s")}
@@ -35,9 +35,13 @@ class Example:
         return self.line or timeline(self.recording)
 
     @cached_property
+    def _visible(self) -> np.ndarray:
+        return visible_share(self.recording, self.timeline)
+
+    @cached_property
     def measures(self) -> SlotMeasures:
         """The plain measures of all the recording's slots, not only the example's."""
-        return slot_measures(self.recording, self.timeline)
+        return slot_measures(self.recording, self.timeline, self._visible)
 
     @cached_property
     def basis(self) -> str:
@@ -51,8 +55,7 @@ class Example:
         Such a slot was visible, with someone there, for less than the shortest fixation. Time counts by the
         share of the slot that was visible.
         """
-        recording, line = self.recording, self.timeline
-        shares = visible_share(recording, line)
+        recording, line, shares = self.recording, self.timeline, self._visible
         if not line.scroll_known.all():  # then anything that the page did not hide may have been in view
             shares = np.where(line.scroll_known, shares, ~np.isnan(clear_boxes(recording, line)[..., 0]))
         visible_ms = shares @ (line.dt * line.present).astype(np.float32)

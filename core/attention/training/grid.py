@@ -33,12 +33,13 @@ from core.attention.evaluation.side_by_side import on_common_slots
 from core.attention.evaluation.significance import Finding, friedman_wilcoxon
 from core.attention.inference.cards import Result, fingerprints
 from core.attention.models.families import get_family
-from core.attention.models.family import Mapper, Run
+from core.attention.models.family import Run
 from core.attention.training.dataset import TRAITS, Dataset, groups, judged, make_dataset
 from core.attention.training.fitting import Candidate, training_device
 from core.attention.training.papers import GridEntry, GridPlan, entries
 from core.attention.training.source import Source
 from core.attention.training.splits import SPLITS
+from core.base.cores import Mapper
 from core.base.errors import HeedlabError
 
 

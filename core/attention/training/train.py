@@ -23,12 +23,13 @@ from core.attention.inference.cards import Placebo, Result, fingerprints
 from core.attention.inference.estimates import Model, load_model
 from core.attention.models.default.variations import without_cursor
 from core.attention.models.families import get_family, settings_for
-from core.attention.models.family import Mapper, Run
+from core.attention.models.family import Run
 from core.attention.training.dataset import Dataset, make_dataset
 from core.attention.training.fitting import Candidate, fit_model
 from core.attention.training.recipes import Recipe, portable
 from core.attention.training.source import Source
 from core.attention.training.splits import SPLITS, TEST, TRAIN, VALID
+from core.base.cores import Mapper
 from core.base.errors import HeedlabError
 
 BLSTMS = {"The papers' BLSTM": False, "The papers' BLSTM, given the box": True}

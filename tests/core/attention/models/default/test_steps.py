@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.attention.models.default.pairs import slot_pairs
+from core.attention.models.default.pairs import pairs_of, slot_pairs, slots_in_view
 from core.attention.models.default.steps import MAX_STEPS, fixated_share, steps_of
 from core.attention.models.default.tiles import covered, tiles_of
 from core.attention.models.default.variations import polled, scaled, with_other_boxes
@@ -79,3 +79,13 @@ def test_scaling_keeps_the_labels_and_other_boxes_stay_boxes():
     rng = np.random.default_rng(0)
     boxes = np.concatenate([with_other_boxes(recording, rng).slots.boxes[0] for _ in range(300)])
     assert (boxes[:, 2:] > boxes[:, :2]).all()
+
+
+def test_a_recordings_features_do_not_depend_on_those_beside_it():
+    still = visit([(0, Kind.MOVE, 10, 10), (1500, Kind.END, 0, 0)])
+    scrolling = visit([*wander(400, 200, 0, 2000), (1000, Kind.SCROLL, 0, 400)])
+    recordings = [scrolling, still, *tracked_visits(3), still, scrolling]
+    parts = [slots_in_view(Example(one, np.arange(len(one.slots)))) for one in recordings]
+    alone = np.concatenate([pairs_of([part]).features for part in parts], axis=1)
+    assert all(len(part.step) for part in parts)
+    np.testing.assert_allclose(pairs_of(parts).features, alone, atol=1e-5)
