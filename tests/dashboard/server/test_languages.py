@@ -15,6 +15,7 @@ from core.store.tables import answers_table
 from core.studies.design import Ending, Recruitment
 from core.studies.design_file import Package
 from core.studies.languages import SHIPPED
+from core.studies.spotlight import SpotlightSetting
 from core.studies.wording import ENGLISH, PLACEHOLDER, Words, messages
 from core.workflows import building
 from dashboard.server.access import Access
@@ -31,13 +32,24 @@ WRONG = (
 )
 
 
+def with_spotlights(design):
+    """The picture gets a spotlight that follows the pointer, and the text one that follows clicks."""
+    presets = {("image",): "mouseview", ("text",): "bubbleview"}
+
+    def changed(step):
+        preset = presets.get(getattr(step, "stimuli", ()))
+        return replace(step, spotlight=SpotlightSetting(preset=preset)) if preset else step
+
+    return replace(design, steps=tuple(map(changed, design.steps)))
+
+
 class Walk:
     """Takes part in every way there is, on a server in this process, and keeps each page that it gets."""
 
     def __init__(self, store, monkeypatch, design):
         self.store, self.monkeypatch = store, monkeypatch
         self.app = public_app(Access(store))
-        self.study = open_study(store, design)
+        self.study = open_study(store, with_spotlights(design))
         self.pages = []
 
     def arrive(self, **parameters):
@@ -132,7 +144,9 @@ def words_on(page):
     said = json.loads(script["data-settings"])["words"] if script else {}
     labels = [tag[name] for name in ("alt", "aria-label", "title") for tag in page.select(f"[{name}]")]
     by_script = [text for name, text in said.items() if name not in ("language", "direction")]
-    return " ".join([page.get_text(" "), *labels, *by_script])
+    shutter = "".join(style.string for style in page.select("[data-heed-shutter]"))
+    by_style = "".join(chr(int(code, 16)) for code in regex.findall(r"\\([0-9a-f]{6})", shutter))
+    return " ".join([page.get_text(" "), *labels, *by_script, by_style])
 
 
 def is_said(text, said):
