@@ -74,7 +74,7 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
     sentences = [
         *_findings(overall.iloc[0], name, noun, prices),
         clock.meaning.format(noun),
-        *_about_impressions(data, served, rows),
+        *_about_impressions(served, rows),
         *(_about_model(data, rows) if name == ESTIMATE else ()),
     ]
     charts: list[Chart] = []
@@ -179,16 +179,9 @@ def _about_model(data: Data, rows: pd.DataFrame) -> list[str]:
     return [*filter(None, [warning]), *about_basis(data, rows)]
 
 
-def _about_impressions(data: Data, served: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
-    """Which impressions count with no attention, and which do not count. A share link gets no numbers."""
-    sentences = []
-    if data.shared:
-        sentences.append("Impressions that were never viewable count, with no attention.")
-    elif rows.unseen.any():
-        sentences.append(
-            f"Impressions that were never viewable count, with no attention: {rows.unseen.sum():,} of "
-            f"{len(rows):,}."
-        )
+def _about_impressions(served: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
+    """Which impressions count with no attention, and which do not count."""
+    sentences = ["Impressions that were never viewable count, with no attention."]
     if len(rows) < len(served):
         sentences.append(
             f"This evidence covers {len(rows):,} of {len(served):,} impressions. The rest are left out."

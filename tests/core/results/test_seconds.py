@@ -61,7 +61,6 @@ def test_seconds_are_shared_among_all_impressions_that_the_evidence_covers(data)
         "cost 10.00",
         "costs 0.024",
         "eye tracker's",
-        "20 of 40",
         "40 of 52",
     ):
         assert words in told

@@ -73,11 +73,15 @@ def assert_the_same(theirs, mine):
         if section.withheld:
             assert not section.charts and not section.tables
             continue
-        assert section.sentences == own[section.name].sentences
+        sentences, charts = section.sentences, own[section.name].charts
+        if section.name == "seconds" and sentences[-1].startswith("Withheld"):  # some of its breakdowns are
+            *sentences, note = sentences
+            charts = [chart for chart in charts if f"seconds {chart.title.lower()}" not in note]
+        assert sentences == own[section.name].sentences
         for title, table in section.tables.items():
             whole = own[section.name].tables[title]
             pd.testing.assert_frame_equal(table, whole[list(table)], check_dtype=False)
-        for chart, other in zip(section.charts, own[section.name].charts, strict=True):
+        for chart, other in zip(section.charts, charts, strict=True):
             pd.testing.assert_frame_equal(chart.bars, other.bars)
 
 
