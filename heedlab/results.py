@@ -6,17 +6,20 @@ from typing import Self
 import pandas as pd
 
 from core.results.data import Data
+from core.results.paper.svg import chart_files
 from core.results.prices import NO_PRICES, Prices
 from core.results.summary import scope, summarise
+from core.workflows.paper import chart_footnote
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """The sentences and tables of the dashboard's Results page."""
+    """The sentences, tables and charts of the dashboard's Results page."""
 
     scope: str  # whom the results are about
     sentences: dict[str, list[str]]  # by the title of their section
     tables: dict[str, pd.DataFrame]  # by their title
+    charts: dict[str, str]  # as SVG, by a name for the file
 
     @classmethod
     def of(cls, data: Data, noticed: str, prices: Prices = NO_PRICES) -> Self:
@@ -28,6 +31,7 @@ class Results:
                 for section in sections
             },
             {title: table for section in sections for title, table in section.tables.items()},
+            chart_files(sections, chart_footnote(data)),
         )
 
     def __repr__(self) -> str:

@@ -30,10 +30,11 @@ from core.store.studies import get_study
 from core.workflows import calibration
 from core.workflows.auctions import by_evidence, impressions
 from core.workflows.current_results import checked_filters, current_data
-from core.workflows.exports import study_codebook, study_table
+from core.workflows.exports import export_study, study_codebook, study_table
 from core.workflows.eye_tracking import attach, attach_to_all, detach
 from core.workflows.importing import import_path
 from core.workflows.library import model_for, name_for
+from core.workflows.paper import study_methods
 from core.workflows.regions import study_regions
 from core.workflows.screenshots import add_screenshot
 from core.workflows.slot_names import name_slots
@@ -167,6 +168,23 @@ class Study:
         wanted = [conditions] if isinstance(conditions, str) else conditions
         chosen = narrow(data, checked_filters(data, wanted, noticed))
         return Results.of(chosen, noticed)
+
+    def methods(self, noticed: str = "") -> str:
+        """A paper's methods from the design and the data. `noticed` is as for `results`."""
+        data = current_data(self._store, self.name)
+        checked_filters(data, (), noticed)
+        return study_methods(self._store, data, noticed)
+
+    def export(self, out: PathLike, kind: str = "csv", *, noticed: str = "") -> list[Path]:
+        """Write what `heedlab export` does, and return the files.
+
+        Args:
+            out: A folder or a .zip for tables, and a file for the other kinds.
+            kind: `csv`, `parquet`, `paper`, `mousetrap` or `archive`.
+            noticed: What an export for a paper is about, as for `results`.
+        """
+        study = get_study(self._store, self.name)
+        return export_study(self._store, study, kind, Path(out).expanduser(), noticed=noticed)
 
     def name_slots(self, names: Mapping[str, str]) -> None:
         """Give slots the names that results, bills, replays and exports show, as in `{"ad:0": "Masthead"}`.

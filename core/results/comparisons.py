@@ -1,4 +1,4 @@
-"""Which format, slot, condition or group of people noticed most, and how sure that is."""
+"""Which format, slot or condition was noticed most, and how sure that is."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ from core.recordings.labels.recognised import RECOGNISED
 from core.results.data import Data
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE, about_correction, about_model, about_parts
 from core.results.evidence import noticed_bars
-from core.results.privacy import MIN_PEOPLE, trait_column
+from core.results.privacy import MIN_PEOPLE
 from core.results.ranking import MOST_NAMED, ranking
 from core.results.section import (
     ESTIMATE,
@@ -29,8 +29,7 @@ from core.results.section import (
     rate_table,
     small_sample,
 )
-from core.results.traits import NOT_STATED, trait_title
-from core.results.words import ROUNDING, listed
+from core.results.words import ROUNDING
 from core.studies.factors import FACTOR_PREFIX
 
 INTERVALS = (
@@ -132,7 +131,7 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
     else:
         lead = f"No two {versions} differ clearly."
     tested = pairs[pairs.people >= MIN_PEOPLE].nsmallest(3, "p")
-    told = [_pair(pair, measure) for _, pair in tested.iterrows()]
+    told = [pair_sentence(pair, measure) for _, pair in tested.iterrows()]
     if not told:
         lead = f"There are too few participants to compare the {versions} yet."
     remarks = _about_creatives(data, column, measure) + about_small_gaps(measure, pairs)
@@ -150,44 +149,6 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
     )
 
 
-def breakdowns(data: Data, measure: Measure) -> Section | None:
-    """The rate for each group of each trait."""
-    rows, noun = focus(data)
-    rows = rows[rows[measure.column].notna()]
-    if data.traits.columns.empty or rows.empty:
-        return None
-    traits = data.traits
-    person = traits.index.get_indexer(pd.Index(rows.participant))
-    charts, tables, found, testable = [], [], [], False
-    for name, groups in traits.items():
-        by, title = trait_column(str(name)), trait_title(str(name))
-        bars, means = noticed_bars(data, rows.assign(**{by: groups.array.take(person)}), by, measure.column)
-        pairs = differences_of(means.only(set(bars.group) - {NOT_STATED}))
-        charts.append(rate_chart(title, bars, measure, noun))
-        tables.append(rate_table(bars, "Group", measure, noun).assign(Trait=title))
-        testable |= bool(len(pairs) and pairs.people.max() >= MIN_PEOPLE)
-        if clear := [pair for _, pair in pairs.sort_values("p").iterrows() if is_clear(pair)]:
-            found.append(f"{title}: {_pair(clear[0], measure)}")
-    titles = listed([chart.title.lower() for chart in charts])
-    level = [f"No group stands out clearly by {titles}."]
-    if measure is ESTIMATE:
-        level.append(SMALL_GAP_PROVES_LITTLE)
-    found = found or (level if testable else ["The groups are too small to compare yet."])
-    table = pd.concat(tables, ignore_index=True).set_index("Trait").reset_index()
-    return Section(
-        "breakdowns",
-        f"Who noticed the {noun}s",
-        f"Groups come from participants' devices, and their own answers about themselves. "
-        f"{INTERVALS} People were not "
-        "assigned to these groups, and with many traits one may stand out by chance, so treat a difference "
-        "as a lead.",
-        found,
-        charts,
-        {"By group": table},
-        small_sample(pd.concat([chart.bars for chart in charts], ignore_index=True)),
-    )
-
-
 def about_small_gaps(measure: Measure, pairs: pd.DataFrame) -> list[str]:
     """A warning if the estimate leaves some gap unclear that has people enough to be tested."""
     unclear = (pairs.people >= MIN_PEOPLE) & ~(pairs.p < ALPHA)
@@ -200,7 +161,7 @@ def _in_a_sentence(data: Data, by: str, group: str) -> str:
     return f"“{group}”" if is_given else NAMES[by](group)
 
 
-def _pair(pair: pd.Series, measure: Measure) -> str:
+def pair_sentence(pair: pd.Series, measure: Measure) -> str:
     if pair.difference < ROUNDING:
         return f"“{pair.higher}” and “{pair.lower}” are level."
     verdict = "a clear difference" if is_clear(pair) else f"which could be {measure.doubt}"
@@ -225,6 +186,11 @@ def _taken_together(data: Data, column: str, measure: Measure) -> dict[str, str]
         named = names if len(names) <= MOST_NAMED else [names[0], f"{len(names) - 1} others"]
         together |= dict.fromkeys(names, " or ".join(named))
     return together
+
+
+def with_conditions_joined(data: Data, rows: pd.DataFrame, column: str, measure: Measure) -> pd.DataFrame:
+    """The rows with one name for those conditions, or levels, that the measure cannot tell apart."""
+    return _joined(rows, column, _taken_together(data, column, measure))
 
 
 def _joined(rows: pd.DataFrame, by: str, together: dict[str, str]) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.base.statistics import ALPHA
 from core.recordings.basis import EXPOSURE, NOTES, SPOTLIGHT, count_estimates, limit_notes
@@ -13,7 +14,7 @@ from core.recordings.labels import SOURCES
 from core.recordings.labels.source import LabelSource
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
-from core.results.words import p_value, percent
+from core.results.words import percent
 
 SMALL_SAMPLE = 30
 MOST_BARS = 24
@@ -183,7 +184,7 @@ def pair_table(pairs: pd.DataFrame) -> pd.DataFrame:
             "Difference (points)": in_percent(pairs.difference),
             "95% interval, low (points)": in_percent(pairs.low),
             "95% interval, high (points)": in_percent(pairs.high),
-            "p (Holm)": [float(f"{p:.2g}") for p in pairs.p],
+            "p (Holm)": pairs.p,
             "Verdict": np.where(pairs.people < MIN_PEOPLE, "Too few participants", verdicts),
         }
     )

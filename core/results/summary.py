@@ -6,11 +6,13 @@ from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.labels.recognised import RECOGNISED
-from core.results.comparisons import answer, breakdowns, conditions, factors
+from core.results.comparisons import answer, conditions, factors
 from core.results.completion import completion
 from core.results.data import Data
+from core.results.effects import design_effects
 from core.results.estimates import model_cautions
 from core.results.funnel import ALL, beside_labels, funnel, noticed_title, stages
+from core.results.groups import breakdowns
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE, NOT_YET, WITHHELD
 from core.results.recognition import recognition
@@ -64,6 +66,7 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
     sections = [
         recognised if by_d_prime else _answer(data, measure),
         funnel(data, measure) if len(data.slots) else None,
+        design_effects(data, measure) if measure else None,
         *(factors(data, measure) if measure else ()),
         conditions(data, measure) if measure else None,
         None if by_d_prime else recognised,

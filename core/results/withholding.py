@@ -57,7 +57,7 @@ def withhold(section: Section, data: Data, measure: Measure | None) -> Section:
             return replace(section, tables=tables)
         case "funnel" if may_show(data, ["viewable", *noticed, "clicked"], "format"):
             return section
-        case "conditions" if may_show(data, noticed, "condition"):
+        case "conditions" | "effects" if may_show(data, noticed, "condition"):
             return section
         # A level is made of whole conditions.
         case name if name.startswith(FACTOR_PREFIX) and may_show(data, noticed, "condition"):

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 
 from core.base.names import slot_place
-from core.base.statistics import ALPHA
 from core.recordings.recording import RESULT_KIND
 
 ROUNDING = 1e-9  # shares that are closer than this are the same
@@ -41,14 +40,6 @@ def percent(share: float) -> str:
     if ROUNDING < share <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 - ROUNDING else f"{share:.0%}"
-
-
-def p_value(p: float) -> str:
-    if p < 0.001:
-        return "p < 0.001"
-    if p < ALPHA <= round(p, 3):
-        return f"p < {ALPHA}"
-    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
 def listed(items: Sequence[str]) -> str:

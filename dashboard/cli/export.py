@@ -20,9 +20,18 @@ def export(
         typer.Option(
             "--format",
             metavar="NAME",
-            help="csv or parquet (tidy tables with a codebook), mousetrap, or archive (the whole study).",
+            help="csv or parquet (tidy tables with a codebook), paper (methods, SVG charts and "
+            "scripts), mousetrap, or archive (the whole study).",
         ),
     ] = "csv",
+    noticed: Annotated[
+        str,
+        typer.Option(
+            metavar="MEASURE",
+            help="What an export for a paper is about: estimate, or a source of labels such as "
+            "eye or reported. Default: the one that Results opens on.",
+        ),
+    ] = "",
     shortest_stay_ms: Annotated[
         float, typer.Option(metavar="MS", help="Reading times count the stays on a word longer than this.")
     ] = 160,
@@ -35,7 +44,7 @@ def export(
     data: Data = None,
     database: Database = None,
 ) -> None:
-    """Write a study as tables, for mousetrap, or as an archive that imports back."""
+    """Write a study as tables, for a paper or for mousetrap, or as an archive that imports back."""
     from core.recordings.reading_times import Thresholds
     from core.store.studies import get_study
     from core.workflows.exports import export_study
@@ -45,7 +54,13 @@ def export(
     found = get_study(store, study)
     with watching() as watch:
         files = export_study(
-            store, found, kind, out.expanduser(), lambda share: watch(share, "Writing", {}), thresholds
+            store,
+            found,
+            kind,
+            out.expanduser(),
+            lambda share: watch(share, "Writing", {}),
+            thresholds,
+            noticed,
         )
     for file in files:
         typer.echo(f"Wrote {file}")

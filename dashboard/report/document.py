@@ -3,7 +3,7 @@
 import base64
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
@@ -15,14 +15,17 @@ from core.base.tables import to_csv
 from core.results.data import Data, narrow
 from core.results.layers import LAYERS
 from core.results.maps import known_layers, pictures
+from core.results.paper.svg import chart_svg
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE
+from core.results.section import Chart
 from core.results.summary import scope, summarise
 from core.results.withholding import withheld_note
 from core.results.words import percent
 from core.store.database import Store
 from core.store.studies import current_design
 from core.workflows.maps import make_map
+from core.workflows.paper import chart_footnote, study_methods
 from dashboard.charts.stage import bundle
 
 MOST_CONDITIONS = 6
@@ -41,6 +44,8 @@ def report(store: Store, data: Data, measure: str = "", prices: Prices = NO_PRIC
         summary=replace(summary, sections=[answer, *(section for section in rest if not section.withheld)]),
         withheld=withheld_note(rest),
         least=MIN_PEOPLE if data.shared else None,
+        methods="" if data.shared or data.filters else study_methods(store, data, measure),
+        svg_url=partial(_svg_url, footnote=chart_footnote(data)),
         maps=maps,
         more_conditions=data.may_filter("condition")
         and len(data.conditions) > MOST_CONDITIONS
@@ -77,6 +82,10 @@ def _maps(store: Store, data: Data) -> tuple[list[dict[str, Any]], list[dict[str
 def _csv_url(table: pd.DataFrame, simulated: bool) -> str:
     body = to_csv(table.assign(simulated=True) if simulated else table)
     return f"data:text/csv;base64,{base64.b64encode(body).decode()}"
+
+
+def _svg_url(chart: Chart, footnote: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(chart_svg(chart, footnote).encode()).decode()}"
 
 
 def _cell(value: Any) -> str:

@@ -22,6 +22,7 @@ from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import rate_figure
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
 from dashboard.views.maps import show_maps
+from dashboard.views.paper import chart_downloads, for_a_paper
 from dashboard.views.prices import chosen_prices, price_menu
 from dashboard.widgets import plain
 
@@ -50,6 +51,8 @@ def show() -> None:
             with st.spinner("Working out the results…"):
                 summary = _summary(selection, measure, int(time.time() // 60) if _is_live(data) else 0)
             _overview(summary, selection, measure, has_slots=len(data.slots) > 0)
+            if len(data.scored) and not selection.shared:
+                for_a_paper(selection, measure)
     widgets.credit(study)
 
 
@@ -162,6 +165,7 @@ def _body(section: Section, selection: Selection, controls: Callable[[], None] =
                 st.caption(title)
                 name = re.sub(r"\W+", "-", f"{section.name} {title}".lower())
                 widgets.table(table, f"{selection.study.name}-{name}", simulated=selection.study.simulated)
+            chart_downloads(section, selection)
 
 
 def _next_step(selection: Selection, has_recordings: bool) -> None:

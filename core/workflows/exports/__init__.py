@@ -16,7 +16,7 @@ from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.store.database import Store
 from core.store.studies import get_study
 from core.studies.study import Study
-from core.workflows.exports import archive, mousetrap, tidy
+from core.workflows.exports import archive, mousetrap, paper, tidy
 from core.workflows.exports.extract import Extract, Sink
 from core.workflows.scoring import score_pending
 
@@ -43,6 +43,13 @@ EXPORTS = {
         "The same tables with typed columns, smaller and quicker to load. For pandas, Polars and R.",
         partial(tidy.write, "parquet"),
         as_folder=True,
+    ),
+    "paper": Export(
+        "For a paper",
+        "The methods in words, every chart as SVG, and R and Python scripts with the tables from which they "
+        "work out the headline figures.",
+        paper.write,
+        output="an export for a paper",
     ),
     "mousetrap": Export(
         "Trajectories for mousetrap",
@@ -72,6 +79,7 @@ def export_study(
     out: Path,
     progress: Callable[[float], object] = lambda _: None,
     thresholds: Thresholds = DEFAULT_THRESHOLDS,
+    noticed: str = "",
 ) -> list[Path]:
     """Write the export to the file or into the folder `out`, and return the files. None appears in part."""
     if kind not in EXPORTS:
@@ -85,11 +93,12 @@ def export_study(
     if loose:
         with writing_folder(out, export.output, _replaced_tables(out, study, kind)) as scratch:
             export.write(
-                _extract(store, study, progress, thresholds), lambda name: (scratch / name).open("wb")
+                _extract(store, study, progress, thresholds, noticed),
+                lambda name: (scratch / name).open("wb"),
             )
             return sorted(out / file.name for file in scratch.iterdir())
     with writing_file(out, export.output, suffixes=[export.suffix]) as file:
-        extract = _extract(store, study, progress, thresholds)
+        extract = _extract(store, study, progress, thresholds, noticed)
         if export.suffix == ".zip":
             packing = zipfile.ZIP_STORED if kind == "parquet" else zipfile.ZIP_DEFLATED
             with zipfile.ZipFile(file, "w", packing, compresslevel=1) as bundle:
@@ -120,10 +129,11 @@ def _extract(
     study: Study,
     progress: Callable[[float], object],
     thresholds: Thresholds = DEFAULT_THRESHOLDS,
+    noticed: str = "",
 ) -> Extract:
     for _ in range(2):  # a recording that grows while it is scored waits for the next round
         score_pending(store, study)
-    return Extract(store, get_study(store, study.name), progress, thresholds)
+    return Extract(store, get_study(store, study.name), progress, thresholds, noticed)
 
 
 def _replaced_tables(folder: Path, study: Study, suffix: str) -> list[str]:

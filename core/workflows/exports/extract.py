@@ -11,12 +11,15 @@ import pandas as pd
 
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.recordings.recording import Recording
+from core.results.data import Data
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.tables import recordings_table
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
+from core.workflows.current_results import checked_filters
 from core.workflows.estimators import estimator_of
+from core.workflows.results import data_of
 
 PART_EVENTS = 200_000
 Sink = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a file of the export by its name
@@ -54,6 +57,7 @@ class Extract:
     study: Study
     progress: Callable[[float], object]  # takes the share of the present step that is done
     thresholds: Thresholds = DEFAULT_THRESHOLDS  # of reading times
+    noticed: str = ""  # the measure that the scripts and the methods are about; by default, that of Results
 
     @cached_property
     def recordings(self) -> pd.DataFrame:
@@ -63,6 +67,13 @@ class Extract:
         names = {version: model.name for version, model in models.items()}
         simulated = [version for version, model in models.items() if model.simulated]
         return rows.assign(model_name=rows.model.map(names), model_simulated=rows.model.isin(simulated))
+
+    @cached_property
+    def results(self) -> Data:
+        """The rows of the study's results, for the same recordings as the tables."""
+        data = data_of(self.store, self.study, self.recordings)
+        checked_filters(data, (), self.noticed)
+        return data
 
     @cached_property
     def _by_name(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Tidy tables as CSV or Parquet, with a codebook."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 from typing import IO
 
@@ -37,12 +37,12 @@ ARROW_TYPES = {
 Writer = Callable[[IO[bytes], Columns, Iterable[pd.DataFrame]], None]
 
 
-def write(suffix: str, extract: Extract, sink: Sink) -> None:
-    """Write every table and the codebook. `suffix` names the kind of file, and is a key of `WRITERS`."""
+def write(suffix: str, extract: Extract, sink: Sink, names: Collection[str] = tuple(TABLES)) -> None:
+    """Write these tables and the codebook. `suffix` names the kind of file, and is a key of `WRITERS`."""
     written = {}
     overall = extract.progress
-    for number, (name, table) in enumerate(TABLES.items()):
-        extract.progress = lambda share, done=number: overall((done + share) / len(TABLES))  # type: ignore[misc]
+    for number, (name, table) in enumerate((name, TABLES[name]) for name in names):
+        extract.progress = lambda share, done=number: overall((done + share) / len(names))  # type: ignore[misc]
         extract.progress(0)
         parts = typed_parts(extract, table)
         first = next(parts, None)

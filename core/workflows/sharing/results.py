@@ -96,6 +96,9 @@ class ResultFigures:
             self._clear_view(*self.filters[:count])
             self._clear_slots(*self.filters[:count])
         self._clear_parts_of_estimates()
+        for trait in self.data.traits:  # groups are compared within conditions
+            for quantity in NOTICED:
+                self._clear(quantity, trait_column(str(trait)), "condition")
         self.audit.room = LESSER_ROOM
         clear_seconds(self.audit, self.focus, self.filters, partial(self._clear, SERVED))
 

@@ -1,6 +1,7 @@
 """Over random studies and filters, what the sentences claim is read back and checked against their tables."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.results.comparisons import answer, breakdowns, conditions
+from core.results.comparisons import answer, conditions
 from core.results.data import Data, Filters, narrow, titled
+from core.results.groups import breakdowns
 from core.results.section import MEASURES
 from core.results.words import percent
 
@@ -82,7 +84,8 @@ def test_sentences_are_true_of_their_tables(seed):
         assert_gap(words, pair["Difference (points)"])
         assert pair["Difference (points)"] > 0 and bool(verdict) == (pair.Verdict == "Clear difference")
 
-    by_age = breakdowns(data, measure)
+    # Gaps within conditions have their own test, in test_effects.py.
+    by_age = breakdowns(replace(data, slots=data.slots.assign(condition="")), measure)
     rates = by_age.charts[0].bars.set_index("group").rate
     for higher, words, lower in re.findall(f"“(\\w+)” is {GAP} above “(\\w+)”", by_age.sentences[0]):
         assert_gap(words, round(100 * (rates[higher] - rates[lower]), 1))

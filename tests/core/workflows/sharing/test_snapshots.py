@@ -73,9 +73,10 @@ def test_a_trait_is_withheld_if_a_group_is_tiny_or_it_nearly_repeats_another(sto
 
     fill(store, [replace(recording, traits=traits(n)) for n, recording in enumerate(two_formats())])
     shared = link(store).data
-    assert [chart.title for chart in sections(shared)["breakdowns"].charts] == ["A"]
+    assert [chart.title for chart in sections(shared)["breakdowns"].charts] == ["A", "A, in each condition"]
     assert sections(shared)["breakdowns"].sentences[-1].endswith("b, c and d.")
-    assert sections(narrow(shared, Filters(("top",))))["breakdowns"].withheld
+    # The bars of “A, in each condition” are shared, so the same bars are under a filter.
+    assert [c.title for c in sections(narrow(shared, Filters(("top",))))["breakdowns"].charts] == ["A"]
 
 
 def test_a_snapshot_waits_for_five_people_in_each_condition_that_has_any(store):

@@ -1,0 +1,89 @@
+"""Gaps between groups of people, among those who met the same condition.
+
+A gap is the coefficient of the group in a linear regression that has a term for each condition. That is a
+weighted mean of the gaps within conditions. Its variance comes from leaving out one participant at a time, so
+with a single condition the test is that of `core.base.intervals`.
+"""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from core.base.intervals import NO_VARIANCE, Means, with_bias
+from core.base.statistics import ALPHA, holm
+
+COLUMNS = ["higher", "lower", "difference", "low", "high", "p", "people"]
+
+
+def adjusted_gaps(rows: pd.DataFrame, by: str, measure: str, groups: Means) -> pd.DataFrame:
+    """Every pair of `groups` that shares a `condition`, with the COLUMNS that `differences_of` gives.
+
+    Each participant is in one group. `people` counts the smaller group in the conditions that both met.
+    """
+    rows = rows[rows[measure].notna() & rows[by].isin(groups.name)]
+    keys = {
+        "group": pd.Index(groups.name).get_indexer(pd.Index(rows[by])),
+        "person": pd.factorize(rows.participant)[0],
+        "condition": pd.factorize(rows.condition)[0],
+    }
+    totals = pd.DataFrame(keys | {"value": rows[measure].to_numpy(float)}).groupby(list(keys)).value
+    parts = totals.agg(["size", "sum"]).reset_index()
+    group, person, condition, count, total = (parts[column].to_numpy() for column in parts)
+    shared_bias = (groups.bias @ groups.bias.T).toarray()
+    found = []
+    for a, b in combinations(range(len(groups.name)), 2):
+        both_met = np.intersect1d(condition[group == a], condition[group == b])
+        kept = ((group == a) | (group == b)) & np.isin(condition, both_met)
+        if not kept.any():
+            continue
+        gap, sampling, freedom, people = _gap(
+            group[kept] == a, person[kept], condition[kept], count[kept], total[kept]
+        )
+        variance = sampling + max(shared_bias[a, a] + shared_bias[b, b] - 2 * shared_bias[a, b], 0)
+        freedom = float(with_bias(np.array(freedom), np.array(sampling), np.array(variance)))
+        higher, lower = groups.name[[a, b] if gap >= 0 else [b, a]]
+        gap, error = abs(gap), np.sqrt(variance)
+        half, p = stdtrit(freedom, 1 - ALPHA / 2) * error, 2 * stdtr(freedom, -gap / error)
+        found.append((higher, lower, gap, max(gap - half, -1), min(gap + half, 1), p, people))
+    pairs = pd.DataFrame(found, columns=COLUMNS).astype(dict.fromkeys(COLUMNS[2:-1], float) | {"people": int})
+    tested = pairs.p.notna()
+    pairs.loc[tested, "p"] = holm(pairs.p[tested].to_numpy())
+    return pairs
+
+
+def _gap(
+    is_first: np.ndarray, person: np.ndarray, condition: np.ndarray, count: np.ndarray, total: np.ndarray
+) -> tuple[float, float, float, int]:
+    """The first group's lead, its variance, its degrees of freedom, and the smaller group's size.
+
+    Each array has an entry for each person in each condition, with `count` values that add up to `total`.
+    """
+    person, condition = pd.factorize(person)[0], pd.factorize(condition)[0]
+    own = np.array([count, count * is_first, total, total * is_first], float)
+    of_conditions = np.array([np.bincount(condition, sums) for sums in own])
+    terms = _regression_terms(of_conditions)
+    changes = _regression_terms(of_conditions[:, condition] - own) - terms[:, condition]
+    covariation, variation = terms.sum(axis=1)
+    gap = covariation / variation
+    left = variation + np.bincount(person, changes[1])
+    side = np.bincount(person, is_first) > 0
+    members = np.bincount(side)
+    if left.min() < NO_VARIANCE**0.5 or members.min() < 2:  # the whole comparison rests on one person
+        return gap, np.nan, np.nan, int(members.min())
+    if_left_out = (covariation + np.bincount(person, changes[0])) / left - gap
+    variances = np.bincount(side, if_left_out**2) * (1 - 1 / members)
+    # As in `differences_of`, answers that all agree get Agresti and Caffo's variance.
+    rate = np.bincount(is_first, total) / np.bincount(is_first, count)
+    shrunk = (rate * members + 1) / (members + 2)
+    variances = np.where(variances < NO_VARIANCE, shrunk * (1 - shrunk) / (members + 2), variances)
+    welch = variances.sum() ** 2 / (variances**2 / (members - 1)).sum()
+    return gap, variances.sum(), welch, int(members.min())
+
+
+def _regression_terms(sums: np.ndarray) -> np.ndarray:
+    """What each condition adds to the numerator and to the denominator of the gap."""
+    count, first_count, total, first_total = sums
+    share = first_count / np.maximum(count, 1)
+    return np.array([first_total - share * total, first_count * (1 - share)])

@@ -1,0 +1,176 @@
+"""Which groups of people noticed most, such as women and men, once their conditions are allowed for."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from core.base.adjusted_gaps import adjusted_gaps
+from core.base.intervals import differences_of, rates_of
+from core.base.p_values import p_value
+from core.base.statistics import ALPHA
+from core.results.comparisons import INTERVALS, pair_sentence, with_conditions_joined
+from core.results.correction import correcting_labels
+from core.results.data import Data
+from core.results.estimates import SMALL_GAP_PROVES_LITTLE, is_corrected
+from core.results.evidence import noticed_bars, uncorrected_means
+from core.results.privacy import MIN_PEOPLE, trait_column
+from core.results.section import (
+    ESTIMATE,
+    MOST_BARS,
+    Chart,
+    Measure,
+    Section,
+    focus,
+    is_clear,
+    pair_table,
+    rate_chart,
+    rate_table,
+    small_sample,
+)
+from core.results.traits import NOT_STATED, trait_title
+from core.results.withholding import may_show, withheld
+from core.results.words import listed
+
+HELP = (
+    f"Groups come from participants' devices, and their own answers about themselves. {INTERVALS} "
+    "Groups are compared within conditions, so that none looks better for having met more of an easy one. "
+    "People were not assigned to these groups, and with many traits one may stand out by chance, so treat a "
+    "difference as a lead."
+)
+GAPS_TABLE, BY_CONDITION_TABLE = "Differences between groups", "By condition and group"
+
+
+class _Trait(NamedTuple):
+    title: str
+    charts: list[Chart]
+    tables: dict[str, pd.DataFrame]
+    gaps: pd.DataFrame | None  # within conditions; None if a share link may not show them
+    finding: str = ""
+    false_lead: str = ""  # about a gap that looks clear in the chart, and is not within conditions
+
+
+def breakdowns(data: Data, measure: Measure) -> Section | None:
+    """The rate for each group of each trait, in all and in each condition."""
+    rows, noun = focus(data)
+    rows = rows[rows[measure.column].notna()]
+    if data.traits.columns.empty or rows.empty:
+        return None
+    person = data.traits.index.get_indexer(pd.Index(rows.participant))
+    traits = [
+        _trait(data, rows.assign(**{trait_column(str(name)): groups.array.take(person)}), str(name), measure)
+        for name, groups in data.traits.items()
+    ]
+    titles = dict.fromkeys(title for trait in traits for title in trait.tables)
+    tables = {
+        title: pd.concat(
+            {trait.title: trait.tables[title] for trait in traits if title in trait.tables}, names=["Trait"]
+        )
+        .reset_index("Trait")
+        .reset_index(drop=True)
+        for title in titles
+    }
+    caution = small_sample(pd.concat([trait.charts[0].bars for trait in traits], ignore_index=True))
+    charts = [chart for trait in traits for chart in trait.charts]
+    sentences = _sentences(traits, measure, noun)
+    return Section("breakdowns", f"Who noticed the {noun}s", HELP, sentences, charts, tables, caution)
+
+
+def _sentences(traits: list[_Trait], measure: Measure, noun: str) -> list[str]:
+    compared = {trait.title.lower(): trait.gaps for trait in traits if trait.gaps is not None}
+    testable = [title for title, gaps in compared.items() if (gaps.people >= MIN_PEOPLE).any()]
+    sentences = [trait.finding for trait in traits if trait.finding]
+    if not sentences and testable:
+        sentences = [f"No group stands out clearly by {listed(testable)}."]
+        if measure is ESTIMATE:
+            sentences.append(SMALL_GAP_PROVES_LITTLE)
+    elif not sentences and compared:
+        sentences = ["The groups are too small to compare yet."]
+    sentences += [trait.false_lead for trait in traits if trait.false_lead]
+    if unshared := [trait.title.lower() for trait in traits if trait.gaps is None]:
+        sentences.append(
+            f"By {listed(unshared)}, the bars take all conditions together, so a gap may come from the "
+            f"{noun}s that each group met."
+        )
+        sentences.append(withheld([f"the comparison within conditions by {listed(unshared)}"]))
+    return sentences
+
+
+def _trait(data: Data, rows: pd.DataFrame, name: str, measure: Measure) -> _Trait:
+    by, title, noun = trait_column(name), trait_title(name), focus(data)[1]
+    bars, groups = noticed_bars(data, rows, by, measure.column)
+    stated = set(bars.group) - {NOT_STATED}
+    plain = differences_of(groups.only(stated))
+    charts = [rate_chart(title, bars, measure, noun)]
+    tables = {"By group": rate_table(bars, "Group", measure, noun)}
+    if rows.condition.nunique() < 2:
+        clear = _clear(plain)
+        finding = f"{title}: {pair_sentence(clear[0], measure)}" if clear else ""
+        return _Trait(title, charts, tables | _gaps_table(plain), plain, finding)
+    if not may_show(data, [measure.column], by, "condition") or (data.shared and is_corrected(bars)):
+        return _Trait(title, charts, tables, None)
+
+    column, within = measure.column, "Within conditions"
+    if is_corrected(bars):  # too few have labels to correct each condition, so the labels speak alone
+        rows, column = rows.assign(label=correcting_labels(data, rows)), "label"
+        within = "Within conditions, by the labels alone"
+    gaps = adjusted_gaps(rows, by, column, groups.only(stated))
+    crossed = _by_condition(data, rows, by, measure)
+    if len(crossed) <= MOST_BARS:
+        named = crossed.assign(group=crossed.condition + " · " + crossed.group)
+        charts.append(rate_chart(f"{title}, in each condition", named, measure, noun))
+    table = rate_table(crossed, "Group", measure, noun)
+    table.insert(0, "Condition", crossed.condition)
+    tables |= _gaps_table(gaps) | {BY_CONDITION_TABLE: table}
+    if clear := _clear(gaps):
+        finding = f"{title}: {within.lower()}, {_adjusted(clear[0], measure)}. {_in_chart(clear[0], bars)}"
+        return _Trait(title, charts, tables, gaps, finding)
+    return _Trait(
+        title, charts, tables, gaps, false_lead=_false_lead(title, within, plain, gaps, bars, measure)
+    )
+
+
+def _false_lead(
+    title: str, within: str, plain: pd.DataFrame, gaps: pd.DataFrame, bars: pd.DataFrame, measure: Measure
+) -> str:
+    if not (clear := _clear(plain)):
+        return ""
+    names = [clear[0].higher, clear[0].lower]
+    same = gaps[gaps.higher.isin(names) & gaps.lower.isin(names) & (gaps.people >= MIN_PEOPLE)].dropna()
+    in_chart = _in_chart(clear[0], bars)
+    if same.empty:
+        return f"{title}: too few of them met the same conditions for a fair comparison. {in_chart}"
+    return f"{title}: {within.lower()}, {_adjusted(same.iloc[0], measure)}. {in_chart}"
+
+
+def _clear(pairs: pd.DataFrame) -> list[pd.Series]:
+    """The pairs that differ clearly, the clearest first."""
+    return [pair for _, pair in pairs[pairs.p < ALPHA].sort_values("p").iterrows() if is_clear(pair)]
+
+
+def _adjusted(pair: pd.Series, measure: Measure) -> str:
+    verdict = "a clear difference" if is_clear(pair) else f"which could be {measure.doubt}"
+    points = f"{round(100 * pair.difference, 1):.1f} percentage points"
+    return f"“{pair.higher}” is {points} above “{pair.lower}”, {verdict} ({p_value(pair.p)})"
+
+
+def _in_chart(pair: pd.Series, bars: pd.DataFrame) -> str:
+    """The pair's gap as the bars show it, which is over whatever conditions each group happened to meet."""
+    rates = bars.set_index("group").rate[[pair.higher, pair.lower]].sort_values(ascending=False)
+    points = round(100 * (rates.iloc[0] - rates.iloc[1]), 1)
+    return (
+        f"With all conditions taken together, as in the chart, “{rates.index[0]}” is {points:.1f} points "
+        f"above “{rates.index[1]}”."
+    )
+
+
+def _by_condition(data: Data, rows: pd.DataFrame, by: str, measure: Measure) -> pd.DataFrame:
+    """Bars for each `group` in each `condition`. An estimate is the model's own."""
+    rows = with_conditions_joined(data, rows, "condition", measure)
+    grouped = rows.groupby(["condition", by], observed=True)
+    names = grouped.size().index.to_frame(index=False).astype("str")
+    bars = rates_of(uncorrected_means(data, rows.assign(cell=grouped.ngroup()), "cell", measure.column))
+    return bars.assign(condition=names.condition, group=names[by])
+
+
+def _gaps_table(pairs: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    return {GAPS_TABLE: pair_table(pairs)} if len(pairs) else {}
