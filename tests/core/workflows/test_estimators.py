@@ -6,6 +6,7 @@ import time
 import pytest
 from sqlalchemy import update
 
+from core.attention.inference.bulk import estimates_table
 from core.attention.inference.estimates import shipped_model
 from core.recordings.estimator import SIMULATED_MODEL
 from core.recordings.model_error import ModelError
@@ -117,3 +118,4 @@ def test_a_model_that_learned_from_simulation_says_so_wherever_its_estimates_go(
         assert data.estimator.errors["p_noticed"] == ModelError()
     assert SIMULATED_MODEL in make_map(store, data, "cursor").caption
     assert SIMULATED_MODEL in report(store, data)
+    assert estimates_table(library.get_model(store, "other"), two_formats(1)).model_simulated.all()
