@@ -24,6 +24,7 @@ from core.recordings.eye_trackers.lining_up import Given
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
 from core.results.estimates import model_cautions, model_columns
+from core.results.prices import checked_prices
 from core.results.screenshots import open_screenshot
 from core.store.database import Store
 from core.store.studies import get_study
@@ -156,6 +157,9 @@ class Study:
         self,
         noticed: str = "",
         conditions: Sequence[str] = (),
+        *,
+        price: float | None = None,
+        prices: Mapping[str, float] | None = None,
     ) -> Results:
         """The study's results, without its excluded recordings.
 
@@ -163,11 +167,16 @@ class Study:
             noticed: What counts as noticed: `estimate`, or a source of labels such as `reported` or `eye`.
                 By default the one that the Results page starts on.
             conditions: Only these conditions. By default, all.
+            price: The price of a thousand impressions. With it, the results say what attention costs.
+            prices: Other prices for some formats, slots, creatives, pages or devices, by their names, such as
+                `{"Native ad": 8}`.
         """
         data = current_data(self._store, self.name)
         wanted = [conditions] if isinstance(conditions, str) else conditions
         chosen = narrow(data, checked_filters(data, wanted, noticed))
-        return Results.of(chosen, noticed)
+        return Results.of(
+            chosen, noticed, checked_prices(data, price, {} if prices is None else dict(prices))
+        )
 
     def methods(self, noticed: str = "") -> str:
         """A paper's methods from the design and the data. `noticed` is as for `results`."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from core.base.errors import HeedlabError
@@ -24,7 +25,9 @@ class Prices:
 
     def __post_init__(self) -> None:
         for price in (self.usual, *dict(self.own).values()):
-            if price is not None and not (isinstance(price, int | float) and 0 < price <= HIGHEST_PRICE):
+            if price is not None and not (
+                isinstance(price, int | float | np.number) and 0 < price <= HIGHEST_PRICE
+            ):
                 raise HeedlabError(
                     f"A price must be a number above 0 and at most {HIGHEST_PRICE:,.0f}, not {price!r}."
                 )

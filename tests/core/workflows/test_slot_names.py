@@ -53,3 +53,10 @@ def test_a_name_must_stand_for_one_slot(store, study):
         with pytest.raises(HeedlabError, match=cause):
             study.name_slots(names)
     assert get_study(store, study.name).slot_names == {}
+
+
+def test_a_price_may_be_given_by_a_slots_name(study):
+    study.name_slots({"dd_top:0": "Masthead"})
+    costs = study.results(price=2, prices=pd.Series({"masthead": 8})).tables["Cost of attention by format"]
+    prices = dict(zip(costs.Format, costs["Price per thousand impressions"], strict=True))
+    assert prices == {"All": 5, "Top display ad": 8, "Right display ad": 2}
