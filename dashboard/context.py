@@ -2,7 +2,6 @@
 
 from difflib import get_close_matches
 from enum import Enum
-from functools import lru_cache
 from urllib.parse import urlencode, urlsplit
 
 import pandas as pd
@@ -149,8 +148,5 @@ def share_preview_link(study: Study) -> str:
 
 
 def recordings_table(study: Study) -> pd.DataFrame:
-    """As in `core.store.tables`, kept until the study changes. Results come from `dashboard.filters`."""
-    return _recordings_table(store(), study).copy(deep=False)
-
-
-_recordings_table = lru_cache(maxsize=3)(tables.recordings_table)
+    """As in `core.store.tables`. Results come from `dashboard.filters`."""
+    return tables.recordings_table(store(), study)

@@ -1,8 +1,9 @@
 """Filters that hold across pages and in the URL, and the one way to the data that this person may see."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Literal
+from functools import partial, wraps
+from typing import Concatenate, Literal, ParamSpec, TypeVar
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from core.results.data import Data, Filters, narrow
 from core.results.summary import scope
 from core.results.traits import trait_title
 from core.store.database import Store
+from core.store.kept import remembered
 from core.store.snapshots import read_snapshot
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
@@ -19,6 +21,9 @@ from dashboard import context, state
 from dashboard.state import address
 from dashboard.state.address import TRAIT_PREFIX
 from dashboard.widgets import plain
+
+Others = ParamSpec("Others")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,31 @@ class Selection:
 
     @property
     def data(self) -> Data:
-        return narrow(_load(replace(self, filters=Filters())), self.filters)
+        return _narrowed(self) if self.filters else _load(self)
+
+
+def until_changed(
+    most: int,
+) -> Callable[
+    [Callable[Concatenate[Selection, Others], Value]], Callable[Concatenate[Selection, Others], Value]
+]:
+    """Keep the `most` latest results of a function of a Selection, until its study changes.
+
+    Use it for whatever is worked out from participants' data. Unlike other caches, it forgets at an erasure.
+    """
+
+    def decorate(
+        compute: Callable[Concatenate[Selection, Others], Value],
+    ) -> Callable[Concatenate[Selection, Others], Value]:
+        @wraps(compute)
+        def kept(selection: Selection, /, *others: Others.args, **named: Others.kwargs) -> Value:
+            key = selection, others, tuple(named.items())
+            work = partial(compute, selection, *others, **named)
+            return remembered(selection.store, selection.study, compute, key, work, most)
+
+        return kept
+
+    return decorate
 
 
 def unfiltered(study: Study) -> Selection:
@@ -100,7 +129,12 @@ def _title(key: str) -> str:
     return {"condition": "Condition", "stimulus": "Page"}.get(key, key.removeprefix(FACTOR_PREFIX))
 
 
-@lru_cache(maxsize=4)
+@until_changed(most=4)
+def _narrowed(selection: Selection) -> Data:
+    return narrow(_load(replace(selection, filters=Filters())), selection.filters)
+
+
+@until_changed(most=3)
 def _load(selection: Selection) -> Data:
     if selection.previewed:
         return shared_preview(selection.store, selection.study).data
@@ -111,9 +145,5 @@ def _load(selection: Selection) -> Data:
 
 def shared_preview(store: Store, study: Study) -> Shared:
     """What a share link would show now, kept until the study changes or something is published."""
-    return _preview(store, study, read_snapshot(store, study))
-
-
-@lru_cache(maxsize=2)
-def _preview(store: Store, study: Study, published: bytes | None) -> Shared:
-    return preview(store, study)
+    published = read_snapshot(store, study)
+    return remembered(store, study, preview, published, partial(preview, store, study), most=1)

@@ -32,6 +32,7 @@ def listed_terms(document: Document, lists: Iterable[str]) -> list[frozenset[str
             for written, term, *_ in document.tokenizer.tokens(chunk)
         ]
 
+    @cache
     def terms(typed: str) -> frozenset[str]:
         typed = tidy(typed).replace("\n", " , ")
         if document.language.name in UNSPACED_LANGUAGES:

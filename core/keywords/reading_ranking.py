@@ -12,8 +12,9 @@ from core.keywords.document import Unit
 from core.keywords.methods import function, method
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import Keyword, text_scores
-from core.keywords.readings import Reading, Readings
+from core.keywords.readings import Readings
 from core.keywords.study import document_of
+from core.recordings.reading import Reading
 from core.recordings.recording import Recording
 from core.studies.texts import Text
 
@@ -21,7 +22,7 @@ from core.studies.texts import Text
 def readings_of(text: Text, recordings: Iterable[Recording], language: str = "english") -> Readings:
     """What the readers who made these recordings did with each word of the text."""
     document = document_of(text, language)
-    return Readings.of(document, [Reading.of(recording, len(text.words)) for recording in recordings])
+    return Readings(document, [Reading.of(recording, len(text.words)) for recording in recordings])
 
 
 def weights(

@@ -3,84 +3,67 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from core.keywords.document import Document
-from core.recordings.reading_times import (
-    DEFAULT_THRESHOLDS,
-    MEASURES,
-    ReadingTimes,
-    Stays,
-    Thresholds,
-    reading_times,
-    stays_of,
-)
-from core.recordings.recording import Recording
-from core.recordings.timeline import timeline
-from core.recordings.words import WordMeasures, word_measures
+from core.recordings.reading import Reading, all_stays, measure_table
+from core.recordings.reading_times import DEFAULT_THRESHOLDS, ReadingTimes, Thresholds, times_of_readers
 
 # A reader who selected nothing is still unless the pointer read this much, or passed this share of the text.
 MOVED_WORDS, MOVED_S = 2, 1.5
 MOVED_SHARE = 0.25
 
 
-class Reading(NamedTuple):
-    """What one reader did."""
-
-    measures: WordMeasures
-    stays: Stays
-
-    @classmethod
-    def of(cls, recording: Recording, count: int) -> Self:
-        """The reading of a text that has `count` words."""
-        line = timeline(recording)
-        return cls(word_measures(recording, count, line), stays_of(recording, count, line))
-
-
 @dataclass(frozen=True, eq=False)
 class Readings:
-    """The fields of WordMeasures, each as [readers, words], and the stays that reading times come from."""
+    """The fields of WordMeasures, each as [readers, words]. A table is made when it is first asked for."""
 
     document: Document
-    dwell_s: np.ndarray
-    passes: np.ndarray
-    selections: np.ndarray
-    picked: np.ndarray
-    parked_s: np.ndarray
-    parked_passes: np.ndarray
-    stays: Sequence[Stays]  # of each reader
-
-    @classmethod
-    def of(cls, document: Document, readers: Sequence[Reading]) -> Self:
-        shape = len(readers), len(document.words)
-        columns = {
-            name: np.array([getattr(one.measures, name) for one in readers], np.float32).reshape(shape)
-            for name in WordMeasures.__dataclass_fields__
-        }
-        return cls(document, stays=[one.stays for one in readers], **columns)
+    readers: Sequence[Reading]
+    counts_parked: bool = False  # whether `dwell_s` and `passes` include those of a parked pointer
 
     def __len__(self) -> int:
-        return len(self.dwell_s)
-
-    def reader(self, index: int) -> Reading:
-        measures = WordMeasures(*(getattr(self, name)[index] for name in WordMeasures.__dataclass_fields__))
-        return Reading(measures, self.stays[index])
+        return len(self.readers)
 
     def only(self, readers: Sequence[int] | np.ndarray) -> Self:
-        columns = {name: getattr(self, name)[readers] for name in WordMeasures.__dataclass_fields__}
-        return replace(self, stays=[self.stays[row] for row in np.arange(len(self))[readers]], **columns)
-
-    def times(self, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> ReadingTimes:
-        """The reading times, each as [readers, words]."""
-        shape = len(self), len(self.document.words)
-        each = [reading_times(stays, shape[1], thresholds) for stays in self.stays]
-        return ReadingTimes(*(np.reshape([getattr(one, name) for one in each], shape) for name in MEASURES))
+        return replace(self, readers=[self.readers[row] for row in np.arange(len(self))[readers]])
 
     def with_parked(self) -> Self:
         """As the paper's tracker would have it, which had no rule for a parked pointer."""
-        return replace(self, dwell_s=self.dwell_s + self.parked_s, passes=self.passes + self.parked_passes)
+        return replace(self, counts_parked=True)
+
+    def times(
+        self, thresholds: Thresholds = DEFAULT_THRESHOLDS, first_word: np.ndarray | None = None
+    ) -> ReadingTimes:
+        """The reading times, each as [readers, words]. `first_word` makes regions, as in `region_times`."""
+        first_word = np.arange(len(self.document.words)) if first_word is None else first_word
+        return times_of_readers(*all_stays(self.readers), len(self), first_word, thresholds)
+
+    @cached_property
+    def dwell_s(self) -> np.ndarray:
+        return self._table("dwell_s") + self.parked_s if self.counts_parked else self._table("dwell_s")
+
+    @cached_property
+    def passes(self) -> np.ndarray:
+        return self._table("passes") + self.parked_passes if self.counts_parked else self._table("passes")
+
+    @cached_property
+    def selections(self) -> np.ndarray:
+        return self._table("selections")
+
+    @cached_property
+    def picked(self) -> np.ndarray:
+        return self._table("picked")
+
+    @cached_property
+    def parked_s(self) -> np.ndarray:
+        return self._table("parked_s")
+
+    @cached_property
+    def parked_passes(self) -> np.ndarray:
+        return self._table("parked_passes")
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -91,7 +74,7 @@ class Readings:
     @cached_property
     def under_spotlight(self) -> np.ndarray:
         """For each reader, whether they could read only where they pointed."""
-        return np.array([stays.under_spotlight for stays in self.stays], bool)
+        return np.array([reader.under_spotlight for reader in self.readers], bool)
 
     @cached_property
     def moved(self) -> np.ndarray:
@@ -102,5 +85,10 @@ class Readings:
 
     def _read_by_spotlight(self) -> np.ndarray:
         """For each reader, whether a spotlight rested on several words. One that is tapped has no dwell."""
-        counted = (stays.counted(DEFAULT_THRESHOLDS) for stays in self.stays)
-        return np.array([one.under_spotlight and len(set(one.word)) >= MOVED_WORDS for one in counted], bool)
+        is_read = self.under_spotlight.copy()
+        total_ms = self.only(is_read).times().total_ms
+        is_read[self.under_spotlight] = np.count_nonzero(total_ms > 0, axis=1) >= MOVED_WORDS
+        return is_read
+
+    def _table(self, name: str) -> np.ndarray:
+        return measure_table(self.readers, name, len(self.document.words))

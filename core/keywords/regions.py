@@ -14,7 +14,7 @@ import pandas as pd
 from core.base.errors import HeedlabError
 from core.base.words import tidy
 from core.keywords.study import StudyText
-from core.recordings.reading_times import MEASURES, Thresholds, region_times
+from core.recordings.reading_times import MEASURES, Thresholds
 from core.studies.texts import Text
 
 MAX_MARKS = 2000
@@ -80,9 +80,9 @@ def region_table(texts: Sequence[StudyText], regions: pd.DataFrame, thresholds: 
         first_word = np.arange(len(text.text.words))
         first_word[start : place["end"]] = start
         readers = text.readers[["recording", "participant", "condition"]].itertuples(index=False)
-        for reader, stays in zip(readers, text.readings.stays, strict=True):
-            times = region_times(stays, first_word, thresholds)
-            measured = (getattr(times, measure)[start] for measure in MEASURES)
+        times = text.readings.times(thresholds, first_word)
+        columns = [getattr(times, measure)[:, start].tolist() for measure in MEASURES]
+        for reader, *measured in zip(readers, *columns, strict=True):
             rows.append((*reader, text.name, place["region"], place["words"], *measured))
     about = ["recording", "participant", "condition", "text", "region", "words"]
     return pd.DataFrame(rows, columns=[*about, *MEASURES])

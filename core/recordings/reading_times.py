@@ -112,7 +112,7 @@ def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -
     region, ms = first_word[counted.word], counted.ms
 
     def add_up(places: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return np.bincount(places, values, count)
+        return np.bincount(places, values, count).astype(float, copy=False)  # no places give integers
 
     is_first = np.zeros(len(region), bool)
     is_first[np.unique(region, return_index=True)[1]] = True
@@ -133,6 +133,29 @@ def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -
         regressions_out=add_up(region[:-1], goes_back),
         first_pass_regression=np.minimum(add_up(region[:-1], goes_back_from_furthest), 1),
     )
+
+
+def times_of_readers(
+    reader: np.ndarray, stays: Stays, readers: int, first_word: np.ndarray, thresholds: Thresholds
+) -> ReadingTimes:
+    """`region_times` for many readers at once, as [readers, words].
+
+    `stays` are those of one reader after another, and `reader` has the number of each one's reader.
+    """
+    count = len(first_word)
+    if thresholds.opening_words:
+        last_to_begin = np.maximum.accumulate(np.where(stays.word < thresholds.opening_words, reader, -1))
+        has_begun = last_to_begin == reader
+        reader, stays = reader[has_begun], Stays(stays.word[has_begun], stays.ms[has_begun])
+    # With a copy of the text for each reader, end to end, they are like one who reads on and never goes back.
+    as_one = Stays(reader * count + stays.word, stays.ms)
+    regions = (np.arange(readers)[:, None] * count + first_word).ravel()
+    times = region_times(as_one, regions, replace(thresholds, opening_words=0))
+    tables = ReadingTimes(*(getattr(times, name).reshape(readers, count) for name in MEASURES))
+    has_no_stay = ~(tables.total_ms > 0).any(axis=1)
+    for name in MEASURES:
+        getattr(tables, name)[has_no_stay] = np.nan
+    return tables
 
 
 def mean_times(times: ReadingTimes) -> dict[str, np.ndarray]:

@@ -237,8 +237,11 @@ def _move(connection: Connection, hidden_id: int, study_id: int) -> None:
             connection.execute(
                 delete(participants).where(participants.c.id.in_([doubles[name] for name in known]))
             )
-    for table in (participants, recordings):
-        connection.execute(update(table).where(table.c.study_id == hidden_id).values(study_id=study_id))
+    # The hidden study's revisions mean nothing in the other, which is read again whole.
+    connection.execute(
+        update(participants).filter_by(study_id=hidden_id).values(study_id=study_id, revision=0)
+    )
+    connection.execute(update(recordings).filter_by(study_id=hidden_id).values(study_id=study_id))
     kept = files.alias()
     is_new = files.c.name.not_in(select(kept.c.name).where(kept.c.study_id == study_id))
     connection.execute(update(files).where(files.c.study_id == hidden_id, is_new).values(study_id=study_id))

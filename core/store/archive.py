@@ -34,7 +34,7 @@ TABLES = {
         schema.slots,
     )
 }
-LEFT_BEHIND = {"id", "study_id", "token", "key", "preview"}
+LEFT_BEHIND = {"id", "study_id", "token", "key", "preview", "revision"}
 # In place of an id, a row has the participant's or the recording's name, or the design's place in order.
 REFERENCES = {"participant_id": "participant", "recording_id": "recording", "design_id": "design"}
 BATCH_BYTES = 2**22

@@ -46,6 +46,7 @@ class Store:
         """
         self.folder = folder.expanduser().resolve()
         self.database = database
+        self.kept: dict[int, Any] = {}  # what core.store.kept holds in memory of each study, by its id
         if create:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -118,6 +119,7 @@ class Store:
         return (self.folder / PURGE_DUE_FILE).exists()
 
     def close(self) -> None:
+        self.kept = {}
         self.engine.dispose()
 
     def _require_file(self) -> None:

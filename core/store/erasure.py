@@ -5,6 +5,7 @@ from sqlalchemy import Connection, delete, select
 from core.base.chunks import chunks
 from core.store.database import Store
 from core.store.files import screenshot_name
+from core.store.kept import forget_rewritten
 from core.store.schema import files, participants, recordings, studies
 from core.store.studies import touch
 from core.studies.study import Study
@@ -24,6 +25,7 @@ def erase_participant(store: Store, study: Study, name: str) -> bool:
         erase = delete(participants).where(participants.c.id == person)
         if not connection.scalar(erase.returning(participants.c.preview)):
             touch(connection, study.id, withdrawn=studies.c.withdrawn + 1)
+    forget_rewritten(store)
     store.purge()
     return True
 

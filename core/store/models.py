@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from core.base.errors import HeedlabError
 from core.store.database import Store, upsert
 from core.store.schema import models, studies
-from core.store.studies import touch
+from core.store.studies import touch_lightly
 from core.studies.study import Study
 
 
@@ -47,7 +47,7 @@ def insert_model(store: Store, name: str, onnx: bytes, card: str) -> None:
 def set_model(store: Store, study: Study, name: str) -> None:
     """Have this model score the study. An empty name stands for the shipped model."""
     with store.write() as connection:
-        touch(connection, study.id, model=name)
+        touch_lightly(connection, study.id, model=name)
 
 
 def delete_model(store: Store, name: str) -> None:

@@ -14,7 +14,7 @@ from core.store.database import Store
 from core.store.places import NoPlaceError, holders_to_replace, taken_places
 from core.store.renaming import designs_in_use
 from core.store.schema import participants, studies, turns
-from core.store.studies import current_design, get_design, touch
+from core.store.studies import current_design, get_design, revision_of, touch, touch_lightly
 from core.studies.assignment import Place, Turn, assign, preview_place
 from core.studies.design import Design
 from core.studies.study import Study
@@ -57,7 +57,7 @@ def admit(
     design = _design(store, study)
     earlier = _designs_in_use(store, study) if design.is_counterbalanced else {}
     with store.write() as connection:
-        touch(connection, study.id)  # arrivals queue here, on every server
+        touch_lightly(connection, study.id)  # arrivals queue here, on every server
         known = external_id and _find(connection, study, {"external_id": external_id})
         if known := known or _find(connection, study, {"token": token}):
             return known
@@ -86,7 +86,7 @@ def admit_preview(store: Store, study: Study, token: str, condition: str, stimul
 def count_decline(store: Store, study: Study) -> None:
     """Count someone who did not consent. Nothing else is kept of them."""
     with store.write() as connection:
-        touch(connection, study.id, declined=studies.c.declined + 1)
+        touch_lightly(connection, study.id, declined=studies.c.declined + 1)
 
 
 def put_under_design(store: Store, study: Study) -> None:
@@ -128,6 +128,7 @@ def _insert(
         design_id=study.design_id,
         started_at=now,
         seen_at=now,
+        revision=revision_of(study.id),
         **columns,
     )
     row = connection.execute(added.returning(*_COLUMNS)).mappings().one()

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, se
 from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.schema import participants, recordings, studies, turns
-from core.store.studies import touch
+from core.store.studies import touch_lightly
 from core.studies.assignment import NO_ROW, Taken, has_same_rows
 from core.studies.design import Design
 from core.studies.quality import INVALID
@@ -90,9 +90,9 @@ def count_finished(connection: Connection, study: Study) -> int:
 def close_if_filled(store: Store, study: Study, quota: int) -> None:
     """Close the study if as many have finished as its quota asks for."""
     with store.write() as connection:
-        touch(connection, study.id)
+        touch_lightly(connection, study.id)
         if count_finished(connection, study) >= quota:
-            touch(connection, study.id, state="closed")
+            touch_lightly(connection, study.id, state="closed")
 
 
 def is_silent(since: float) -> ColumnElement[bool]:

@@ -15,7 +15,7 @@ from core.store.database import Store, upsert
 from core.store.labels import add_labels
 from core.store.participants import Participant
 from core.store.schema import answers, participants, recordings, turns
-from core.store.studies import touch
+from core.store.studies import revision_of, touch_lightly
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,9 @@ def finish(store: Store, participant: Participant) -> None:
 def _leaving(store: Store, participant: Participant, **columns: Any) -> Iterator[Connection | None]:
     """Move on one screen. Yields None if another request, such as a second tab's, already has."""
     with store.write() as connection:
-        touch(connection, participant.study_id)
-        onward = {"screen": participant.screen + 1, "seen_at": time.time(), "away": False}
+        touch_lightly(connection, participant.study_id)
+        onward: dict[str, Any] = {"screen": participant.screen + 1, "seen_at": time.time(), "away": False}
+        onward["revision"] = revision_of(participant.study_id)
         moved = connection.execute(_change_if_still_there(participant).values(**onward, **columns))
         yield connection if moved.rowcount else None
 

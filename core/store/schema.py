@@ -46,6 +46,7 @@ studies = Table(
     _column("withdrawn", Integer, 0),  # all that remains of those who withdrew or were erased
     _column("declined", Integer, 0),  # all that is kept of those who did not consent
     _column("revision", Integer, 0),  # rises with every change, so caches key on it
+    _column("rewritten_at", Integer, 0),  # the revision of the last change that may concern any participant
     _column("created_at", Double),
     sqlite_autoincrement=True,
 )
@@ -98,9 +99,11 @@ participants = Table(
     Column("started_at", Double),
     Column("seen_at", Double),
     Column("finished_at", Double),
+    _column("revision", Integer, 0),  # the study's, when their rows last changed; see core.store.kept
     UniqueConstraint("study_id", "name"),
     UniqueConstraint("study_id", "external_id"),
     Index("ix_participants_places", "study_id", "status", "preview", "condition", "sequence"),
+    Index("ix_participants_changes", "study_id", "revision"),
     sqlite_autoincrement=True,
 )
 
@@ -182,6 +185,14 @@ gaze = Table(
     metadata,
     _belongs_to("recordings", "recording_id", primary_key=True),
     _column("body", LargeBinary),  # core.recordings.eye_trackers.gaze
+)
+
+# What a reader did with each word. It is made from `packed`, and made again wherever it is missing.
+readings = Table(
+    "readings",
+    metadata,
+    _belongs_to("recordings", "recording_id", primary_key=True),
+    _column("body", LargeBinary),  # core.recordings.reading
 )
 
 answers = Table(

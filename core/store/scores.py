@@ -15,8 +15,9 @@ from core.store.bulk import insert_tuples
 from core.store.database import Store
 from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
+from core.store.readings import replace_readings
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
-from core.store.studies import get_design, touch
+from core.store.studies import get_design, mark_changed, touch_lightly
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
@@ -36,6 +37,7 @@ class Score:
     pending: Pending
     summary: dict[str, Any]  # columns of `recordings`
     slots: list[tuple[Any, ...]]  # each slot's name, reason, basis and SLOT_NUMBERS
+    reading: bytes | None = None  # as `core.recordings.reading.packed_reading` gives it
 
 
 def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
@@ -85,7 +87,7 @@ def _pending(store: Store, row: Any, sent: list[Batch]) -> Pending:
 def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
     """Keep each score, unless another server has, or the recording has since grown or been erased."""
     with store.write() as connection:
-        touch(connection, study.id)
+        touch_lightly(connection, study.id)
         ids = [score.pending.id for score in scores]
         query = select(recordings.c.id, recordings.c.size).where(
             recordings.c.id.in_(ids), recordings.c.pending
@@ -103,6 +105,8 @@ def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
         insert_tuples(connection, slots, columns, rows)
         remeasure_labels(connection, {row: s.pending.recording for row, s in fresh.items()})
         keep_gaze(connection, fresh)
+        replace_readings(connection, {row: s.reading for row, s in fresh.items()})
+        mark_changed(connection, study.id, recordings.c.id.in_(fresh))
         connection.execute(
             update(recordings).where(recordings.c.id == bindparam("row")).values(pending=False),
             [
@@ -124,7 +128,7 @@ def scoring_versions(store: Store, study: Study) -> list[str]:
 def mark_pending(store: Store, study: Study, but_version: str = "") -> None:
     """Have the study's scored recordings scored again, except those that the model of this version scored."""
     with store.write() as connection:
-        touch(connection, study.id)
+        touch_lightly(connection, study.id)
         scored = (recordings.c.study_id == study.id) & (recordings.c.model != but_version)
         connection.execute(update(recordings).where(scored).values(pending=True))
 

@@ -17,7 +17,7 @@ from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 from core.base.errors import HeedlabError
 from core.store.database import DatabaseError, Store
 from core.store.schema import files, participants, recordings, studies
-from core.store.studies import HIDDEN_PREFIX, hidden_study
+from core.store.studies import HIDDEN_PREFIX, hidden_study, touch
 from core.studies.study import Study
 
 # A hidden study's `created_at` is its import's last sign of life. After so long without one, it is given up.
@@ -66,8 +66,7 @@ class Staging:
                 connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))
             if connection.scalar(select(studies.c.id).where(studies.c.name == name)):
                 raise RacedError(name)
-            published = update(studies).where(studies.c.id == self.study.id)
-            connection.execute(published.values(name=name, **columns))
+            touch(connection, self.study.id, name=name, **columns)
 
 
 @contextmanager

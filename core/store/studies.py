@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, delete, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, literal, select, update
 
 from core.base.errors import HeedlabError
 from core.base.names import NAME_PATTERN
 from core.store.database import Store
 from core.store.files import SCREENSHOTS
+from core.store.kept import forget_rewritten
 from core.store.renaming import designs_in_use, rename_rows
 from core.store.schema import designs, files, participants, recordings, studies
 from core.studies.design import Design
@@ -102,6 +103,7 @@ def copy_study(store: Store, study: Study, name: str) -> Study:
 def delete_study(store: Store, study: Study) -> None:
     with store.write() as connection:
         connection.execute(delete(studies).where(studies.c.id == study.id))
+    forget_rewritten(store)
     store.purge()
 
 
@@ -111,23 +113,45 @@ def set_state(store: Store, study: Study, state: State) -> None:
     if study.simulated and state != "closed":
         raise HeedlabError(f"'{study.name}' is simulated. Copy it to run its design with real people.")
     with store.write() as connection:
-        touch(connection, study.id, state=state)
+        touch_lightly(connection, study.id, state=state)
 
 
 def set_rules(store: Store, study: Study, rules: Rules) -> None:
     with store.write() as connection:
-        touch(connection, study.id, rules=msgspec.to_builtins(rules))
+        touch_lightly(connection, study.id, rules=msgspec.to_builtins(rules))
 
 
 def set_slot_names(store: Store, study: Study, names: dict[str, str]) -> None:
     with store.write() as connection:
-        touch(connection, study.id, slot_names=names)
+        touch_lightly(connection, study.id, slot_names=names)
 
 
 def touch(connection: Connection, study_id: int, **columns: Any) -> None:
-    """Mark the study as changed. This also locks it until the transaction ends, so call it first."""
+    """Mark the study as changed, so that whatever was kept of it in memory is dropped and read again.
+
+    This also locks it until the transaction ends, so call it first. `columns` sets those of `studies`.
+    """
+    touch_lightly(connection, study_id, rewritten_at=studies.c.revision + 1, **columns)
+
+
+def touch_lightly(connection: Connection, study_id: int, **columns: Any) -> None:
+    """Like `touch`, for a change that erases nobody and concerns few participants or none.
+
+    The caller must give `revision_of` the study to each participant of whom it changes anything.
+    """
     changed = update(studies).where(studies.c.id == study_id)
     connection.execute(changed.values(revision=studies.c.revision + 1, **columns))
+
+
+def revision_of(study_id: int) -> ColumnElement[int]:
+    """The study's present revision, as SQL. Writing it in a participant's row marks them as changed."""
+    return select(studies.c.revision).where(studies.c.id == study_id).scalar_subquery()
+
+
+def mark_changed(connection: Connection, study_id: int, *which: ColumnElement[bool]) -> None:
+    """After `touch_lightly`, mark as changed the participants whose recordings meet these conditions."""
+    owners = participants.c.id.in_(select(recordings.c.participant_id).where(*which))
+    connection.execute(update(participants).where(owners).values(revision=revision_of(study_id)))
 
 
 def save_design(store: Store, study: Study, design: Design) -> None:
@@ -191,7 +215,8 @@ def _encode(design: Design) -> str:
 
 
 _NEWEST_DESIGN = select(func.max(designs.c.id)).where(designs.c.study_id == studies.c.id).scalar_subquery()
-_QUERY = select(studies, _NEWEST_DESIGN.label("design_id"))
+_COLUMNS = [column for column in studies.c if column is not studies.c.rewritten_at]
+_QUERY = select(*_COLUMNS, _NEWEST_DESIGN.label("design_id"))
 
 
 def _studies(connection: Connection, query: Select[Any]) -> list[Study]:

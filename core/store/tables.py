@@ -1,33 +1,24 @@
-"""A study as tidy tables, which every analysis and export reads. Previews are in none of them."""
+"""A study as tidy tables, which every analysis and export reads. Previews are in none of them.
+
+A whole table is read once and then kept up to date by `core.store.kept`, so asking for it again is quick.
+"""
 
 import time
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from sqlalchemy import (
-    Boolean,
-    ColumnElement,
-    Connection,
-    Double,
-    Integer,
-    Select,
-    Text,
-    case,
-    cast,
-    func,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, select
 
 from core.recordings.labels import SOURCES
 from core.recordings.recording import is_ad, slot_kind
 from core.store.bulk import snapshot
 from core.store.database import Store
+from core.store.frames import read_frame
+from core.store.kept import ORDER, PERSON, RowReader, everyone_in, kept_rows
 from core.store.places import is_silent
 from core.store.schema import SLOT_NUMBERS, answers, labels, participants, recordings, slots, turns
 from core.store.studies import current_design
@@ -36,28 +27,23 @@ from core.studies.factors import CONDITION, FACTOR_PREFIX
 from core.studies.quality import flag
 from core.studies.study import Study
 
-ROWS_AT_ONCE = 2000
-_REAL = ~participants.c.preview
+_PERSON = participants.c.id.label(PERSON)
 _PARTICIPANT = participants.c.name.label("participant")
 _RECORDING = recordings.c.name.label("recording")
 
 
 def participants_table(store: Store, study: Study) -> pd.DataFrame:
     """A row for each participant. `status` is active, abandoned, finished or screened_out."""
+    people = kept_rows(store, study, "participants", _read_participants)
+    # Time passes and events arrive with no change to the study's revision, so these two are never kept.
     design = current_design(store, study)
     silent = is_silent(time.time() - (design.abandon_after_s if design else 0))
-    query = select(
-        _PARTICIPANT,
-        participants.c.external_id,
-        case((silent, "abandoned"), else_=participants.c.status).label("status"),
-        *participants.c["reason", "condition"],
-        _assigned_pages().label("stimuli"),
-        *participants.c["sequence", "failed_checks", "started_at", "finished_at"],
-        cast(participants.c.parameters, Text).label("parameters"),
-    )
-    frame = _frame(store, study, query.where(~IS_EMPTY_VISIT).order_by(participants.c.id))
-    given = [msgspec.json.decode(text) for text in frame.parameters.tolist()]
-    return frame.assign(parameters=np.array(given, object))
+    ids = select(participants.c.id).where(everyone_in(study))
+    with store.read() as connection:
+        abandoned = read_frame(connection, ids.where(silent)).id
+        uncounted = read_frame(connection, ids.where(IS_EMPTY_VISIT)).id
+    people["status"] = people.status.mask(people[PERSON].isin(abandoned), "abandoned")
+    return people[~people[PERSON].isin(uncounted)].drop(columns=[PERSON, ORDER]).reset_index(drop=True)
 
 
 def recordings_table(store: Store, study: Study, names: Sequence[str] | None = None) -> pd.DataFrame:
@@ -65,19 +51,7 @@ def recordings_table(store: Store, study: Study, names: Sequence[str] | None = N
 
     With `names`, it has only those few recordings.
     """
-    query = select(
-        _RECORDING,
-        _PARTICIPANT,
-        *participants.c["status", "failed_checks", "design_id"],
-        *recordings.c["stimulus", "condition", "started_at", "pointer", "viewport_width", "viewport_height"],
-        *recordings.c["duration_s", "positions", "focus_share", "scroll_depth_px", "missing_batches"],
-        *recordings.c["model", "familiar", "notes", "decision", "trial", "invalid", "under_spotlight"],
-        cast(recordings.c.levels, Text).label("levels"),
-    ).join_from(recordings, participants)
-    scored = query.where(recordings.c.model.is_not(None)).order_by(recordings.c.id)
-    if names is not None:
-        scored = scored.where(recordings.c.study_id == study.id, recordings.c.name.in_(names))
-    return flag(_with_factors(_frame(store, study, scored)), study.rules)
+    return flag(_with_factors(_rows(store, study, "recordings", _read_recordings, names)), study.rules)
 
 
 def slots_table(
@@ -88,33 +62,92 @@ def slots_table(
     Each source of labels has a column of its name: 1, 0 or NaN. `p_noticed` is NaN where `reason` says why.
     The fewer `numbers`, the quicker.
     """
-    whose = select(recordings.c.id, _RECORDING, _PARTICIPANT, *recordings.c["stimulus", "condition"])
-    whose = whose.join_from(recordings, participants).where(recordings.c.study_id == study.id, _REAL)
-    whose = whose if names is None else whose.where(recordings.c.name.in_(names))
+    return _rows(store, study, ("slots", *numbers), partial(_read_slots, numbers=numbers), names)
+
+
+def answers_table(store: Store, study: Study) -> pd.DataFrame:
+    """A row for each answer. `recording` is missing where the answer is a trait, such as `gender`."""
+    return _rows(store, study, "answers", _read_answers, None)
+
+
+def _rows(
+    store: Store, study: Study, table: Any, read: RowReader, names: Sequence[str] | None
+) -> pd.DataFrame:
+    """The rows of the whole study, as they are kept, or those of the named recordings, as they are stored."""
+    if names is None:
+        rows = kept_rows(store, study, table, read)
+    else:
+        is_named = (recordings.c.study_id == study.id) & recordings.c.name.in_(names)
+        with snapshot(store) as connection:
+            rows = read(connection, is_named & ~participants.c.preview)
+    return rows.drop(columns=[PERSON, ORDER])
+
+
+def _read_participants(connection: Connection, whose: ColumnElement[bool]) -> pd.DataFrame:
+    query = select(
+        _PERSON,
+        participants.c.id.label(ORDER),
+        _PARTICIPANT,
+        *participants.c["external_id", "status", "reason", "condition"],
+        _assigned_pages().label("stimuli"),
+        *participants.c["sequence", "failed_checks", "started_at", "finished_at"],
+        cast(participants.c.parameters, Text).label("parameters"),
+    )
+    frame = _in_order(read_frame(connection, query.where(whose)))
+    given = [msgspec.json.decode(text) for text in frame.parameters.tolist()]
+    return frame.assign(parameters=np.array(given, object))
+
+
+def _read_recordings(connection: Connection, whose: ColumnElement[bool]) -> pd.DataFrame:
+    query = select(
+        _PERSON,
+        recordings.c.id.label(ORDER),
+        _RECORDING,
+        _PARTICIPANT,
+        *participants.c["status", "failed_checks", "design_id"],
+        *recordings.c["stimulus", "condition", "started_at", "pointer", "viewport_width", "viewport_height"],
+        *recordings.c["duration_s", "positions", "focus_share", "scroll_depth_px", "missing_batches"],
+        *recordings.c["model", "familiar", "notes", "decision", "trial", "invalid", "under_spotlight"],
+        cast(recordings.c.levels, Text).label("levels"),
+    ).join_from(recordings, participants)
+    return _in_order(read_frame(connection, query.where(whose, recordings.c.model.is_not(None))))
+
+
+def _read_slots(connection: Connection, whose: ColumnElement[bool], numbers: Sequence[str]) -> pd.DataFrame:
+    """Slots, their recordings and their labels are read apart, so that no text is read more than once."""
+    its_id = recordings.c.id.label(ORDER)
+    theirs = select(_PERSON, its_id, _RECORDING, _PARTICIPANT, *recordings.c["stimulus", "condition"])
+    theirs = theirs.join_from(recordings, participants).where(whose)
+    ids = theirs.with_only_columns(recordings.c.id)
     query = select(*slots.c["recording_id", "slot", "reason", "basis", *numbers])
-    for source in SOURCES:
-        its = labels.alias(f"{source}_labels")
-        same_slot = (its.c.recording_id == slots.c.recording_id) & (its.c.slot == slots.c.slot)
-        query = query.outerjoin(its, same_slot & (its.c.source == source))
-        query = query.add_columns(its.c.noticed.label(source))
-    query = query.where(slots.c.recording_id.in_(whose.with_only_columns(recordings.c.id)))
-    with snapshot(store) as connection:
-        owners = _read(connection, whose).set_index("id")
-        frame = _read(connection, query.order_by(slots.c.recording_id, slots.c.number))
-    frame = owners.loc[frame.pop("recording_id")].reset_index(drop=True).join(frame)
+    query = query.where(slots.c.recording_id.in_(ids)).order_by(slots.c.recording_id, slots.c.number)
+    owners, frame = read_frame(connection, theirs), read_frame(connection, query)
+    given = read_frame(connection, select(labels).where(labels.c.recording_id.in_(ids)))
+
     codes, distinct = pd.factorize(frame.slot)
-    return frame.assign(
+    slot_keys = frame.recording_id * len(distinct) + codes
+    for source in SOURCES:
+        its = given[(given.source == source) & given.slot.isin(distinct)]
+        its_keys = its.recording_id * len(distinct) + distinct.get_indexer(pd.Index(its.slot))
+        frame[source] = its.noticed.set_axis(pd.Index(its_keys)).reindex(slot_keys).to_numpy()
+    owners = owners.take(pd.Index(owners[ORDER]).get_indexer(pd.Index(frame.pop("recording_id"))))
+    return pd.concat([owners.reset_index(drop=True), frame], axis=1).assign(
         kind=distinct.map(slot_kind).astype("str").take(codes),
         is_ad=np.array([is_ad(slot) for slot in distinct], bool)[codes],
     )
 
 
-def answers_table(store: Store, study: Study) -> pd.DataFrame:
-    """A row for each answer. `recording` is missing where the answer is a trait, such as `gender`."""
-    query = select(_PARTICIPANT, _RECORDING, answers.c.question, answers.c.value).select_from(
-        answers.join(participants).outerjoin(recordings, answers.c.recording_id == recordings.c.id)
+def _read_answers(connection: Connection, whose: ColumnElement[bool]) -> pd.DataFrame:
+    query = select(
+        _PERSON, answers.c.id.label(ORDER), _PARTICIPANT, _RECORDING, *answers.c["question", "value"]
     )
-    return _frame(store, study, query.order_by(answers.c.id))
+    joined = answers.join(participants).outerjoin(recordings, answers.c.recording_id == recordings.c.id)
+    return _in_order(read_frame(connection, query.select_from(joined).where(whose)))
+
+
+def _in_order(rows: pd.DataFrame) -> pd.DataFrame:
+    """Sorting here is quicker than in SQL, where it can also turn the search for a few rows into a scan."""
+    return rows.sort_values(ORDER, ignore_index=True)
 
 
 def _assigned_pages() -> ColumnElement[str]:
@@ -132,37 +165,3 @@ def _with_factors(frame: pd.DataFrame) -> pd.DataFrame:
     if list(cells.columns) == [CONDITION]:
         return frame
     return frame.assign(**{f"{FACTOR_PREFIX}{name}": cells[name].array.take(codes) for name in cells.columns})
-
-
-def _frame(store: Store, study: Study, query: Select[Any]) -> pd.DataFrame:
-    with store.read() as connection:
-        return _read(connection, query.where(participants.c.study_id == study.id, _REAL))
-
-
-def _read(connection: Connection, query: Select[Any]) -> pd.DataFrame:
-    """Run a query into a DataFrame. Numbers are always floats, with NaN where there is none.
-
-    Rows come straight from the driver, and few of them are Python objects at a time.
-    """
-    columns = list(query.selected_columns)
-    with connection.execute(query) as result:
-        fetched = chain([[]], iter(partial(result.cursor.fetchmany, ROWS_AT_ONCE), []))
-        tables = (np.array(rows, object).reshape(len(rows), len(columns)) for rows in fetched)
-        parts = [
-            [_typed(cells, c.type) for cells, c in zip(table.T, columns, strict=True)] for table in tables
-        ]
-    return pd.DataFrame(
-        {
-            column.name: np.concatenate(cells)
-            if isinstance(cells[0], np.ndarray)
-            else pd.array(pa.chunked_array(cells).combine_chunks(), "str")
-            for column, *cells in zip(columns, *parts, strict=True)
-        },
-        copy=False,
-    )
-
-
-def _typed(cells: np.ndarray, kind: Any) -> Any:
-    if isinstance(kind, Double | Integer | Boolean):
-        return cells.astype(float)
-    return pa.array(cells, pa.large_string())

@@ -8,7 +8,7 @@ from sqlalchemy import exists, func, insert, select
 
 from core.store.database import Store, upsert
 from core.store.schema import participants, recordings
-from core.store.studies import touch
+from core.store.studies import revision_of, touch_lightly
 from core.studies.study import Study
 from core.studies.visitors import VIEW_PREFIX, VISITOR_PREFIX, participant_name, view_name
 
@@ -48,7 +48,7 @@ def start_visit(store: Store, study: Study, visit: Visit) -> Visit:
     """Open the page view's recording, under its visitor. A second call changes nothing."""
     now = time.time()
     with store.write() as connection:
-        touch(connection, study.id)  # two requests for one page view queue here, on every server
+        touch_lightly(connection, study.id)  # two requests for one page view queue here, on every server
         if connection.scalar(select(recordings.c.id).filter_by(key=visit.key)):
             return visit
         visitor = upsert(connection, participants).values(
@@ -56,6 +56,7 @@ def start_visit(store: Store, study: Study, visit: Visit) -> Visit:
             name=visit.participant,
             condition=visit.condition,
             status="finished",
+            revision=revision_of(study.id),
             started_at=now,
         )
         returned = visitor.on_conflict_do_update(index_elements=["study_id", "name"], set_={"seen_at": now})

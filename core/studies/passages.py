@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from html import escape
 
 from core.base.words import NEWEST_RULE, tidy
-from core.recordings.recording import Recording
 from core.studies.stimuli.text import TextPage
 from core.studies.texts import Text
 
@@ -53,19 +52,22 @@ class _Wording:
         return tuple(" ".join(tidy(word).split()) or UNKNOWN_WORD for word in commonest)
 
 
-def passages_of(recordings: Iterable[Recording]) -> Iterator[tuple[str, PassagePage, list[str]]]:
+def passages_of(
+    readings: Iterable[tuple[str, str, str, tuple[str, ...]]],
+) -> Iterator[tuple[str, PassagePage, list[str]]]:
     """Each text's name and page, and the names of its recordings.
 
+    `readings` has each recording's name, stimulus and condition, and the words that came with it.
     A passage has a text for each condition, since conditions often differ in a single word.
     """
     by_stimulus: defaultdict[str, list[_Wording]] = defaultdict(list)
-    for recording in recordings:
-        if recording.passage and (words := recording.passage.words):
-            known = by_stimulus[recording.stimulus]
-            fitting = (one for one in known if one.condition == recording.condition and one.fits(words))
+    for recording, stimulus, condition, words in readings:
+        if words:
+            known = by_stimulus[stimulus]
+            fitting = (one for one in known if one.condition == condition and one.fits(words))
             if (wording := next(fitting, None)) is None:
-                known.append(wording := _Wording(recording.condition))
-            wording.add(recording.name, words)
+                known.append(wording := _Wording(condition))
+            wording.add(recording, words)
     for stimulus in sorted(by_stimulus, key=lambda name: (len(name), name)):  # 9 before 10
         wordings = sorted(by_stimulus[stimulus], key=lambda one: one.condition)
         has_conditions = len({one.condition for one in wordings}) > 1

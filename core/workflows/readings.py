@@ -1,15 +1,19 @@
 """Reading a study's texts, each with its readers, out of the store."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 import pandas as pd
 
+from core.base.chunks import chunks
 from core.base.errors import HeedlabError
-from core.keywords.readings import Reading, Readings
+from core.keywords.document import Document
+from core.keywords.readings import Readings
 from core.keywords.study import ANSWERS, TRAITS, StudyText, StudyTexts, document_of
+from core.recordings.reading import MOST_WORDS, Reading
 from core.recordings.recording import PASSAGE_PREFIX
 from core.store.database import Store
 from core.store.details import spellings_in
+from core.store.readings import add_readings, present_revision, stored_readings
 from core.store.recordings import load_recordings
 from core.store.studies import current_design, get_design
 from core.store.tables import answers_table, recordings_table
@@ -19,47 +23,77 @@ from core.studies.study import Study
 from core.studies.texts import Text
 
 Wording = tuple[str, TextPage, pd.DataFrame]  # a text's name, its page, and the rows of those who read it
+Progress = Callable[[float], object]
 _STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
 
 def load_texts(
     store: Store,
     study: Study,
-    earlier: Sequence[StudyText] = (),
-    progress: Callable[[float], object] = lambda share: None,
+    progress: Progress = lambda share: None,
     recordings: pd.DataFrame | None = None,
 ) -> StudyTexts:
-    """Every text, without its excluded recordings. What `earlier` has measured is not measured again.
+    """Every text, without its excluded recordings.
 
     `recordings` are rows of the study's `recordings_table`, to take in place of all that it has now.
+    `progress` is called only while recordings are measured, which scoring has usually done already.
     """
     table = recordings_table(store, study) if recordings is None else recordings
     is_left_unfinished = table.excluded & table.unfinished & (table.decision != "exclude")
     unfinished = table.participant[is_left_unfinished].nunique() if "unfinished" in study.rules.exclude else 0
     table = _with_answers(table[~table.excluded], answers_table(store, study))
-    known = {
-        state: text.readings.reader(row)
-        for text in earlier
-        for row, state in enumerate(_states(text.readers, text.text))
-    }
-    texts, problems, done = [], [], 0
-    for name, page, readers in _by_spotlight(wordings(store, study, table)):
+    measurer = _Measurer(store, study, progress, len(table))
+    texts, problems = [], []
+    for name, page, readers in _by_spotlight(wordings(store, study, table, measurer)):
         try:
-            text = page.prepared()
-            document = document_of(text, page.language)
+            text, document = _prepared(page)
         except HeedlabError as error:
             problems.append(f"{page.title}: {error}")
             continue
-        states = dict(zip(readers.recording, _states(readers, text), strict=True))
-        measured = {recording: known[state] for recording, state in states.items() if state in known}
-        for recording in load_recordings(store, study, [r for r in states if r not in measured], bare=True):
-            measured[recording.name] = Reading.of(recording, len(text.words))
-            if (done := done + 1) % 100 == 0:
-                progress(done / len(table))
-        readers = readers[readers.recording.isin(measured)].reset_index(drop=True)
-        readings = Readings.of(document, [measured[recording] for recording in readers.recording])
-        texts.append(StudyText(name, page, text, readers, readings))
+        readers, readings = measurer.readings_of(readers, len(text.words))
+        texts.append(StudyText(name, page, text, readers, Readings(document, readings)))
     return StudyTexts(texts, problems, unfinished)
+
+
+class _Measurer:
+    """Gives recordings' stored readings. Those that lack one, as in an older store, are measured and kept."""
+
+    def __init__(self, store: Store, study: Study, progress: Progress, total: int) -> None:
+        self.store, self.study, self.progress, self.total = store, study, progress, total
+        self.done = 0
+        self.stored = stored_readings(store, study)
+
+    def readings_of(self, readers: pd.DataFrame, count: int | None) -> tuple[pd.DataFrame, list[Reading]]:
+        """These rows, less any erased meanwhile, and their readings of a text of `count` words, or of any."""
+
+        def is_usable(stored: object) -> bool:
+            return isinstance(stored, Reading) and (count is None or stored.fits(count))
+
+        found = self.stored.reindex(pd.Index(readers.recording)).to_numpy(object, copy=True)
+        lacking = [row for row, stored in enumerate(found) if not is_usable(stored)]
+        for rows in chunks(lacking):
+            names = readers.recording.iloc[rows].tolist()
+            measured = self._measure(names, count or MOST_WORDS)
+            for row, name in zip(rows, names, strict=True):
+                found[row] = measured.get(name)
+        if lacking:
+            self.stored = stored_readings(self.store, self.study)
+        is_there = pd.notna(found)
+        return readers[is_there].reset_index(drop=True), found[is_there].tolist()
+
+    def _measure(self, names: list[str], count: int) -> dict[str, Reading]:
+        as_of = present_revision(self.store, self.study)
+        recordings = load_recordings(self.store, self.study, names, bare=True)
+        measured = {recording.name: Reading.of(recording, count) for recording in recordings}
+        add_readings(self.store, self.study, measured, as_of)
+        self.done += len(names)
+        self.progress(min(self.done / self.total, 1))
+        return measured
+
+
+def _prepared(page: TextPage) -> tuple[Text, Document]:
+    text = page.prepared()
+    return text, document_of(text, page.language)
 
 
 def has_texts(store: Store, study: Study) -> bool:
@@ -69,12 +103,18 @@ def has_texts(store: Store, study: Study) -> bool:
     return any(name.startswith(PASSAGE_PREFIX) for name in spellings_in(store, study)["stimulus"])
 
 
-def wordings(store: Store, study: Study, table: pd.DataFrame) -> Iterator[Wording]:
+def wordings(
+    store: Store, study: Study, table: pd.DataFrame, measurer: _Measurer | None = None
+) -> Iterator[Wording]:
     """Each wording of a text, named, with the rows of those who read it. The newest come first."""
     if study.design_id is None:
-        imported = table.recording[table.stimulus.str.startswith(PASSAGE_PREFIX)]
+        imported = table[table.stimulus.str.startswith(PASSAGE_PREFIX)]
+        measurer = measurer or _Measurer(store, study, lambda share: None, len(imported))
+        imported, readings = measurer.readings_of(imported, None)
+        about = (imported[column].tolist() for column in ("recording", "stimulus", "condition"))
+        logged = zip(*about, (reading.passage for reading in readings), strict=True)
         row_of = {recording: row for row, recording in enumerate(table.recording)}
-        for name, passage, its_recordings in passages_of(load_recordings(store, study, imported, bare=True)):
+        for name, passage, its_recordings in passages_of(logged):
             yield name, passage, table.iloc[[row_of[recording] for recording in its_recordings]]
         return
     design_ids = table.design_id.fillna(study.design_id)
@@ -112,8 +152,3 @@ def _with_answers(table: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
             columns[question] = given.set_index(key).value.reindex(table[key]).fillna("").to_numpy()
     about = ["participant", "stimulus", "condition", "design_id", "under_spotlight"]
     return table[[*_STATE, *about]].assign(**columns)
-
-
-def _states(readers: pd.DataFrame, text: Text) -> Iterator[tuple[object, ...]]:
-    """What each reader's measures depend on. An imported text grows as more of its words are met."""
-    return iter(readers[_STATE].fillna(0).assign(words=len(text.words)).itertuples(index=False, name=None))

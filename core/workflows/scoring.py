@@ -14,6 +14,7 @@ from core.base.cores import Mapper
 from core.recordings.invalid import invalid_flag
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.measures import cursor_positions, main_boxes
+from core.recordings.reading import packed_reading
 from core.recordings.recording import Recording
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS, spotlight_measures
 from core.recordings.timeline import Timeline, timeline
@@ -111,7 +112,12 @@ def _score(model: Model, pending: Sequence[Pending]) -> list[Score]:
     cells = np.where(np.isnan(numbers), np.array(None), numbers).T.tolist()
     rows = zip(frame.slot.tolist(), frame.reason.tolist(), frame.basis.tolist(), *cells, strict=True)
     return [
-        Score(one, _summary(model, one.recording, line), list(islice(rows, len(one.recording.slots))))
+        Score(
+            one,
+            _summary(model, one.recording, line),
+            list(islice(rows, len(one.recording.slots))),
+            packed_reading(one.recording, line),
+        )
         for one, line in zip(pending, lines, strict=True)
     ]
 

@@ -4,6 +4,7 @@ import logging
 import threading
 
 from core.store.database import Store
+from core.store.kept import forget_rewritten
 from core.store.staging import discard_abandoned
 from core.store.studies import list_studies
 from core.workflows.scoring import keep_to_one_model, score_pending
@@ -25,6 +26,7 @@ def keep_scoring(store: Store, stop: threading.Event) -> None:
         try:
             discard_abandoned(store)
             store.finish_purge()
+            forget_rewritten(store)
             studies = list_studies(store)
         except Exception as error:
             report(error)

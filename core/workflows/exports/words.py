@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from core.base.chunks import chunks
-from core.keywords.readings import Reading
-from core.recordings.reading_times import Thresholds, reading_times
+from core.recordings.reading_times import Thresholds, reading_times, stays_of
 from core.recordings.recording import Recording
+from core.recordings.timeline import timeline
+from core.recordings.words import word_measures
 from core.results.alignment import main_layout
 from core.store.recordings import load_recordings
 from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
@@ -70,8 +71,9 @@ def word_tables(extract: Extract) -> Iterator[pd.DataFrame]:
 
 def _columns(recording: Recording, count: int, thresholds: Thresholds) -> dict[str, np.ndarray]:
     """What was measured of each of the recording's `count` words."""
-    measures, stays = Reading.of(recording, count)
-    times = reading_times(stays, count, thresholds)
+    line = timeline(recording)
+    measures = word_measures(recording, count, line)
+    times = reading_times(stays_of(recording, count, line), count, thresholds)
     boxes, known = np.full((count, 4), np.nan), main_layout(recording).words[:count]
     boxes[: len(known)] = known.round(2)
     return {

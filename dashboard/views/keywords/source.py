@@ -1,7 +1,6 @@
 """The reading study that the Keywords page shows, and its texts and readers that pass the filters."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from core.store.studies import recording_counts
 from core.studies.study import Study
 from core.workflows.readings import has_texts, load_texts
 from dashboard import context
-from dashboard.filters import Selection
+from dashboard.filters import Selection, until_changed
 
 
 def reading_study(chosen: Study | None) -> Study | None:
@@ -25,40 +24,30 @@ def reading_study(chosen: Study | None) -> Study | None:
 
 
 def selected_texts(selection: Selection) -> StudyTexts:
-    everything = replace(selection, filters=Filters())
-    loaded = _of_snapshot(everything) if selection.shared else _measured(selection)
-    return _narrowed(loaded, selection) if selection.filters else loaded
+    if selection.filters:
+        return _narrowed(selection)
+    return _of_snapshot(selection) if selection.shared else _measured(selection)
 
 
-@st.cache_resource(max_entries=3, show_spinner=False)
-def _kept(folder: str, study_id: int, created_at: float) -> dict[int, StudyTexts]:
-    """A study's latest texts, by their revision. A new reader costs one measuring."""
-    return {}
-
-
+@until_changed(most=1)
 def _measured(selection: Selection) -> StudyTexts:
-    store, study = selection.store, selection.study
-    kept = _kept(str(store.folder), study.id, study.created_at)
-    if loaded := kept.get(study.revision):
-        return loaded
-    earlier, bar = [text for one in list(kept.values()) for text in one.texts], st.empty()
-    loaded = load_texts(store, study, earlier, lambda share: bar.progress(share, "Measuring words…"))
+    bar = st.empty()
+    loaded = load_texts(
+        selection.store, selection.study, lambda share: bar.progress(share, "Measuring words…")
+    )
     bar.empty()
-    kept.clear()
-    kept[study.revision] = loaded
     return loaded
 
 
-@lru_cache(maxsize=2)
+@until_changed(most=2)
 def _of_snapshot(selection: Selection) -> StudyTexts:
-    """The texts with the readers that a share link's snapshot has. Nobody is measured twice."""
-    return load_texts(
-        selection.store, selection.study, _measured(selection).texts, recordings=selection.data.recordings
-    )
+    """The texts with the readers that a share link's snapshot has."""
+    return load_texts(selection.store, selection.study, recordings=selection.data.recordings)
 
 
-@lru_cache(maxsize=4)
-def _narrowed(loaded: StudyTexts, selection: Selection) -> StudyTexts:
+@until_changed(most=4)
+def _narrowed(selection: Selection) -> StudyTexts:
+    loaded = selected_texts(replace(selection, filters=Filters()))
     pages, chosen = selection.filters.pages, selection.data.recordings.recording
     texts = [
         text.only(text.readers.recording.isin(chosen).to_numpy())

@@ -6,6 +6,7 @@ from sqlalchemy import update
 from core.results.data import Filters, narrow
 from core.results.summary import summarise
 from core.store.schema import recordings
+from core.store.studies import touch
 from core.workflows.planning import pilot_assumptions
 from core.workflows.results import load_data
 from core.workflows.sharing.snapshots import publish
@@ -31,6 +32,7 @@ def data(store):
         for size, colour in cells:
             in_cell = update(recordings).filter_by(condition=f"{size} / {colour}")
             connection.execute(in_cell.values(levels={"size": size, "colour": colour}))
+        touch(connection, study.id)
     return load_data(store, study)
 
 

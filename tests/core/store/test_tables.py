@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from core.simulation.searchers import searchers
-from core.store import tables
+from core.store import frames, tables
 from core.store.adding import add_recordings
 from core.store.recordings import load_recordings
 from core.store.studies import create_study
@@ -25,7 +25,8 @@ def scored(store, name, seed):
 def test_a_table_read_in_parts_is_the_same(store, monkeypatch, table):
     study = scored(store, "one", 1)
     whole = table(store, study)
-    monkeypatch.setattr(tables, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(frames, "ROWS_AT_ONCE", 2)
+    store.kept.clear()
     pd.testing.assert_frame_equal(table(store, study), whole)
     assert table(store, create_study(store, "empty")).dtypes.equals(whole.dtypes)
 

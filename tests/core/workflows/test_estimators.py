@@ -13,7 +13,7 @@ from core.recordings.model_error import ModelError
 from core.results.summary import scope, summarise
 from core.store.adding import add_recordings
 from core.store.schema import recordings, slots
-from core.store.studies import get_study
+from core.store.studies import get_study, touch
 from core.store.tables import recordings_table
 from core.workflows import library
 from core.workflows.auctions import impressions
@@ -51,6 +51,7 @@ def as_if_released(store, which=True):
         )
         earlier = update(slots).where(slots.c.recording_id.in_(list(ids)))
         connection.execute(earlier.values(p_noticed=0.01, p_exposure=None))
+        touch(connection, study_in(store).id)
 
 
 def test_one_visit_under_another_model_cannot_flip_the_headline(store):

@@ -44,9 +44,9 @@ def test_the_words_table_keeps_the_loggers_numbers_and_pools_the_readers_words(s
 
 def test_a_text_grows_with_later_readers(store, tmp_path):
     study = motr_study(store, tmp_path, [trace(TEXT, [(0, 200), (1, 200)], submission_id="a")])
-    earlier = load_texts(store, study).texts
+    assert load_texts(store, study).texts[0].readings.dwell_s.shape == (1, 2)
     study = motr_study(store, tmp_path, [trace(TEXT, [(0, 200), (3, 200)], submission_id="b")])
-    assert load_texts(store, study, earlier).texts[0].readings.dwell_s.shape == (2, 4)
+    assert load_texts(store, study).texts[0].readings.dwell_s.shape == (2, 4)
 
 
 def test_other_words_under_one_passage_number_are_another_text(store, tmp_path):

@@ -15,7 +15,7 @@ def test_each_text_has_its_readers_less_the_excluded(store):
     study = reading_study(store)
     before = load_texts(store, study).texts
     set_decision(store, study, ["r0-text-mining"], "exclude")
-    texts = load_texts(store, study, before).texts
+    texts = load_texts(store, study).texts
     assert [len(text.readings) for text in texts] == [6, 7, 0, 0]
     assert texts[0].readers.habit.tolist() == ["Usually"] * 5 + ["Never"]
     assert texts[0].readings.dwell_s.tolist() == before[0].readings.dwell_s[1:].tolist()

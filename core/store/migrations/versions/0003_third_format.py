@@ -25,7 +25,21 @@ def upgrade() -> None:
     )
     op.create_index("ix_recordings_invalid", "recordings", ["study_id", "invalid"])
     _make_room_for_spotlights()
+    _make_room_for_reading_less()
     op.add_column("studies", sa.Column("slot_names", sa.JSON(), nullable=False, server_default="{}"))
+
+
+def _make_room_for_reading_less() -> None:
+    """Add the marks of what has changed, and the table of word measures, which is filled when first read."""
+    op.add_column("studies", sa.Column("rewritten_at", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("participants", sa.Column("revision", sa.Integer(), nullable=False, server_default="0"))
+    op.create_index("ix_participants_changes", "participants", ["study_id", "revision"])
+    recording = sa.ForeignKey("recordings.id", ondelete="CASCADE")
+    op.create_table(
+        "readings",
+        sa.Column("recording_id", sa.Integer(), recording, primary_key=True),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+    )
 
 
 def _make_room_for_spotlights() -> None:

@@ -1,0 +1,62 @@
+"""What each recording's reader did with the words of its text."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import ColumnElement, Connection, delete, select
+
+from core.recordings.reading import Reading, pack_reading, unpack_reading
+from core.store.bulk import insert_tuples
+from core.store.database import Store
+from core.store.frames import read_frame
+from core.store.kept import ORDER, PERSON, kept_rows
+from core.store.schema import participants, readings, recordings, studies
+from core.store.studies import mark_changed, touch_lightly
+from core.studies.study import Study
+
+
+def stored_readings(store: Store, study: Study) -> pd.Series:
+    """The Reading of each recording that has one by today's rules, by the recording's name."""
+    rows = kept_rows(store, study, "readings", _read)
+    return rows.reading.set_axis(pd.Index(rows.recording))
+
+
+def replace_readings(connection: Connection, bodies: Mapping[int, bytes | None]) -> None:
+    """Give each recording, by its id, this packed reading or none."""
+    connection.execute(delete(readings).where(readings.c.recording_id.in_(bodies)))
+    rows = [(row, body) for row, body in bodies.items() if body]
+    insert_tuples(connection, readings, ("recording_id", "body"), rows)
+
+
+def present_revision(store: Store, study: Study) -> int:
+    with store.read() as connection:
+        return connection.scalar(select(studies.c.revision).where(studies.c.id == study.id)) or 0
+
+
+def add_readings(store: Store, study: Study, by_name: Mapping[str, Reading], as_of: int) -> None:
+    """Keep readings that were measured from the recordings as they were at the revision `as_of`.
+
+    Those whose recordings may have changed or gone since are left out.
+    """
+    unchanged = (participants.c.revision <= as_of) & (studies.c.rewritten_at <= as_of)
+    joined = recordings.join(participants).join(studies, studies.c.id == recordings.c.study_id)
+    query = select(*recordings.c["id", "name"]).select_from(joined)
+    query = query.where(recordings.c.study_id == study.id, recordings.c.name.in_(by_name), unchanged)
+    with store.write() as connection:
+        touch_lightly(connection, study.id)
+        bodies = {row: pack_reading(by_name[name]) for row, name in connection.execute(query)}
+        replace_readings(connection, bodies)
+        mark_changed(connection, study.id, recordings.c.id.in_(bodies))
+
+
+def _read(connection: Connection, whose: ColumnElement[bool]) -> pd.DataFrame:
+    query = select(
+        participants.c.id.label(PERSON),
+        recordings.c.id.label(ORDER),
+        recordings.c.name.label("recording"),
+        readings.c.body,
+    ).select_from(recordings.join(participants).join(readings))
+    rows = read_frame(connection, query.where(whose))
+    rows["reading"] = np.fromiter(map(unpack_reading, rows.pop("body").tolist()), object, len(rows))
+    return rows[rows.reading.notna()].sort_values(ORDER, ignore_index=True)
