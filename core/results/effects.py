@@ -17,7 +17,7 @@ from core.results.evidence import group_means
 from core.results.privacy import MIN_PEOPLE
 from core.results.section import ESTIMATE, MOST_BARS, Chart, Measure, Section, focus, rate_chart, small_sample
 from core.results.traits import trait_title
-from core.results.withholding import may_show
+from core.results.withholding import may_show, withheld
 from core.results.words import listed
 from core.studies.factors import CONDITION, FACTOR_PREFIX
 
@@ -92,6 +92,8 @@ def design_effects(data: Data, measure: Measure) -> Section | None:
         ]
         return Section(NAME, TITLE, HELP, sentences, [], {})
     sentences = _sentences(analysis, measure)
+    if len(data.pages) > 1 and not may_show(data, [measure.column], "condition", "page"):
+        sentences.append(withheld(["the tests for pages in general"]))
     charts = _charts(analysis, bars, measure, focus(data)[1])
     return Section(NAME, TITLE, HELP, sentences, charts, {TABLE: _table(analysis)}, small_sample(bars))
 
@@ -192,14 +194,14 @@ def _about_pages(analysis: Analysis, clear: list[Effect]) -> list[str]:
     pages = counted(analysis.pages, "page")
     sentences = []
     general = [effect for effect in clear if effect.over_both.p < ALPHA]
+    which = "The clear effect" if len(clear) == 1 else "Each clear effect"
     if len(general) == len(clear):
-        return [f"That should also hold on other pages like these {analysis.pages:,}."]
-    which = "That holds"
+        return [f"{which} should also hold on other pages like these {analysis.pages:,}."]
     if general:
         sentences.append(f"On other pages like these, expect the same of {_names(general)}.")
-        which = f"The effect of {_names([effect for effect in clear if effect not in general])} holds"
+        which = "The other clear effect" if len(clear) - len(general) == 1 else "Each other clear effect"
     advice = " More pages would tell." if analysis.pages < FEW_PAGES else ""
-    return [*sentences, f"{which} for these {pages}, but is not shown for pages in general.{advice}"]
+    return [*sentences, f"{which} holds for these {pages}, but is not shown for pages in general.{advice}"]
 
 
 def _name(effect: Effect) -> str:
@@ -228,7 +230,7 @@ def _charts(analysis: Analysis, bars: pd.DataFrame, measure: Measure, noun: str)
 def _table(analysis: Analysis) -> pd.DataFrame:
     rows = []
     for effect in analysis.effects:
-        row: dict[str, str | float] = {"Effect": " × ".join(effect.term)}
+        row: dict[str, str | float] = {"Effect": " × ".join(effect.term), "Verdict": _verdict(effect)}
         tests = {"these pages": effect.over_participants, "pages in general": effect.over_both}
         for scope, test in list(tests.items())[: 2 if analysis.pages else 1]:
             row |= {
@@ -237,7 +239,7 @@ def _table(analysis: Analysis) -> pd.DataFrame:
                 f"Error df ({scope})": round(test.error_df, 1),
                 f"p ({scope})": test.p,
             }
-        rows.append(row | {"Verdict": _verdict(effect)})
+        rows.append(row)
     return pd.DataFrame(rows)
 
 

@@ -69,7 +69,8 @@ def _bar(svg: Element, y: int, chart: Chart, bar: pd.Series) -> int:
     y += 5 + BAR_PX + 6
     if pd.notna(bar.low):
         box = span(bar.low, bar.high)
-        path = f"M{box['x']} {y - 3}v6m0 -3h{box['width']}m0 -3v6"
+        end = "m0 -3v6" if bar.high <= chart.end else "m-5 -3l5 3l-5 3"  # an arrow, if it runs off the axis
+        path = f"M{box['x']} {y - 3}v6m0 -3h{box['width']}{end}"
         SubElement(svg, "path", d=path, stroke=INK, fill="none")
     return y + 3
 

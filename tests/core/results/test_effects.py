@@ -127,7 +127,10 @@ def test_a_share_link_uses_no_grouping_that_was_not_cleared(confounded):
     groups, effects = breakdowns(apart, REPORTED), design_effects(apart, REPORTED)
     assert list(groups.tables) == ["By group"] and len(groups.charts) == 1
     assert "clear" not in " ".join(groups.sentences) and groups.sentences[-1].startswith("Withheld")
-    assert "p (pages in general)" not in effects.tables[TABLE] and "pages" not in " ".join(effects.sentences)
+    assert "p (pages in general)" not in effects.tables[TABLE]
+    assert effects.sentences[-1].startswith(
+        "Withheld"
+    )
     assert withhold(effects, cleared(["page"]), REPORTED).withheld
 
     together = cleared(["condition", "trait:gender"], ["condition", "page"])

@@ -77,7 +77,11 @@ def assert_the_same(theirs, mine):
         if section.name == "seconds" and sentences[-1].startswith("Withheld"):  # some of its breakdowns are
             *sentences, note = sentences
             charts = [chart for chart in charts if f"seconds {chart.title.lower()}" not in note]
-        assert sentences == own[section.name].sentences
+        if section.name == "breakdowns" and sentences[-1].startswith("Withheld"):  # the adjusted gaps are
+            assert list(section.tables) == ["By group"] and "clear" not in " ".join(sentences)
+            charts = charts[:1]
+        else:
+            assert sentences == own[section.name].sentences
         for title, table in section.tables.items():
             whole = own[section.name].tables[title]
             pd.testing.assert_frame_equal(table, whole[list(table)], check_dtype=False)
@@ -92,10 +96,11 @@ def groups_behind(summary, data):
     for section in summary.sections:
         for title in section.tables:
             rows = data.slots if title == "Every slot" else ads
-            if title == "By group":
-                found += [
-                    part for _, part in rows.groupby(rows.participant.astype(str).map(data.traits.gender))
-                ]
+            if title in ("By group", "By condition and group"):
+                by = [rows.participant.astype(str).map(data.traits.gender)]
+                found += [part for _, part in rows.groupby(by if title == "By group" else [*by, "condition"])]
+            elif "p (pages in general)" in section.tables[title]:
+                found += [part for _, part in rows.groupby(["condition", "page"])]
             elif title in (*GROUPED_BY, "Funnel", "Estimate and labels"):
                 found += [part for _, part in rows.groupby(GROUPED_BY.get(title, "format"))]
     known = (rows.dropna(subset="reported") for rows in found)
