@@ -128,9 +128,7 @@ def test_a_share_link_uses_no_grouping_that_was_not_cleared(confounded):
     assert list(groups.tables) == ["By group"] and len(groups.charts) == 1
     assert "clear" not in " ".join(groups.sentences) and groups.sentences[-1].startswith("Withheld")
     assert "p (pages in general)" not in effects.tables[TABLE]
-    assert effects.sentences[-1].startswith(
-        "Withheld"
-    )
+    assert effects.sentences[-1].startswith("Withheld")
     assert withhold(effects, cleared(["page"]), REPORTED).withheld
 
     together = cleared(["condition", "trait:gender"], ["condition", "page"])

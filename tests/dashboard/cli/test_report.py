@@ -34,7 +34,11 @@ def test_a_simulated_report_and_each_of_its_downloads_say_so(store, report):
     page = BeautifulSoup(report("--noticed", "reported"), "lxml")
     assert page.h2.text == "The top display ad was noticed most: a self-reported 80% of the time."
     assert "Simulated data" in page.header.text
-    links = page.select("a")
+    drawings = page.select("figcaption a")
+    assert len(drawings) == len(page.select("figure.chart")) > 3
+    for link in drawings:
+        assert b"Simulated data" in base64.b64decode(link["href"].removeprefix("data:image/svg+xml;base64,"))
+    links = [link for link in page.select("a") if link not in drawings]
     assert len(links) == len(page.select("table")) > 5
     for link in links:
         assert link["download"].endswith("-simulated.csv")

@@ -13,12 +13,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from sqlalchemy import update
 
 from core.base.errors import HeedlabError
 from core.recordings.recording import Fixations
 from core.results.summary import summarise
-from core.store import schema
+from core.store.recordings import set_decision
+from core.store.studies import get_study
 from core.studies.design import Design, Task
 from core.studies.factors import Factor, Level
 from core.studies.samples import SEARCH, sample_design
@@ -46,9 +46,8 @@ def odd_names(store):
         if random.random() < 0.8
     ]
     study = fill(store, [*made, visit("alone", condition="rare"), visit("out", condition="NA")]).study
-    with store.write() as connection:
-        connection.execute(update(schema.recordings).filter_by(name="rec-out").values(decision="exclude"))
-    return load_data(store, study)
+    set_decision(store, study, ["rec-out"], "exclude")
+    return load_data(store, get_study(store, study.name))
 
 
 def partly_eye_tracked(store):
