@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -17,6 +18,7 @@ from core.studies.recognition import OUTCOMES
 
 NAME, TITLE = "recognition", "Which creatives were recognised"
 ALL_FOILS = "All foils"
+BY_CREATIVE, UNDER_SPOTLIGHT = "By creative", "By creative, under a spotlight"
 HELP = (
     "A hit is a yes to a creative that the person was shown, and a false alarm is a yes to a foil. d′ sets "
     "one against the other: 0 is guessing, and 1 is about 69% right with as many foils as shown creatives."
@@ -49,6 +51,19 @@ def recognition(data: Data) -> Section | None:
     answers = analysed_answers(data)
     if not answers.was_shown.any():
         return None
+    is_under = answers.under_spotlight
+    if not is_under.any() or is_under.equals(answers.was_shown):
+        return _section(answers)
+    # People go about a blurred page differently, so its hits get a d′ of their own, against the same foils.
+    plain, spotlit = _section(answers[~is_under]), answers[is_under | ~answers.was_shown]
+    d_prime = sensitivity(spotlit).d_prime
+    apart = "Creatives that were shown under a spotlight are counted apart"
+    sentence = f"{apart}." if math.isnan(d_prime) else f"{apart}: their d′ is {_number(d_prime)}."
+    tables = {**plain.tables, UNDER_SPOTLIGHT: _section(spotlit).tables[BY_CREATIVE]}
+    return replace(plain, sentences=[*plain.sentences, sentence], tables=tables)
+
+
+def _section(answers: pd.DataFrame) -> Section:
     shown, foils = answers[answers.was_shown], answers[~answers.was_shown]
     rows = [_row("All", shown, foils, ALL_FOILS)]
     with_foils, as_foils = {}, []
@@ -67,15 +82,21 @@ def recognition(data: Data) -> Section | None:
     chart = Chart("Said to have been seen", "Answered yes (%)", with_people(bars.head(MOST_BARS)))
     sentences = [*_best(with_foils), *_sentences(shown, foils, sensitivity(answers))]
     caution = few_people(answers.participant.nunique())
-    return Section(NAME, TITLE, HELP, sentences, [chart], {"By creative": pd.DataFrame(rows)}, caution)
+    return Section(NAME, TITLE, HELP, sentences, [chart], {BY_CREATIVE: pd.DataFrame(rows)}, caution)
 
 
 def analysed_answers(data: Data) -> pd.DataFrame:
-    """One row for each answer of the people in the results. A hit or a miss needs its trial to be in them."""
+    """One row for each answer of the people in the results. A hit or a miss needs its trial to be in them.
+
+    `under_spotlight` marks a creative that the person was shown only under a spotlight.
+    """
     answers, recordings = data.recognition, data.recordings
     is_their_foil = ~answers.was_shown & answers.participant.isin(recordings.participant)
     kept = answers[is_their_foil | answers.recording.isin(recordings.recording)]
-    return kept.drop_duplicates(["participant", "creative"])
+    spotlit = recordings.recording[recordings.under_spotlight == 1]
+    kept = kept.assign(under_spotlight=kept.was_shown & kept.recording.isin(spotlit))
+    plain_first = kept.sort_values("under_spotlight", kind="stable")
+    return plain_first.drop_duplicates(["participant", "creative"])
 
 
 def _row(creative: str, shown: pd.DataFrame, foils: pd.DataFrame, foil: str) -> dict[str, str | float]:

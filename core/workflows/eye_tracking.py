@@ -95,6 +95,11 @@ def attach(
     return attachment
 
 
+def pages_of(store: Store, study: Study, who: str) -> list[str]:
+    """The names of a participant's recordings, in the order in which `Given` takes their starts."""
+    return list(sitting_of(store, study, who).started_at)
+
+
 def attach_to_all(
     store: Store, study: Study, files: Sequence[Path], screen: tuple[float, float] | None = None
 ) -> Attachments:

@@ -44,7 +44,7 @@ def attach(
         list[float] | None,
         typer.Option(
             metavar="SECONDS",
-            help="The file's time when the first task's page appeared. Repeat it for later tasks.",
+            help="The file's time when a task's page appeared. Give it once for each, in order.",
         ),
     ] = None,
     screen: Screen = None,

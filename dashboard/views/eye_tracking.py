@@ -14,7 +14,7 @@ from core.base.errors import HeedlabError
 from core.recordings.eye_trackers.lining_up import Given
 from core.store.tables import participants_table
 from core.studies.study import Study
-from core.workflows.eye_tracking import Attachment, Attachments, attach, attach_to_all, detach, fits_in
+from core.workflows.eye_tracking import Attachment, Attachments, attach, attach_to_all, detach, fits_in, pages_of
 from dashboard import context, state, widgets
 from dashboard.widgets import plain
 
@@ -86,7 +86,7 @@ def _form(study: Study, people: dict[str, str]) -> None:
         with right:
             uploads = state.uploads("The eye tracker's export", f"gaze-{study.id}")
         with st.expander("If it cannot be lined up by the cursor or the clicks"):
-            figures = _figures(turn)
+            figures = _figures() | {"starts_s": _starts(study, who, turn)}
         submitted = st.button("Line up and attach", type="primary", icon=":material/visibility:")
     if submitted:
         st.session_state.pop(outcome, None)
@@ -108,8 +108,8 @@ def _form(study: Study, people: dict[str, str]) -> None:
             st.dataframe(whose, hide_index=True)
 
 
-def _figures(turn: str) -> dict[str, Any]:
-    """The fields of `Given`, as the researcher filled them in."""
+def _figures() -> dict[str, Any]:
+    """The fields of `Given` that are about the window and the screen, as the researcher filled them in."""
     cells = iter([*st.columns(3), *st.columns(3)])
 
     def figure(label: str, key: str, about: str, **more: Any) -> Any:
@@ -123,12 +123,6 @@ def _figures(turn: str) -> dict[str, Any]:
     zoom = figure(
         "Zoom", "zoom", "The browser's zoom times the display's scaling, such as 1.25.", format="%.3f"
     )
-    start = figure(
-        "Start (s)",
-        f"start-{turn}",
-        "The eye tracker's time when the first task's page appeared, after the consent and the "
-        "instructions. Only for a file with no cursor or clicks.",
-    )
     for_shares = "Only for a file that has shares of the screen, as Gazepoint's has."
     width = figure("Screen width (px)", "screen-width", for_shares, min_value=1)
     height = figure("Screen height (px)", "screen-height", for_shares, min_value=1)
@@ -136,9 +130,34 @@ def _figures(turn: str) -> dict[str, Any]:
         "left": left,
         "top": top,
         "zoom": zoom,
-        "starts_s": () if start is None else (start,),
         "screen": (width or 0, height or 0) if width or height else None,
     }
+
+
+def _starts(study: Study, who: str | None, turn: str) -> list[float | None]:
+    """A field for the start of each of the participant's pages. Gives no starts if all are empty."""
+    if who is None or who == EVERYONE:
+        st.caption("If the file has no cursor or clicks, choose a participant and give each page's start.")
+        return []
+    st.caption(
+        "Only for a file with no cursor or clicks: the eye tracker's time when each task's page appeared, "
+        "after its instructions. A page that is left empty gets no fixations."
+    )
+    shown = context.recordings_table(study).set_index("recording").stimulus
+    starts = []
+    with st.container(horizontal=True):
+        for number, recording in enumerate(pages_of(context.store(), study, who), 1):
+            start = st.number_input(
+                f"Start of page {number} (s)",
+                value=None,
+                format="%.3f",
+                placeholder=shown.get(recording) or recording,
+                key=f"gaze-start-{turn}-{recording}",
+                persist_state="session",
+                width=220,
+            )
+            starts.append(start)
+    return starts if any(start is not None for start in starts) else []
 
 
 def _attach(

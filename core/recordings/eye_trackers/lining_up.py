@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from core.recordings.recording import Recording
 # and the eye tracker must have seen fixations in this much of it.
 MIN_COVERED_SHARE = 0.9
 MIN_TRACKED_SHARE = 0.25
+START_SLACK_S = 1  # a start is read off a video, so it may be this far out
+SLOWEST_LOAD_S = 10  # a page appears within this time of being sent
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,7 @@ class Given:
     left: float | None = None  # screen pixels from the screen's left edge to the page's
     top: float | None = None
     zoom: float | None = None  # screen pixels for each CSS pixel
-    starts_s: Sequence[
-        float
-    ] = ()  # the file's time at which the first page appeared, and perhaps the next ones
+    starts_s: Sequence[float | None] = ()  # for each page in turn, the file's time at which it appeared
     screen: tuple[float, float] | None = None  # in pixels, for a file that has shares of the screen
 
     def __post_init__(self) -> None:
@@ -49,6 +50,13 @@ class Given:
         return Window(self.left, self.top, self.zoom, self.zoom)
 
 
+@dataclass(frozen=True)
+class _Start:
+    page: int  # from 1
+    recording: Recording
+    time_s: float
+
+
 def line_up(
     recordings: Sequence[Recording],
     exports: Sequence[GazeExport],
@@ -63,7 +71,10 @@ def line_up(
     if given.screen:
         exports = [export.on_screen(*given.screen) for export in exports]
     _check(given, recordings, exports)
-    offsets_ms = {one.name: start * 1000 for one, start in zip(recordings, given.starts_s, strict=False)}
+    pairs = zip(recordings, given.starts_s, strict=False)
+    starts = [_Start(number, one, time_s) for number, (one, time_s) in enumerate(pairs, 1) if time_s is not None]
+    _check_starts(starts, started_at)
+    offsets_ms = {start.recording.name: start.time_s * 1000 for start in starts}
     stretches = {one.name: stretches_of(one, started_at.get(one.name)) for one in recordings}
     session = [stretch for its in stretches.values() for stretch in its]
     outcomes: dict[str, list[Gaze | str]] = {name: [] for name in stretches}
@@ -84,6 +95,28 @@ def _check(given: Given, recordings: Sequence[Recording], exports: Sequence[Gaze
         )
     if len(given.starts_s) > len(recordings):
         raise HeedlabError(f"There are more starts than the participant has recordings ({len(recordings)}).")
+
+
+def _check_starts(starts: Sequence[_Start], started_at: Mapping[str, float | None]) -> None:
+    """Refuse starts that would have two pages shown at once, or that the server's clock goes against."""
+    for earlier, later in pairwise(sorted(starts, key=lambda start: start.time_s)):
+        shown_s = earlier.recording.duration / 1000
+        if later.time_s - earlier.time_s < shown_s - START_SLACK_S:
+            raise HeedlabError(
+                f"Page {later.page} cannot start at {later.time_s:g} s, because page {earlier.page} starts "
+                f"at {earlier.time_s:g} s and was shown for {shown_s:.1f} s."
+            )
+    for earlier, later in pairwise(starts):
+        sent_first, sent_next = (started_at.get(start.recording.name) for start in (earlier, later))
+        if sent_first is None or sent_next is None:
+            continue
+        sent_gap_s = sent_next - sent_first
+        if abs(later.time_s - earlier.time_s - sent_gap_s) > SLOWEST_LOAD_S:
+            raise HeedlabError(
+                f"The starts of pages {earlier.page} and {later.page}, {earlier.time_s:g} s and "
+                f"{later.time_s:g} s, cannot both be right: page {later.page} was sent {sent_gap_s:.1f} s "
+                f"after page {earlier.page}. Give them in seconds, in the order in which the pages were shown."
+            )
 
 
 def _evidence(outcome: Gaze | str) -> int:

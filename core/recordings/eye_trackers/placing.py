@@ -18,6 +18,8 @@ _GIVE_ALL = "Give the start, and the window's left, top and zoom."
 NO_MOUSE = f"The file has neither the cursor nor clicks. {_GIVE_ALL}"
 TOO_STILL = f"Too little was done with the mouse to find it by. {_GIVE_ALL}"
 SEVERAL = f"It fits the file at several times. {_GIVE_ALL}"
+NO_START = "Give its start too. Pages take different times to load, so another page's start does not tell it."
+RELOADED = "The page was loaded again, and without the mouse nothing tells when it came back."
 OTHER_PATH = "The file's cursor never takes its path. It may be another person's file, or of another screen."
 OTHER_HAND = (
     "The file's cursor moves at that time, but along another path, so it may be another person's file. "
@@ -60,7 +62,9 @@ def place(
     against = 0
     for stretch in (stretch for stretch in stretches if stretch not in fits):
         offset, its_window = _expected_offset(stretch, fits), windows.get(stretch)
-        if offset is None or its_window is None:
+        if offsets_ms and not found[stretch] and not _has_sure_time(stretch, fits):
+            outcomes[stretch] = RELOADED if stretch.load else NO_START
+        elif offset is None or its_window is None:
             outcomes[stretch] = SEVERAL if found[stretch] else _why_not(stretch, export, its_window)
         elif found[stretch]:
             outcomes[stretch] = min(found[stretch], key=lambda fit: abs(fit.offset_ms - offset))
@@ -123,6 +127,14 @@ def _in_step(found: Mapping[Stretch, list[Fit]]) -> dict[Stretch, list[Fit]]:
 
 def _are_several(fits: Sequence[Fit]) -> bool:
     return bool(np.ptp([fit.offset_ms for fit in fits]) > SAME_FIT_MS)
+
+
+def _has_sure_time(stretch: Stretch, fits: Mapping[Stretch, Fit]) -> bool:
+    """Whether a part of the same load has a time, or the mouse has tied the file to the server's clock."""
+    return any(
+        fit.by != "given" or (other.recording, other.load) == (stretch.recording, stretch.load)
+        for other, fit in fits.items()
+    )
 
 
 def _expected_offset(stretch: Stretch, fits: Mapping[Stretch, Fit]) -> float | None:

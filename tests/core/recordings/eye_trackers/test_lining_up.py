@@ -29,6 +29,10 @@ def session_of(trials, logs=("cursor", "presses"), seed=0, corner=CORNER, zoom=Z
     return export, starts, {name: 5000 + start / 1000 for name, start in starts.items()}
 
 
+def in_seconds(starts):
+    return [start_ms / 1000 for start_ms in starts.values()]
+
+
 def assert_as_seen(trials, outcomes):
     for trial in trials:
         assert not isinstance(outcomes[trial.name], str), outcomes
@@ -113,12 +117,27 @@ def test_a_recording_that_the_export_goes_against_is_not_placed_by_the_clock():
     assert (outcomes["ann-1"].fit.by, outcomes["ann-2"]) == ("cursor", placing.OTHER_PATH)
 
 
-def test_with_no_mouse_the_researcher_gives_the_first_start():
+def test_with_no_mouse_the_researcher_gives_each_start():
     export, starts, started_at = session_of(TRIALS, [])
     assert set(line_up(TRIALS, [export], started_at, Given()).values()) == {placing.NO_MOUSE}
-    outcomes = line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, [starts["ann-1"] / 1000]))
-    assert [gaze.fit.by for gaze in outcomes.values()] == ["given", "clock", "clock"]
-    assert_as_seen(TRIALS, outcomes)
+    started_at["ann-2"] -= 4  # it was slow to load
+    first, second, third = in_seconds(starts)
+    assert_as_seen(TRIALS, line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, [first, second, third])))
+    outcomes = line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, [first, None, third]))
+    assert outcomes["ann-2"] == placing.NO_START
+    assert_as_seen(TRIALS[::2], outcomes)
+
+
+def test_starts_that_cannot_be_right_are_refused():
+    export, starts, started_at = session_of(TRIALS, [])
+    first, second, third = in_seconds(starts)
+    for starts_s, cause in [
+        ([first, first + 5], "Page 2 cannot start at .* page 1 starts at .* and was shown for"),
+        ([first, third, second], "pages 1 and 2, .* cannot both be right"),
+        (list(starts.values()), "Give them in seconds"),
+    ]:
+        with pytest.raises(HeedlabError, match=cause):
+            line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, starts_s))
 
 
 def test_a_start_does_not_force_another_persons_file_on_a_participant():
@@ -130,9 +149,7 @@ def test_a_start_does_not_force_another_persons_file_on_a_participant():
 def test_a_start_serves_where_the_files_mouse_is_an_idle_one_of_another_computer():
     export, starts, started_at = session_of(TRIALS, ["cursor"])
     idle = replace(export, cursor=export.cursor * (1, 0, 0))
-    assert_as_seen(
-        TRIALS, line_up(TRIALS, [idle], started_at, Given(*CORNER, ZOOM, [starts["ann-1"] / 1000]))
-    )
+    assert_as_seen(TRIALS, line_up(TRIALS, [idle], started_at, Given(*CORNER, ZOOM, in_seconds(starts))))
 
 
 @pytest.mark.parametrize("logs", ["cursor", "presses"])
