@@ -78,6 +78,10 @@ def spotlight_measures(recording: Recording, line: Timeline | None = None) -> Sp
     sharp_s, first_look_s, looks = np.full((len(SPOTLIGHT_NUMBERS), len(recording.slots)), np.nan)
     if recording.spotlight is None or not len(recording.slots):
         return SpotlightMeasures(sharp_s, first_look_s, looks)
+    if not recording.logs_clicks and (
+        recording.spotlight.follows == "clicks" or recording.pointer == "touch"
+    ):
+        return SpotlightMeasures(sharp_s, first_look_s, looks)  # a log of positions alone cannot place it
     line = line or timeline(recording)
     reach_px = REACH_SHARE * min(recording.spotlight.width, recording.spotlight.height) / 2
     is_sharp = distance_to_slots(recording, line, *spot_path(recording, line).T.copy()) <= reach_px

@@ -1,5 +1,7 @@
 """The CSS that draws a spotlight, for participants, previews and replays alike."""
 
+from typing import Any
+
 from core.recordings.recording import Spotlight
 from core.studies.wording import Words
 
@@ -34,8 +36,7 @@ def veil_style(spotlight: Spotlight) -> str:
 
     Without those two variables it has no hole. An oval's rim is `softness` wide where the oval is narrowest.
     """
-    across, down = spotlight.width / 2, spotlight.height / 2
-    rim = max(spotlight.softness, SMOOTHING_PX) / min(across, down)
+    across, down, rim = _shape(spotlight)
     centre = f"var(--spot-x, {_FAR_AWAY}) var(--spot-y, {_FAR_AWAY})"
     mask = f"radial-gradient({across:g}px {down:g}px at {centre}, transparent 100%, #000 {1 + rim:.2%})"
     effects = f"backdrop-filter: blur({spotlight.blur:g}px)", f"mask-image: {mask}"
@@ -44,9 +45,17 @@ def veil_style(spotlight: Spotlight) -> str:
     return f"pointer-events: none; background: rgb(255 255 255 / {spotlight.fade:g}%); {with_prefixes}"
 
 
-def veil_settings(spotlight: Spotlight) -> dict[str, str]:
-    """What the scripts that move a veil need to know."""
-    return {"style": veil_style(spotlight), "follows": spotlight.follows}
+def veil_settings(spotlight: Spotlight) -> dict[str, Any]:
+    """What the scripts that move a veil need to know. `reach` is to the rim's outer edge, across and down."""
+    across, down, rim = _shape(spotlight)
+    reach = [across * (1 + rim), down * (1 + rim)]
+    return {"style": veil_style(spotlight), "follows": spotlight.follows, "reach": reach}
+
+
+def _shape(spotlight: Spotlight) -> tuple[float, float, float]:
+    """The sharp part's radii across and down, and the rim's width as a share of them."""
+    across, down = spotlight.width / 2, spotlight.height / 2
+    return across, down, max(spotlight.softness, SMOOTHING_PX) / min(across, down)
 
 
 def shuttered(html: str, words: Words) -> str:

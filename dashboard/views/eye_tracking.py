@@ -14,7 +14,15 @@ from core.base.errors import HeedlabError
 from core.recordings.eye_trackers.lining_up import Given
 from core.store.tables import participants_table
 from core.studies.study import Study
-from core.workflows.eye_tracking import Attachment, Attachments, attach, attach_to_all, detach, fits_in, pages_of
+from core.workflows.eye_tracking import (
+    Attachment,
+    Attachments,
+    attach,
+    attach_to_all,
+    detach,
+    fits_in,
+    pages_of,
+)
 from dashboard import context, state, widgets
 from dashboard.widgets import plain
 

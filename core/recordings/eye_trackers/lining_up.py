@@ -72,7 +72,9 @@ def line_up(
         exports = [export.on_screen(*given.screen) for export in exports]
     _check(given, recordings, exports)
     pairs = zip(recordings, given.starts_s, strict=False)
-    starts = [_Start(number, one, time_s) for number, (one, time_s) in enumerate(pairs, 1) if time_s is not None]
+    starts = [
+        _Start(number, one, time_s) for number, (one, time_s) in enumerate(pairs, 1) if time_s is not None
+    ]
     _check_starts(starts, started_at)
     offsets_ms = {start.recording.name: start.time_s * 1000 for start in starts}
     stretches = {one.name: stretches_of(one, started_at.get(one.name)) for one in recordings}
@@ -115,7 +117,7 @@ def _check_starts(starts: Sequence[_Start], started_at: Mapping[str, float | Non
             raise HeedlabError(
                 f"The starts of pages {earlier.page} and {later.page}, {earlier.time_s:g} s and "
                 f"{later.time_s:g} s, cannot both be right: page {later.page} was sent {sent_gap_s:.1f} s "
-                f"after page {earlier.page}. Give them in seconds, in the order in which the pages were shown."
+                f"after page {earlier.page}. Give them in seconds, and in the order of the pages."
             )
 
 

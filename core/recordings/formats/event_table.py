@@ -10,9 +10,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 
+from core.base.cells import MISSING
 from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
 from core.recordings.formats import logs, units
@@ -33,7 +35,7 @@ from core.recordings.formats.folder import BATCH_BYTES, File, Folder, batches
 from core.recordings.formats.groups import Group, fill_blanks, names_of
 from core.recordings.formats.sizes import Size, as_size, page_and_viewport
 from core.recordings.formats.sorter import Sorter
-from core.recordings.recording import Kind, Recording, Slots
+from core.recordings.recording import Kind, Recording, Slots, Spotlight
 
 SIZES = ("viewport_width", "viewport_height", "page_width", "page_height")
 _TIME = Column(
@@ -69,6 +71,7 @@ COLUMNS = (
     TRIAL,
     Column("simulated", required=False),
     Column("excluded", required=False),
+    Column("spotlight_settings", required=False),
     *(_STIMULUS if column is STIMULUS else column for column in ABOUT),
     *(Column(name, required=False, number=True) for name in SIZES),
 )
@@ -171,6 +174,7 @@ def recording_of(
         pointer=log.pointer,
         notes=notes,
         logs_clicks=logs_clicks,
+        spotlight=spotlight_in(cells, name),
     )
     return describe(bare, about)
 
@@ -178,6 +182,20 @@ def recording_of(
 def size_in(cells: dict[str, Any], of: str) -> Size | None:
     """The size of the `page` or the `viewport`, if a row gives it."""
     return as_size(cells.get(f"{of}_width", 0), cells.get(f"{of}_height", 0))
+
+
+def spotlight_in(cells: dict[str, Any], recording: str) -> Spotlight | None:
+    """The spotlight, if a row gives one. Without it, the model would score the recording."""
+    settings = cells.get("spotlight_settings", "")
+    if settings.lower() in MISSING:  # R writes an empty cell as NA
+        return None
+    try:
+        spotlight = msgspec.json.decode(settings, type=Spotlight)
+    except msgspec.DecodeError as error:
+        raise HeedlabError(f"The recording {recording} has damaged `spotlight_settings`: {error}.") from error
+    if min(spotlight.width, spotlight.height) <= 0:
+        raise HeedlabError(f"The recording {recording} has a spotlight with no width or no height.")
+    return spotlight
 
 
 def _parts(files: Sequence[File]) -> Iterator[tuple[pa.Table, list[File]]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Literal
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -42,6 +43,12 @@ EXCLUDED: Columns = {
 }
 # Scripts may count columns, so every released column keeps its place: a table's new ones go after this.
 SIMULATED: Columns = {"simulated": ("boolean", "A program made this row: it says nothing about real people.")}
+SPOTLIGHT: Columns = {
+    "spotlight_settings": (
+        "text",
+        "The spotlight's size, softness, blur and so on, as JSON. Empty without one.",
+    )
+}
 MODEL: Columns = {
     "model_name": ("text", "The name of the model whose version is in the column `model`."),
     "model_simulated": (
@@ -66,7 +73,15 @@ class Extract:
         models = {version: estimator_of(self.store, self.study, version) for version in rows.model.unique()}
         names = {version: model.name for version, model in models.items()}
         simulated = [version for version, model in models.items() if model.simulated]
-        return rows.assign(model_name=rows.model.map(names), model_simulated=rows.model.isin(simulated))
+        spotlit = load_recordings(
+            self.store, self.study, rows.recording[rows.under_spotlight == 1], bare=True
+        )
+        spotlights = {one.name: msgspec.json.encode(one.spotlight).decode() for one in spotlit}
+        return rows.assign(
+            model_name=rows.model.map(names),
+            model_simulated=rows.model.isin(simulated),
+            spotlight_settings=[spotlights.get(name, "") for name in rows.recording],
+        )
 
     @cached_property
     def results(self) -> Data:
@@ -111,9 +126,9 @@ class Extract:
             yield part
 
     def about(self, names: Sequence[str], rows: Sequence[int]) -> pd.DataFrame:
-        """The columns WHOSE, SHOWN and EXCLUDED of these recordings, each repeated for so many rows."""
-        found = self._by_name.loc[list(names), [*WHOSE, *SHOWN, *EXCLUDED]]
-        found = found.astype(dict.fromkeys([*WHOSE, *SHOWN], "category"))
+        """The columns WHOSE, SHOWN, EXCLUDED and SPOTLIGHT of recordings, each repeated for so many rows."""
+        found = self._by_name.loc[list(names), [*WHOSE, *SHOWN, *EXCLUDED, *SPOTLIGHT]]
+        found = found.astype(dict.fromkeys([*WHOSE, *SHOWN, *SPOTLIGHT], "category"))
         return found.take(np.repeat(np.arange(len(found)), rows)).reset_index(drop=True)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from core.workflows.exports.extract import EXCLUDED, SHOWN, WHOSE, Extract, Sink, Table
+from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, SPOTLIGHT, WHOSE, Extract, Sink, Table
 from core.workflows.exports.tidy import columns_of, typed_parts, write_csv
 
 
@@ -33,6 +33,8 @@ POSITIONS = Table(
         "participant": WHOSE["participant"],
         **SHOWN,
         **EXCLUDED,
+        **SIMULATED,
+        **SPOTLIGHT,
     },
     _positions,
 )

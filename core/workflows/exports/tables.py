@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 
-import msgspec
 import numpy as np
 import pandas as pd
 
@@ -15,10 +14,19 @@ from core.recordings.labels.reported import REPORTED
 from core.recordings.labels.source import LabelSource
 from core.recordings.recording import Kind
 from core.results.words import slot_title
-from core.store.recordings import load_recordings
 from core.store.tables import answers_table, participants_table, slots_table
 from core.studies.quality import FLAGS, INVALID
-from core.workflows.exports.extract import EXCLUDED, MODEL, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
+from core.workflows.exports.extract import (
+    EXCLUDED,
+    MODEL,
+    SHOWN,
+    SIMULATED,
+    SPOTLIGHT,
+    WHOSE,
+    Columns,
+    Extract,
+    Table,
+)
 
 EVENT_NAMES = [kind.name.lower() for kind in Kind]
 _STATUS: Columns = {"status": ("text", "active, abandoned (silent for too long), finished or screened_out.")}
@@ -34,14 +42,7 @@ def _participants(extract: Extract) -> Iterator[pd.DataFrame]:
 def _recordings(extract: Extract) -> Iterator[pd.DataFrame]:
     people = participants_table(extract.store, extract.study).set_index("participant")
     rows = extract.recordings
-    spotlit = load_recordings(
-        extract.store, extract.study, rows.recording[rows.under_spotlight == 1], bare=True
-    )
-    spotlights = {recording.name: msgspec.json.encode(recording.spotlight).decode() for recording in spotlit}
-    yield rows.assign(
-        status=people.status.reindex(rows.participant).array,
-        spotlight_settings=[spotlights.get(name, "") for name in rows.recording],
-    )
+    yield rows.assign(status=people.status.reindex(rows.participant).array)
 
 
 def _events(extract: Extract) -> Iterator[pd.DataFrame]:
@@ -133,7 +134,7 @@ RECORDINGS = Table(
             "The page was blurred except under a spotlight, so it has no estimates.",
         ),
         **MODEL,
-        "spotlight_settings": ("text", "The spotlight's size, softness, blur and so on, as JSON."),
+        **SPOTLIGHT,
     },
     _recordings,
 )
@@ -161,6 +162,8 @@ EVENTS = Table(
         "y": ("number", "As x, from the page's top; the window's height; the last word's index."),
         "target": ("text", "The path of the element that was hovered or clicked."),
         **EXCLUDED,
+        **SIMULATED,
+        **SPOTLIGHT,
     },
     _events,
     by_trial=False,

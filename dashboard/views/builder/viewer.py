@@ -43,7 +43,7 @@ def show(
     name: str,
     width: int = WIDTH,
     picking: Picking | None = None,
-    veil: Mapping[str, str] | None = None,
+    veil: Mapping[str, object] | None = None,
 ) -> None:
     """`veil` is from `veil_settings`, and puts the page under a spotlight that the researcher can move."""
     key = f"viewer-{name}"

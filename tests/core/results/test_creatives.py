@@ -43,7 +43,7 @@ def results_of(design, answers=None, **labels):
         for _ in range(PEOPLE)
     )
     is_red, is_b = rows.condition.str.startswith("red"), rows.condition.str.endswith("/ b")
-    rows = rows.assign(participant=rows.index.map(str), recording=rows.index, page="")
+    rows = rows.assign(participant=rows.index.map(str), recording=rows.index, page="", under_spotlight=0)
     slots = rows.assign(slot=BANNER, kind="banner_ad", is_ad=True)
     slots = slots.assign(**{measure.column: np.nan for measure in MEASURES.values()})
     slots["p_noticed"] = 0.4 + 0.02 * is_red + 0.3 * is_b + 0.001 * (rows.index % 2)

@@ -1,6 +1,8 @@
 """Studies with a spotlight, on Results, share links, exports and auctions."""
 
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,7 @@ from core.attention.training.dataset import make_dataset
 from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
 from core.recordings.recording import Events, Kind, Slots, WordLayout
-from core.recordings.spotlight import PRESETS
+from core.recordings.spotlight import PRESETS, spotlight_measures
 from core.results.maps import known_layers
 from core.results.section import known_measures
 from core.results.summary import summarise
@@ -129,12 +131,38 @@ def test_python_gets_the_measures_and_bills_by_them(store, tmp_path):
         study.auction(noticed="eye")
 
 
-@pytest.mark.parametrize("kind", ["csv", "parquet"])
-def test_exported_tables_bring_their_spotlight_back(store, tmp_path, kind):
-    data = fill(store, two_formats(1) + spotlit_study(1))
-    (bundle,) = export_study(store, data.study, kind, tmp_path / "tables.zip")
-    spotlights = {recording.name: recording.spotlight for recording in read_recordings(bundle)}
-    assert (spotlights["rec-top-0"], spotlights["rec-a0"]) == (None, PRESETS["mouseview"])
+def test_every_export_of_events_brings_its_spotlight_back(store, tmp_path):
+    study = fill(store, two_formats(1) + spotlit_study(1)).study
+    paths = export_study(store, study, "mousetrap", tmp_path / "mousetrap.csv")
+    pd.read_csv(paths[0]).to_csv(tmp_path / "from-r.csv", na_rep="NA", index=False)
+    paths.append(tmp_path / "from-r.csv")
+    for kind in ("csv", "parquet"):
+        export_study(store, study, kind, tmp_path / kind)
+        paths += [tmp_path / kind, shutil.copy(tmp_path / kind / f"events.{kind}", tmp_path)]
+    for path in paths:
+        spotlights = {recording.name: recording.spotlight for recording in read_recordings(Path(path))}
+        assert (spotlights["rec-top-0"], spotlights["rec-a0"]) == (None, PRESETS["mouseview"]), path
+
+
+def test_a_bubble_is_not_measured_from_positions_alone():
+    bubble = replace(spotlit("a", "dd_top:0", (1000,)), spotlight=PRESETS["bubbleview"], logs_clicks=False)
+    assert np.isnan(spotlight_measures(bubble).sharp_s).all()
+
+
+def test_recognition_under_a_spotlight_has_its_own_d_prime(store):
+    """Everyone recognises what they saw sharp. Of what they saw under a spotlight, two people do."""
+    data = fill(store, two_formats(10) + spotlit_study(10))
+    people = data.recordings[["participant", "recording"]]
+    is_under = data.recordings.under_spotlight == 1
+    shown = people.assign(creative="red", was_shown=True, said_seen=~is_under | (is_under.cumsum() <= 2))
+    foils = people.assign(recording="", creative="blue", was_shown=False, said_seen=False)
+    mixed = replace(data, recognition=pd.concat([shown, foils], ignore_index=True))
+    for measure in ("estimate", "spotlight"):
+        section = sections_of(mixed, measure)["recognition"]
+        plain, under = (table.iloc[0] for table in section.tables.values())
+        assert (plain["Hits"], plain["Asked when shown"]) == (20, 20)
+        assert (under["Hits"], under["Asked when shown"]) == (2, 20)
+        assert section.sentences[-1].endswith(f"counted apart: their d′ is {under['d′']:.2f}.")
 
 
 def test_build_suggests_a_spotlight_for_creatives_and_then_it_leads(store):

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 from dataclasses import replace
@@ -6,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sqlalchemy import func, select
+from streamlit.testing.v1 import AppTest
 from typer.testing import CliRunner
 
 import heedlab
@@ -29,6 +31,7 @@ from core.workflows.eye_tracking import attach, detach, fits_in
 from core.workflows.importing import import_path
 from core.workflows.scoring import score_pending
 from core.workflows.sources import study_source
+from dashboard import context, state
 from dashboard.cli.main import build
 from harness.eye_trackers import lab_session, made_up_trial, write_gazepoint, write_plain
 from harness.participant import batch
@@ -187,3 +190,36 @@ def test_python_attaches_a_table_of_fixations_and_detaches_it(store, study, tmp_
     with pytest.warns(heedlab.HeedlabWarning, match="Not attached to ann-2"):
         opened.attach_gaze(table.drop(columns=["cursor_x", "cursor_y"]), participant="ann", **figures)
     assert slots_table(store, study).eye.dropna().tolist() == LABELS[:10]
+
+
+def test_the_page_takes_a_start_for_each_page(store, study, tmp_path, monkeypatch):
+    def page():
+        from dashboard.views.eye_tracking import show
+
+        show()
+
+    add_recordings(store, study, [replace(trial, fixations=None) for trial in TRIALS])
+    score_pending(store, study)
+    session, starts = lab_session(TRIALS, np.random.default_rng(0), (40, 90), 1.5)
+    (file,) = write_plain(session, tmp_path, with_cursor=False)
+    upload = io.BytesIO(file.read_bytes())
+    upload.name = file.name
+    monkeypatch.setattr(context, "store", lambda: store)
+    monkeypatch.setattr(context, "role", lambda: context.Role.RESEARCHER)
+    monkeypatch.setattr(state, "uploads", lambda *_: [upload])
+    app = AppTest.from_function(page, default_timeout=120).run()
+    next(box for box in app.selectbox if box.label == "Participant").set_value("ann").run()
+
+    def attach_with(*starts_s):
+        figures = {"Left (px)": 40, "Top (px)": 90, "Zoom": 1.5}
+        figures |= {f"Start of page {number} (s)": start for number, start in enumerate(starts_s, 1)}
+        for label, value in figures.items():
+            next(field for field in app.number_input if field.label == label).set_value(value)
+        next(button for button in app.button if button.label == "Line up and attach").click().run()
+
+    first, second = (start_ms / 1000 for start_ms in starts.values())
+    attach_with(first, first + 2)
+    assert "Page 2 cannot start at" in app.error[0].value
+    attach_with(first, second)
+    assert "2 of 2 recordings" in app.success[0].value
+    assert slots_table(store, study).eye.tolist() == LABELS

@@ -122,7 +122,9 @@ def test_with_no_mouse_the_researcher_gives_each_start():
     assert set(line_up(TRIALS, [export], started_at, Given()).values()) == {placing.NO_MOUSE}
     started_at["ann-2"] -= 4  # it was slow to load
     first, second, third = in_seconds(starts)
-    assert_as_seen(TRIALS, line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, [first, second, third])))
+    assert_as_seen(
+        TRIALS, line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, [first, second, third]))
+    )
     outcomes = line_up(TRIALS, [export], started_at, Given(*CORNER, ZOOM, [first, None, third]))
     assert outcomes["ann-2"] == placing.NO_START
     assert_as_seen(TRIALS[::2], outcomes)
