@@ -94,13 +94,13 @@ def _form(study: Study, people: dict[str, str]) -> None:
         with right:
             uploads = state.uploads("The eye tracker's export", f"gaze-{study.id}")
         with st.expander("If it cannot be lined up by the cursor or the clicks"):
-            figures = _figures() | {"starts_s": _starts(study, who, turn)}
+            figures, starts_s = _figures(), _starts(study, who, turn)
         submitted = st.button("Line up and attach", type="primary", icon=":material/visibility:")
     if submitted:
         st.session_state.pop(outcome, None)
         try:
             with st.spinner("Lining up"):
-                st.session_state[outcome] = _attach(study, who, uploads, Given(**figures))
+                st.session_state[outcome] = _attach(study, who, uploads, Given(**figures, starts_s=starts_s))
         except HeedlabError as error:
             st.error(plain(str(error)))
             return
