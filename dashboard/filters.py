@@ -11,12 +11,11 @@ from core.results.data import Data, Filters, narrow
 from core.results.summary import scope
 from core.results.traits import trait_title
 from core.store.database import Store
-from core.store.kept import remembered
-from core.store.snapshots import read_snapshot
+from core.store.kept import HELD_S, catch_up, held_moment, remembered
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
 from core.workflows.results import load_data
-from core.workflows.sharing.snapshots import Shared, preview, publish
+from core.workflows.sharing.snapshots import preview, publish
 from dashboard import context, state
 from dashboard.state import address
 from dashboard.state.address import TRAIT_PREFIX
@@ -67,7 +66,8 @@ def until_changed(
 
 def unfiltered(study: Study) -> Selection:
     shared = context.role() is context.Role.STAKEHOLDER
-    return Selection(context.store(), study, shared, previewed=context.previewed_study() is not None)
+    moment = held_moment(context.store(), study)
+    return Selection(context.store(), moment, shared, previewed=context.previewed_study() is not None)
 
 
 def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
@@ -78,6 +78,7 @@ def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
     everything = unfiltered(study)
     with st.spinner("Reading the study…"):
         data = everything.data
+    offer_update(everything, study)
     choices: dict[str, tuple[str, list[str]]] = {}
     if data.may_filter("condition"):
         choices |= {f"{FACTOR_PREFIX}{factor}": (factor, levels) for factor, levels in data.factors.items()}
@@ -112,6 +113,19 @@ def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
     return replace(everything, filters=Filters(conditions, pages, traits, levels=levels))
 
 
+def offer_update(shown: Selection, study: Study) -> None:
+    """Draw a button if people have arrived since the moment shown. A stakeholder is not told when they do."""
+    if shown.study != study and not shown.shared:
+        st.button(
+            "Update",
+            icon=":material/refresh:",
+            help="More people have been taking part since these figures were worked out. In a large study, "
+            f"the figures stand for {HELD_S} seconds, so that the pages answer quickly.",
+            on_click=catch_up,
+            args=(shown.store, study),
+        )
+
+
 def show_scope(selection: Selection) -> None:
     st.caption(plain(f"{selection.study.name} · {scope(selection.data)}"))
 
@@ -137,13 +151,7 @@ def _narrowed(selection: Selection) -> Data:
 @until_changed(most=3)
 def _load(selection: Selection) -> Data:
     if selection.previewed:
-        return shared_preview(selection.store, selection.study).data
+        return preview(selection.store, selection.study).data
     if selection.shared:
         return publish(selection.store, selection.study).data
     return load_data(selection.store, selection.study)
-
-
-def shared_preview(store: Store, study: Study) -> Shared:
-    """What a share link would show now, kept until the study changes or something is published."""
-    published = read_snapshot(store, study)
-    return remembered(store, study, preview, published, partial(preview, store, study), most=1)

@@ -1,10 +1,9 @@
 """A study's texts, each with its readers."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
-from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -64,7 +63,6 @@ class StudyText:
     text: Text
     readers: pd.DataFrame  # for each of `readings`: recording, participant, condition, TRAITS and ANSWERS
     readings: Readings
-    key: str = field(init=False, default_factory=lambda: uuid4().hex)  # for caches of what follows from it
 
     @cached_property
     def lists(self) -> list[frozenset[str]]:

@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -68,7 +67,6 @@ def data_url(image: Image.Image, kind: str, **options: int) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(out.getvalue()).decode()}"
 
 
-@lru_cache(maxsize=4)
 def compressed(body: bytes, widening: float = 1) -> str:
     """A picture as a small data URL, or "" if it cannot be read.
 

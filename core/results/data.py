@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 
 import pandas as pd
 
+from core.base.columns import is_among
 from core.base.errors import HeedlabError
 from core.recordings.estimator import Estimator
 from core.recordings.labels import SOURCES
@@ -72,16 +74,20 @@ class Data:
 
     def is_familiar(self, rows: pd.DataFrame) -> pd.Series:
         """For each row, whether the model was fitted or calibrated on its participant."""
-        return rows.participant.isin(self.scored.participant[self.scored.familiar == 1])
+        return is_among(rows.participant, self.scored.participant[self.scored.familiar == 1])
 
     def may_filter(self, *columns: str) -> bool:
         return self.may_show(RECORDINGS, *columns)
 
-    @property
+    @cached_property
+    def ads(self) -> pd.DataFrame:
+        return self.slots[self.slots.is_ad]
+
+    @cached_property
     def people(self) -> int:
         return self.recordings.participant.nunique()
 
-    @property
+    @cached_property
     def conditions(self) -> list[str]:
         return sorted(set(self.recordings.condition.unique()) - {""})
 
@@ -109,7 +115,7 @@ class Data:
                 by_layout.setdefault(layout, []).append(name)
         return [names for names in by_layout.values() if len(names) > 1]
 
-    @property
+    @cached_property
     def pages(self) -> list[str]:
         return sorted(set(self.recordings.page.unique()) - {""})
 
@@ -153,5 +159,5 @@ def passes(rows: pd.DataFrame, traits: pd.DataFrame, filters: Filters) -> pd.Ser
     for factor, values in filters.levels:
         keep &= rows[f"{FACTOR_PREFIX}{factor}"].isin(values)
     for trait, values in filters.traits:
-        keep &= rows.participant.isin(traits.index[traits[trait].isin(values)])
+        keep &= is_among(rows.participant, traits.index[traits[trait].isin(values)])
     return keep

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from core.recordings.polling import has_cursor
 from core.recordings.recording import Kind, Recording
 from core.recordings.spotlight import spot_path
-from core.recordings.timeline import timeline
+from core.recordings.timeline import Timeline, timeline
 
 LONGEST_REST_MS = 2000  # a parked cursor counts for no longer than this
 # Gives a model's estimate of a recording's gaze, as rows of x, y and seconds.
@@ -22,12 +23,24 @@ class Points(NamedTuple):
     weight: np.ndarray
 
 
+@dataclass(frozen=True, eq=False)
+class Mapped:
+    """A recording on its way onto one or more maps."""
+
+    recording: Recording
+    estimate_gaze: EstimateGaze
+
+    @cached_property
+    def line(self) -> Timeline:
+        return timeline(self.recording)
+
+
 @dataclass(frozen=True)
 class Layer:
     title: str
     about: str
     scale: tuple[str, str]  # the two ends of the colours, in words
-    points: Callable[[Recording, EstimateGaze], Points]
+    points: Callable[[Mapped], Points]
     blur_px: float
     gamma: float = 0.6  # below 1, faint places show more
 
@@ -35,32 +48,32 @@ class Layer:
 _NONE = Points(np.empty(0), np.empty((0, 2)), np.empty(0))
 
 
-def _cursor(recording: Recording, _: EstimateGaze) -> Points:
+def _cursor(mapped: Mapped) -> Points:
     # Recordings weigh the same, so one parked cursor would be a hot spot.
-    if recording.spotlight or not has_cursor(recording):
+    if mapped.recording.spotlight or not has_cursor(mapped.recording):
         return _NONE
-    line = timeline(recording)
+    line = mapped.line
     return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.present)
 
 
-def _spotlight(recording: Recording, _: EstimateGaze) -> Points:
-    line = timeline(recording)
-    return Points(line.t, spot_path(recording, line), line.dt * line.present)
+def _spotlight(mapped: Mapped) -> Points:
+    line = mapped.line
+    return Points(line.t, spot_path(mapped.recording, line), line.dt * line.present)
 
 
-def _estimated_gaze(recording: Recording, estimate_gaze: EstimateGaze) -> Points:
-    points = estimate_gaze(recording)
-    return Points(np.full(len(points), recording.duration / 2), points[:, :2], points[:, 2])
+def _estimated_gaze(mapped: Mapped) -> Points:
+    points = mapped.estimate_gaze(mapped.recording)
+    return Points(np.full(len(points), mapped.recording.duration / 2), points[:, :2], points[:, 2])
 
 
-def _clicks(recording: Recording, _: EstimateGaze) -> Points:
-    events = recording.events
+def _clicks(mapped: Mapped) -> Points:
+    events = mapped.recording.events
     clicks = events.kind == Kind.CLICK.value
     return Points(events.t[clicks], np.column_stack([events.x, events.y])[clicks], np.ones(clicks.sum()))
 
 
-def _deepest(recording: Recording, _: EstimateGaze) -> Points:
-    line = timeline(recording)
+def _deepest(mapped: Mapped) -> Points:
+    line = mapped.line
     if not line.scroll_known.all():
         return _NONE
     bottom = line.scroll + line.viewport * [0.4, 1]
@@ -68,8 +81,8 @@ def _deepest(recording: Recording, _: EstimateGaze) -> Points:
     return Points(line.t[row], bottom[row], np.ones(1))
 
 
-def _fixations(recording: Recording, _: EstimateGaze) -> Points:
-    gaze = recording.fixations
+def _fixations(mapped: Mapped) -> Points:
+    gaze = mapped.recording.fixations
     return Points(gaze.t, np.column_stack([gaze.x, gaze.y]), gaze.duration) if gaze else _NONE
 
 

@@ -13,7 +13,7 @@ from core.recordings.recording import Recording
 from core.results.alignment import Layout, align
 from core.results.backdrop import data_url
 from core.results.data import Data
-from core.results.layers import EYE, GAZE, LAYERS, SCROLL, SPOTLIGHT, EstimateGaze, Points
+from core.results.layers import EYE, GAZE, LAYERS, SCROLL, SPOTLIGHT, EstimateGaze, Mapped, Points
 
 CELL_PX = 6
 MOST_CELLS = 1500  # along either side
@@ -85,7 +85,7 @@ def pictures(maps: Sequence[Map]) -> list[dict[str, Any] | None]:
 
 
 def is_on_map(recording: Recording, layer: str, gaze: EstimateGaze) -> bool:
-    return bool(_usable(LAYERS[layer].points(recording, gaze)).any())
+    return bool(_usable(LAYERS[layer].points(Mapped(recording, gaze))).any())
 
 
 def place_points(recording: Recording, layer: str, gaze: EstimateGaze, onto: Layout) -> np.ndarray | None:
@@ -93,7 +93,7 @@ def place_points(recording: Recording, layer: str, gaze: EstimateGaze, onto: Lay
 
     Each row holds x and y in the map's layout, and a weight. The weights add up to 1.
     """
-    t, xy, weight = points = LAYERS[layer].points(recording, gaze)
+    t, xy, weight = points = LAYERS[layer].points(Mapped(recording, gaze))
     real = _usable(points)
     if not real.any():
         return None

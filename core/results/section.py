@@ -92,8 +92,7 @@ class Section:
 
 def focus(data: Data) -> tuple[pd.DataFrame, str]:
     """The slots that the results are about, and a word for one: the ads, if there are any."""
-    ads = data.slots[data.slots.is_ad]
-    return (ads, "ad") if len(ads) else (data.slots, "slot")
+    return (data.ads, "ad") if len(data.ads) else (data.slots, "slot")
 
 
 def about_basis(data: Data, rows: pd.DataFrame) -> list[str]:

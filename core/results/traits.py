@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from core.base.columns import is_among
 from core.studies.design import Design, Questions
 from core.studies.questions import Question
 from core.studies.recognition import OUTCOMES
@@ -28,7 +29,7 @@ def group_traits(answers: pd.DataFrame, people: pd.Series, designs: Sequence[Des
     asked = [q for d in designs for step in d.steps if isinstance(step, Questions) for q in step.questions]
     questions = {question.id: question for question in asked}
     never = {question.id for question in asked if question.type in ("text", "check", "several")}
-    about_people = answers[answers.recording.isna() & answers.participant.isin(people)]
+    about_people = answers[answers.recording.isna() & is_among(answers.participant, people)]
     index = pd.Index(people.unique(), name="participant")
     columns = {}
     for name, given in about_people.groupby("question", sort=False):

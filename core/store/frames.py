@@ -31,9 +31,9 @@ def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
     pandas would leave each column of text in as many pieces as it came in, which slows all later work on it.
     """
     frame = pd.concat(parts, ignore_index=True)
-    texts = (name for name, kind in frame.dtypes.items() if kind == "str")
-    whole = {str(name): pa.table(frame[[name]]).column(0).combine_chunks() for name in texts}
-    return frame.assign(**{name: pd.array(text, "str") for name, text in whole.items()})
+    texts = {str(name): pa.array(frame[name]) for name, kind in frame.dtypes.items() if kind == "str"}
+    pieces = {name: text for name, text in texts.items() if isinstance(text, pa.ChunkedArray)}
+    return frame.assign(**{name: pd.array(text.combine_chunks(), "str") for name, text in pieces.items()})
 
 
 def _arrow_type(kind: Any) -> pa.DataType:

@@ -6,6 +6,7 @@ sets the study's `rewritten_at`, and then everything that was kept of the study 
 """
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -18,15 +19,19 @@ from sqlalchemy import ColumnElement, Connection, select
 from core.store.bulk import snapshot
 from core.store.database import Store
 from core.store.frames import read_frame, stacked
-from core.store.schema import participants, studies
+from core.store.schema import participants, recordings, studies
 from core.studies.study import Study
 
 MOST_STUDIES = 4  # that are kept at a time; the one that was used longest ago makes room
+MOST_REVISIONS = 2  # of which results are kept; a page may still be drawing when the next arrival comes
+LARGE_STUDY = 1000  # recordings; from here on, working out the results takes long enough to notice
+HELD_S = 60  # for how long a large study's results stand while more people arrive
 PERSON, ORDER = "_person", "_order"  # columns of kept rows: the participant's id, and what sorts the rows
 
 # Reads the rows of the participants who meet a condition, with the columns PERSON and ORDER, sorted by ORDER.
 RowReader = Callable[[Connection, ColumnElement[bool]], pd.DataFrame]
 Value = TypeVar("Value")
+_Results = dict[Hashable, dict[Hashable, Any]]  # by their kind, and then by their key
 
 _lock = threading.Lock()  # held only while a dictionary of kept things is looked at or changed
 
@@ -42,8 +47,10 @@ class _Table:
 class _KeptStudy:
     rewritten_at: int
     tables: defaultdict[Hashable, _Table] = field(default_factory=lambda: defaultdict(_Table))
-    revision: int = 0  # the one that `results` are of
-    results: defaultdict[Hashable, dict[Hashable, Any]] = field(default_factory=lambda: defaultdict(dict))
+    results: dict[int, _Results] = field(default_factory=dict)  # by revision
+    lasting: _Results = field(default_factory=dict)  # those that no change outdates
+    held: Study | None = None  # see `held_moment`
+    held_since: float = 0
 
 
 def everyone_in(study: Study) -> ColumnElement[bool]:
@@ -72,17 +79,45 @@ def kept_rows(store: Store, study: Study, name: Hashable, read: RowReader) -> pd
 def remembered(
     store: Store, study: Study, kind: Hashable, key: Hashable, compute: Callable[[], Value], most: int
 ) -> Value:
-    """What `compute` gives, kept under `key` until the study changes. Of each `kind`, `most` are kept."""
+    """What `compute` gives, kept under `key` for this revision of the study. Of each `kind`, `most` are."""
     kept = _kept_study(store, study)
     with _lock:
-        if study.revision > kept.revision:
-            kept.revision, kept.results = study.revision, defaultdict(dict)
-        results = kept.results[kind] if study.revision == kept.revision else {}
-        if key in results:
-            return _put_last(results, key, results[key], most)
-    value = compute()
-    with _lock:
-        return _put_last(results, key, value, most)
+        results = _put_last(
+            kept.results, study.revision, kept.results.get(study.revision, {}), MOST_REVISIONS
+        )
+    return _looked_up(results, kind, key, compute, most)
+
+
+def remembered_until_erased(
+    store: Store, study: Study, kind: Hashable, key: Hashable, compute: Callable[[], Value], most: int
+) -> Value:
+    """Like `remembered`, for a result that depends on its key alone, and must not outlast an erasure."""
+    return _looked_up(_kept_study(store, study).lasting, kind, key, compute, most)
+
+
+def held_moment(store: Store, study: Study) -> Study:
+    """The study as pages should show it: as it is or, if it is large, as it was up to HELD_S ago.
+
+    Otherwise every click would wait for all results to be worked out again, as long as people keep arriving.
+    Only arrivals are held back. An erasure, or anything that a researcher does, shows at once.
+    """
+    kept = _kept_study(store, study)
+    held = kept.held
+    if held and study.revision <= held.revision:
+        return study
+    if held and held.differs_only_by_arrivals(study) and time.monotonic() - kept.held_since < HELD_S:
+        return held
+    with store.read() as connection:
+        is_large = connection.scalar(
+            select(recordings.c.id).filter_by(study_id=study.id).offset(LARGE_STUDY - 1).limit(1)
+        )
+    kept.held, kept.held_since = study if is_large else None, time.monotonic()
+    return study
+
+
+def catch_up(store: Store, study: Study) -> None:
+    """Have `held_moment` give the study as it is, the next time."""
+    _kept_study(store, study).held = None
 
 
 def forget_rewritten(store: Store) -> None:
@@ -106,6 +141,18 @@ def _kept_study(store: Store, study: Study) -> _KeptStudy:
         if kept is None or kept.rewritten_at != now.rewritten_at:
             kept = _KeptStudy(now.rewritten_at)
         return _put_last(store.kept, study.id, kept, MOST_STUDIES)
+
+
+def _looked_up(
+    results: _Results, kind: Hashable, key: Hashable, compute: Callable[[], Value], most: int
+) -> Value:
+    with _lock:
+        of_kind = results.setdefault(kind, {})
+        if key in of_kind:
+            return _put_last(of_kind, key, of_kind[key], most)
+    value = compute()
+    with _lock:
+        return _put_last(of_kind, key, value, most)
 
 
 def _put_last(entries: dict[Any, Any], key: Hashable, value: Value, most: int) -> Value:

@@ -13,7 +13,7 @@ from core.store.bulk import pairs
 from core.store.database import Store
 from core.store.labels import given_labels
 from core.store.schema import answers, packed, participants, recordings
-from core.store.studies import mark_changed, touch_lightly
+from core.store.studies import mark_changed, note_edit
 from core.studies.study import Study
 
 
@@ -85,7 +85,7 @@ def design_id_of(store: Store, study: Study, name: str) -> int | None:
 def set_decision(store: Store, study: Study, names: Iterable[str], decision: str) -> None:
     """`keep` or `exclude` these recordings whatever their flags, or, with "", follow the rules again."""
     with store.write() as connection:
-        touch_lightly(connection, study.id)
+        note_edit(connection, study.id)
         for chunk in chunks(names):
             these = recordings.c.study_id == study.id, recordings.c.name.in_(chunk)
             connection.execute(update(recordings).where(*these).values(decision=decision))

@@ -47,6 +47,9 @@ studies = Table(
     _column("declined", Integer, 0),  # all that is kept of those who did not consent
     _column("revision", Integer, 0),  # rises with every change, so caches key on it
     _column("rewritten_at", Integer, 0),  # the revision of the last change that may concern any participant
+    _column(
+        "edited_at", Integer, 0
+    ),  # the revision of the last change that was not a participant's own doing
     _column("created_at", Double),
     sqlite_autoincrement=True,
 )

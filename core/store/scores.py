@@ -17,7 +17,7 @@ from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
 from core.store.readings import replace_readings
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
-from core.store.studies import get_design, mark_changed, touch_lightly
+from core.store.studies import get_design, mark_changed, note_edit, touch_lightly
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
@@ -128,7 +128,7 @@ def scoring_versions(store: Store, study: Study) -> list[str]:
 def mark_pending(store: Store, study: Study, but_version: str = "") -> None:
     """Have the study's scored recordings scored again, except those that the model of this version scored."""
     with store.write() as connection:
-        touch_lightly(connection, study.id)
+        note_edit(connection, study.id)
         scored = (recordings.c.study_id == study.id) & (recordings.c.model != but_version)
         connection.execute(update(recordings).where(scored).values(pending=True))
 

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, insert
 from core.store.database import Store
 from core.store.files import list_files
 from core.store.schema import files
-from core.store.studies import touch
+from core.store.studies import note_edit, touch
 from core.studies.study import Study
 
 FOLDER = "page-screenshots/"  # how the names of their files begin
@@ -39,7 +39,7 @@ def list_screenshots(store: Store, study: Study) -> list[Screenshot]:
 def save_screenshot(store: Store, study: Study, screenshot: Screenshot, body: bytes) -> None:
     """Keep the picture, in place of any that shows the same."""
     with store.write() as connection:
-        touch(connection, study.id)
+        note_edit(connection, study.id)
         connection.execute(delete(files).where(_is_file_of(study, screenshot)))
         connection.execute(insert(files).values(study_id=study.id, name=screenshot.file, body=body))
 

@@ -113,17 +113,17 @@ def set_state(store: Store, study: Study, state: State) -> None:
     if study.simulated and state != "closed":
         raise HeedlabError(f"'{study.name}' is simulated. Copy it to run its design with real people.")
     with store.write() as connection:
-        touch_lightly(connection, study.id, state=state)
+        note_edit(connection, study.id, state=state)
 
 
 def set_rules(store: Store, study: Study, rules: Rules) -> None:
     with store.write() as connection:
-        touch_lightly(connection, study.id, rules=msgspec.to_builtins(rules))
+        note_edit(connection, study.id, rules=msgspec.to_builtins(rules))
 
 
 def set_slot_names(store: Store, study: Study, names: dict[str, str]) -> None:
     with store.write() as connection:
-        touch_lightly(connection, study.id, slot_names=names)
+        note_edit(connection, study.id, slot_names=names)
 
 
 def touch(connection: Connection, study_id: int, **columns: Any) -> None:
@@ -131,7 +131,12 @@ def touch(connection: Connection, study_id: int, **columns: Any) -> None:
 
     This also locks it until the transaction ends, so call it first. `columns` sets those of `studies`.
     """
-    touch_lightly(connection, study_id, rewritten_at=studies.c.revision + 1, **columns)
+    note_edit(connection, study_id, rewritten_at=studies.c.revision + 1, **columns)
+
+
+def note_edit(connection: Connection, study_id: int, **columns: Any) -> None:
+    """Like `touch_lightly`, for a researcher's change. Even a large study's pages show that at once."""
+    touch_lightly(connection, study_id, edited_at=studies.c.revision + 1, **columns)
 
 
 def touch_lightly(connection: Connection, study_id: int, **columns: Any) -> None:

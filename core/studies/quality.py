@@ -60,5 +60,7 @@ def flag(recordings: "pd.DataFrame", rules: Rules) -> "pd.DataFrame":
 def mark_bots(people: "pd.DataFrame", recordings: "pd.DataFrame") -> "pd.DataFrame":
     """Give the status `bot` to those whose recordings are all excluded as made by no person."""
     by_no_person = recordings[list(INVALID)].any(axis=1) & recordings.excluded
+    if not by_no_person.any():
+        return people
     is_bot = by_no_person.groupby(recordings.participant).all()
     return people.assign(status=people.status.mask(people.participant.isin(is_bot.index[is_bot]), "bot"))

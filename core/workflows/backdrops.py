@@ -12,6 +12,7 @@ from core.results.backdrop import compressed
 from core.results.screenshots import about_height, share_of_page
 from core.store.database import Store
 from core.store.files import read_file, screenshot_name
+from core.store.kept import remembered_until_erased
 from core.store.screenshots import Screenshot, list_screenshots
 from core.store.studies import get_design
 from core.studies.stimuli import render
@@ -34,7 +35,7 @@ def stimulus_html(store: Store, study: Study, design_id: int | None, stimulus: s
 def screenshot(store: Store, study: Study, recording: str) -> str:
     """A data URL of the recording's screenshot, or "" if it has none that can be read."""
     body = read_file(store, study, screenshot_name(recording))
-    return compressed(body) if body else ""
+    return _compressed(store, study, body) if body else ""
 
 
 def replay_picture(store: Store, study: Study, recording: Recording) -> str:
@@ -59,8 +60,13 @@ def page_picture(store: Store, study: Study, shown: Screenshot, recording: Recor
     """
     body = read_file(store, study, shown.file) or b""
     # Stretching it to the window would move everything that is far down the page.
-    picture = compressed(body, recording.viewport[0] / shown.width)
+    picture = _compressed(store, study, body, recording.viewport[0] / shown.width)
     if not picture:
         return "", ""
     size = Image.open(io.BytesIO(body)).size
     return picture, about_height(share_of_page(size, shown.width, recording.page[1]))
+
+
+def _compressed(store: Store, study: Study, body: bytes, widening: float = 1) -> str:
+    work = partial(compressed, body, widening)
+    return remembered_until_erased(store, study, compressed, (body, widening), work, most=4)

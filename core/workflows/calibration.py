@@ -12,6 +12,7 @@ from core.attention.models.families import get_family
 from core.attention.training.dataset import ALL_UNDER_SPOTLIGHT, judged
 from core.attention.training.scaling import calibrated_out_of_fold, chained, fit_calibration, scaled_rows
 from core.base.chunks import chunks
+from core.base.columns import is_among
 from core.base.errors import HeedlabError
 from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.labels import SOURCES
@@ -30,7 +31,7 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
     if len(recordings) and recordings.under_spotlight.all():
         raise HeedlabError(ALL_UNDER_SPOTLIGHT)
     usable = ~recordings.excluded & (recordings.under_spotlight == 0)
-    slots = slots[slots.recording.isin(recordings.recording[usable])]
+    slots = slots[is_among(slots.recording, recordings.recording[usable])]
     held = [kind for kind in SOURCES if slots[kind].notna().any()]
     kinds = [kind for kind in (model.card.label, *held) if kind in held and label in (kind, "auto")]
     if not kinds:
@@ -53,7 +54,7 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
         slots.loc[rows, estimates.columns] = estimates.loc[slots.index[rows]]
 
     slots = slots[~slots.reason.isin(NO_IMPRESSION)].reset_index()
-    known = slots.participant.isin(familiar)
+    known = is_among(slots.participant, familiar)
     unseen = slots[~known].astype({"label": int})
     needs_box = get_family(model.card.family).needs_box(model.card.settings)
     unscored = (unseen.reason != "") & (unseen.box_left.notna() | (not needs_box))

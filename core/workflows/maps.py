@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.base.columns import is_among
 from core.base.names import slot_place
 from core.base.plurals import counted
 from core.recordings.estimator import Estimator
@@ -54,7 +55,7 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
     onto = main_layout(reference)
     points = {r.name: place_points(r, layer, lambda one: gaze_points(model(), one), onto) for r in recordings}
     placed = {name: found for name, found in points.items() if found is not None}
-    mapped = sample[sample.recording.isin(list(placed))]
+    mapped = sample[is_among(sample.recording, placed)]
     if not data.may_show_set(map_purpose(layer), mapped):
         return Map(layer, WITHHELD)
     people = mapped.participant.nunique()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from core.attention.inference.estimates import PREDICTED, TOO_SHORT
+from core.base.columns import is_among
 from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
@@ -35,7 +36,7 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     scored = scored.reset_index(drop=True)
     if (scored.condition != "").any():
         scored["condition"] = scored.condition.replace("", NO_CONDITION)
-    scored["pictured"] = scored.recording.map(screenshot_name).isin(list_files(store, study))
+    scored["pictured"] = is_among(scored.recording.map(screenshot_name), list_files(store, study))
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
     columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS, "attention_s", "fixation_s"]

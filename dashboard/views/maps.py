@@ -1,7 +1,6 @@
 """The Maps tab of the Results page."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from core.store.screenshots import Screenshot
 from core.workflows.maps import backdrop_choices, make_map
 from dashboard import state
 from dashboard.charts.stage import bundle
-from dashboard.filters import Selection, unfiltered
+from dashboard.filters import Selection, unfiltered, until_changed
 from dashboard.views.page_details import screenshot_title, show_page_details
 from dashboard.widgets import plain
 
@@ -82,7 +81,7 @@ def _pick_screenshot(selection: Selection, key: str) -> Screenshot | None:
     return titles[state.choice(st.selectbox, "Drawn over", titles, key)]
 
 
-@lru_cache(maxsize=12)
+@until_changed(most=12)
 def _screenshots(selection: Selection) -> list[Screenshot]:
     return backdrop_choices(selection.store, selection.data)
 
@@ -101,6 +100,6 @@ def _pick(title: str, options: list[str], key: str, first: int | None) -> tuple[
     return (chosen,) if chosen else ()
 
 
-@lru_cache(maxsize=12)
+@until_changed(most=12)
 def _map(selection: Selection, layer: str, over: Screenshot | None) -> Map:
     return make_map(selection.store, selection.data, layer, over)

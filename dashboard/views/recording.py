@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
+from core.base.columns import is_among
 from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.data import passes
 from core.results.replay import finding
 from core.results.traits import trait_title
+from core.store.kept import catch_up
 from core.store.recordings import design_id_of, load_recordings
 from core.store.studies import get_design
 from core.store.tables import slots_table
@@ -17,7 +19,7 @@ from core.studies.study import Study
 from core.workflows.backdrops import replay_picture, stimulus_html
 from core.workflows.estimators import estimator_of
 from dashboard import context, navigation, state, widgets
-from dashboard.filters import filter_menu
+from dashboard.filters import filter_menu, unfiltered
 from dashboard.views.recording_display import show_estimates, show_replay
 from dashboard.widgets import plain
 
@@ -29,6 +31,7 @@ def show() -> None:
         st.stop()
     study, store = context.study(), context.store()
     lead = "One participant on one page: where the cursor went, and what they probably noticed."
+    _catch_up_with_address(study)
     with widgets.heading("Recordings", lead):
         selection = filter_menu(study, resets=("recording",))
     data = selection.data
@@ -82,6 +85,15 @@ def show() -> None:
     widgets.credit(study)
 
 
+def _catch_up_with_address(study: Study) -> None:
+    """A link may name someone who arrived after the moment that a large study's pages are showing."""
+    shown = unfiltered(study)
+    if shown.study != study:
+        asked = {column: state.address.get(column) for column in ("recording", "participant")}
+        if any(name and not (shown.data.scored[column] == name).any() for column, name in asked.items()):
+            catch_up(shown.store, study)
+
+
 def _follow_participant(scored: pd.DataFrame) -> None:
     """`?participant=NAME` opens that person's first recording."""
     if (participant := state.address.get("participant")) is None:
@@ -114,7 +126,7 @@ def _browse(study: Study, names: list[str], scored: pd.DataFrame) -> str | None:
         listed,
         "recording",
         name,
-        _labels(scored[scored.recording.isin(listed)]).__getitem__,
+        _labels(scored[is_among(scored.recording, listed)]).__getitem__,
         resets=["participant"],
         accept_new_options=len(names) > MOST_LISTED,
         label_visibility="collapsed",

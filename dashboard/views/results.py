@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -16,11 +16,12 @@ from core.results.seconds import attentive_seconds
 from core.results.section import MEASURES, Chart, Section, known_measures, small_sample
 from core.results.summary import Summary, summarise
 from core.results.withholding import narrow_or_withhold, withheld_note
+from core.store.snapshots import read_snapshot
 from core.store.tables import participants_table
 from core.workflows.sharing.snapshots import has_moved_on
 from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import rate_figure
-from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
+from dashboard.filters import Selection, filter_menu, show_scope, unfiltered, until_changed
 from dashboard.views.maps import show_maps
 from dashboard.views.paper import chart_downloads, for_a_paper
 from dashboard.views.prices import chosen_prices, price_menu
@@ -38,7 +39,7 @@ def show() -> None:
         measure = _measure_picker(known_measures(data))
         _report_buttons(selection, measure)
     show_scope(selection)
-    if not selection.shared and has_moved_on(selection.store, unfiltered(study).data):
+    if not selection.shared and _has_moved_on(unfiltered(study), read_snapshot(selection.store, study)):
         st.caption(
             "These results have changed since they were last shared, so links and the report may be behind. "
             "**Share links** says by how much."
@@ -140,13 +141,13 @@ def _body(section: Section, selection: Selection, controls: Callable[[], None] =
                 chosen = state.choice(st.selectbox, label, titles, key)
             chart = titles.get(chosen, charts[0])
             caution = small_sample(chart.bars) if chosen else caution
-            widgets.chart(_figure(chart), key=f"chart-{section.name}")
+            widgets.chart(_figure(selection, chart), key=f"chart-{section.name}")
         elif charts:
             grid = st.grid(min(len(charts), 3), min_column_width=240)
             for number, chart in enumerate(charts):
                 with grid.container(gap=None):
                     st.markdown(f"**{plain(chart.title)}**")
-                    widgets.chart(_figure(chart), key=f"chart-{section.name}-{number}")
+                    widgets.chart(_figure(selection, chart), key=f"chart-{section.name}-{number}")
         if section.notes:
             st.caption(plain(" ".join(section.notes)))
     words.markdown(("\n\n" if beside else " ").join(paragraphs))
@@ -175,15 +176,20 @@ def _next_step(selection: Selection, has_recordings: bool) -> None:
         st.page_link(navigation.page("study"), label="See the study's link and its participants")
 
 
-@lru_cache(maxsize=32)
+@until_changed(most=32)
 def _summary(selection: Selection, measure: str, minute: int) -> Summary:
     return summarise(_as_of_now(selection), measure)
 
 
-@lru_cache(maxsize=16)
+@until_changed(most=16)
 def _priced(selection: Selection, measure: str, prices: Prices) -> Section | None:
     """Only this section depends on the prices, so a new price need not work out the others again."""
     return attentive_seconds(selection.data, measure, prices)
+
+
+@until_changed(most=1)
+def _has_moved_on(selection: Selection, published: bytes | None) -> bool:
+    return has_moved_on(selection.store, selection.data)
 
 
 def _is_live(data: Data) -> bool:
@@ -198,8 +204,8 @@ def _as_of_now(selection: Selection) -> Data:
     return data
 
 
-@lru_cache(maxsize=64)
-def _figure(chart: Chart) -> go.Figure:
+@until_changed(most=64)
+def _figure(selection: Selection, chart: Chart) -> go.Figure:
     return rate_figure(chart)
 
 

@@ -9,8 +9,9 @@ from core.results.privacy import MIN_PEOPLE
 from core.store.keys import Key, create_key, find_key, list_keys, revoke_key
 from core.store.snapshots import read_snapshot, start_afresh
 from core.studies.study import Study
+from core.workflows.sharing.snapshots import sharing_status
 from dashboard import context, state, widgets
-from dashboard.filters import shared_preview
+from dashboard.filters import Selection, unfiltered, until_changed
 from dashboard.widgets import plain
 
 PROMISES = f"""
@@ -62,13 +63,19 @@ def show() -> None:
 def _what_is_shared(study: Study) -> None:
     with st.container(border=True):
         with st.spinner("Working out what may be shared…"):
-            st.markdown(shared_preview(context.store(), study).status)
+            st.markdown(_status(unfiltered(study), read_snapshot(context.store(), study)))
         with st.container(horizontal=True):
             st.link_button(
                 "See what they see", context.share_preview_link(study), icon=":material/visibility:"
             )
             if read_snapshot(context.store(), study):
                 _offer_to_start_afresh(study)
+
+
+@until_changed(most=1)
+def _status(selection: Selection, published: bytes | None) -> str:
+    """Publishing is no change to the study, so what is `published` is part of the key."""
+    return sharing_status(selection.store, selection.study)
 
 
 def _offer_to_start_afresh(study: Study) -> None:

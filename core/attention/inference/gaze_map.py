@@ -16,13 +16,18 @@ def has_gaze_map(model: Model) -> bool:
     return model.card.family == "heedlab" and bool(model.card.settings.get("eye_tracked"))
 
 
+def has_gaze_points(model: Model, recording: Recording) -> bool:
+    """Whether `gaze_points` would give any. This does not run the model."""
+    return has_gaze_map(model) and not why_unscored(recording)
+
+
 def gaze_points(model: Model, recording: Recording) -> np.ndarray:
     """Rows of x and y on the page, and the estimated seconds spent looking around there.
 
     The points are the centres of tiles a tenth of the window wide, so draw them with a blur. The seconds
     add up to the time that the model read. Empty if the model draws no map or the recording has no cursor.
     """
-    if not has_gaze_map(model) or why_unscored(recording):
+    if not has_gaze_points(model, recording):
         return np.empty((0, 3))
     example = Example(recording, np.arange(len(recording.slots)))
     steps = steps_of(recording, example.timeline)

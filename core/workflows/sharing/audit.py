@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from core.base.columns import is_among
 from core.results.ledger import Ledger
 from core.results.privacy import set_name
 from core.studies.visitors import UNLINKED_NAME
@@ -23,7 +24,7 @@ class Pseudonyms:
         self._people = pd.Series(numbers(self._secrets.mask(unlinked, "").to_frame()), self._secrets.index)
 
     def knows(self, rows: pd.DataFrame) -> pd.Series:
-        return rows.participant.isin(self._secrets.index)
+        return is_among(rows.participant, self._secrets.index)
 
     def label(self, rows: pd.DataFrame, name: str = "recording") -> pd.DataFrame:
         """The rows with a number for their `person`, and a `key` for what the column `name` names."""

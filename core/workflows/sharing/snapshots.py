@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from core.base.columns import is_among
 from core.base.plurals import counted
 from core.recordings.labels.spotlight import SPOTLIGHT
 from core.results.data import MEASURED, Data
@@ -85,6 +86,11 @@ def preview(store: Store, study: Study) -> Shared:
     return _Moment(store, study).shared(read_snapshot(store, study))[0]
 
 
+def sharing_status(store: Store, study: Study) -> str:
+    """The `status` of what `preview` would give. It is much quicker, since only main figures bear on that."""
+    return _Moment(store, study, only_main=True).shared(read_snapshot(store, study))[0].status
+
+
 def has_moved_on(store: Store, data: Data) -> bool:
     """Whether the researcher's unfiltered data has other recordings than the last snapshot. This is quick."""
     stored = read_snapshot(store, data.study)
@@ -95,10 +101,10 @@ def has_moved_on(store: Store, data: Data) -> bool:
 
 
 class _Moment:
-    """The study as it is now."""
+    """The study as it is now. With `only_main`, a new snapshot lists no figures and cannot be stored."""
 
-    def __init__(self, store: Store, study: Study) -> None:
-        self.store, self.study = store, study
+    def __init__(self, store: Store, study: Study, only_main: bool = False) -> None:
+        self.store, self.study, self.only_main = store, study, only_main
         scored = recordings_table(store, study)
         self.pseudonyms = Pseudonyms(pseudonyms_of(store, study))
         self.scored = scored[self.pseudonyms.knows(scored)].reset_index(drop=True)
@@ -116,7 +122,7 @@ class _Moment:
         if snapshot is None:
             return earlier or self.nothing(paused=last is not None), None
         shared = Shared(replace(data, clearance=snapshot.clearance), people_behind=0)
-        return shared, (msgspec.msgpack.encode(snapshot), audit.encode())
+        return shared, None if self.only_main else (msgspec.msgpack.encode(snapshot), audit.encode())
 
     def nothing(self, paused: bool) -> Shared:
         empty = replace(self._data(self.scored[:0]), clearance=Clearance(paused=paused))
@@ -164,6 +170,8 @@ class _Moment:
         main |= clear_readers(texts, self.pseudonyms, audit)
         if self._should_wait(main, last):
             return None
+        if self.only_main:
+            return Snapshot([], [], 0, [], Clearance(taken_at=time.time()))
         figures.clear_the_rest()
         figures.clear_maps(self.store)
         clear_lists(texts, self.pseudonyms, audit)
@@ -190,7 +198,7 @@ class _Moment:
         people = data.recordings.participant
         answers = answers_table(self.store, self.study)
         familiar = data.scored.participant[data.scored.familiar == 1].drop_duplicates()
-        traits = data.traits[data.traits.index.isin(people)].astype("str").reset_index()
+        traits = data.traits[is_among(data.traits.index.to_series(), people)].astype("str").reset_index()
         # What a spotlight measured follows from the events, and older snapshots' digests are without it.
         measured = [name for name in MEASURED if name != SPOTLIGHT.name]
         tables = [
@@ -199,8 +207,8 @@ class _Moment:
             data.slots[
                 ["recording", "slot", "fixation_s"]
             ].dropna(),  # new fixations may leave the labels alone
-            answers[answers.participant.isin(people)],
-            familiar[familiar.isin(people)].to_frame(),
+            answers[is_among(answers.participant, people)],
+            familiar[is_among(familiar, people)].to_frame(),
             traits,
         ]
         return int(np.concatenate([numbers(table) for table in tables]).sum())

@@ -19,7 +19,7 @@ from core.studies.study import Study
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import state, widgets
 from dashboard.charts import keywords as charts
-from dashboard.filters import Selection
+from dashboard.filters import Selection, until_changed
 
 EVERYONE, MOVERS = "With still readers", "Without still readers"
 CHARTED = [name for name in TITLES if name not in FEATURES]
@@ -46,8 +46,8 @@ ANOVA_HELP = (
 
 def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
     study, shared = selection.study, selection.shared
-    key = tuple(text.key for text in loaded.texts)
-    scores, totals = _scores(key, loaded)
+    with st.spinner("Scoring each method against the readers’ lists…"):
+        scores, totals = _scores(selection, loaded)
     if scores.empty:
         st.info(
             "No reader has listed important words yet. Each method is compared with the answers "
@@ -117,9 +117,9 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
         _anova(study, chosen, measure, k)
 
 
-@st.cache_resource(max_entries=3, show_spinner="Scoring each method against the readers’ lists…")
-def _scores(key: tuple[str, ...], _loaded: StudyTexts) -> tuple[pd.DataFrame, pd.DataFrame]:
-    both = [score(_loaded.texts, name == EVERYONE).assign(readers=name) for name in (EVERYONE, MOVERS)]
+@until_changed(most=3)
+def _scores(selection: Selection, loaded: StudyTexts) -> tuple[pd.DataFrame, pd.DataFrame]:
+    both = [score(loaded.texts, name == EVERYONE).assign(readers=name) for name in (EVERYONE, MOVERS)]
     scores = pd.concat([frame for frame in both if len(frame)] or both, ignore_index=True)
     return scores, summary(scores, ["readers", "method", "k"]) if len(scores) else scores
 

@@ -19,7 +19,7 @@ from core.workflows.sharing.keywords import may_show_lists, may_show_reading, sh
 from dashboard import context, state, widgets
 from dashboard.charts import keywords as charts
 from dashboard.context import Role
-from dashboard.filters import Selection
+from dashboard.filters import Selection, until_changed
 from dashboard.links import posted_link
 from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_rankings, unit_and_top
 from dashboard.views.keywords.times import measure_and_thresholds, show_times
@@ -60,7 +60,7 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
     whose = "" if reader is None else f"-{text.readers.participant[reader]}"
     name = re.sub(r"[^\w-]+", "-", f"{study.name}-{text.name}{whose}")
     parked = not data.shared and state.chosen(PARKED, [False, True], "count_parked")
-    every = _ranked(text, unit, top, reader, parked)
+    every = _ranked(selection, text, unit, top, reader, parked)
     ranked = {method: every[method] for method in shown_methods(data, text) if method in every}
 
     with st.container(border=True, key="answer"):
@@ -113,9 +113,9 @@ def _reader_picker(text: StudyText) -> int | None:
     return rows.get(state.choice(st.selectbox, "Reader", options, "reader", format_func=label, width=220))
 
 
-@st.cache_resource(max_entries=64, show_spinner=False, hash_funcs={StudyText: lambda text: text.key})
+@until_changed(most=64)
 def _ranked(
-    text: StudyText, unit: Unit, top: int, reader: int | None, parked: bool
+    selection: Selection, text: StudyText, unit: Unit, top: int, reader: int | None, parked: bool
 ) -> dict[str, list[Keyword]]:
     readings = text.readings.with_parked() if parked else text.readings
     return {

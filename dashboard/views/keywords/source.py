@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.base.columns import is_among
 from core.keywords.study import StudyTexts
 from core.results.data import Filters
 from core.store.studies import recording_counts
@@ -50,7 +51,7 @@ def _narrowed(selection: Selection) -> StudyTexts:
     loaded = selected_texts(replace(selection, filters=Filters()))
     pages, chosen = selection.filters.pages, selection.data.recordings.recording
     texts = [
-        text.only(text.readers.recording.isin(chosen).to_numpy())
+        text.only(is_among(text.readers.recording, chosen).to_numpy())
         for text in loaded.texts
         if not pages or text.page.name in pages
     ]

@@ -5,9 +5,9 @@ import streamlit as st
 from core.attention.evaluation.checks import beside_baselines
 from core.attention.inference.cards import Result
 from core.recordings.labels import SOURCES
-from core.studies.study import Study
 from core.workflows import calibration, library
 from dashboard import context
+from dashboard.filters import Selection, unfiltered, until_changed
 from dashboard.views.models.card import show_rescoring
 from dashboard.views.models.labelled import labelled_study, pick_label
 from dashboard.views.models.results import pick_group, show_figures, show_results
@@ -27,7 +27,8 @@ def show_agreement() -> None:
     left, right = st.columns([1, 2])
     with left:
         label = pick_label(study, sorted(kinds, key=lambda kind: kind != card.label), "agreement-label")
-    obstacle, left_out, found = _measured(study.id, study.revision, label, study)
+    with st.spinner("Comparing estimates with labels…"):
+        obstacle, left_out, found = _measured(unfiltered(study), label)
     if obstacle:
         st.info(obstacle)
         return
@@ -63,8 +64,8 @@ def show_agreement() -> None:
     show_results(results, name, "agreement", study.simulated)
 
 
-@st.cache_data(max_entries=8, show_spinner="Comparing estimates with labels…")
-def _measured(study_id: int, revision: int, label: str, _study: Study) -> tuple[str, int, list[Result]]:
-    store = context.store()
-    found = calibration.agreement(store, _study, library.model_for(store, _study), label)
-    return found.obstacle, found.left_out, [] if found.obstacle else found.results(library.name_for(_study))
+@until_changed(most=8)
+def _measured(selection: Selection, label: str) -> tuple[str, int, list[Result]]:
+    store, study = selection.store, selection.study
+    found = calibration.agreement(store, study, library.model_for(store, study), label)
+    return found.obstacle, found.left_out, [] if found.obstacle else found.results(library.name_for(study))

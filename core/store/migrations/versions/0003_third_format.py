@@ -31,7 +31,8 @@ def upgrade() -> None:
 
 def _make_room_for_reading_less() -> None:
     """Add the marks of what has changed, and the table of word measures, which is filled when first read."""
-    op.add_column("studies", sa.Column("rewritten_at", sa.Integer(), nullable=False, server_default="0"))
+    for name in ("rewritten_at", "edited_at"):
+        op.add_column("studies", sa.Column(name, sa.Integer(), nullable=False, server_default="0"))
     op.add_column("participants", sa.Column("revision", sa.Integer(), nullable=False, server_default="0"))
     op.create_index("ix_participants_changes", "participants", ["study_id", "revision"])
     recording = sa.ForeignKey("recordings.id", ondelete="CASCADE")

@@ -1,0 +1,16 @@
+"""Work on long columns of text that pandas does slowly."""
+
+from collections.abc import Collection
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+
+def is_among(texts: pd.Series, others: Collection[str] | pd.Series | pd.Index) -> pd.Series:
+    """Like `texts.isin(others)`, which takes ten microseconds for each of `others` if the column is text."""
+    if not len(others):
+        return pd.Series(False, texts.index)
+    wanted = pd.Series(others if isinstance(others, pd.Series | pd.Index) else list(others), dtype="str")
+    found = pc.is_in(pa.array(texts.astype("str"), pa.large_string()), pa.array(wanted, pa.large_string()))
+    return pd.Series(found.to_numpy(zero_copy_only=False), texts.index)
