@@ -107,6 +107,12 @@ class Sight:
         """[layouts, slots]: whether the page left no part of the slot clear."""
         return np.isnan(self.shapes[:, 0, 0])[self.shape]
 
+    @classmethod
+    def unhindered(cls, served: np.ndarray) -> Self:
+        """For one layout, in which every slot scrolled with the page and nothing hid any of it."""
+        size = (1, len(served))
+        return cls(np.zeros(size, bool), np.zeros(size, np.int32), np.float32([[[0, 0, 1, 1]]]), served)
+
 
 @dataclass(frozen=True, eq=False)
 class Slots:

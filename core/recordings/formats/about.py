@@ -182,7 +182,8 @@ def describe(recording: Recording, about: About) -> Recording:
             boxes[slot or only] = np.array(box) if box else boxes.get(slot or only, np.full(4, np.nan))
         if only:
             boxes.setdefault(only, np.full(4, np.nan))
-        slots = Slots.fixed(boxes)
+        sight = slots.sight if tuple(boxes) == slots.names and len(slots.t) == 1 else None
+        slots = replace(Slots.fixed(boxes), sight=sight, framed=slots.framed)
         if not np.isnan(slots.boxes).any():
             notes = tuple(note for note in notes if not note.startswith(NO_BOX))
     labels = dict(recording.labels)

@@ -10,12 +10,13 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
+from core.recordings.exposure import NOT_SERVED
 from core.recordings.formats import event_table
 from core.recordings.formats.about import is_true
 from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
-from core.recordings.recording import Fixations, Recording, Spotlight
+from core.recordings.recording import Fixations, Recording, Sight, Slots, Spotlight
 
 LEFT_BEHIND = (
     "Tables hold no design, factors, pages, words, platform IDs or quality rules, nor the page's size or "
@@ -30,6 +31,12 @@ _ANSWERS = (
     Column("recording", required=False),
     Column("question"),
     Column("value", required=False),
+)
+_SLOTS = (
+    Column("recording"),
+    Column("slot"),
+    Column("reason", required=False),
+    *(Column(name, required=False, number=True) for name in ("clicked", "box_left")),
 )
 _FIXATIONS = (Column("recording"), *(Column(name, number=True) for name in ("t_ms", "x", "y", "duration_ms")))
 
@@ -62,6 +69,7 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
     for answer in _rows(_table(folder, "answers"), _ANSWERS):
         said[answer["participant"], answer.get("recording", "")][answer["question"]] = answer.get("value", "")
     gaze = _fixations(_table(folder, "fixations"))
+    slots = _slots(_table(folder, "slots"))
     header = event_table.try_header(events)
     assert isinstance(header, Header)
     for name, group, log, logs_clicks in event_table.read_logs({events: header}, contents):
@@ -73,6 +81,7 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
             contents.decisions[name] = row["decision"]
         yield replace(
             recording,
+            slots=slots.get(name, recording.slots),
             pointer=row["pointer"] if row.get("pointer") in ("touch", "pen") else recording.pointer,
             stimulus=row.get("stimulus", ""),
             condition=row.get("condition", ""),
@@ -94,6 +103,31 @@ def _kept(row: dict[str, Any]) -> dict[str, Any]:
     """The cells of a row of `recordings` that are needed later."""
     needed = ("pointer", "stimulus", "condition", "decision", "automated", "spotlight_settings")
     return {name: row[name] for name in (*needed, *event_table.SIZES) if name in row}
+
+
+def _slots(file: File | None) -> dict[str, Slots]:
+    """The slots of each recording in which some were empty, or kept their clicks to themselves in a frame.
+
+    They have no boxes yet: the same table gives those when it is read for its labels.
+    """
+    found: defaultdict[str, dict[str, tuple[bool, bool]]] = defaultdict(dict)
+    for part in table_parts(file, _SLOTS) if file else ():
+        cells = part.reindex(columns=[column.name for column in _SLOTS])
+        is_framed = cells.clicked.isna() & cells.box_left.notna() & ("clicked" in part)
+        rows = zip(cells.recording, cells.slot, cells.reason == NOT_SERVED, is_framed, strict=True)
+        for recording, slot, empty, framed in rows:
+            found[recording][slot] = (empty, framed)
+    return {name: _boxless(slots) for name, slots in found.items() if any(map(any, slots.values()))}
+
+
+def _boxless(slots: dict[str, tuple[bool, bool]]) -> Slots:
+    """`slots` says of each whether it was empty, and whether it held a frame."""
+    served = np.array([not empty for empty, _ in slots.values()])
+    return replace(
+        Slots.fixed({name: [np.nan] * 4 for name in slots}),
+        sight=None if served.all() else Sight.unhindered(served),
+        framed=tuple(name for name, (_, framed) in slots.items() if framed),
+    )
 
 
 def _spotlight(settings: str, recording: str) -> Spotlight | None:

@@ -1,11 +1,13 @@
 import tracemalloc
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import exported, folder, read_recordings
+from core.recordings.recording import Sight, Slots
 from core.store.adding import add_recordings
 from core.store.files import read_file, screenshot_name
 from core.store.recordings import load_recordings, set_decision
@@ -14,7 +16,9 @@ from core.store.tables import participants_table, recordings_table, slots_table
 from core.studies.design import Design
 from core.workflows.exports import export_study
 from core.workflows.importing import import_path
+from core.workflows.results import load_data
 from core.workflows.sources import path_source
+from tests.core.results.made_up import fill, visit
 from tests.logs import HEADER, START, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
 
 
@@ -173,6 +177,19 @@ def test_exported_tables_come_back_with_exclusions_traits_and_fixations(store, t
     assert (after.traits["age"], after.answers, len(after.fixations.t)) == ("40", {"mood": "=calm"}, 1)
     assert recordings_table(store, get_study(store, "s")).excluded.tolist() == [True]
     assert path_source(tmp_path / "tables").recordings == []
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_exported_tables_come_back_with_their_frames_and_empty_slots(store, tmp_path, kind):
+    slots = Slots.fixed({"ad:0": (300, 100, 900, 300), "ad:1": (0, 400, 90, 500), "ad:2": (0, 600, 90, 700)})
+    slots = replace(slots, sight=Sight.unhindered(np.array([True, True, False])), framed=("ad:1",))
+    made = [visit("site", noticed=None, slots=slots), visit("no-clicks", clicks=False, logs_clicks=False)]
+    before = fill(store, made)
+    export_study(store, before.study, kind, tmp_path / "tables")
+    import_path(store, tmp_path / "tables", "s")
+    for data in (before, load_data(store, get_study(store, "s"))):
+        clicked = data.slots[data.slots.is_ad].set_index("slot").clicked.to_dict()
+        assert clicked == pytest.approx({"ad:0": 1, "ad:1": np.nan, "dd_top:0": np.nan}, nan_ok=True)
 
 
 def test_a_later_import_takes_the_studys_spelling_of_a_condition(store, logs, tmp_path):
