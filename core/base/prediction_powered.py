@@ -15,8 +15,11 @@ from scipy.sparse import csr_array
 from core.base.intervals import NO_VARIANCE, Means, cells_of, jackknife
 
 
-def corrected_means(rows: pd.DataFrame, by: str, estimate: str, label: str) -> Means:
-    """Each group's rate over the rows that have an estimate. Every group needs two people with labels."""
+def corrected_means(rows: pd.DataFrame, by: str, estimate: str, label: str, highest: float = 1) -> Means:
+    """Each group's mean over the rows that have an estimate. Every group needs two people with labels.
+
+    A mean is kept between 0 and `highest`, which is 1 for a rate.
+    """
     rows = rows[rows[estimate].notna()]
     cells = cells_of(rows[by], rows.participant)
     estimates, labels = rows[estimate].to_numpy(float), rows[label].to_numpy(float)
@@ -42,7 +45,7 @@ def corrected_means(rows: pd.DataFrame, by: str, estimate: str, label: str) -> M
 
     return Means(
         name=cells.names,
-        mean=np.clip(of_labels + weight * shift, 0, 1),
+        mean=np.clip(of_labels + weight * shift, 0, highest),
         people=np.bincount(group),
         rows=size.astype(int),
         influence=cells.matrix(pull),

@@ -8,10 +8,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from core.base.names import slot_place
+from core.recordings.labels import SOURCES
 from core.results.data import Data
 from core.results.section import focus
 
 ESTIMATE = "estimate"
+LABELS = (*SOURCES, "fixation_s")
 MOST_NAMED = 3  # creatives in the name of a row that takes them together
 
 
@@ -67,7 +69,9 @@ def measured_impressions(rows: pd.DataFrame, name: str) -> pd.DataFrame:
     clock = CLOCKS[name]
     too_short = rows.too_short & (name == ESTIMATE)
     unseen = (rows.viewable == 0) | too_short
-    zeroed = {column: rows[column].mask(unseen, 0.0) for column in (clock.seconds, clock.noticed)}
+    # The labels that may correct an estimate must count the same thing.
+    zeroed = {label: rows[label].mask(unseen & rows[label].notna(), 0.0) for label in LABELS}
+    zeroed |= {column: rows[column].mask(unseen, 0.0) for column in (clock.seconds, clock.noticed)}
     return rows.assign(**zeroed, unseen=unseen)[rows[clock.seconds].notna() | too_short]
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from core.recordings.labels.eye import EYE
 from core.results.data import Data
 from core.results.privacy import CORRECTING
 
@@ -12,14 +13,23 @@ LEAST_LABELLED_PEOPLE = 10  # in every group that is compared
 EXPECTED_LABELLED_PEOPLE = 5
 
 
-def correcting_labels(data: Data, rows: pd.DataFrame) -> pd.Series:
-    """The labels of the kind that the model predicts, and NaN where there is none that may be used.
+def label_column(data: Data, estimate: str) -> str:
+    """The column of the labels that a column of estimates tries to predict, or "" if there is none."""
+    if data.estimator is None:
+        return ""
+    of_seconds = "fixation_s" if data.estimator.label == EYE.name else ""
+    return {"p_noticed": data.estimator.label, "attention_s": of_seconds}.get(estimate, "")
+
+
+def correcting_labels(data: Data, rows: pd.DataFrame, estimate: str = "p_noticed") -> pd.Series:
+    """The labels that a column of estimates tries to predict, and NaN where there is none that may be used.
 
     People whom the model was fitted or calibrated on would hide its error, so their labels are not used.
     """
-    if data.estimator is None or data.estimator.label not in rows:
+    column = label_column(data, estimate)
+    if column not in rows:
         return pd.Series(np.nan, rows.index)
-    labels = rows[data.estimator.label]
+    labels = rows[column]
     if labels.isna().all():
         return labels
     return labels.where(rows.p_noticed.notna() & ~data.is_familiar(rows))

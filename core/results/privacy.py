@@ -68,6 +68,11 @@ def when_viewable(column: str) -> str:
     return f"{column} when viewable"
 
 
+def correcting(column: str) -> str:
+    """What a snapshot calls the correction of a column of estimates by labels."""
+    return f"{CORRECTING} {column}"
+
+
 def trait_column(trait: str) -> str:
     """A trait's name among the columns of a grouping, where it could otherwise clash with another."""
     return f"trait:{trait}"

@@ -4,13 +4,9 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-from core.base.intervals import NO_VARIANCE, with_bias
 from core.base.money import money, money_decimals
 from core.base.plurals import counted
-from core.base.statistics import ALPHA
-from core.recordings.labels import SOURCES
 from core.results.attentive import (
     BREAKDOWNS,
     CLOCKS,
@@ -23,21 +19,28 @@ from core.results.attentive import (
     row_names,
 )
 from core.results.data import EVERY, Data
-from core.results.evidence import group_means, group_rates
 from core.results.funnel import ALL
 from core.results.prices import NO_PRICES, Prices
-from core.results.privacy import when_viewable
+from core.results.privacy import MIN_PEOPLE
+from core.results.seconds_figures import (
+    attention_figures,
+    corrected_columns,
+    is_cleared,
+    labels_can_correct,
+    may_show_noticed,
+)
 from core.results.section import (
     MOST_BARS,
     Chart,
     Section,
     about_basis,
-    few_people,
     focus,
     in_percent,
     known_measures,
+    small_sample,
 )
-from core.results.withholding import may_show, withheld
+from core.results.withholding import withheld
+from core.results.words import listed
 
 NAME, TITLE = "seconds", "Attentive seconds"
 PER_THOUSAND = "Attentive seconds per thousand impressions"
@@ -62,90 +65,55 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
     if not known:
         return None
     measures = known_measures(data)
-    name = next(one for one in (measure if measure in measures else measures[0], *known) if one in known)
+    measure = measure if measure in measures else measures[0]
+    name = measure if measure in known else known[0]
     clock, (served, noun) = CLOCKS[name], focus(data)
-    if not _may_show(data, clock.seconds):
+    if not is_cleared(data, clock.seconds):
         return Section(NAME, TITLE, "", [], [], {})
     rows = measured_impressions(served, name)
-    # Labels would correct the estimate, and so mix two kinds of evidence.
-    rows = rows.assign(**dict.fromkeys(set(SOURCES) - {clock.noticed}, np.nan), price=prices.of(rows))
-    rows[EVERY] = ALL
-    overall = _figures(data, rows, EVERY, clock, prices)
+    rows = rows.assign(price=prices.of(rows), **{EVERY: ALL})
+    corrected = corrected_columns(data, rows, EVERY, clock)
+    overall = attention_figures(data, rows, EVERY, clock, prices, corrected)
     sentences = [
         *_findings(overall.iloc[0], name, noun, prices),
         clock.meaning.format(noun),
-        *_about_impressions(served, rows),
-        *(_about_model(data, rows) if name == ESTIMATE else ()),
+        *_about_correction(data, rows, clock, prices, corrected),
     ]
     charts: list[Chart] = []
     tables: dict[str, pd.DataFrame] = {}
+    uncorrected, lacks_a_cost = [], False
     columns = breakdowns_of(rows)
-    shown = [column for column in columns if _may_show(data, clock.seconds, column)]
+    shown = [column for column in columns if is_cleared(data, clock.seconds, column)]
     if not shown:
-        tables |= _tables(overall, "format", prices)
+        tables |= _tables(overall, "format", clock, prices, corrected)
     for column in shown:
-        is_blind = column == "creative" and name == ESTIMATE
-        groups = rivals_together(rows) if is_blind else row_names(rows, column)
-        figures = _figures(data, rows.assign(**{column: groups}), column, clock, prices)
+        word, is_blind = BREAKDOWNS[column], column == "creative" and name == ESTIMATE
+        grouped = rows.assign(**{column: rivals_together(rows) if is_blind else row_names(rows, column)})
+        here = corrected & corrected_columns(data, grouped, column, clock)
+        figures = attention_figures(data, grouped, column, clock, prices, here)
         figures = figures.sort_values("rate", ascending=False, kind="stable")
-        sentences += [RIVALS_TOGETHER] if is_blind else []
-        charts.append(_chart(figures, BREAKDOWNS[column], clock))
-        tables |= _tables(pd.concat([overall, figures], ignore_index=True), BREAKDOWNS[column], prices)
+        # A table's total is worked out as its rows are.
+        total = overall if here == corrected else attention_figures(data, rows, EVERY, clock, prices, here)
+        charts.append(_chart(figures, word, _evidence(clock, clock.seconds in here)))
+        tables |= _tables(pd.concat([total, figures], ignore_index=True), word, clock, prices, here)
+        uncorrected += [word] if _corrected_figures(corrected - here, clock, prices) else []
+        lacks_a_cost |= bool(prices) and not may_show_noticed(data, grouped, column, clock)
+    if uncorrected:
+        sentences.append(f"They do not correct the figures by {listed(uncorrected)}.")
+    notes = _about_impressions(served, rows)
+    if name == ESTIMATE:
+        notes += [RIVALS_TOGETHER] if "creative" in shown else []
+        # Where the answer is by the estimate too, it has said this.
+        notes += about_basis(data, rows) if measure != ESTIMATE else []
     left_out = [f"seconds by {BREAKDOWNS[column]}" for column in columns if column not in shown]
-    if prices and not all(_may_show(data, clock.noticed, column) for column in shown):
+    if lacks_a_cost:
         left_out.insert(0, f"some costs per noticed {noun}")
+    if name == ESTIMATE and data.estimator and data.estimator.simulated:
+        sentences.append(data.estimator.warning)
+        tables = {title: table.assign(Model=data.estimator.title) for title, table in tables.items()}
     if left_out:
         sentences.append(withheld(left_out))
-    tables = {title: table.assign(Evidence=clock.title) for title, table in tables.items()}
-    if name == ESTIMATE and data.estimator and data.estimator.simulated:
-        tables = {title: table.assign(Model=data.estimator.title) for title, table in tables.items()}
-    return Section(NAME, TITLE, HELP, sentences, charts, tables, few_people(overall.people.iloc[0]))
-
-
-def _may_show(data: Data, column: str, *grouping: str) -> bool:
-    return may_show(data, [when_viewable(column)], *grouping)
-
-
-def _figures(data: Data, rows: pd.DataFrame, by: str, clock: Clock, prices: Prices) -> pd.DataFrame:
-    """A row for each group: its seconds per thousand impressions as `rate`, and what its attention cost."""
-    figures = seconds_per_thousand(data, rows, by, clock.seconds)
-    if not prices:
-        return figures
-    grouping = [] if by == EVERY else [by]
-    price = rows.groupby(by).price.mean(skipna=False).reindex(figures.group).to_numpy()
-    # A mean of several prices tells how many impressions had each.
-    if prices.own and not _may_show(data, clock.seconds, *grouping, prices.by):
-        price = np.full(len(figures), np.nan)
-    noticed = group_rates(data, rows, by, clock.noticed).set_index("group").reindex(figures.group)
-    noticed = noticed[["rate", "low", "high"]].reset_index(drop=True)
-    if not _may_show(data, clock.noticed, *grouping):
-        noticed *= np.nan
-    figures = figures.assign(price=price, noticed=noticed.rate)
-    # The more attention, the less it costs, so the ends of an interval change places.
-    for end, suffix in (("rate", ""), ("high", "_low"), ("low", "_high")):
-        figures[f"second_cost{suffix}"] = 1000 * price / figures[end].where(figures[end] > 0)
-        figures[f"notice_cost{suffix}"] = price / 1000 / noticed[end].where(noticed[end] > 0)
-    return figures
-
-
-def seconds_per_thousand(data: Data, rows: pd.DataFrame, by: str, column: str) -> pd.DataFrame:
-    """Each `group`'s seconds per thousand impressions as `rate`, with `low`, `high`, `people` and `rows`.
-
-    Seconds are skewed and never negative, so the 95% interval is worked out for the logarithm of their mean.
-    There is none for a single participant, or where nobody differs from anybody else.
-    """
-    means = group_means(data, rows, by, column)
-    sampling = np.where(means.sampling_variance < NO_VARIANCE, np.nan, means.sampling_variance)
-    variance = sampling + means.bias_variance
-    # Where a few people have most of the seconds, the variance rests on those few (Satterthwaite's rule).
-    unevenness = (means.influence**4).sum(axis=1) / sampling**2 - 1 / means.witnesses
-    freedom = np.minimum(means.witnesses - 1, 2 / np.maximum(unevenness, NO_VARIANCE))
-    freedom = with_bias(freedom, sampling, variance)
-    with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
-        factor = np.exp(stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(variance) / means.mean)
-    rate = 1000 * means.mean
-    columns = {"group": means.name, "rate": rate, "low": rate / factor, "high": rate * factor}
-    return pd.DataFrame(columns | {"people": means.people, "rows": means.rows})
+    return Section(NAME, TITLE, HELP, sentences, charts, tables, small_sample(overall), notes=tuple(notes))
 
 
 def _findings(overall: pd.Series, name: str, noun: str, prices: Prices) -> list[str]:
@@ -163,9 +131,9 @@ def _findings(overall: pd.Series, name: str, noun: str, prices: Prices) -> list[
         return [*sentences, "With no attention there is no cost per second."]
     mean = "a mean of " if prices.own else ""
     cost = f"At {mean}{money(overall.price)} per thousand impressions, a thousand attentive seconds cost "
-    cost += _cost(overall, "second_cost")
+    cost += f"{estimated}{_cost(overall, 'second_cost')}"
     if not np.isnan(overall.notice_cost):
-        cost += f", and a noticed {noun} costs {_cost(overall, 'notice_cost')}"
+        cost += f", and a noticed {noun} costs {estimated}{_cost(overall, 'notice_cost')}"
     return [*sentences, f"{cost}."]
 
 
@@ -174,9 +142,29 @@ def _cost(row: pd.Series, column: str) -> str:
     return money(row[column]) + ("" if np.isnan(low + high) else f" ({money(low)} to {money(high)})")
 
 
-def _about_model(data: Data, rows: pd.DataFrame) -> list[str]:
-    warning = data.estimator.warning if data.estimator else ""
-    return [*filter(None, [warning]), *about_basis(data, rows)]
+def _about_correction(
+    data: Data, rows: pd.DataFrame, clock: Clock, prices: Prices, corrected: set[str]
+) -> list[str]:
+    """What labels correct here. Where they correct the rates, it also says what they leave as it is."""
+    sentences = []
+    if figures := _corrected_figures(corrected, clock, prices):
+        sentences.append(f"Participants' labels correct {listed(figures)}.")
+    if clock.seconds in corrected or not labels_can_correct(data, rows, EVERY, clock.noticed):
+        return sentences
+    reason = "only an eye tracker's labels have seconds"
+    if labels_can_correct(data, rows, EVERY, clock.seconds):
+        reason = f"that could tell about fewer than {MIN_PEOPLE} people"
+    return [*sentences, f"The seconds are not corrected by labels, because {reason}."]
+
+
+def _corrected_figures(corrected: set[str], clock: Clock, prices: Prices) -> list[str]:
+    """The figures of the section that come from these corrected columns, in words."""
+    figures = {clock.seconds: "the seconds"} | ({clock.noticed: "the share noticed"} if prices else {})
+    return [words for column, words in figures.items() if column in corrected]
+
+
+def _evidence(clock: Clock, is_corrected: bool) -> str:
+    return f"Corrected {clock.title.lower()}" if is_corrected else clock.title
 
 
 def _about_impressions(served: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
@@ -189,7 +177,7 @@ def _about_impressions(served: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def _chart(figures: pd.DataFrame, word: str, clock: Clock) -> Chart:
+def _chart(figures: pd.DataFrame, word: str, evidence: str) -> Chart:
     """The groups with most impressions, the highest first."""
     bars = figures[figures.rows.rank(method="first", ascending=False) <= MOST_BARS]
     end = round_up(bars.rate.max() * 1.3)
@@ -198,11 +186,14 @@ def _chart(figures: pd.DataFrame, word: str, clock: Clock) -> Chart:
     if "second_cost" in bars:
         priced = zip(notes, bars.second_cost, strict=True)
         notes = [note if np.isnan(cost) else f"{money(cost)} per 1,000 s" for note, cost in priced]
-    axis = f"{PER_THOUSAND} ({clock.title.lower()})"
+    axis = f"{PER_THOUSAND} ({evidence.lower()})"
     return Chart(f"By {word}", axis, bars.assign(note=notes), end, _seconds)
 
 
-def _tables(figures: pd.DataFrame, word: str, prices: Prices) -> dict[str, pd.DataFrame]:
+def _tables(
+    figures: pd.DataFrame, word: str, clock: Clock, prices: Prices, corrected: set[str]
+) -> dict[str, pd.DataFrame]:
+    of_seconds, of_noticed = (_evidence(clock, name in corrected) for name in (clock.seconds, clock.noticed))
     seconds = {
         word.capitalize(): figures.group,
         PER_THOUSAND: figures.rate.round(1),
@@ -211,6 +202,7 @@ def _tables(figures: pd.DataFrame, word: str, prices: Prices) -> dict[str, pd.Da
         "Attentive seconds in all": (figures.rate * figures.rows / 1000).round(1),
         "Impressions": figures.rows,
         "Participants": figures.people,
+        "Evidence": of_seconds,
     }
     tables = {f"Attentive seconds by {word}": pd.DataFrame(seconds)}
     if prices:
@@ -224,6 +216,7 @@ def _tables(figures: pd.DataFrame, word: str, prices: Prices) -> dict[str, pd.Da
             "Cost per noticed ad": _rounded(figures.notice_cost),
             "Per noticed ad, low": _rounded(figures.notice_cost_low),
             "Per noticed ad, high": _rounded(figures.notice_cost_high),
+            "Evidence": of_seconds if of_seconds == of_noticed else f"{of_seconds}; noticed: {of_noticed}",
         }
         tables[f"Cost of attention by {word}"] = pd.DataFrame(costs)
     return tables

@@ -8,7 +8,9 @@ from core.recordings.labels.spotlight import SPOTLIGHT
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.comparisons import HEADINGS, NAMES, compared_by
 from core.results.data import Data, only_with_spotlight
-from core.results.seconds import round_up, seconds_per_thousand
+from core.results.evidence import group_means
+from core.results.seconds import round_up
+from core.results.seconds_figures import seconds_per_thousand
 from core.results.section import (
     MEASURES,
     MOST_BARS,
@@ -73,7 +75,7 @@ def spotlight_looks(data: Data) -> Section | None:
 
 def _means(data: Data, rows: pd.DataFrame, by: str, column: str) -> pd.DataFrame:
     """By group: the mean as `rate`, with `low`, `high`, `people` and `rows`."""
-    means = seconds_per_thousand(data, rows, by, column).set_index("group")
+    means = seconds_per_thousand(group_means(data, rows, by, column)).set_index("group")
     means[["rate", "low", "high"]] /= 1000
     return means
 

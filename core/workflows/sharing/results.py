@@ -100,7 +100,7 @@ class ResultFigures:
             for quantity in NOTICED:
                 self._clear(quantity, trait_column(str(trait)), "condition")
         self.audit.room = LESSER_ROOM
-        clear_seconds(self.audit, self.focus, self.filters, partial(self._clear, SERVED))
+        clear_seconds(self.audit, self.data, self.focus, self.filters, partial(self._clear, SERVED))
 
     def clear_completion(self) -> Tally | None:
         scored = self.data.scored

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from core.results.attentive import CLOCKS, breakdowns_of, measured_impressions
-from core.results.privacy import when_viewable
+from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels, label_column
+from core.results.data import Data
+from core.results.privacy import CORRECTING, correcting, when_viewable
 from core.workflows.sharing.audit import Audit
 
 
 def clear_seconds(
-    audit: Audit, served: pd.DataFrame, filters: Sequence[str], clear_served: Callable[..., bool]
+    audit: Audit, data: Data, served: pd.DataFrame, filters: Sequence[str], clear_served: Callable[..., bool]
 ) -> None:
     """Clear each kind of evidence for all impressions, for each breakdown, and for formats under the filters.
 
@@ -35,3 +37,14 @@ def clear_seconds(
                 if not audit.admit(column, viewable[viewable[column].notna()], [column], by):
                     break
                 audit.groupings.add((when_viewable(column), frozenset(by)))
+                _clear_correction(audit, data, covered, column, by)
+
+
+def _clear_correction(audit: Audit, data: Data, covered: pd.DataFrame, column: str, by: list[str]) -> None:
+    """A correction tells of the labelled impressions: their number, their labels and their estimates."""
+    labelled = covered[correcting_labels(data, covered, column).notna()]
+    if labelled.person.nunique() < LEAST_LABELLED_PEOPLE or not audit.admit(CORRECTING, labelled, [], by):
+        return
+    viewable = labelled[~labelled.unseen]
+    if all(audit.admit(each, viewable, [each], by) for each in (label_column(data, column), column)):
+        audit.groupings.add((when_viewable(correcting(column)), frozenset(by)))

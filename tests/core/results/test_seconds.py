@@ -7,9 +7,12 @@ import pandas as pd
 import pytest
 
 from core.base.errors import HeedlabError
+from core.base.intervals import means
+from core.base.prediction_powered import corrected_means
 from core.recordings.recording import Events, Fixations, Kind, Slots
 from core.results.prices import Prices, checked_prices, parse_prices
-from core.results.seconds import PER_THOUSAND, RIVALS_TOGETHER, attentive_seconds, seconds_per_thousand
+from core.results.seconds import PER_THOUSAND, RIVALS_TOGETHER, attentive_seconds
+from core.results.seconds_figures import seconds_per_thousand
 from core.results.summary import summarise
 from core.store.studies import get_study
 from core.workflows.sharing.snapshots import publish
@@ -55,7 +58,7 @@ def test_seconds_are_shared_among_all_impressions_that_the_evidence_covers(data)
     assert costs.loc["Top display ad", "Cost per noticed ad"] == 0.012
     assert costs.loc["All", "Per thousand seconds, low"] < 10 < costs.loc["All", "Per thousand seconds, high"]
     assert costs.loc["Native ad"].filter(like="Cost").isna().all()
-    told = " ".join(section.sentences)
+    told = " ".join([*section.sentences, *section.notes])
     for words in (
         "get 600 attentive seconds",
         "cost 10.00",
@@ -66,7 +69,8 @@ def test_seconds_are_shared_among_all_impressions_that_the_evidence_covers(data)
         assert words in told
 
 
-def test_an_estimate_counts_a_brief_visit_and_takes_nothing_from_the_eye_tracker(data):
+def test_an_estimate_counts_a_brief_visit(data):
+    data = replace(data, slots=data.slots.assign(eye=np.nan, fixation_s=np.nan))
     section = attentive_seconds(data, "estimate", Prices(6))
     ads = data.slots[data.slots.is_ad]
     overall = section.tables["Attentive seconds by format"].iloc[0]
@@ -75,6 +79,30 @@ def test_an_estimate_counts_a_brief_visit_and_takes_nothing_from_the_eye_tracker
     noticed = column(section, "Cost of attention by format", "Viewable and noticed (%)")["All"]
     assert noticed == pytest.approx(100 * ads.p_noticed.sum() / 52, abs=0.1)
     assert "an estimated" in section.sentences[0]
+
+
+def test_labels_correct_seconds_and_costs_as_they_do_the_answer(data):
+    """The model sees no gaps between these visits, so the correction comes to the eye tracker's figures."""
+    answer, *rest = summarise(data, "estimate", Prices(6)).sections
+    section = next(one for one in rest if one.name == "seconds")
+    noticed = column(section, "Cost of attention by format", "Viewable and noticed (%)")["Top display ad"]
+    assert noticed == pytest.approx(100 * answer.charts[0].bars.rate.max(), abs=2.1)  # the brief visit is 0
+    seconds = section.tables["Attentive seconds by format"].set_index("Format")
+    assert seconds.loc["Top display ad", PER_THOUSAND] == pytest.approx(1200, rel=0.05)
+    assert set(seconds.Evidence) == {"Corrected estimate"} and "corrected estimate" in section.charts[0].axis
+    assert "Participants' labels correct the seconds and the share noticed." in section.sentences
+
+
+def test_self_reports_correct_the_share_noticed_and_leave_the_seconds(data):
+    reported = data.slots.assign(reported=data.slots.eye, eye=np.nan, fixation_s=np.nan)
+    data = replace(data, slots=reported, estimator=replace(data.estimator, label="reported"))
+    section = attentive_seconds(data, "estimate", Prices(6))
+    costs, seconds = (
+        section.tables[f"{kind} by format"] for kind in ("Cost of attention", "Attentive seconds")
+    )
+    assert costs["Viewable and noticed (%)"].max() == pytest.approx(50, abs=2.1)
+    assert (seconds.Evidence[0], costs.Evidence[0]) == ("Estimate", "Estimate; noticed: Corrected estimate")
+    assert "The seconds are not corrected by labels" in " ".join(section.sentences)
 
 
 def test_a_glance_at_an_ad_that_was_never_viewable_is_no_attention(store):
@@ -118,7 +146,7 @@ def test_only_measured_seconds_tell_creatives_in_one_slot_apart(store):
     }
     estimated = attentive_seconds(data, "estimate")
     assert estimated.tables["Attentive seconds by creative"].Creative.tolist() == ["All", "blue or red"]
-    assert RIVALS_TOGETHER in estimated.sentences
+    assert RIVALS_TOGETHER in estimated.notes
 
 
 def test_a_share_link_has_the_same_figures_or_none(store):
@@ -137,17 +165,20 @@ def test_a_share_link_has_the_same_figures_or_none(store):
     assert shared.sentences[-1].endswith("some costs per noticed ad and seconds by page.")
 
 
-def test_intervals_cover_the_mean_of_skewed_seconds_from_repeated_people(data):
-    """Simulated: 4,000 studies of 40 people, who each have their own pace and see five ads."""
-    rng, studies, people, ads = np.random.default_rng(0), 4000, 40, 5
-    pace = rng.lognormal(-0.125, 0.5, (studies, people, 1))
-    seconds = pace * rng.exponential(2, (studies, people, ads)) * (rng.random((studies, people, ads)) < 0.5)
-    number = np.arange(seconds.size)
-    rows = pd.DataFrame(
-        {"study": number // (people * ads), "participant": number // ads, "s": seconds.ravel()}
-    )
-    found = seconds_per_thousand(data, rows, "study", "s")
-    assert 0.92 <= ((found.low <= 1000) & (found.high >= 1000)).mean() <= 0.98
+@pytest.mark.parametrize(("people", "labelled"), [(5, 5), (10, 10), (40, 40), (60, 10)])
+def test_intervals_cover_the_mean_of_skewed_seconds_from_repeated_people(people, labelled):
+    """Simulated: 2,000 studies of people who each have their own pace and see five ads."""
+    rng, shape = np.random.default_rng(0), (2000, people, 5)
+    seen = rng.exponential(2, shape) * (rng.random(shape) < 0.5)
+    seconds = seen * rng.lognormal(-0.125, 0.5, (*shape[:2], 1))
+    study, person, _ = np.indices(shape).reshape(3, -1)
+    rows = pd.DataFrame({"study": study, "participant": study * people + person, "s": seconds.ravel()})
+    groups = means(rows, "study", "s")
+    if labelled < people:  # by a model that runs low, and does not see anyone's pace
+        rows = rows.assign(estimate=0.6 * seen.ravel(), s=rows.s.where(person < labelled))
+        groups = corrected_means(rows, "study", "estimate", "s", np.inf)
+    found = seconds_per_thousand(groups)
+    assert 0.935 <= ((found.low <= 1000) & (found.high >= 1000)).mean() <= 0.99
 
 
 def test_no_share_is_given_of_clicks_that_could_not_be_seen(store):

@@ -7,8 +7,11 @@ import pandas as pd
 
 from core.recordings.recording import Fixations
 from core.results.data import Filters, narrow
+from core.results.prices import Prices
+from core.results.seconds import attentive_seconds
 from core.results.summary import summarise
 from core.store.studies import get_study
+from core.workflows.results import load_data
 from core.workflows.sharing.snapshots import publish
 from tests.core.results.made_up import fill, two_formats
 
@@ -37,6 +40,11 @@ def test_a_link_shows_the_researchers_correction_and_parts(store):
     pd.testing.assert_frame_equal(link.tables["By format"], own.tables["By format"])
     filtered = summarise(narrow(shared, Filters(("top",))), "estimate").sections[0]
     assert filtered.charts[0].bars.labelled.tolist() == [12]
+    mine, theirs = (
+        attentive_seconds(data, "estimate", Prices(6)) for data in (load_data(store, shared.study), shared)
+    )
+    assert theirs.sentences == mine.sentences and "labelled" in theirs.charts[0].bars
+    pd.testing.assert_frame_equal(*(one.tables["Cost of attention by format"] for one in (mine, theirs)))
 
 
 def test_a_correction_is_not_shared_if_only_a_few_lack_labels(store):
@@ -46,6 +54,9 @@ def test_a_correction_is_not_shared_if_only_a_few_lack_labels(store):
     assert "Unlike the researcher's own, these figures are not corrected" in " ".join(link.sentences)
     for section in summarise(shared, "estimate").sections:
         assert not any("labelled" in chart.bars for chart in section.charts)
+    priced = attentive_seconds(shared, "estimate", Prices(6))
+    assert priced.tables["Cost of attention by format"]["Cost per noticed ad"].isna().all()
+    assert "not corrected by labels, because that could tell" in " ".join(priced.sentences)
 
 
 def test_what_the_cursor_adds_is_not_shared_if_only_a_few_had_one(store):
