@@ -111,7 +111,8 @@ class Sight:
     def unhindered(cls, served: np.ndarray) -> Self:
         """For one layout, in which every slot scrolled with the page and nothing hid any of it."""
         size = (1, len(served))
-        return cls(np.zeros(size, bool), np.zeros(size, np.int32), np.float32([[[0, 0, 1, 1]]]), served)
+        whole = np.array([[[0, 0, 1, 1]]], np.float32)
+        return cls(np.zeros(size, bool), np.zeros(size, np.int32), whole, served)
 
 
 @dataclass(frozen=True, eq=False)
