@@ -5,12 +5,13 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 
 import httpx
 import uvloop
 from sqlalchemy import func, select
 
-from benchmarks.traffic import EVENTS, batch_requests, connect, open_recordings
+from benchmarks.traffic import EVENTS, batch_body, connect, open_recordings, request
 from core.store.schema import batches
 from harness.server import Server
 
@@ -21,15 +22,20 @@ ROUNDS = 5
 BARE = b"GET /c/ HTTP/1.1\r\nHost: localhost\r\n\r\n"
 # A Starlette route that does no work: it answers 304, with no body.
 ROUTE = "GET /tracker.js HTTP/1.1\r\nHost: localhost\r\nIf-None-Match: {}\r\n\r\n"
+BODY = batch_body(1).replace(b'"n":1', b'"n":%d')
+
+
+def numbered(key: str, number: int) -> bytes:
+    return request(key, BODY % number)
 
 
 async def count_replies(port: int, senders: list[Callable[[int], bytes]], status: int) -> int:
     deadline = time.perf_counter() + SECONDS
 
-    async def send(request: Callable[[int], bytes]) -> int:
+    async def send(sender: Callable[[int], bytes]) -> int:
         connection, number = await connect(port), 0
         while time.perf_counter() < deadline:
-            assert await connection.ask(request(number)) == status
+            assert await connection.ask(sender(number)) == status
             number += 1
         connection.transport.close()
         return number
@@ -43,7 +49,7 @@ def main() -> None:
         time.sleep(3)  # for the work that a first start does in the background
         route = ROUTE.format(httpx.get(f"{server.url}/tracker.js").headers["etag"]).encode()
         for _ in range(ROUNDS):
-            senders = list(map(batch_requests, open_recordings(server.store, CONNECTIONS)))
+            senders = [partial(numbered, key) for key in open_recordings(server.store, CONNECTIONS)]
             routed.append(uvloop.run(count_replies(server.port, [lambda _: route] * CONNECTIONS, 304)))
             bare.append(uvloop.run(count_replies(server.port, [lambda _: BARE] * CONNECTIONS, 405)))
             stored.append(uvloop.run(count_replies(server.port, senders, 204)))

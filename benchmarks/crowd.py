@@ -1,8 +1,14 @@
-"""2,000 participants, each sending a batch a second, while someone uses the dashboard and a model trains."""
+"""Many participants at once, while their recordings are scored and someone uses the dashboard.
+
+Each has a connection, sends a batch every two seconds, and goes on to another page after a minute. They are
+all part of the way through a page when the clock starts, so recordings end as fast as in a study under way.
+Their admission is not timed. Give another number of participants as an argument.
+"""
 
 import asyncio
+import gc
 import multiprocessing
-import random
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -15,17 +21,22 @@ import uvloop
 from playwright.sync_api import sync_playwright
 from sqlalchemy import func, select
 
-from benchmarks.traffic import batch_requests, connect, open_recordings
-from core.attention.training.recipes import Recipe
-from core.store.schema import batches
-from core.workflows.jobs import Request, cancel_job, read_job, start_job
+from benchmarks.traffic import BATCH_MS, batch_body, connect, open_recordings, request
+from core.base.chunks import chunks
+from core.store.batches import Arrival, add_batches
+from core.store.database import Store
+from core.store.schema import batches, recordings
+from dashboard.server.run import allow_many_connections
 from harness.browser import launch_chromium
 from harness.dashboard import drawn
-from harness.server import Server
+from harness.server import Server, wait_for
 
-PARTICIPANTS = 2000
-SECONDS = 40
+PARTICIPANTS = 10_000
+ROUNDS = 20  # of a batch from everyone
+BATCHES_A_PAGE = 30
 PAGES = ("Results", "Recordings", "Auctions", "Participants")
+PAGE_EVERY_S = 2
+BODIES = [batch_body(number, last=number == BATCHES_A_PAGE - 1) for number in range(BATCHES_A_PAGE)]
 
 
 def browse(link: str, ready: Event, stop: Event, views: Synchronized) -> None:
@@ -36,7 +47,7 @@ def browse(link: str, ready: Event, stop: Event, views: Synchronized) -> None:
         drawn(page)
         ready.set()
         for title in cycle(PAGES):
-            if stop.wait(2):
+            if stop.wait(PAGE_EVERY_S):
                 return
             page.get_by_test_id("stSidebarNavLink").filter(has_text=title).click()
             page.get_by_role("heading", name=title, exact=True).first.wait_for()
@@ -44,51 +55,72 @@ def browse(link: str, ready: Event, stop: Event, views: Synchronized) -> None:
             views.value += 1
 
 
-async def send_all(port: int, keys: list[str]) -> tuple[list[float], Counter[int]]:
+def store_the_past(store: Store, keys: list[str]) -> int:
+    """Store what each participant sent before the clock started, and count it."""
+    arrivals = [
+        Arrival(key, 1, number, False, BODIES[number])
+        for index, key in enumerate(keys)
+        for number in range(index % BATCHES_A_PAGE)
+    ]
+    for group in chunks(arrivals, 1000):
+        add_batches(store, group)
+    return len(arrivals)
+
+
+async def send_all(port: int, keys: list[tuple[str, str]]) -> tuple[list[float], Counter[int]]:
     """Delays count from when each batch was due, so a stall is charged for every batch that it holds up."""
     connections = [await connect(port) for _ in keys]
-    requests = list(map(batch_requests, keys))
     delays, statuses, start = [], Counter(), time.perf_counter() + 0.5
 
     async def send(index: int) -> None:
-        offset = random.Random(index).random()
-        for number in range(SECONDS):
-            due = start + offset + number
+        for turn in range(ROUNDS):
+            due = start + (turn + index / len(keys)) * BATCH_MS / 1000
+            page, number = divmod(index % BATCHES_A_PAGE + turn, BATCHES_A_PAGE)
             await asyncio.sleep(due - time.perf_counter())
-            while (status := await connections[index].ask(requests[index](number))) != 204:
+            while (status := await connections[index].ask(request(keys[index][page], BODIES[number]))) != 204:
                 statuses[status] += 1
                 await asyncio.sleep(0.4)
             delays.append(time.perf_counter() - due)
 
+    gc.disable()  # the client's own pauses would be charged to the server
     await asyncio.gather(*map(send, range(len(keys))))
+    gc.enable()
     return delays, statuses
 
 
-def main() -> None:
+def count(store: Store, table: object, *where: object) -> int:
+    with store.read() as connection:
+        return connection.scalar(select(func.count()).select_from(table).where(*where))
+
+
+def main(people: int = PARTICIPANTS) -> None:
+    allow_many_connections()
     ready, stop, views = multiprocessing.Event(), multiprocessing.Event(), multiprocessing.Value("i")
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         link = f"{server.url}/?token={server.token}&study=simulated-serp"
         researcher = multiprocessing.Process(target=browse, args=(link, ready, stop, views))
         researcher.start()
-        keys = open_recordings(server.store, PARTICIPANTS)
+        store, keys = server.store, open_recordings(server.store, 2 * people)
         ready.wait(120)
-        recipe = Recipe(changes={"updates": 100_000})
-        job = start_job(server.store, Request("simulated-serp", recipe, "crowd"))
+        earlier = store_the_past(store, keys[:people])
         try:
-            delays, retries = uvloop.run(send_all(server.port, keys))
-            assert read_job(job).status.state == "running"
+            pages = list(zip(keys[:people], keys[people:], strict=True))
+            delays, retries = uvloop.run(send_all(server.port, pages))
         finally:
-            cancel_job(read_job(job))
             stop.set()
-            researcher.join()
-        with server.store.read() as connection:
-            stored = connection.scalar(select(func.count()).select_from(batches))
+        ended, ours = time.perf_counter(), recordings.c.key.is_not(None) & recordings.c.ended
+        wait_for(lambda: not count(store, recordings, ours, recordings.c.pending), 600)
+        behind_s = time.perf_counter() - ended
+        researcher.join()
+        stored = count(store, batches) - earlier
+        scored = count(store, recordings, ours, recordings.c.model.is_not(None))
     median, p99, worst = np.percentile(delays, [50, 99, 100]) * 1000
-    print(f"| {PARTICIPANTS:,} participants for {SECONDS} s | |\n|---|---|")
+    print(f"| {people:,} participants for {ROUNDS * BATCH_MS // 1000} s | |\n|---|---|")
     print(f"| time to acknowledgement: median, p99, worst | {median:.0f}, {p99:.0f}, {worst:.0f} ms |")
     print(f"| batches sent, stored, retried | {len(delays):,}, {stored:,}, {retries.total():,} |")
+    print(f"| recordings that ended and were scored | {scored:,}, the last {behind_s:.1f} s after the end |")
     print(f"| dashboard pages drawn meanwhile | {views.value} |")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

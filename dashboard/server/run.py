@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 import threading
 import tomllib
 import webbrowser
@@ -24,10 +25,12 @@ from dashboard.server.gate import Gate
 from dashboard.server.scorer import keep_scoring
 
 MAX_UPLOAD_MB = 1000
+MAX_OPEN_FILES = 60_000
 
 
 def run(store: Store | None, host: str, port: int, open_browser: bool) -> None:
     """Serve a store or, with none, the demo, until interrupted."""
+    allow_many_connections()
     listener = _listen(host, port)
     port = listener.getsockname()[1]
     access = Access(store) if store else None
@@ -69,6 +72,17 @@ def run(store: Store | None, host: str, port: int, open_browser: bool) -> None:
     gc.freeze()  # the modules stay for good, so no garbage collection need walk through them
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def allow_many_connections() -> None:
+    """Each participant holds a connection, and most systems begin by allowing a process 1,024 or fewer."""
+    if sys.platform != "win32":  # which has no such limit
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = MAX_OPEN_FILES if most == resource.RLIM_INFINITY else min(most, MAX_OPEN_FILES)
+        with suppress(ValueError, OSError):  # macOS may have a lower limit than it reports
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
 
 
 def _dispatch(dashboard: ASGIApp, access: Access | None) -> ASGIApp:
