@@ -11,9 +11,9 @@ import httpx
 import uvloop
 from sqlalchemy import func, select
 
-from benchmarks.traffic import EVENTS, batch_body, connect, open_recordings, request
 from core.store.schema import batches
 from harness.server import Server
+from harness.traffic import EVENTS, batch_body, connect, open_recordings, request
 
 CONNECTIONS = 64
 SECONDS = 2

@@ -21,15 +21,15 @@ import uvloop
 from playwright.sync_api import sync_playwright
 from sqlalchemy import func, select
 
-from benchmarks.traffic import BATCH_MS, batch_body, connect, open_recordings, request
 from core.base.chunks import chunks
 from core.store.batches import Arrival, add_batches
 from core.store.database import Store
 from core.store.schema import batches, recordings
-from dashboard.server.run import allow_many_connections
+from dashboard.server.listening import allow_many_connections
 from harness.browser import launch_chromium
 from harness.dashboard import drawn
 from harness.server import Server, wait_for
+from harness.traffic import BATCH_MS, batch_body, connect, open_recordings, request
 
 PARTICIPANTS = 10_000
 ROUNDS = 20  # of a batch from everyone

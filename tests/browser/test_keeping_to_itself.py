@@ -23,7 +23,12 @@ def test_the_server_keeps_to_itself(page, tmp_path):
             wait_for(lambda: len(recordings_table(server.store, study)))
             page.goto(f"{server.url}/?token={server.token}")
             expect(page.get_by_role("heading", level=1)).to_be_visible()
+            (pages,) = heedlab.children()
+            (own,) = [one.laddr for one in pages.net_connections() if one.status == psutil.CONN_LISTEN]
         finally:
             heedlab.kill()
             server.process.wait()
-    assert (watch.network_calls(), watch.written_outside()) == ([], [])
+    assert own.ip == "127.0.0.1"
+    to_its_pages = f'sin_port=htons({own.port}), sin_addr=inet_addr("127.0.0.1")'
+    assert [call for call in watch.network_calls() if to_its_pages not in call] == []
+    assert watch.written_outside() == []

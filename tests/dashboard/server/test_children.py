@@ -1,0 +1,56 @@
+"""The processes that draw pages and that score a crowd: when they start, and that they end."""
+
+import httpx
+import psutil
+from sqlalchemy import func, select
+
+from core.store.batches import Arrival, add_batches
+from core.store.schema import recordings
+from dashboard.server.scorer import MOST_IN_SERVER
+from harness.designs import open_study
+from harness.participant import Participant
+from harness.server import Server, wait_for
+from harness.traffic import batch_body, open_recordings
+
+
+def child(server, module):
+    living = (one for one in psutil.Process(server.process.pid).children() if not has_ended(one))
+    return next((one for one in living if f"dashboard.server.{module}" in one.cmdline()), None)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def scored(store, keys):
+    query = select(func.count()).where(recordings.c.key.in_(keys), recordings.c.model.is_not(None))
+    with store.read() as connection:
+        return connection.scalar(query)
+
+
+def test_children_start_when_needed_fail_alone_and_end_with_the_server(tmp_path):
+    with Server(tmp_path) as server:
+        person = Participant(server.url, open_study(server.store).name).consent()
+        assert child(server, "pages") is None
+
+        researcher = httpx.Client(base_url=server.url, follow_redirects=True, timeout=90)
+        assert researcher.get(f"/?token={server.token}").status_code == 200
+        first = child(server, "pages")
+        (own,) = [one.laddr for one in first.net_connections() if one.status == psutil.CONN_LISTEN]
+        assert httpx.get(f"http://{own.ip}:{own.port}/").status_code == 403  # the gate stands there
+        assert httpx.get(server.url).status_code == 403  # and the relay has kept nobody's cookie
+
+        first.kill()
+        wait_for(lambda: has_ended(first))
+        assert "Thank you" in person.finish().text
+        wait_for(lambda: researcher.get("/").status_code == 200)
+
+        keys = open_recordings(server.store, MOST_IN_SERVER + 1)
+        add_batches(server.store, [Arrival(key, 1, 0, True, batch_body(0, last=True)) for key in keys])
+        wait_for(lambda: scored(server.store, keys) == len(keys))
+        children = [child(server, "pages"), child(server, "scorer")]
+        assert all(children)
+    wait_for(lambda: all(map(has_ended, children)))
