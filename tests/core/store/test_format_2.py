@@ -1,9 +1,12 @@
 """A store and an archive of `tests.live_study` in format 2. Every later version must open them whole."""
 
+import sqlite3
 from contextlib import closing
 
 import pytest
 
+from core.recordings.formats import read_recordings
+from core.recordings.packing import pack
 from core.store.database import Store
 from core.store.files import read_file
 from core.store.recordings import load_recordings
@@ -12,6 +15,7 @@ from core.store.studies import get_study
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
 from core.workflows.importing import import_path
 from core.workflows.scoring import score_pending
+from harness.motr import trace
 from tests.format_1 import FIXTURES, old_sqlite
 from tests.live_study import COMMENT
 
@@ -33,3 +37,18 @@ def test_it_opens_whole(kind, tmp_path):
         mark_pending(store, study)  # so that the raw batches are read too
         assert score_pending(store, study) == 3
         assert [len(recording.events) for recording in load_recordings(store, study)] == [44, 44, 10]
+
+
+@pytest.mark.parametrize("stimulus", ["passage-1", "renamed by a table of labels"])
+def test_a_reading_imported_from_motr_is_marked_as_under_a_spotlight(stimulus, tmp_path):
+    trace("The horse raced past", [(0, 200), (1, 300)]).to_csv(tmp_path / "ann.csv", index=False)
+    (reading,) = read_recordings(tmp_path / "ann.csv")
+    with closing(sqlite3.connect(old_sqlite("store-format-2", tmp_path))) as old, old:
+        rename = "UPDATE recordings SET name = ?, stimulus = ? WHERE id = ?"
+        (first,), (second,), *_ = old.execute("SELECT recording_id FROM packed ORDER BY 1").fetchall()
+        old.execute(rename, (reading.name, stimulus, first))
+        old.execute("UPDATE packed SET body = ? WHERE recording_id = ?", (pack(reading), first))
+        old.execute(rename, ("bob-passage-2", "passage-2", second))  # only its name is like a reading's
+    with closing(Store(tmp_path)) as store:
+        rows = recordings_table(store, get_study(store, "live"))
+        assert rows.recording[rows.under_spotlight == 1].tolist() == ["ann-passage-1"]

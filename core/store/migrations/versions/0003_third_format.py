@@ -52,7 +52,7 @@ def _make_room_for_spotlights() -> None:
     )
     connection = op.get_bind()
     packed = sa.table("packed", sa.column("recording_id"), sa.column("body"))
-    readings = sa.text("SELECT id FROM recordings WHERE stimulus LIKE 'passage-%'")
+    readings = sa.text("SELECT id FROM recordings WHERE name LIKE '%-passage-%'")
     mark = sa.text("UPDATE recordings SET under_spotlight = TRUE WHERE id = :id")
     for ids in chunks(connection.scalars(readings).all(), 100):
         for row_id, body in connection.execute(sa.select(packed).where(packed.c.recording_id.in_(ids))).all():
