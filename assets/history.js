@@ -4,16 +4,31 @@
   if (window.heedlabKeepsHistory) return;
   window.heedlabKeepsHistory = true;
 
+  const addEntry = history.pushState.bind(history);
+  const replaceEntry = history.replaceState.bind(history);
   let hasActed = false; // since the last entry was added
+  let refused = null; // the addresses turned down since Back or Forward, until the person acts again
+
   for (const kind of ["pointerdown", "click", "keydown", "input"]) {
     window.addEventListener(kind, () => (hasActed = true), true);
   }
-  window.addEventListener("popstate", () => (hasActed = false));
-
-  const addEntry = history.pushState.bind(history);
-  history.pushState = (...entry) => {
-    if (hasActed) addEntry(...entry);
-    else history.replaceState(...entry);
+  window.addEventListener("popstate", (event) => {
+    if (!event.isTrusted) return;
     hasActed = false;
+    refused = new Set();
+  });
+
+  history.pushState = (...entry) => {
+    (hasActed ? addEntry : replaceEntry)(...entry);
+    hasActed = false;
+    refused = null;
+  };
+
+  // The answer to a choice can arrive after Back, and would overwrite the entry that Back led to. So the page
+  // is asked for that entry again, and only an address that comes a second time is taken as its answer.
+  history.replaceState = (state, title, address) => {
+    if (hasActed || !refused || refused.has(address)) return replaceEntry(state, title, address);
+    refused.add(address);
+    setTimeout(() => window.dispatchEvent(new PopStateEvent("popstate")));
   };
 })();

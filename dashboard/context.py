@@ -108,11 +108,17 @@ def study_picker() -> None:
             "Study",
             names,
             key="study_picker",
-            on_change=lambda: select_study(st.session_state["study_picker"]),
+            on_change=_select_picked_study,
         )
     if chosen is None and (asked := address.get(address.STUDY)):
         _offer_studies(asked[:MOST_QUOTED_CHARACTERS], names)
         st.stop()
+
+
+def _select_picked_study() -> None:
+    # A quick second Back brings along the study that the sidebar still shows, which nobody has picked.
+    if not address.is_from_history():
+        select_study(st.session_state["study_picker"])
 
 
 def _offer_studies(asked: str, names: list[str]) -> None:

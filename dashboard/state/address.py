@@ -4,11 +4,9 @@ An address that names a study says all that there is to say about the view. A li
 empty address, which is filled in with the study and with the choices last made for it on that page.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import streamlit as st
-from streamlit.errors import StreamlitAPIException
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.studies.factors import FACTOR_PREFIX
@@ -46,14 +44,21 @@ def read() -> Address:
     the first, so an address that has been replaced counts only if Back or Forward led to it.
     """
     trail, run = _trail(), get_script_run_ctx()
-    sent = {name: st.query_params.get_all(name) for name in st.query_params}
-    if run and (run.is_history_navigation or run.page_script_hash != trail.script):
+    sent = _in_browser()
+    if run and (is_from_history() or run.page_script_hash != trail.script):
         trail.script, trail.outdated = run.page_script_hash, []
-    if sent in trail.outdated:
-        _send(trail.address)
-    elif sent != trail.address:
-        trail.address, trail.outdated = sent, []
+    if sent != trail.address:
+        if sent in trail.outdated:
+            st.query_params.from_dict(trail.address)
+        else:
+            trail.address, trail.outdated = sent, []
     return dict(trail.address)
+
+
+def is_from_history() -> bool:
+    """Whether Back or Forward started this run."""
+    run = get_script_run_ctx()
+    return bool(run and run.is_history_navigation)
 
 
 def get(name: str) -> str | None:
@@ -130,7 +135,7 @@ def _replace(address: Address) -> None:
     if address != trail.address:
         trail.outdated.append(trail.address)
         trail.address = address
-        _send(address)
+        st.query_params.from_dict(address)
     choices = dict(address)
     trail.always = {name: choices.pop(name) for name in (STUDY, VIEWER) if name in address}
     study = last_study() or ""
@@ -139,15 +144,5 @@ def _replace(address: Address) -> None:
     trail.by_page[trail.page] = trail.by_study_and_page[study, trail.page] = choices
 
 
-def _send(address: Address) -> None:
-    if address == {name: st.query_params.get_all(name) for name in st.query_params}:
-        return
-    try:
-        st.query_params.from_dict(address)
-    except StreamlitAPIException:  # a widget with bind="query-params" owns one of the names
-        for name in {*st.query_params, *address}:
-            with suppress(StreamlitAPIException):
-                if name in address:
-                    st.query_params[name] = address[name]
-                else:
-                    del st.query_params[name]
+def _in_browser() -> Address:
+    return {name: st.query_params.get_all(name) for name in st.query_params}

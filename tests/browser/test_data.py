@@ -16,7 +16,7 @@ def test_an_uploaded_zip_is_imported_and_downloads_as_tables(researcher, server,
     for index, file in enumerate((bundle, tmp_path / "said.csv")):
         with researcher.expect_response(lambda response: "upload_file" in response.url):
             researcher.locator("input[type=file]").nth(index).set_input_files(file)
-    researcher.get_by_role("button", name="upload Import").click()
+    researcher.get_by_role("button", name="Import", exact=True).click()
     expect(researcher.get_by_text("Added 3 recordings to 'Pilot-2'")).to_be_visible()
     expect(researcher.get_by_role("heading", name="Export Pilot-2")).to_be_visible()
     assert slots_table(server.store, find_study(server.store, "Pilot-2")).reported.tolist() == [1, 0, 1]
@@ -33,7 +33,7 @@ def test_a_bad_log_in_a_named_folder_is_shown_and_adds_nothing(researcher, serve
     researcher.goto(f"{server.url}/data")
     researcher.get_by_text("Name a folder").click()
     researcher.get_by_role("textbox", name="Folder or file").fill(str(tmp_path / "broken"))
-    researcher.get_by_role("button", name="upload Import").click()
+    researcher.get_by_role("button", name="Import", exact=True).click()
     expect(researcher.get_by_text("[a](b).csv, line 2: the row ends after 2 fields")).to_be_visible()
     assert find_study(server.store, "broken") is None
 
@@ -44,7 +44,7 @@ def test_an_import_goes_on_after_the_page_is_left(researcher, server, tmp_path):
     researcher.get_by_text("Name a folder").click()
     researcher.get_by_role("textbox", name="Folder or file").fill(str(logs))
     with server.store.write():  # the import cannot end while this transaction holds the database
-        researcher.get_by_role("button", name="upload Import").click()
+        researcher.get_by_role("button", name="Import", exact=True).click()
         expect(researcher.get_by_text("Importing into 'slow'")).to_be_visible()
         researcher.goto("about:blank")
         assert find_study(server.store, "slow") is None

@@ -77,30 +77,51 @@ def test_one_back_undoes_one_choice_and_no_filter_follows_into_another_study(res
     expect(page.get_by_test_id("stPopoverBody").get_by_text("female")).to_have_count(0)
 
 
-def test_a_second_choice_that_is_sent_before_the_first_is_answered_keeps_both(researcher, server):
-    page, held, is_holding = researcher, [], False
+class SlowLine:
+    """Holds back what the server sends, as a slow network would."""
 
-    def slow_line(browser_side):
-        server_side = browser_side.connect_to_server()
-        server_side.on_message(
-            lambda message: held.append((browser_side, message)) if is_holding else browser_side.send(message)
+    def __init__(self, page):
+        self.page, self.held = page, None
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, browser_side):
+        self.browser_side = browser_side
+        browser_side.connect_to_server().on_message(
+            lambda message: browser_side.send(message) if self.held is None else self.held.append(message)
         )
 
-    page.route_web_socket("**/_stcore/stream", slow_line)
+    def hold(self):
+        self.held = []
+
+    def wait_for(self, text):
+        while not any(text in message for message in self.held):
+            self.page.wait_for_timeout(50)
+
+    def release(self):
+        while self.held:
+            self.browser_side.send(self.held.pop(0))
+        self.held = None
+
+
+def test_a_second_choice_or_back_may_come_before_the_first_choice_is_answered(researcher, server):
+    page, line = researcher, SlowLine(researcher)
     page.goto(f"{server.url}/results?study=shoes")
     expect_view(page, "shoes · 40 participants", "/results", study="shoes")
-    is_holding = True
+    line.hold()
     page.get_by_role("radio", name="Self-reported").click()
-    while not any(b"noticed=Self" in message for _, message in held):
-        settle(page)
+    line.wait_for(b"noticed=Self")
     page.get_by_role("tab", name="Maps").click()
-    while not any(b"view=Maps" in message for _, message in held):
-        settle(page)
-    while held:
-        browser_side, message = held.pop(0)
-        browser_side.send(message)
-    is_holding = False
+    line.wait_for(b"view=Maps")
+    line.release()
     expect_view(page, "Side by side", "/results", study="shoes", noticed="Self-reported", view="Maps")
+
+    line.hold()
+    select(page, "Study", "hats")
+    line.wait_for(b"study=hats")
+    page.go_back()
+    line.release()
+    expect(page.get_by_role("tab", name="Overview")).to_have_attribute("aria-selected", "true")
+    expect_view(page, "shoes · 40 participants", "/results", study="shoes")
 
 
 def test_an_address_that_names_what_is_not_there_says_so(researcher, server):
