@@ -114,7 +114,7 @@ def _overview(summary: Summary, selection: Selection, measure: str, has_slots: b
     for section in rest:
         if section.withheld:
             continue
-        with st.card(section.title, help=section.help, key=section.name, height="content"):
+        with st.card(section.title, help=section.help, key=f"section-{section.name}", height="content"):
             if section.name == SECONDS:
                 prices = chosen_prices()
                 priced = _priced(selection, measure, prices) if prices else None
