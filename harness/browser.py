@@ -1,4 +1,4 @@
-"""Starting Chromium for tests and benchmarks."""
+"""Starting Chromium and Firefox for tests and benchmarks."""
 
 import os
 import shutil
@@ -11,9 +11,36 @@ AS_A_PERSON = (
     "--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/140.0.0.0 Safari/537.36",
 )
+# Firefox shows only one of the signs, and has no option to remove it. This script does, if it runs first.
+HIDE_WEBDRIVER = "Object.defineProperty(Navigator.prototype, 'webdriver', { get: () => false })"
+
+FIREFOX_PREFERENCES = {
+    # It looks up no host, and calls none of its maker's services.
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    # Without a screen it would tell pages that there is no mouse. The 6 is a fine pointer that can hover.
+    "ui.primaryPointerCapabilities": 6,
+    "ui.allPointerCapabilities": 6,
+    # It starts no spare processes, which would only cost time.
+    "dom.ipc.processPrelaunch.enabled": False,
+}
+# With this, Firefox stops rather than connect to another machine.
+FIREFOX_ENVIRONMENT = {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
 
 
 def launch_chromium(playwright, options=AS_A_PERSON):
     """Start the Chromium that HEEDLAB_CHROMIUM names or PATH has, or else Playwright's own."""
     program = os.environ.get("HEEDLAB_CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
     return playwright.chromium.launch(executable_path=program, args=list(options))
+
+
+def launch_firefox(playwright, program):
+    """Start an ordinary Firefox, such as Debian's `firefox-esr`. Playwright drives it by WebDriver BiDi."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=shutil.which(program) or program,
+        firefox_user_prefs=FIREFOX_PREFERENCES,
+        env=os.environ | FIREFOX_ENVIRONMENT,
+    )

@@ -1,11 +1,13 @@
+import re
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from harness.browser import launch_chromium
+from harness.browser import HIDE_WEBDRIVER, launch_chromium
 from harness.site import Site
 
+ON_THIS_MACHINE = re.compile(r"127\.0\.0\.1|(\w+\.)?localhost")
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -26,13 +28,15 @@ def new_page(browser):
 
     def note(request):
         url = urlsplit(request.url)
-        if url.scheme in ("http", "https") and url.hostname not in ("127.0.0.1", "localhost"):
+        if url.scheme in ("http", "https") and not ON_THIS_MACHINE.fullmatch(url.hostname):
             strangers.append(request.url)
 
     def open_page(**options):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
         context.set_default_timeout(PATIENCE_MS)
         context.on("request", note)
+        if browser.browser_type.name == "firefox":
+            context.add_init_script(HIDE_WEBDRIVER)
         contexts.append(context)
         return context.new_page()
 
