@@ -54,7 +54,7 @@ function showSpotlight({ style, follows }) {
 
   // To look is not to choose, so neither the task nor the tracker hears of a click that only moved the spot.
   on(window, "click", (event) => {
-    const isByKey = !event.detail;
+    const isByKey = !heedlab.isByPointer(event);
     if (!onlyReveals || isByKey || event.target.closest("[data-heed-finish]")) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -127,7 +127,7 @@ function ignoreSecondPress([x, y]) {
       isLeftOver ||= event.detail > 1 && !hasPressedHere;
       hasPressedHere ||= !isLeftOver;
     }
-    const isByKeyOrScript = event.type == "click" && !event.detail;
+    const isByKeyOrScript = event.type == "click" && !heedlab.isByPointer(event);
     if (!isLeftOver || isByKeyOrScript) return;
     event.stopImmediatePropagation();
     if (event.type != "pointerdown") event.preventDefault();

@@ -10,6 +10,9 @@ const BATCH_EVENTS = 250, BATCH_LAYOUT_CHARACTERS = 20000; // a batch with more 
 // a list of what it follows: each has a box(), and a look(settled) that is called at every look at the page.
 let watchMore;
 
+// Whether a click came from a pointer, and not from a key or a script. Firefox counts Enter on a link as one click.
+const isByPointer = (click) => click.detail > 0 && click.pointerType != "";
+
 function pathOf(element) {
   const steps = [];
   for (; element?.parentElement && steps.length < 4; element = element.parentElement) {
@@ -110,7 +113,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
   on(window, "pointerup", (event) => point(UP, event));
   on(window, "click", (event) => {
     watch();
-    if (event.detail || !event.isTrusted) return point(CLICK, event, pathOf(event.target));
+    if (isByPointer(event) || !event.isTrusted) return point(CLICK, event, pathOf(event.target));
     // From the keyboard a click has no position, so it takes the middle of its element.
     const [left, top, right, bottom] = ownBox(event.target);
     add(CLICK, (left + right) / 2, (top + bottom) / 2, event.timeStamp, pathOf(event.target));
@@ -125,10 +128,11 @@ function record(stream, emit, nameImpression = (element, name) => name) {
   function focus(has) {
     if (focused !== (focused = has)) add(has ? FOCUS : BLUR);
   }
-  // A click in a frame blurs the window, but not the page. From then on no event tells, so `watch` asks.
-  const inFrame = () => document.activeElement?.localName == "iframe";
+  // A click in a frame blurs the window, but not the page, and Firefox says so only after the event.
+  // From then on no event tells, so `watch` asks.
+  const noteFocus = () => shown && focus(document.hasFocus());
   on(window, "focus", (event) => event.target == window && focus(true));
-  on(window, "blur", (event) => event.target == window && focus(inFrame() && document.hasFocus()));
+  on(window, "blur", () => setTimeout(noteFocus));
 
   function show(visible) {
     if (shown === (shown = visible)) return;
@@ -147,7 +151,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
     for (const other of others) other.look(settled === true);
     const { scrollWidth, scrollHeight } = document.documentElement;
     if (page != (page = scrollWidth + "," + scrollHeight)) extras.p = [scrollWidth, scrollHeight];
-    if (shown && inFrame()) focus(document.hasFocus());
+    if (document.activeElement?.localName == "iframe") noteFocus();
   }
   on(window, "resize", watch);
   // Until a pointer is used, the device's main one stands for it.

@@ -7,4 +7,4 @@ if (window.name.startsWith(PREFIX)) {
 }
 keepElsewhere = (unsaved) => (window.name ||= PREFIX + JSON.stringify(unsaved));
 
-window.heedlab = { record, post, drain, isShown };
+window.heedlab = { record, post, drain, isShown, isByPointer };
