@@ -20,14 +20,22 @@ FIREFOX_PREFERENCES = {
     "network.proxy.type": 0,
     "network.captive-portal-service.enabled": False,
     "services.settings.server": "data:,#remote-settings-dummy/v1",
-    # Without a screen it would tell pages that there is no mouse. The 6 is a fine pointer that can hover.
+    # On a virtual screen it may tell pages that there is no mouse. The 6 is a fine pointer that can hover.
     "ui.primaryPointerCapabilities": 6,
     "ui.allPointerCapabilities": 6,
+    # As in Playwright's Chromium, no scrollbar lies on the page.
+    "layout.testing.scrollbars.always-hidden": True,
+    # It keeps each site's cookies and storage apart, as it does for its users.
+    "network.cookie.cookieBehavior": 5,
     # It starts no spare processes, which would only cost time.
     "dom.ipc.processPrelaunch.enabled": False,
 }
 # With this, Firefox stops rather than connect to another machine.
 FIREFOX_ENVIRONMENT = {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
+
+
+def is_firefox(browser):
+    return browser.browser_type.name == "firefox"
 
 
 def launch_chromium(playwright, options=AS_A_PERSON):
@@ -36,11 +44,12 @@ def launch_chromium(playwright, options=AS_A_PERSON):
     return playwright.chromium.launch(executable_path=program, args=list(options))
 
 
-def launch_firefox(playwright, program):
+def launch_firefox(playwright, program, display):
     """Start an ordinary Firefox, such as Debian's `firefox-esr`. Playwright drives it by WebDriver BiDi."""
     return playwright.firefox.launch(
         channel="moz-firefox",
         executable_path=shutil.which(program) or program,
         firefox_user_prefs=FIREFOX_PREFERENCES,
-        env=os.environ | FIREFOX_ENVIRONMENT,
+        env=os.environ | FIREFOX_ENVIRONMENT | {"DISPLAY": display},
+        headless=False,
     )

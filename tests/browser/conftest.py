@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from harness.browser import HIDE_WEBDRIVER, launch_chromium
+from harness.browser import HIDE_WEBDRIVER, is_firefox, launch_chromium
 from harness.site import Site
 
 ON_THIS_MACHINE = re.compile(r"127\.0\.0\.1|(\w+\.)?localhost")
@@ -35,7 +35,7 @@ def new_page(browser):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
         context.set_default_timeout(PATIENCE_MS)
         context.on("request", note)
-        if browser.browser_type.name == "firefox":
+        if is_firefox(browser):
             context.add_init_script(HIDE_WEBDRIVER)
         contexts.append(context)
         return context.new_page()

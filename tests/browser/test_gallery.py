@@ -5,17 +5,16 @@ from two screenshots with the stripes' colours swapped: a pixel of the ad is see
 half of the way from black to white. A page that defines `act()` is changed by it during the recording.
 """
 
-import io
 import random
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from core.recordings.exposure import distance_to_slots, visible_share
 from core.recordings.timeline import timeline
 from harness.recording_page import end_recording, serving, start_recording
+from harness.screen import greys
 
 GALLERY = Path(__file__).with_name("gallery")
 PAGES = sorted(page.stem for page in GALLERY.glob("*.html"))
@@ -55,14 +54,10 @@ def open_page(browser):
 
 def seen_pixels(page):
     """[height, width]: which of the window's pixels show the ad."""
-
-    def screenshot():
-        return np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("L"), float)
-
-    before = screenshot()
+    before = greys(page).astype(float)
     for frame in page.frames:
         frame.evaluate(SWAP_COLOURS)
-    return np.abs(screenshot() - before) > 128  # half of 255, as the screen rounds it
+    return np.abs(greys(page) - before) > 128  # half of 255, as the screen rounds it
 
 
 def random_style(rng):

@@ -1,13 +1,11 @@
-"""The spotlight in Chromium: what is sharp on the screen, and what is measured of it."""
+"""The spotlight in a browser: what is sharp on the screen, and what is measured of it."""
 
-import io
 import re
 import secrets
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PIL import Image
 from playwright.sync_api import expect
 
 from core.recordings.spotlight import spot_path
@@ -25,9 +23,11 @@ from core.workflows.backdrops import stimulus_html
 from core.workflows.readings import load_texts
 from dashboard.charts.stage import bundle
 from harness import languages
+from harness.browser import is_firefox
 from harness.builder import Builder
 from harness.dashboard import start_trying
 from harness.participant import Participant
+from harness.screen import greys
 from harness.server import wait_for
 
 # Stripes are black only where they are sharp. The page's styles try to get out from under a veil.
@@ -66,10 +66,6 @@ def start(page, briefing):
     page.wait_for_selector("heed-veil", state="attached")
 
 
-def greys(page):
-    return np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("L"))
-
-
 def sharp_area(page):
     """The middle, width and height of all that is sharp on the screen, or None if nothing is."""
     down, across = np.nonzero(greys(page) < 3)
@@ -97,7 +93,8 @@ def finish(page, server, study):
     return slots[["sharp_s", "first_look_s", "looks", "spotlight", "clicked"]].to_numpy().tolist()
 
 
-def test_the_spotlight_follows_the_pointer_and_its_times_are_measured(server, page):
+def test_the_spotlight_follows_the_pointer_and_its_times_are_measured(server, new_page):
+    page = new_page(viewport={"width": 900, "height": 800})
     study, briefing = striped_task(server, "mouseview")
     start(page, briefing)
     assert sharp_area(page) is None
@@ -113,11 +110,12 @@ def test_the_spotlight_follows_the_pointer_and_its_times_are_measured(server, pa
     page.clock.run_for(300)
     assert page.locator("#menu").is_visible() and sharp_area(page) == spot(200, 350, 72)
 
-    page.set_viewport_size({"width": 1600, "height": 900})
-    page.mouse.move(1550, 850)
-    assert sharp_area(page) == spot(1550, 850, 72)
-    page.mouse.move(-10, 150)
-    assert sharp_area(page) is None
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.mouse.move(1220, 850)
+    assert sharp_area(page) == spot(1220, 850, 72)
+    if not is_firefox(page.context.browser):  # whose scripted pointer cannot leave the window
+        page.mouse.move(-10, 150)
+        assert sharp_area(page) is None
     page.reload()
     assert sharp_area(page) is None
     page.clock.run_for(1100)
