@@ -8,6 +8,7 @@ import inspect
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from benchmarks.interfaces_commands import time_commands
@@ -16,6 +17,7 @@ from benchmarks.interfaces_pages import time_pages
 from benchmarks.interfaces_studies import STUDIES, Timing, add_study
 from core.store.database import Store
 from core.store.studies import find_study
+from dashboard.navigation import VIEWS
 
 # Each takes a data folder with STUDIES in it. Endpoints come last, since they add participants.
 PARTS: dict[str, Callable[[Path], Iterator[Timing]]] = {
@@ -31,7 +33,11 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, action="append")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the studies here for the next run")
     parser.add_argument("--cpu", action="store_true", help="Heedlab's CPU time, for a busy machine")
+    parser.add_argument("--page", choices=VIEWS, action="append", help="time this page, and nothing else")
     options = parser.parse_args()
+    parts = {name: PARTS[name] for name in options.only or PARTS}
+    if options.page:
+        parts = {"pages": partial(time_pages, paths=options.page)}
     with tempfile.TemporaryDirectory() as scratch:
         folders = {size: (options.keep or Path(scratch)) / str(size) for size in options.sizes}
         for size, folder in folders.items():
@@ -39,9 +45,9 @@ def main() -> None:
                 for name in STUDIES:
                     if not find_study(store, name):
                         add_study(store, name, size)
-        for name in options.only or PARTS:
+        for name in parts:
             print(f"\n{inspect.getdoc(PARTS[name])}\n")
-            _print_table(name, {size: list(PARTS[name](f)) for size, f in folders.items()}, options.cpu)
+            _print_table(name, {size: list(parts[name](f)) for size, f in folders.items()}, options.cpu)
 
 
 def _print_table(title: str, timings: dict[int, list[Timing]], cpu: bool) -> None:

@@ -1,7 +1,10 @@
 """The dashboard's part of `benchmarks.interfaces`."""
 
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -9,14 +12,17 @@ from playwright.sync_api import Page, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.interfaces_studies import Timing, cpu_seconds
-from core.store.studies import get_study, touch
+from core.store.studies import get_study, note_edit, recording_counts
 from dashboard.navigation import VIEWS
 from harness.browser import launch_chromium
 from harness.dashboard import drawn, settle
+from harness.participant import Participant
 from harness.server import Server, wait_for
 
 Action = Callable[[Page], object]
 PATIENCE_S = 120
+ARRIVAL_EVERY_S = 1.0
+CATCHING_UP = ("results", "recordings", "keywords", "sharing")  # the pages that hold arrivals back
 # From the last press of the mouse or a key, to the frame that shows the server's last message.
 STOPWATCH = """
 let start;
@@ -74,26 +80,45 @@ CONTROLS: dict[str, dict[str, Action]] = {
 }
 
 
-def time_pages(data: Path) -> Iterator[Timing]:
+def time_pages(data: Path, paths: Iterable[str] = VIEWS) -> Iterator[Timing]:
     """In Chromium, from the click to the frame after the page's script ends.
 
-    Cold is in a new server and browser profile that have shown one other page, which reads no study.
+    Someone takes the whole study about once a second throughout. Cold is in a new server and browser profile
+    that have shown one other page, which reads no study. Warm is after someone more has been scored.
     """
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        for path in VIEWS:
+        for path in paths:
             start = time.perf_counter()
             with Server(data) as server, browser.new_page(viewport={"width": 1280, "height": 900}) as page:
                 if path == "home":
                     ready = time.perf_counter() - start
                     yield Timing("`heedlab serve`, until it listens", ready, cpu_seconds(server.process.pid))
-                yield from _visit(server, page, path)
+                study = "reading" if path == "keywords" else "search"
+                with _arrivals(server, study):
+                    yield from _visit(server, page, path, study)
 
 
-def _visit(server: Server, page: Page, path: str) -> Iterator[Timing]:
+@contextmanager
+def _arrivals(server: Server, study: str) -> Iterator[None]:
+    """While the block runs, scripted participants take the study one after another."""
+    stop = threading.Event()
+
+    def keep_arriving() -> None:
+        while not stop.wait(ARRIVAL_EVERY_S):
+            Participant(server.url, study).consent().finish()
+
+    with ThreadPoolExecutor(1) as pool:
+        arriving = pool.submit(keep_arriving)
+        try:
+            yield
+        finally:
+            stop.set()
+        arriving.result()
+
+
+def _visit(server: Server, page: Page, path: str, study: str) -> Iterator[Timing]:
     title, other = VIEWS[path].title, "sharing" if path == "connect" else "connect"
-    study = get_study(server.store, "reading" if path == "keywords" else "search")
-
     endings: list[int] = []
 
     def note(frame: bytes | str) -> None:
@@ -117,18 +142,30 @@ def _visit(server: Server, page: Page, path: str) -> Iterator[Timing]:
     page.on("websocket", lambda socket: socket.on("framereceived", note))
     page.add_init_script(STOPWATCH)
     page.request.get(f"{server.url}/?token={server.token}")
-    page.goto(f"{server.url}/{other}?study={study.name}")
+    page.goto(f"{server.url}/{other}?study={study}")
     drawn(page)
     yield timed("cold", partial(_open, path))
     timed("away", partial(_open, other))
+    _await_arrival(server, study)
     yield timed("warm", partial(_open, path))
-    if path in ("study", "results", "recordings", "keywords"):
+    if path in CATCHING_UP:
+        # A large study's figures stand for a while. This is the wait when they are worked out again.
         timed("away", partial(_open, other))
         with server.store.write() as connection:
-            touch(connection, study.id)
-        yield timed("after the study changes", partial(_open, path))
+            note_edit(connection, get_study(server.store, study).id)
+        yield timed("with the newest arrivals", partial(_open, path))
     for name, action in CONTROLS.get(path, {}).items():
         yield timed(name, action)
+
+
+def _await_arrival(server: Server, study: str) -> None:
+    before = recording_counts(server.store)[study]
+
+    def has_arrived() -> bool:
+        time.sleep(ARRIVAL_EVERY_S / 2)  # counting takes a core from the server
+        return recording_counts(server.store)[study] > before
+
+    wait_for(has_arrived)
 
 
 def _open(path: str, page: Page) -> None:

@@ -37,7 +37,9 @@ class Timing(NamedTuple):
 
 
 def cpu_seconds(pid: int) -> float:
-    return sum(psutil.Process(pid).cpu_times()[:2])
+    """The CPU time of a server, with that of its child processes."""
+    server = psutil.Process(pid)
+    return sum(sum(process.cpu_times()[:2]) for process in (server, *server.children(recursive=True)))
 
 
 def add_study(store: Store, name: str, size: int) -> None:

@@ -1,5 +1,6 @@
-"""A study's results, against statsmodels for the comparisons and SciPy's density estimate for a map."""
+"""A study's results, against statsmodels for the comparisons and NumPy with SciPy for a map."""
 
+import io
 import tempfile
 import time
 from collections.abc import Callable
@@ -7,19 +8,22 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import gaussian_kde
+from matplotlib import colormaps
+from PIL import Image
+from scipy.ndimage import gaussian_filter
 
 from core.base.intervals import differences_of, rates_of
 from core.recordings.recording import Events, Kind, Recording, Slots
 from core.results.data import Data
 from core.results.evidence import group_means
-from core.results.maps import pictures
+from core.results.layers import LAYERS, LONGEST_REST_MS
+from core.results.maps import CELL_PX, draw_map, pictures
 from core.results.summary import summarise
 from core.store.adding import add_recordings
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.studies import create_study
-from core.workflows.maps import make_map
+from core.workflows.maps import make_map, sample_for
 from core.workflows.results import load_data
 from core.workflows.scoring import score_pending
 from core.workflows.sharing.snapshots import preview
@@ -28,6 +32,7 @@ from dashboard.report.document import report
 SIZES = (30, 3000)
 ADS = ("native_ad:0", "dd_top:0", "dd_right:0")
 MOVES = 200
+PAGE = {"width": 1280, "height": 1800}
 
 
 def wander(number: int) -> Recording:
@@ -42,7 +47,7 @@ def wander(number: int) -> Recording:
     return Recording(f"r{number}", f"p{person}", events, (1280, 800), (1280, 1800), slots, **about)
 
 
-def seconds(work: Callable[[], object], times: int = 3) -> float:
+def seconds(work: Callable[[], object], times: int = 7) -> float:
     def once() -> float:
         start = time.process_time()
         work()
@@ -67,11 +72,29 @@ def with_heedlab(data: Data) -> None:
     differences_of(groups)
 
 
-def density(store: Store, data: Data) -> None:
-    """Of as many recordings as a map samples, on a much coarser grid, with no alignment."""
-    chosen = load_recordings(store, data.study, data.recordings.recording[:300])
-    points = np.hstack([[r.events.x, r.events.y] for r in chosen])
-    gaussian_kde(points)(np.mgrid[0:1280:40, 0:1800:40].reshape(2, -1))
+def dwell_points(store: Store, data: Data) -> list[np.ndarray]:
+    """For each recording that a map samples, rows of x, y and the share of its time spent there.
+
+    Unlike Heedlab's, these are not carried between layouts, and take no notice of scrolling or of absence.
+    """
+    points = []
+    for one in load_recordings(store, data.study, sample_for(data.recordings, "cursor").recording, bare=True):
+        ms = np.minimum(np.diff(one.events.t, append=one.duration), LONGEST_REST_MS)
+        points.append(np.column_stack([one.events.x, one.events.y, ms / ms.sum()]))
+    return points
+
+
+def histogram_png(points: list[np.ndarray]) -> bytes:
+    """The same grid and blur as Heedlab's, in Matplotlib's colours, as a PNG to lay over the page."""
+    x, y, weight = np.concatenate(points).T
+    sides = PAGE["height"], PAGE["width"]
+    bins, extent = [side // CELL_PX for side in sides], [(0, side) for side in sides]
+    grid = np.histogram2d(y, x, bins, extent, weights=weight)[0]
+    grid = gaussian_filter(grid, LAYERS["cursor"].blur_px / CELL_PX, mode="constant")
+    level = (grid / grid.max()) ** LAYERS["cursor"].gamma
+    file = io.BytesIO()
+    Image.fromarray(colormaps["plasma_r"](level, alpha=level, bytes=True)).save(file, "png")
+    return file.getvalue()
 
 
 def compare(store: Store, size: int) -> None:
@@ -79,21 +102,27 @@ def compare(store: Store, size: int) -> None:
     add_recordings(store, study, map(wander, range(size)))
     score_pending(store, study)
     data = load_data(store, study)
+    points = dwell_points(store, data)
     jobs = {
         "compare conditions": (lambda: with_heedlab(data), "statsmodels", lambda: with_statsmodels(data)),
-        "cursor map": (
+        "points to a map's picture": (
+            lambda: pictures([draw_map("cursor", "", PAGE, points)]),
+            "histogram2d, gaussian_filter, Matplotlib",
+            lambda: histogram_png(points),
+        ),
+        "stored recordings to a map's picture": (
             lambda: pictures([make_map(store, data, "cursor")]),
-            "SciPy's gaussian_kde",
-            lambda: density(store, data),
+            "the same, with no alignment or scrolling",
+            lambda: histogram_png(dwell_points(store, data)),
         ),
     }
     for job, (ours, peer, theirs) in jobs.items():
-        mine, other = seconds(ours), seconds(theirs, 2)
+        mine, other = seconds(ours), seconds(theirs)
         print(
-            f"| {job} | {size:,} | {mine * 1000:,.0f} | {peer} | {other * 1000:,.0f} | {other / mine:.1f}× |"
+            f"| {job} | {size:,} | {mine * 1000:,.1f} | {peer} | {other * 1000:,.1f} | {other / mine:.1f}× |"
         )
     for job, work in {
-        "read the study": lambda: load_data(store, study),
+        "read the study": lambda: load_data(Store(store.folder), study),  # a new Store has kept nothing
         "every section": lambda: summarise(data),
         "a snapshot for share links": lambda: preview(store, study),
         "report with all maps": lambda: report(store, data),

@@ -122,13 +122,14 @@ class Data:
 
 def titled(slots: pd.DataFrame, slot_names: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Add `format` and `title` as categories in page order, and make participants quick to group by."""
-    names = sorted(slots.slot.unique(), key=lambda slot: (slot.partition(":")[0], len(slot), slot))
-    titles = {slot: slot_title(slot, slot_names) for slot in names}
-    formats = {kind: kind_title(kind) for kind in slots.kind.unique()}
+    slot_codes, distinct = pd.factorize(slots.slot)
+    in_page_order = sorted(distinct, key=lambda slot: (slot.partition(":")[0], len(slot), slot))
+    titles = {slot: slot_title(slot, slot_names) for slot in in_page_order}
+    kind_codes, kinds = pd.factorize(slots.kind)
     return slots.assign(
         participant=slots.participant.astype("category"),
-        format=slots.kind.map(formats).astype("category"),
-        title=slots.slot.map(titles).astype(pd.CategoricalDtype(list(dict.fromkeys(titles.values())))),
+        format=pd.Categorical(kinds.map(kind_title)).take(kind_codes),
+        title=pd.Categorical(distinct.map(titles), list(dict.fromkeys(titles.values()))).take(slot_codes),
     )
 
 

@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PIL import Image
-from scipy.ndimage import gaussian_filter
 
 from core.recordings.recording import Recording
 from core.results.alignment import Layout, align
 from core.results.backdrop import data_url
 from core.results.data import Data
+from core.results.density import blurred, gridded
 from core.results.layers import EYE, GAZE, LAYERS, SCROLL, SPOTLIGHT, EstimateGaze, Mapped, Points
 
 CELL_PX = 6
 MOST_CELLS = 1500  # along either side
 LEVELS = 64
+PNG_EFFORT = 2  # of 9; more takes several times as long, and saves a few kilobytes
 # Plasma, reversed: it darkens steadily, so it reads without colour vision and in print.
 COLOURS = np.array([(240, 249, 33), (252, 166, 54), (225, 100, 98), (177, 42, 144), (106, 0, 168)])
 
@@ -49,15 +50,14 @@ def rows_for(recordings: pd.DataFrame, layer: str) -> pd.DataFrame:
 
 def draw_map(layer: str, caption: str, page: dict[str, Any], points: Sequence[np.ndarray]) -> Map:
     """Add up the recordings' points, each as `place_points` gives them, and blur the sum."""
-    x, y, weight = np.concatenate(points).T
+    joined = np.concatenate(points)
     size = np.array([page["height"], page["width"]])
     shape = np.clip(size // CELL_PX, 1, MOST_CELLS).astype(int)
     if layer == SCROLL:
-        return Map(layer, caption, page, *_reach(y, size[0], shape[0]))
-    grid = np.histogram2d(y, x, shape.tolist(), [(0, size[0]), (0, size[1])], weights=weight)[0]
+        return Map(layer, caption, page, *_reach(joined[:, 1], size[0], shape[0]))
     cell = size / shape
-    grid = gaussian_filter(grid / cell.prod() / len(points), LAYERS[layer].blur_px / cell, mode="constant")
-    return Map(layer, caption, page, grid.astype(np.float32))
+    grid = gridded(joined, size, shape) / (cell.prod() * len(points))
+    return Map(layer, caption, page, blurred(grid, LAYERS[layer].blur_px / cell))
 
 
 def pictures(maps: Sequence[Map]) -> list[dict[str, Any] | None]:
@@ -80,12 +80,19 @@ def pictures(maps: Sequence[Map]) -> list[dict[str, Any] | None]:
         image = Image.fromarray(np.rint(level * (LEVELS - 1)).astype(np.uint8))
         image.putpalette(np.column_stack([palette, opacity * 255]).astype(np.uint8).tobytes(), "RGBA")
         legend = {"ends": LAYERS[one.layer].scale, "colours": COLOURS.tolist()}
-        drawn.append(one.page | {"heat": data_url(image, "png"), "marks": one.marks, "legend": legend})
+        drawn.append(
+            one.page
+            | {
+                "heat": data_url(image, "png", compress_level=PNG_EFFORT),
+                "marks": one.marks,
+                "legend": legend,
+            }
+        )
     return drawn
 
 
-def is_on_map(recording: Recording, layer: str, gaze: EstimateGaze) -> bool:
-    return bool(_usable(LAYERS[layer].points(Mapped(recording, gaze))).any())
+def is_on_map(mapped: Mapped, layer: str) -> bool:
+    return bool(_usable(LAYERS[layer].points(mapped)).any())
 
 
 def place_points(recording: Recording, layer: str, gaze: EstimateGaze, onto: Layout) -> np.ndarray | None:

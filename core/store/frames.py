@@ -1,7 +1,6 @@
 """Running a query into a DataFrame."""
 
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -17,12 +16,12 @@ def read_frame(connection: Connection, query: Select[Any]) -> pd.DataFrame:
     Rows come straight from the driver, and few of them are Python objects at a time.
     """
     columns = list(query.selected_columns)
-    row_type = pa.struct([(column.name, _arrow_type(column.type)) for column in columns])
+    schema = pa.schema([(column.name, _arrow_type(column.type)) for column in columns])
     plain = (cast(column, Integer) if isinstance(column.type, Boolean) else column for column in columns)
     with connection.execute(query.with_only_columns(*plain, maintain_column_froms=True)) as result:
-        fetched = chain([[]], iter(partial(result.cursor.fetchmany, ROWS_AT_ONCE), []))
-        parts = [pa.RecordBatch.from_struct_array(pa.array(rows, row_type)) for rows in fetched]
-    return pa.Table.from_batches(parts).combine_chunks().to_pandas(use_threads=False)
+        fetched = iter(partial(result.cursor.fetchmany, ROWS_AT_ONCE), [])
+        parts = [pa.record_batch(list(zip(*rows, strict=True)), schema=schema) for rows in fetched]
+    return pa.Table.from_batches(parts, schema).combine_chunks().to_pandas(use_threads=False)
 
 
 def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:

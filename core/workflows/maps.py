@@ -44,7 +44,7 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
     It is drawn `over` that one of their `backdrop_choices`, or else over the first of them, if there is any.
     """
     rows, sample = rows_for(data.recordings, layer), sample_for(data.recordings, layer)
-    recordings = list(load_recordings(store, data.study, sample.recording))
+    recordings = list(load_recordings(store, data.study, sample.recording, bare=True))
     if not recordings:
         return Map(layer, "There are no recordings to map.")
     model = cache(lambda: model_for(store, data.study))
@@ -124,7 +124,7 @@ def _page(
         off_by = (fitting.viewport_width - over.width).abs()
         # The newest visits are the most likely to have seen the page as the screenshot shows it.
         pictured = fitting.recording[off_by == off_by.min()].tolist()[::-1]
-    candidates = list(load_recordings(store, study, pictured[:20])) or sample
+    candidates = list(load_recordings(store, study, pictured[:20], bare=True)) or sample
     pages = Counter((r.stimulus, r.condition) for r in sample)
     layouts = Counter(r.slots.names for r in sample)
     reference = max(

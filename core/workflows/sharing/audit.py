@@ -59,11 +59,10 @@ class Audit:
         Results keep recordings with a spotlight apart from those without, so each kind is a group of its own.
         """
         by = [*by, "under_spotlight"] if "under_spotlight" in rows else by
-        groups = rows.groupby(list(by), dropna=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
         ledger = self._ledgers.get(quantity, Ledger())
         facts = numbers(rows[["key", *values]])
         room = 0 if quantity in self.reserved else self.room
-        admitted = ledger.admit(facts, rows.person.to_numpy(), groups, room)
+        admitted = ledger.admit(facts, rows.person.to_numpy(), _groups(rows, by), room)
         if admitted:
             self._ledgers[quantity] = admitted
         return admitted is not None
@@ -100,6 +99,15 @@ class Audit:
         file = io.BytesIO()
         np.savez_compressed(file, **arrays)
         return msgspec.msgpack.encode((list(self._ledgers), file.getvalue()))
+
+
+def _groups(rows: pd.DataFrame, by: Sequence[str]) -> np.ndarray:
+    """For each row, a number that it shares with just those that have the same values in these columns."""
+    groups = np.zeros(len(rows), np.int64)
+    for column in by:
+        codes, values = pd.factorize(rows[column])  # a missing value has the code -1
+        groups = pd.factorize(groups * (len(values) + 1) + codes + 1)[0]
+    return groups
 
 
 def _decode(stored: bytes) -> dict[str, Ledger]:

@@ -5,7 +5,8 @@ from functools import cache, partial
 
 import pandas as pd
 
-from core.attention.inference.gaze_map import gaze_points, has_gaze_map
+from core.attention.inference.gaze_map import gaze_points, has_gaze_map, has_gaze_points
+from core.base.columns import is_among
 from core.recordings.basis import CURSOR
 from core.recordings.labels import SOURCES
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
@@ -13,7 +14,7 @@ from core.results.completion import completion
 from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels
 from core.results.data import MEASURED, Data
 from core.results.funnel import compared_with_labels
-from core.results.layers import GAZE
+from core.results.layers import GAZE, Mapped
 from core.results.maps import is_on_map, known_layers
 from core.results.privacy import (
     COMPARED,
@@ -123,16 +124,17 @@ class ResultFigures:
         layers = [layer for layer in known_layers(self.data) if layer != GAZE or has_gaze_map(model())]
         samples = {layer: [sample_for(view, layer) for view in views] for layer in layers}
         wanted = {layer: set(pd.concat(samples[layer]).recording) for layer in layers}
-        on_map: dict[str, set[str]] = {layer: set() for layer in layers}
+        on_map: dict[str, list[str]] = {layer: [] for layer in layers}
         for recording in load_recordings(store, self.data.study, set().union(*wanted.values()), bare=True):
-            for layer in layers:
-                if recording.name in wanted[layer] and is_on_map(
-                    recording, layer, lambda one: gaze_points(model(), one)
-                ):
-                    on_map[layer].add(recording.name)
+            mapped = Mapped(recording, lambda one: gaze_points(model(), one))
+            for layer in (layer for layer in layers if recording.name in wanted[layer]):
+                # Asking whether there would be any gaze is far quicker than estimating it.
+                if has_gaze_points(model(), recording) if layer == GAZE else is_on_map(mapped, layer):
+                    on_map[layer].append(recording.name)
         for layer in layers:
+            names = pd.Series(on_map[layer], dtype="str")
             for sample in samples[layer]:
-                self.audit.admit_set(map_purpose(layer), sample[sample.recording.isin(on_map[layer])], EVENTS)
+                self.audit.admit_set(map_purpose(layer), sample[is_among(sample.recording, names)], EVENTS)
 
     def _map_views(self) -> Iterator[pd.DataFrame]:
         yield self.recordings
