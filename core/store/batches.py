@@ -12,8 +12,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, CursorResult
 
+from core.base.chunks import chunks
 from core.recordings.batches import MAX_RECORDING_BYTES, RESERVE_BYTES, clicks_only
 from core.store.database import Store
+
+MAX_GROUP = 500  # batches in one statement
 
 
 class Arrival(NamedTuple):
@@ -59,31 +62,35 @@ def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
 
     A batch that is already stored is left as it is.
     """
+    with store.write() as connection:
+        return [outcome for some in chunks(arrivals, MAX_GROUP) for outcome in _add_group(connection, some)]
+
+
+def _add_group(connection: Connection, arrivals: Sequence[Arrival]) -> list[Receipt]:
     outcomes = [Receipt.STORED] * len(arrivals)
     sizes: dict[str, int] = {}
     asked = []
     for place, (key, stream, number, _, body) in enumerate(arrivals):
         sizes[key] = size = sizes.get(key, 0) + len(body)
         asked.append((place, key, stream, number, size))
-    with store.write() as connection:
-        new = dict(enumerate(arrivals))
-        for place, unknown, repeat, size, ended in _run(connection, _UNUSUAL, asked).all():
-            arrival = new.pop(place)
-            if unknown:
-                outcomes[place] = Receipt.UNKNOWN
-                continue
-            outcomes[place] = Receipt.ENDED if ended else Receipt.STORED
-            if repeat:
-                continue
-            if size <= MAX_RECORDING_BYTES:
-                new[place] = arrival
-            elif size <= MAX_RECORDING_BYTES + RESERVE_BYTES:
-                new[place] = arrival._replace(body=clicks_only(arrival.body))
-                _run(connection, _FILL, [(arrival.key,)])
-            else:
-                outcomes[place] = Receipt.FULL
-        if new:
-            _add(connection, list(new.values()))
+    new = dict(enumerate(arrivals))
+    for place, unknown, repeat, size, ended in _run(connection, _UNUSUAL, asked).all():
+        arrival = new.pop(place)
+        if unknown:
+            outcomes[place] = Receipt.UNKNOWN
+            continue
+        outcomes[place] = Receipt.ENDED if ended else Receipt.STORED
+        if repeat:
+            continue
+        if size <= MAX_RECORDING_BYTES:
+            new[place] = arrival
+        elif size <= MAX_RECORDING_BYTES + RESERVE_BYTES:
+            new[place] = arrival._replace(body=clicks_only(arrival.body))
+            _run(connection, _FILL, [(arrival.key,)])
+        else:
+            outcomes[place] = Receipt.FULL
+    if new:
+        _add(connection, list(new.values()))
     return outcomes
 
 

@@ -17,8 +17,9 @@ from core.store.batches import Arrival, Receipt, add_batches
 from core.store.database import Store
 
 PREFIX = "/c/"
-MAX_WAITING = 4000
-MAX_GROUP = 500
+# Beyond either limit a batch is turned away, to be sent again. The first is one batch from each of a crowd.
+MAX_WAITING = 20_000
+MAX_WAITING_BYTES = 128 * 1024 * 1024
 RECORDING_FULL = f"A recording is limited to {MAX_RECORDING_BYTES:,} bytes."
 
 Reply = tuple[dict[str, object], dict[str, object]]
@@ -50,6 +51,7 @@ class Collector:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._waiting: list[tuple[Arrival, asyncio.Future[Reply]]] = []
+        self._waiting_bytes = 0
         self._committing: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1, "collector")
         self._failing = False
@@ -76,8 +78,9 @@ class Collector:
         key = scope["path"][len(PREFIX) :]
         if len(key) > 64 or not key.isprintable():
             return REPLIES[Receipt.UNKNOWN]
-        if len(self._waiting) >= MAX_WAITING:
+        if len(self._waiting) >= MAX_WAITING or self._waiting_bytes >= MAX_WAITING_BYTES:
             return OVERLOADED
+        self._waiting_bytes += len(body)
         committed = asyncio.get_running_loop().create_future()
         self._waiting.append(
             (Arrival(key, batch.stream, batch.number, batch.ends_recording, body), committed)
@@ -90,7 +93,7 @@ class Collector:
         loop = asyncio.get_running_loop()
         while self._waiting:
             await asyncio.sleep(0)  # lets the last group's replies go out, and requests already read join in
-            group, self._waiting = self._waiting[:MAX_GROUP], self._waiting[MAX_GROUP:]
+            group, self._waiting, self._waiting_bytes = self._waiting, [], 0
             replies = await loop.run_in_executor(
                 self._thread, self._commit, [arrival for arrival, _ in group]
             )

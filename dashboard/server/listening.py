@@ -11,6 +11,8 @@ from starlette.types import ASGIApp
 from core.base.errors import HeedlabError
 
 MAX_OPEN_FILES = 60_000
+# At Python's own 700, a crowd's connections are searched for garbage again and again, and all of them wait.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,6 +38,7 @@ def serve_on(listener: socket.socket, app: ASGIApp) -> None:
         backlog=4096,
     )
     gc.freeze()  # the modules stay for good, so no garbage collection need walk through them
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

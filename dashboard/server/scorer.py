@@ -15,7 +15,7 @@ from core.workflows.scoring import keep_to_one_model, score_pending
 from dashboard.server.children import join_parent, start_child
 
 INTERVAL_S = 1.0
-MOST_IN_SERVER = 200  # recordings waiting; they take about half a second
+MOST_IN_SERVER = 500  # recordings of one study that are under way, or wait to be scored
 NICENESS = 5  # a batch's sender is waiting, and a score can be late
 IDLE_S = 60.0  # of silence, after which a recording that never ended is scored as it stands
 
@@ -44,7 +44,7 @@ def keep_scoring(store: Store, stop: threading.Event, in_server: bool = True) ->
             continue
         for study in studies:
             try:
-                if in_server and len(pending_ids(store, study, IDLE_S)) > MOST_IN_SERVER:
+                if in_server and len(pending_ids(store, study, idle_s=0)) > MOST_IN_SERVER:
                     child = start_child(__name__, store)
                     break
                 # An import, or an earlier release, may have mixed them with nothing left to score.
