@@ -15,57 +15,25 @@ from core.attention.evaluation.out_of_fold import fit_and_test, gather, make_spl
 from core.attention.models.family import Run
 from core.attention.training.dataset import make_dataset
 from core.attention.training.recipes import Recipe
-from core.base.intervals import Means, differences_of, means, rates_of
-from core.base.prediction_powered import corrected_means
+from core.base.intervals import means
 from core.recordings.basis import CURSOR
 from core.recordings.formats import read_recordings
 from core.recordings.model_error import bias_of_means
 from core.recordings.recording import slot_kind
-from core.results.correction import LEAST_LABELLED_PEOPLE
 from core.results.privacy import MIN_PEOPLE
 from harness.biased_model import biased_study, true_rates
+from harness.coverage import COMMON_KINDS, hiding_labels, outcomes, try_correction
 
 STUDIES = 1000
-AT_ONCE = 20  # studies that are worked out as the groups of one, which is quicker
 HALVINGS = 100
 UNLABELLED_PEOPLE = 100
-COMMON_KINDS = ["dd_top", "native_ad", "organic_result"]  # nearly everyone in AdSERP met these
 LARGE_STUDY = 100  # times as many people
-
-
-def outcomes(
-    groups: Means, truth: pd.Series, study_of: Callable[[pd.Series], pd.Series] | None = None
-) -> pd.DataFrame:
-    """For each rate, and each gap within a study, whether its interval holds the truth and how wide it is."""
-    rates, gaps = rates_of(groups), differences_of(groups)
-    if study_of:
-        gaps = gaps[study_of(gaps.higher) == study_of(gaps.lower)]
-    rates = rates.assign(figure="rates", truth=truth[rates.group].to_numpy())
-    gaps = gaps.assign(figure="gaps", truth=truth[gaps.higher].to_numpy() - truth[gaps.lower].to_numpy())
-    both = pd.concat([rates, gaps])
-    covered = (both.low <= both.truth + 1e-12) & (both.truth - 1e-12 <= both.high)
-    return pd.DataFrame({"figure": both.figure, "covered": covered, "width": both.high - both.low})
 
 
 def print_correction(name: str, study: Callable[[], pd.DataFrame], truth: pd.Series) -> None:
     """Coverage over random studies, in which `label` is NaN for the people who have no labels."""
-    corrected, alone = [], []
-    for _ in range(STUDIES // AT_ONCE):
-        rows = pd.concat([study().assign(study=f"{number}:") for number in range(AT_ONCE)], ignore_index=True)
-        rows = rows.assign(
-            group=rows.study + rows.kind, participant=rows.study + rows.participant.astype(str)
-        )
-        labelled = rows.participant.where(rows.label.notna()).groupby([rows.study, rows.kind]).nunique()
-        rows = rows[rows.study.map(labelled.groupby("study").min() >= LEAST_LABELLED_PEOPLE)]
-        of_groups = rows.groupby("group").kind.first().map(truth)
-        for found, groups in (
-            (corrected, corrected_means(rows, "group", "p_noticed", "label")),
-            (alone, means(rows, "group", "label")),
-        ):
-            found.append(outcomes(groups, of_groups, lambda names: names.str.split(":").str[0]))
-    ours, theirs = (pd.concat(found).groupby("figure").mean() for found in (corrected, alone))
-    cells = [f"{ours.covered[figure]:.1%}" for figure in ("rates", "gaps")]
-    cells += [f"{1 - ours.width[figure] / theirs.width[figure]:.0%}" for figure in ("rates", "gaps")]
+    found = try_correction(study, truth, STUDIES).loc[["rates", "gaps"]]
+    cells = [*(f"{share:.1%}" for share in found.covered), *(f"{share:.0%}" for share in found.narrower)]
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
@@ -74,14 +42,8 @@ def report_correction(table: pd.DataFrame) -> None:
     print("|---|--:|--:|--:|--:|")
     random = np.random.default_rng(0)
     rows = table.loc[table.kind.isin(COMMON_KINDS), ["participant", "kind", "p_noticed", "label"]]
-    truth, of_people = rows.groupby("kind").label.mean(), list(rows.groupby("participant").indices.values())
-
-    def study_of(people: np.ndarray, labelled: int) -> pd.DataFrame:
-        person = np.repeat(np.arange(len(people)), [len(of_people[one]) for one in people])
-        drawn = rows.iloc[np.concatenate([of_people[one] for one in people])]
-        return drawn.assign(participant=person, label=drawn.label.where(person < labelled))
-
-    everyone = len(of_people)
+    truth, study_of = rows.groupby("kind").label.mean(), hiding_labels(rows)
+    everyone = rows.participant.nunique()
     print_correction(
         f"AdSERP: labels of 12 of its {everyone} people",
         lambda: study_of(random.permutation(everyone), 12),

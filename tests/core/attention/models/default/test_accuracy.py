@@ -20,6 +20,7 @@ from core.attention.training.source import Source
 from core.attention.training.train import evaluate
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.recording import slot_kind
+from harness.coverage import COMMON_KINDS, hiding_labels, try_correction
 
 
 def headline(results, predictor):
@@ -46,11 +47,10 @@ def test_the_shipped_weights_give_each_ad_format_its_seconds(adserp):
     assert (totals.attention_s / totals.fixation_s).tolist() == pytest.approx([1, 1, 1], abs=0.15)
 
 
-@pytest.mark.parametrize(("basis", "predictor"), [("cursor", "Heedlab"), ("exposure", EXPOSURE_ALONE)])
-def test_the_shipped_weights_reach_the_cards_auc_on_people_they_never_learned_from(adserp, basis, predictor):
-    """Each of the shipped networks left out a fifth of the people, so they make five folds with no refit.
+def unseen_seconds(adserp, basis):
+    """AdSERP's slots, each with its `seconds` by the shipped network that never learned from its participant.
 
-    One network does a little worse than the ensemble of five that the card measures.
+    Each of the networks left out a fifth of the people, so they make five folds with no refit.
     """
     model = shipped_model("cpu")
     graph = onnx.load_from_string(model.onnx)
@@ -66,9 +66,28 @@ def test_the_shipped_weights_reach_the_cards_auc_on_people_they_never_learned_fr
         pairs = slot_pairs(Example(recording, example.slots))
         [shares] = session.run([f"{basis}_shares"], feeds_of(pairs))
         seconds.append(np.bincount(pairs.box, shares[unseen].ravel() * pairs.seconds, pairs.boxes))
-    viewable = dataset.table.assign(seconds=np.concatenate(seconds)).query("viewable == 1")
-    auc = roc_auc_score(viewable.label, viewable.seconds)
-    assert auc == pytest.approx(headline(model.card.results, predictor).figures["auc_pooled"].value, abs=0.01)
+    return dataset.table.assign(seconds=np.concatenate(seconds))
+
+
+@pytest.mark.parametrize(("basis", "predictor"), [("cursor", "Heedlab"), ("exposure", EXPOSURE_ALONE)])
+def test_the_shipped_weights_reach_the_cards_auc_on_people_they_never_learned_from(adserp, basis, predictor):
+    """One network does a little worse than the ensemble of five that the card measures."""
+    viewable = unseen_seconds(adserp, basis).query("viewable == 1")
+    on_the_card = headline(shipped_model().card.results, predictor).figures["auc_pooled"].value
+    assert roc_auc_score(viewable.label, viewable.seconds) == pytest.approx(on_the_card, abs=0.01)
+
+
+def test_corrected_intervals_hold_the_truth_when_most_labels_are_hidden(adserp):
+    """A slot's chance comes from its seconds by a curve that no label has fitted: a half at half a second."""
+    rows = unseen_seconds(adserp, "cursor")
+    rows = rows.assign(kind=rows.slot.map(slot_kind), p_noticed=rows.seconds / (rows.seconds + 0.5))
+    rows = rows.loc[rows.kind.isin(COMMON_KINDS), ["participant", "kind", "p_noticed", "label"]]
+    truth, study_of = rows.groupby("kind").label.mean(), hiding_labels(rows)
+    random, everyone = np.random.default_rng(0), rows.participant.nunique()
+    # People are drawn with replacement, or the labels that are kept would be a large part of the truth.
+    found = try_correction(lambda: study_of(random.choice(everyone, 60), 12), truth, studies=300)
+    assert found.covered.between(0.92, 0.98).all(), found
+    assert (found.narrower > 0.03).all(), found
 
 
 @pytest.mark.skipif(not os.environ.get("HEEDLAB_SLOW_TESTS"), reason="set HEEDLAB_SLOW_TESTS=1")
