@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from core.base.intervals import differences_of
+from core.base.intervals import Means, differences_of
 from core.base.p_values import p_value
 from core.base.statistics import ALPHA
 from core.recordings.labels.recognised import RECOGNISED
@@ -48,6 +48,8 @@ NAMES: dict[str, Callable[[str], str]] = {
     "title": str.lower,
 }
 
+Bars = tuple[pd.DataFrame, Means]  # as `noticed_bars` gives
+
 
 def compared_by(data: Data, measure: Measure) -> str:
     """The column that the answer compares: formats if there are several, else conditions, else slots.
@@ -66,7 +68,7 @@ def answer(data: Data, measure: Measure) -> Section:
     by = compared_by(data, measure)
     together = _taken_together(data, by, measure)
     rows = _joined(rows, by, together)
-    bars, pairs = _compare(data, rows, by, measure)
+    bars, pairs = _compare(*noticed_bars(data, rows, by, measure.column))
     tables = {f"By {HEADINGS[by].lower()}": rate_table(bars, HEADINGS[by], measure, noun)}
     if len(pairs):
         tables["Differences"] = pair_table(pairs)
@@ -102,17 +104,27 @@ def factors(data: Data, measure: Measure) -> Iterator[Section]:
     """The levels of each factor, where several factors are crossed."""
     meaning = "A level's figure takes all of its conditions together, whatever the other factors were."
     for factor in data.factors:
-        column = f"{FACTOR_PREFIX}{factor}"
-        if section := _versions(data, measure, column, "Level", meaning):
-            yield replace(section, name=column, title=f"Levels of “{factor}” compared")
+        if section := levels_compared(data, measure, factor, meaning):
+            yield section
 
 
-def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: str) -> Section | None:
+def levels_compared(
+    data: Data, measure: Measure, factor: str, meaning: str, found: Bars | None = None
+) -> Section | None:
+    """`found` are the levels' figures, if they are not simply those of all their rows."""
+    column = f"{FACTOR_PREFIX}{factor}"
+    section = _versions(data, measure, column, "Level", meaning, found)
+    return section and replace(section, name=column, title=f"Levels of “{factor}” compared")
+
+
+def _versions(
+    data: Data, measure: Measure, column: str, heading: str, meaning: str, found: Bars | None = None
+) -> Section | None:
     """Compare the versions of the page that people were assigned. `heading` is the word for one of them."""
     rows, noun = focus(data)
     together = _taken_together(data, column, measure)
     rows = _joined(rows[rows[column] != ""], column, together)
-    bars, pairs = _compare(data, rows, column, measure)
+    bars, pairs = _compare(*(found or noticed_bars(data, rows, column, measure.column)))
     by, versions = f"By {heading.lower()}", f"{heading.lower()}s"
     if len(bars) < 2:
         if not together or column == compared_by(data, measure):  # the answer has said it
@@ -136,7 +148,8 @@ def _versions(data: Data, measure: Measure, column: str, heading: str, meaning: 
         lead = f"There are too few participants to compare the {versions} yet."
     remarks = _about_creatives(data, column, measure) + about_small_gaps(measure, pairs)
     if measure is ESTIMATE:
-        remarks += about_correction(data, rows, column, bars)
+        # Levels that are means of conditions are corrected if those are.
+        remarks += about_correction(data, rows, "condition" if found else column, bars)
     return Section(
         versions,
         f"{heading}s compared",
@@ -197,8 +210,7 @@ def _joined(rows: pd.DataFrame, by: str, together: dict[str, str]) -> pd.DataFra
     return rows.assign(**{by: rows[by].replace(together)}) if together else rows
 
 
-def _compare(data: Data, rows: pd.DataFrame, by: str, measure: Measure) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _compare(bars: pd.DataFrame, groups: Means) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The groups, highest first, and the differences between those that a chart has room for."""
-    bars, groups = noticed_bars(data, rows, by, measure.column)
     bars = bars.sort_values("rate", ascending=False, kind="stable")
     return bars, differences_of(groups.only(bars.group.head(MOST_BARS)))

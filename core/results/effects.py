@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from core.base.factorial import Effect, factorial_effects, level_scores
-from core.base.intervals import Means, rates_of
+from core.base.factorial import Effect, FTest, factorial_effects, level_scores
+from core.base.intervals import Means
 from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.base.statistics import ALPHA
 from core.results.comparisons import BLIND_TO_CREATIVES, TAKEN_TOGETHER, with_conditions_joined
 from core.results.data import NO_CONDITION, Data
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE
-from core.results.evidence import group_means
+from core.results.evidence import group_means, with_labelled
 from core.results.privacy import MIN_PEOPLE
 from core.results.section import ESTIMATE, MOST_BARS, Chart, Measure, Section, focus, rate_chart, small_sample
 from core.results.traits import trait_title
@@ -38,10 +39,16 @@ HELP = (
 @dataclass(frozen=True, eq=False)
 class Analysis:
     levels: pd.DataFrame  # a row for each condition with data, and a column for each factor that varies
+    rows: pd.DataFrame  # the slots, each with the number of its condition in CELL
     cells: Means  # of those conditions
     effects: list[Effect]  # none if there are over MOST_CONDITIONS
     pages: int  # 0 if they are not allowed for
     is_joined: bool  # some levels differ only in a creative, and count as one
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether there are effects, with enough people in each condition to report them."""
+        return bool(self.effects) and bool(self.cells.people.min() >= MIN_PEOPLE)
 
     @property
     def missing(self) -> int:
@@ -71,21 +78,21 @@ def analyse(data: Data, measure: Measure) -> Analysis | None:
     if len(columns) == 1 and not pages:
         return None
     if len(levels) > MOST_CONDITIONS:
-        return Analysis(levels, cells, [], pages, is_joined)
+        return Analysis(levels, rows, cells, [], pages, is_joined)
     values = rows[[CELL, "participant", "page", measure.column]]
     values = values.set_axis(["cell", "participant", "stimulus", "value"], axis="columns")
-    return Analysis(levels, cells, factorial_effects(levels, cells, values, pages > 0), pages, is_joined)
+    return Analysis(
+        levels, rows, cells, factorial_effects(levels, cells, values, pages > 0), pages, is_joined
+    )
 
 
-def design_effects(data: Data, measure: Measure) -> Section | None:
-    analysis = analyse(data, measure)
-    if analysis is None:
-        return None
+def design_effects(data: Data, analysis: Analysis, measure: Measure) -> Section:
     if not analysis.effects:
         too_many = f"Effects are tested for up to {MOST_CONDITIONS} conditions. Filter by a factor's level."
         return Section(NAME, TITLE, HELP, [too_many], [], {})
-    bars = rates_of(analysis.cells).assign(group=analysis.levels.agg(" / ".join, axis="columns"))
-    if (fewest := bars.iloc[bars.people.argmin()]).people < MIN_PEOPLE:
+    bars = with_labelled(analysis.cells).assign(group=analysis.levels.agg(" / ".join, axis="columns"))
+    if not analysis.is_tested:
+        fewest = bars.iloc[bars.people.argmin()]
         sentences = [
             "There are too few participants to test the effects yet.",
             f"That takes {MIN_PEOPLE} in each condition, and “{fewest.group}” has {fewest.people}.",
@@ -140,19 +147,27 @@ def _main_effect(analysis: Analysis, effect: Effect, measure: Measure) -> str:
     scores = level_scores(analysis.levels, analysis.cells.mean, factor).sort_values(kind="stable")
     p = effect.over_participants.p
     verdict = "a clear effect" if p < ALPHA else f"which could be {measure.doubt}"
-    verdict += f" ({p_value(p)})"
     if effect.contrasts < len(scores) - 1:
-        return f"{subject}: only some of its levels can be compared, {verdict}."
-    points = round(100 * (scores.iloc[-1] - scores.iloc[0]), 1)
+        return f"{subject}: only some of its levels can be compared, {verdict} ({p_value(p)})."
+    gap = 100 * (scores.iloc[-1] - scores.iloc[0])
+    points = round(gap, 1)
     if points == 0:
         return f"{subject}: the levels are the same on average ({p_value(p)})."
     highest, lowest = ("the highest, ", "the lowest, ") if len(scores) > 2 else ("", "")
+    between = "" if highest else f"95% interval {_interval(gap, effect.over_participants)} points, "
+    verdict += f" ({between}{p_value(p)})"
     comma = "," if highest else ""
     average = " on average" if analysis.levels.shape[1] > 1 else ""
     return (
         f"{subject}: {highest}“{scores.index[-1]}”{comma} is {points:.1f} percentage points above "
         f"{lowest}“{scores.index[0]}”{average}, {verdict}."
     )
+
+
+def _interval(points: float, test: FTest) -> str:
+    """The interval of a gap between two levels. It leaves out 0 exactly if their test is clear."""
+    half = stdtrit(test.error_df, 1 - ALPHA / 2) * points / np.sqrt(test.f)
+    return f"{max(points - half, -100):.1f} to {min(points + half, 100):.1f}".replace("-", "−")
 
 
 def _interaction(analysis: Analysis, effect: Effect) -> str:

@@ -1,7 +1,8 @@
 """What must be said of an estimate: what it is made of, which model gave it, and how far to trust it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
 import pandas as pd
 
 from core.base.plurals import counted
@@ -10,7 +11,7 @@ from core.recordings.labels import SOURCES
 from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels, has_enough_labels
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
-from core.results.words import listed, percent
+from core.results.words import listed
 
 SMALL_GAP_PROVES_LITTLE = (
     "A small gap in the estimates does not show that people noticed the same: the model never sees what a "
@@ -25,26 +26,27 @@ def about_parts(bars: pd.DataFrame, rows: pd.DataFrame, name: Callable[[str], st
         return []
     solid = bars[bars.people >= MIN_PEOPLE]
     told = (solid if len(solid) > 1 else bars).head(MOST_EXPLAINED)
-    predicted = [percent(share) for share in told.exposure]
-    if len(bars) > 1:
-        predicted = [f"{share} for {name(group)}" for share, group in zip(predicted, told.group, strict=True)]
-    sentence = in_parts(listed(predicted), told.exposure, told.uncorrected)
+    names = [name(group) for group in told.group] if len(bars) > 1 else []
+    sentence = in_parts(told.exposure.tolist(), told.uncorrected.tolist(), names)
     if is_corrected(bars):
         sentence += f" The correction by labels {_changes(told.uncorrected, told.rate)}."
     return [sentence]
 
 
-def in_parts(predicted: str, exposures: Iterable[float], estimates: Iterable[float]) -> str:
-    """One or two estimates as exposure plus the cursor. `predicted` gives the exposures in words."""
+def in_parts(exposures: Sequence[float], estimates: Sequence[float], names: Sequence[str] = ()) -> str:
+    """One or two estimates as exposure plus the cursor. `names` say what each is of."""
+    predicted = [f"{_tenths(share):g}%" for share in exposures]
+    if names:
+        predicted = [f"{share} for {name}" for share, name in zip(predicted, names, strict=True)]
     return (
-        f"Exposure alone (place, size and time on screen) predicts {predicted}. "
+        f"Exposure alone (place, size and time on screen) predicts {listed(predicted)}. "
         f"The cursor {_changes(exposures, estimates)}."
     )
 
 
 def _changes(before: Iterable[float], after: Iterable[float]) -> str:
-    """Such as "adds 4 points to the first and takes 2 points off the second", in whole points as shown."""
-    steps = [round(end * 100) - round(start * 100) for start, end in zip(before, after, strict=True)]
+    """Such as "adds 4 points to the first and takes 2 points off the second", as the tables have it."""
+    steps = [round(_tenths(end) - _tenths(start), 1) for start, end in zip(before, after, strict=True)]
     if len(steps) == 1:
         return _change(steps[0], "that")
     if steps[0] == steps[1]:
@@ -52,10 +54,15 @@ def _changes(before: Iterable[float], after: Iterable[float]) -> str:
     return f"{_change(steps[0], 'the first')} and {_change(steps[1], 'the second')}"
 
 
-def _change(points: int, what: str) -> str:
+def _tenths(share: float) -> float:
+    """A share in percent, rounded as in a table."""
+    return float(np.round(share * 100, 1))
+
+
+def _change(points: float, what: str) -> str:
     if points == 0:
         return f"leaves {what} as it is"
-    amount = counted(abs(points), "point")
+    amount = "1 point" if abs(points) == 1 else f"{abs(points):g} points"
     return f"adds {amount} to {what}" if points > 0 else f"takes {amount} off {what}"
 
 

@@ -38,7 +38,7 @@ def uncorrected_means(data: Data, rows: pd.DataFrame, by: str, column: str) -> M
 
 def group_rates(data: Data, rows: pd.DataFrame, by: str, column: str) -> pd.DataFrame:
     """As `core.base.intervals.rates_of` gives. If labels correct them, `labelled` counts those people."""
-    return _rates(group_means(data, rows, by, column))
+    return with_labelled(group_means(data, rows, by, column))
 
 
 def group_gaps(data: Data, rows: pd.DataFrame, by: str, column: str) -> pd.DataFrame:
@@ -52,7 +52,7 @@ def noticed_bars(data: Data, rows: pd.DataFrame, by: str, column: str) -> tuple[
     Those are `exposure`, which is what exposure alone predicts, and `uncorrected`, which adds the cursor.
     """
     groups = group_means(data, rows, by, column)
-    bars = _rates(groups)
+    bars = with_labelled(groups)
     if column != "p_noticed" or "p_exposure" not in rows or not data.may_show_groups(CURSOR_ADDS, rows, by):
         return bars, groups
     estimated = rows.loc[rows.p_noticed.notna(), [by, "p_exposure", "p_noticed"]]
@@ -62,6 +62,7 @@ def noticed_bars(data: Data, rows: pd.DataFrame, by: str, column: str) -> tuple[
     return bars.assign(exposure=parts.p_exposure.to_numpy(), uncorrected=parts.p_noticed.to_numpy()), groups
 
 
-def _rates(groups: Means) -> pd.DataFrame:
+def with_labelled(groups: Means) -> pd.DataFrame:
+    """As `rates_of`. If labels correct the means, `labelled` counts those people."""
     bars = rates_of(groups)
     return bars.assign(labelled=groups.witnesses) if (groups.witnesses < groups.people).any() else bars

@@ -80,6 +80,7 @@ def funnel(data: Data, measure: Measure | None) -> Section:
             "95% interval, high (%)": in_percent(bars.high),
             f"{noun.capitalize()}s": (bars.rate * bars.rows).round(1),
             "Out of": bars.rows,
+            **({"Corrected by the labels of": bars.labelled.astype("Int64")} if is_corrected(bars) else {}),
         }
     ).sort_values("Format", key=lambda formats: formats.replace(ALL, ""), kind="stable", ignore_index=True)
     shown = bars[bars.series != ALL]
@@ -102,20 +103,18 @@ def funnel(data: Data, measure: Measure | None) -> Section:
 def compared_with_labels(data: Data) -> pd.Series:
     """For each slot that the results are about, whether its estimate is set beside labels.
 
-    It is if the page had no spotlight, the model has not seen the person, and the same slot in the same
-    condition has some label.
+    It is if it has both an estimate and a label, and the model has not seen the person.
     """
     rows = focus(data)[0]
-    unseen = ~data.is_familiar(rows) & (rows.under_spotlight == 0)
-    labelled = rows[list(SOURCES)].notna().any(axis=1) & unseen
-    return unseen & labelled.groupby([rows.condition, rows.slot]).transform("any")
+    has_both = rows.p_noticed.notna() & rows[list(SOURCES)].notna().any(axis=1)
+    return has_both & ~data.is_familiar(rows) & (rows.under_spotlight == 0)
 
 
 def beside_labels(data: Data) -> Section | None:
-    """The estimate beside self-reports and the eye tracker, over the slots that have such labels."""
+    """The estimate beside self-reports and the eye tracker, over the slots that have both."""
     rows, noun = focus(data)
     familiar, corrected_elsewhere = data.is_familiar(rows), can_correct(data, rows.assign(every=ALL), EVERY)
-    rows = rows[compared_with_labels(data)].assign(every=ALL)
+    served, rows = len(rows), rows[compared_with_labels(data)].assign(every=ALL)
     estimate, *labels = MEASURES.values()
     labels = [label for label in labels if rows[label.column].notna().any()]
     if not labels or rows.p_noticed.isna().all():
@@ -137,6 +136,8 @@ def beside_labels(data: Data) -> Section | None:
         sentences.append(
             f"{source} {percent(rate)} of {noun}s were noticed; the estimate is {percent(estimated)}."
         )
+    if len(rows) < served:
+        sentences.append(f"That is of the {counted(len(rows), noun)} with both an estimate and a label.")
     if overall.rows.min() < 0.8 * overall.rows.max():
         sizes = listed([f"{row.rows:,} ({row.series.lower()})" for _, row in overall.iterrows()])
         sentences.append(f"These figures cover different numbers of {noun}s: {sizes}.")

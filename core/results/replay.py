@@ -132,7 +132,7 @@ def finding(
         if (estimated := rows.p_noticed.count()) > 1:
             sentences.append(f"That is the highest of the {estimated} {'ads' if top.is_ad else 'slots'}.")
         if top.basis == CURSOR and not np.isnan(top.p_exposure):
-            sentences.append(in_parts(percent(top.p_exposure), [top.p_exposure], [top.p_noticed]))
+            sentences.append(in_parts([top.p_exposure], [top.p_noticed]))
         sentences += limit_notes(count_estimates(rows))
     for name, source in SOURCES.items():
         if not np.isnan(top[name]):

@@ -77,7 +77,6 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
     sentences = [
         *_findings(overall.iloc[0], name, noun, prices),
         clock.meaning.format(noun),
-        *_about_correction(data, rows, clock, prices, corrected),
     ]
     charts: list[Chart] = []
     tables: dict[str, pd.DataFrame] = {}
@@ -98,9 +97,10 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
         tables |= _tables(pd.concat([total, figures], ignore_index=True), word, clock, prices, here)
         uncorrected += [word] if _corrected_figures(corrected - here, clock, prices) else []
         lacks_a_cost |= bool(prices) and not may_show_noticed(data, grouped, column, clock)
+    notes = _about_correction(data, rows, clock, prices, corrected)
     if uncorrected:
-        sentences.append(f"They do not correct the figures by {listed(uncorrected)}.")
-    notes = _about_impressions(served, rows)
+        notes.append(f"They do not correct the figures by {listed(uncorrected)}.")
+    notes += _about_impressions(served, rows)
     if name == ESTIMATE:
         notes += [RIVALS_TOGETHER] if "creative" in shown else []
         # Where the answer is by the estimate too, it has said this.

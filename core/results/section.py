@@ -229,7 +229,7 @@ def small_sample(bars: pd.DataFrame) -> str:
     small = bars[bars.people < SMALL_SAMPLE]
     if small.empty:
         return ""
-    least = small.iloc[small.people.argmin()]
+    least = small.sort_values(["people", "group"]).iloc[0]  # the same one, whatever the bars' order
     subject = "rests on the labels of" if least.corrected else "rests on"
     if len(bars) == 1:
         return few_people(least.people, f"this {subject}")

@@ -6,13 +6,20 @@ from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.labels.recognised import RECOGNISED
-from core.results.comparisons import answer, conditions, factors
+from core.results.comparisons import (
+    BLIND_TO_CREATIVES,
+    HITS_INCLUDE_GUESSES,
+    TAKEN_TOGETHER,
+    answer,
+    compared_by,
+    conditions,
+)
 from core.results.completion import completion
 from core.results.data import Data
-from core.results.effects import design_effects
-from core.results.estimates import model_cautions
+from core.results.estimates import SMALL_GAP_PROVES_LITTLE, model_cautions
 from core.results.funnel import ALL, beside_labels, funnel, noticed_title, stages
 from core.results.groups import breakdowns
+from core.results.levels import design_sections
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE, NOT_YET, WITHHELD
 from core.results.recognition import recognition
@@ -33,6 +40,8 @@ from core.results.withholding import may_show, with_shareable_traits, withheld, 
 from core.results.words import percent
 
 NO_ESTIMATES = ("recognition", "completion")  # sections that are the same whatever the measure
+# These hold for the whole page, so only the first section that needs one has it.
+REMINDERS = {SMALL_GAP_PROVES_LITTLE, BLIND_TO_CREATIVES, TAKEN_TOGETHER, HITS_INCLUDE_GUESSES}
 DEVICES_DIFFER_IN_BASIS = (
     "A visit by touch is estimated from exposure alone, which is unchecked on phones, so a gap between "
     "devices may be the model's and not the people's."
@@ -63,12 +72,12 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
     recognised = recognition(whole)
     # A hit rate rewards a creative that merely looks familiar, so recognition answers by d′.
     by_d_prime = recognised and data.only_creatives_vary and measure is MEASURES[RECOGNISED.name]
+    first = recognised if recognised and by_d_prime else _answer(data, measure)
     sections = [
-        recognised if by_d_prime else _answer(data, measure),
+        first,
         funnel(data, measure) if len(data.slots) else None,
-        design_effects(data, measure) if measure else None,
-        *(factors(data, measure) if measure else ()),
-        conditions(data, measure) if measure else None,
+        *(design_sections(data, measure) if measure else ()),
+        _conditions(data, measure, first) if measure else None,
         None if by_d_prime else recognised,
         spotlight_looks(whole),
         attentive_seconds(data, measure_name, prices),
@@ -76,7 +85,7 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
         _breakdowns(data, measure) if measure else None,
         completion(whole),
     ]
-    shown = [withhold(section, data, measure) for section in sections if section]
+    shown = _said_once([withhold(section, data, measure) for section in sections if section])
     shown = [_with_model(section, data, measure) for section in shown]
     shown[0] = replace(shown[0], name="answer", sentences=[*shown[0].sentences, *about_spotlight])
     return Summary(_figures(data, measure), shown if data.may_filter() else shown[:1])
@@ -118,6 +127,31 @@ def _answer(data: Data, measure: Measure | None) -> Section:
     if measure is not ESTIMATE:
         return section
     return replace(section, sentences=[*section.sentences, *about_basis(data, focus(data)[0])])
+
+
+def _conditions(data: Data, measure: Measure, first: Section) -> Section | None:
+    """If the answer compares the conditions, only what it has not said of their pairs."""
+    section = conditions(data, measure)
+    if section is None or first.name != "answer" or compared_by(data, measure) != "condition":
+        return section
+    if len(first.charts[0].bars) < 3:
+        return None
+    unsaid = [sentence for sentence in section.sentences if sentence not in first.sentences]
+    return replace(section, sentences=unsaid, charts=[], tables={}, caution="")
+
+
+def _said_once(sections: list[Section]) -> list[Section]:
+    """The sections without the reminders and cautions that an earlier one has given."""
+    said: set[str] = set()
+    kept = []
+    for section in sections:
+        lead, rest = section.sentences[:1], section.sentences[1:]
+        sentences = [*lead, *(sentence for sentence in rest if sentence not in said)]
+        kept.append(
+            replace(section, sentences=sentences, caution="" if section.caution in said else section.caution)
+        )
+        said |= {*REMINDERS.intersection(section.sentences), section.caution}
+    return kept
 
 
 def _with_model(section: Section, data: Data, measure: Measure | None) -> Section:

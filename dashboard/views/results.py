@@ -118,15 +118,21 @@ def _overview(summary: Summary, selection: Selection, measure: str, has_slots: b
             if section.name == SECONDS:
                 prices = chosen_prices()
                 priced = _priced(selection, measure, prices) if prices else None
-                _body(priced or section, selection, partial(price_menu, unfiltered(selection.study).data))
+                menu = partial(price_menu, unfiltered(selection.study).data)
+                _body(priced or section, selection, menu, answer.caution)
             else:
-                _body(section, selection)
+                _body(section, selection, cautioned=answer.caution)
     if note := withheld_note(rest):
         st.info(plain(note), icon=":material/lock:")
 
 
-def _body(section: Section, selection: Selection, controls: Callable[[], None] = lambda: None) -> None:
-    """One chart stands beside the words, and several below them. `controls` draws under the words."""
+def _body(
+    section: Section, selection: Selection, controls: Callable[[], None] = lambda: None, cautioned: str = ""
+) -> None:
+    """One chart stands beside the words, and several below them. `controls` draws under the words.
+
+    `cautioned` is the answer's caution, which is not given again.
+    """
     charts, caution = section.charts, section.caution
     lead, *more = map(plain, section.sentences)
     paragraphs = more if section.name == "answer" else [f"**{lead}**", *more]
@@ -151,7 +157,7 @@ def _body(section: Section, selection: Selection, controls: Callable[[], None] =
         if section.notes:
             st.caption(plain(" ".join(section.notes)))
     words.markdown(("\n\n" if beside else " ").join(paragraphs))
-    if caution:
+    if caution not in cautioned:
         words.warning(plain(caution), icon=":material/group:")
     with words:
         controls()

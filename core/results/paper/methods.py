@@ -17,7 +17,6 @@ from core.results.effects import analyse
 from core.results.estimates import is_corrected, model_cautions
 from core.results.paper.headline import Headline
 from core.results.paper.references import ANOVA_TYPE, HOLM, MOTR, PPI, TWO_WAY_JACKKNIFE, WILSON, cited_in
-from core.results.privacy import MIN_PEOPLE
 from core.results.section import ESTIMATE, focus
 from core.results.traits import DEVICES, trait_title
 from core.results.words import listed
@@ -228,7 +227,7 @@ def _analysis(headline: Headline | None) -> Iterator[str]:
     if len(headline.bars) > 1:
         yield f"Pairs were compared by two-sided t-tests, corrected within each comparison ({HOLM})."
     analysis = analyse(data, measure)
-    if analysis and analysis.effects and analysis.cells.people.min() >= MIN_PEOPLE:
+    if analysis and analysis.is_tested:
         what = "Main effects and interactions were" if len(analysis.effects) > 1 else "The overall effect was"
         yield f"{what} tested on unweighted cell means with the ANOVA-type statistic ({ANOVA_TYPE})."
         if analysis.missing:

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.results.data import Data, Filters, narrow, titled
-from core.results.effects import TABLE, design_effects
+from core.results.effects import TABLE
 from core.results.groups import BY_CONDITION_TABLE, GAPS_TABLE, breakdowns
+from core.results.levels import design_sections
 from core.results.privacy import Clearance
 from core.results.section import MEASURES
 from core.results.withholding import withhold
@@ -28,6 +29,10 @@ def study(trials, groups=None):
     people = pd.Index(rows.participant.unique(), name="participant")
     traits = pd.DataFrame({} if groups is None else {"gender": pd.Categorical(groups[people])}, people)
     return Data(None, None, rows, rows, titled(rows), traits)
+
+
+def design_effects(data, measure):
+    return next((one for one in design_sections(data, measure) if one.name == "effects"), None)
 
 
 def random_study(seed):
@@ -74,6 +79,12 @@ def test_sentences_on_effects_are_true_of_the_conditions_and_the_table(seed):
         gaps = grid.loc[higher] - grid.loc[lower]
         said = float(most), float(least) * (1 if side == "above" else -1)
         assert said == pytest.approx((gaps[here], gaps[there]), abs=0.051)
+    for factor, low in re.findall(r"(\w+): “[^(]*\(95% interval (−?)", text):
+        assert (low == "") == clear[factor.lower()]
+    for levels in list(design_sections(data, REPORTED))[1:]:
+        assert levels.name == "factor_size" and len(grid) > 2 and grid.notna().all(axis=None)
+        bars = levels.charts[0].bars.set_index("group")
+        assert (100 * bars.rate).to_dict() == pytest.approx(grid.mean(axis=1).to_dict())
     for chart in section.charts:
         colour = chart.title.removeprefix("colour: ")
         assert 100 * chart.bars.rate.to_numpy() == pytest.approx(grid[colour][chart.bars.group].to_numpy())
@@ -98,6 +109,20 @@ def test_sentences_on_groups_are_true_of_their_chart_and_table(seed):
     wanted = 100 * data.slots.groupby(["condition", gender]).reported.mean()
     shown = section.tables[BY_CONDITION_TABLE].set_index(["Condition", "Group"])[f"{REPORTED.axis} (%)"]
     assert shown.to_dict() == pytest.approx(wanted.to_dict(), abs=0.051)
+
+
+def test_levels_are_the_means_that_the_effect_tests_however_unequal_the_conditions():
+    """Size does nothing, but the last size mostly came in the colour that everyone notices."""
+    trials = experiment(np.random.default_rng(2), "one page each", 1800, 4, slopes=0, effect=2)
+    data = study(trials[(trials.a < 2) | (trials.b == 1) | (trials.participant < 300)])
+    effects, levels = design_sections(data, REPORTED)
+    pooled = data.slots.groupby("factor_size").reported.mean()
+    assert pooled["s2"] - pooled["s0"] > 0.1 and levels.sentences[0] == "No two levels differ clearly."
+    assert f"is {levels.tables['Differences']['Difference (points)'].max():.1f} " in effects.sentences[1]
+    assert (effects.tables[TABLE].Verdict[0], levels.charts[0].bars.people.sum()) == (
+        "Could be chance",
+        len(data.slots),
+    )
 
 
 @pytest.fixture

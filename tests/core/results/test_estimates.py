@@ -16,7 +16,6 @@ from core.results.data import Data, titled
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE
 from core.results.evidence import group_gaps, group_rates
 from core.results.section import ESTIMATE, known_measures
-from core.results.words import percent
 from dashboard.charts.results import rate_figure
 
 ERROR = ModelError(overall=0.3, kinds={"dd_top": 0.2, "dd_right": 0.2}, group=0.1, place=0.1)
@@ -91,13 +90,15 @@ def test_an_estimate_is_shown_as_exposure_plus_the_cursor():
 def test_the_parts_in_the_sentence_add_up_to_the_bars(seed, labelled):
     section = answer(study(60, labelled, seed=seed), ESTIMATE)
     told = next(sentence for sentence in section.notes if sentence.startswith("Exposure alone"))
-    starts = re.findall(r"(\d+)%", told)
-    for start, which, rate in zip(
-        starts, ("the first", "the second"), section.charts[0].bars.rate, strict=True
-    ):
-        steps = re.findall(rf"(adds|takes) (\d+) points? (?:to|off) (?:{which}|each)", told)
-        total = int(start) + sum(int(points) if verb == "adds" else -int(points) for verb, points in steps)
-        assert percent(rate) in (f"{total}%", "<1%")
+    table = section.tables["By format"]
+    assert list(map(float, re.findall(r"([\d.]+)%", told))) == table["Exposure alone (%)"].tolist()
+    steps = table.filter(["The cursor adds (points)", "Labels add (points)"])
+    for which, of_bar in zip(("the first", "the second"), steps.to_numpy(), strict=True):
+        said = re.findall(rf"(adds|takes) ([\d.]+) points? (?:to|off) (?:{which}|each)", told)
+        signed = [float(points) if verb == "adds" else -float(points) for verb, points in said]
+        assert signed == [step for step in of_bar if step]
+    totals = table["Exposure alone (%)"] + steps.sum(axis=1)
+    assert totals.tolist() == pytest.approx(table["Estimated as noticed (%)"].tolist())
 
 
 def test_a_small_gap_in_the_estimates_is_never_read_as_no_difference():

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -10,6 +11,7 @@ from core.store.studies import touch
 from core.workflows.planning import pilot_assumptions
 from core.workflows.results import load_data
 from core.workflows.sharing.snapshots import publish
+from heedlab.results import Results
 from tests.core.results.made_up import fill, visit
 
 
@@ -40,12 +42,19 @@ def sections(data):
     return {section.name: section for section in summarise(data, "reported").sections}
 
 
-def test_each_factor_has_its_levels_compared(data):
+def test_each_thing_is_said_and_drawn_once(data):
     found = sections(data)
-    assert found["factor_size"].sentences[0] == "The two levels differ clearly."
-    assert found["factor_size"].charts[0].bars.rate.tolist() == [0.9, 0.5]
-    assert found["factor_colour"].sentences[0] == "The two levels do not differ clearly."
-    assert len(found["conditions"].charts[0].bars) == 4
+    assert found["effects"].sentences[0] == "“size” made a clear difference."
+    assert (
+        "is 40.0 percentage points above “small” on average, a clear effect (95%"
+        in found["effects"].sentences[1]
+    )
+    assert "factor_size" not in found  # two levels are the main effect itself
+    assert len(found["answer"].charts[0].bars) == 4 and not found["conditions"].charts
+    assert found["conditions"].sentences[0] == "4 of the 6 pairs of conditions differ clearly."
+    estimated = summarise(data, "estimate").sections
+    told = [words for one in estimated for words in (*one.sentences, *one.notes, one.caution) if words]
+    assert len(told) == len(set(told))
 
 
 def test_a_filter_keeps_the_conditions_of_a_level(data):
@@ -56,8 +65,14 @@ def test_a_filter_keeps_the_conditions_of_a_level(data):
 
 
 def test_a_share_link_says_the_same_of_a_factor(store, data):
-    shared = sections(publish(store, data.study).data)["factor_size"]
-    assert shared.sentences == sections(data)["factor_size"].sentences
+    shared = sections(publish(store, data.study).data)["effects"]
+    assert shared.sentences == sections(data)["effects"].sentences
+
+
+def test_the_python_api_keeps_tables_whose_titles_recur(data):
+    by_size = data.slots.assign(format=data.slots.condition.str[:5])
+    tables = Results.of(replace(data, slots=by_size), "reported").tables
+    assert (len(tables["Differences"]), len(tables["Conditions compared: Differences"])) == (1, 6)
 
 
 def test_a_pilot_is_read_by_the_factor_that_is_planned(store, data):

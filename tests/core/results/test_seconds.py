@@ -90,7 +90,7 @@ def test_labels_correct_seconds_and_costs_as_they_do_the_answer(data):
     seconds = section.tables["Attentive seconds by format"].set_index("Format")
     assert seconds.loc["Top display ad", PER_THOUSAND] == pytest.approx(1200, rel=0.05)
     assert set(seconds.Evidence) == {"Corrected estimate"} and "corrected estimate" in section.charts[0].axis
-    assert "Participants' labels correct the seconds and the share noticed." in section.sentences
+    assert "Participants' labels correct the seconds and the share noticed." in section.notes
 
 
 def test_self_reports_correct_the_share_noticed_and_leave_the_seconds(data):
@@ -102,7 +102,7 @@ def test_self_reports_correct_the_share_noticed_and_leave_the_seconds(data):
     )
     assert costs["Viewable and noticed (%)"].max() == pytest.approx(50, abs=2.1)
     assert (seconds.Evidence[0], costs.Evidence[0]) == ("Estimate", "Estimate; noticed: Corrected estimate")
-    assert "The seconds are not corrected by labels" in " ".join(section.sentences)
+    assert "The seconds are not corrected by labels" in " ".join(section.notes)
 
 
 def test_a_glance_at_an_ad_that_was_never_viewable_is_no_attention(store):

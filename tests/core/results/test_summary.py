@@ -130,6 +130,16 @@ def test_real_trials_compare_formats_but_not_the_model_that_learned_from_them(st
     assert "labels" not in found
 
 
+def test_the_estimate_is_set_beside_the_labels_of_the_same_ads(store):
+    """Only those who had the ad under their cursor were asked about it."""
+    far = Slots.fixed({"dd_top:0": (0, 1500, 600, 1700)})
+    data = fill(store, [*map(visit, range(6)), *(visit(n, noticed=None, slots=far) for n in range(6, 12))])
+    section = sections(data)["labels"]
+    table, asked = section.tables["Estimate and labels"], data.slots.dropna(subset="reported")
+    assert table["Noticed (%)"][0] == pytest.approx(100 * asked.p_noticed.mean(), abs=0.051)
+    assert set(table.Ads) == {6} and "of the 6 ads with both" in section.sentences[1]
+
+
 def test_new_people_have_their_estimates_beside_the_eye_tracker(store, adserp):
     strangers = [
         replace(

@@ -43,7 +43,9 @@ def test_a_link_shows_the_researchers_correction_and_parts(store):
     mine, theirs = (
         attentive_seconds(data, "estimate", Prices(6)) for data in (load_data(store, shared.study), shared)
     )
-    assert theirs.sentences == mine.sentences and "labelled" in theirs.charts[0].bars
+    assert (theirs.sentences, theirs.notes) == (mine.sentences, mine.notes) and "labelled" in theirs.charts[
+        0
+    ].bars
     pd.testing.assert_frame_equal(*(one.tables["Cost of attention by format"] for one in (mine, theirs)))
 
 
@@ -56,7 +58,7 @@ def test_a_correction_is_not_shared_if_only_a_few_lack_labels(store):
         assert not any("labelled" in chart.bars for chart in section.charts)
     priced = attentive_seconds(shared, "estimate", Prices(6))
     assert priced.tables["Cost of attention by format"]["Cost per noticed ad"].isna().all()
-    assert "not corrected by labels, because that could tell" in " ".join(priced.sentences)
+    assert "not corrected by labels, because that could tell" in " ".join(priced.notes)
 
 
 def test_what_the_cursor_adds_is_not_shared_if_only_a_few_had_one(store):
