@@ -23,7 +23,7 @@ from core.recordings.labels.reported import REPORTED
 from core.recordings.packing import unpack
 from core.recordings.recording import Kind, Recording
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "heedlab-study"
 MAX_ROW_BYTES = 100 * 2**20
 T = TypeVar("T")
@@ -84,10 +84,11 @@ def read_manifest(folder: Folder) -> Manifest:
 
 def read_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T]]:
     """Each row as today's format has it, after the file and line that it came from."""
-    if read_manifest(folder).format == FORMAT or table not in _FROM_FORMAT_1:
+    convert = _CONVERSIONS.get(read_manifest(folder).format, {}).get(table)
+    if convert is None:
         yield from _written_rows(folder, table, row)
         return
-    for place, cells in _FROM_FORMAT_1[table](folder):
+    for place, cells in convert(folder):
         try:
             yield place, msgspec.convert(cells, row)
         except msgspec.ValidationError as error:
@@ -157,7 +158,18 @@ def _slots_of_format_1(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
         yield place, cells | {"basis": "" if cells.get("p_noticed") is None else CURSOR}
 
 
-# The tables that format 1 wrote in another way, and what gives their rows as they are written today.
+def _recordings_of_format_2(folder: Folder) -> Iterator[tuple[str, dict[str, Any]]]:
+    """In format 2, only a recording's packed events say that it was made under a spotlight."""
+    lit = {
+        row.recording
+        for place, row in _written_rows(folder, "packed", _Packed)
+        if checked(place, row.body, name=row.recording, participant="").spotlight
+    }
+    for place, cells in _written_rows(folder, "recordings", dict[str, Any]):
+        yield place, cells | {"under_spotlight": str(cells.get("name")) in lit}
+
+
+# The tables that an older format wrote in another way, and what gives their rows as they are written today.
 _FROM_FORMAT_1 = {
     "designs": _designs_of_format_1,
     "participants": _participants_of_format_1,
@@ -166,6 +178,7 @@ _FROM_FORMAT_1 = {
     "labels": _labels_of_format_1,
     "slots": _slots_of_format_1,
 }
+_CONVERSIONS = {1: _FROM_FORMAT_1, 2: {"recordings": _recordings_of_format_2}}
 
 
 def _written_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T]]:

@@ -52,3 +52,9 @@ def test_a_reading_imported_from_motr_is_marked_as_under_a_spotlight(stimulus, t
     with closing(Store(tmp_path)) as store:
         rows = recordings_table(store, get_study(store, "live"))
         assert rows.recording[rows.under_spotlight == 1].tolist() == ["ann-passage-1"]
+
+
+def test_an_archive_of_a_motr_reading_is_marked_too(store):
+    import_path(store, FIXTURES / "archive-format-2-motr.zip", "reading")
+    rows = recordings_table(store, get_study(store, "reading"))
+    assert rows.recording[rows.under_spotlight == 1].tolist() == ["ann-passage-1"]

@@ -101,7 +101,7 @@ def test_twice_adds_nothing_and_another_study_is_left_alone(bundle, store):
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("heedlab-study.json", lambda data: data.replace(b'"format": 2', b'"format": 3'), "newer Heedlab"),
+        ("heedlab-study.json", lambda data: data.replace(b'"format": 3', b'"format": 4'), "newer Heedlab"),
         ("slots.jsonl", lambda data: data[:-20], r"slots.jsonl, line \d"),
         ("slots.jsonl", lambda data: data.partition(b"\n")[2], "but was written with"),
         ("labels.jsonl", lambda data: data.replace(b'ing":"', b'ing":"x'), "line 1: .* has no recording"),
