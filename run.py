@@ -21,6 +21,9 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 DISK_GB = {"": 1.3, "[test]": 7.2}  # what an install takes, by its extras
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# Three test processes keep two cores busy while one waits. Files go in their own order, the slow browser
+# tests first; otherwise those with the fewest tests, which are the slowest, would come last.
+IN_PARALLEL = ("--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 def call(*command: object) -> int:
@@ -85,7 +88,7 @@ def main(arguments: list[str]) -> int:
     install("[test]")
     if not (has_browser() or apt_install("chromium")):
         require(PYTHON, "-m", "playwright", "install", "chromium")
-    return call(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
+    return call(PYTHON, "-m", "pytest", *IN_PARALLEL, *arguments[1:])
 
 
 if __name__ == "__main__":

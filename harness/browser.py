@@ -11,7 +11,20 @@ AS_A_PERSON = (
     "--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/140.0.0.0 Safari/537.36",
 )
-# Firefox shows only one of the signs, and has no option to remove it. This script does, if it runs first.
+# For each new window, Chromium builds parts of its own toolbar as web pages, which costs more than most tests.
+TOOLBAR_FEATURES = (
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,"
+    "WebUIReloadButton"
+)
+# Chromium reads only one list of features to turn off, so ours repeats the one that Playwright gives it.
+PLAYWRIGHT_FEATURES = (
+    "AimEnabled,AutoDeElevate,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "BlockOriginHeaderModificationOnRedirect,DestroyProfileOnBrowserClose,DialMediaRouteProvider,"
+    "GlobalMediaControls,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,"
+    "PaintHolding,ThirdPartyStoragePartitioning,Translate"
+)
+
+# Firefox shows one sign of automation, and has no option to remove it. This script does, if it runs first.
 HIDE_WEBDRIVER = "Object.defineProperty(Navigator.prototype, 'webdriver', { get: () => false })"
 
 FIREFOX_PREFERENCES = {
@@ -41,7 +54,8 @@ def is_firefox(browser):
 def launch_chromium(playwright, options=AS_A_PERSON):
     """Start the Chromium that HEEDLAB_CHROMIUM names or PATH has, or else Playwright's own."""
     program = os.environ.get("HEEDLAB_CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
-    return playwright.chromium.launch(executable_path=program, args=list(options))
+    turned_off = f"--disable-features={TOOLBAR_FEATURES},{PLAYWRIGHT_FEATURES}"
+    return playwright.chromium.launch(executable_path=program, args=[turned_off, *options])
 
 
 def launch_firefox(playwright, program, display):
