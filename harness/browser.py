@@ -11,7 +11,7 @@ AS_A_PERSON = (
     "--user-agent=Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/140.0.0.0 Safari/537.36",
 )
-# For each new window, Chromium builds parts of its own toolbar as web pages, which costs more than most tests.
+# For each new window, Chromium builds parts of its toolbar as web pages, which costs more than most tests.
 TOOLBAR_FEATURES = (
     "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,"
     "WebUIReloadButton"
