@@ -84,7 +84,9 @@ def funnel(data: Data, measure: Measure | None) -> Section:
         }
     ).sort_values("Format", key=lambda formats: formats.replace(ALL, ""), kind="stable", ignore_index=True)
     shown = bars[bars.series != ALL]
-    shown = shown.assign(note=[counted(round(n), noun) for n in shown.rate * shown.rows])
+    of_format = shown.groupby("series").rows.transform("max")
+    counts = zip(shown.rate * shown.rows, shown.rows, of_format, strict=True)
+    shown = shown.assign(note=[_how_many(round(n), known, served, noun) for n, known, served in counts])
     if measure:
         shown = shown.assign(group=shown.group.replace("Noticed", noticed_title(shown, measure)))
     return Section(
@@ -98,6 +100,11 @@ def funnel(data: Data, measure: Measure | None) -> Section:
         _for_each(shown, "series", f"Share of {noun}s served (%)"),
         {"Funnel": table},
     )
+
+
+def _how_many(number: int, known: int, served: int, noun: str) -> str:
+    """Such as "15 ads", or "15 of 124" where a stage is not known for all that were served."""
+    return counted(number, noun) if known == served else f"{number:,} of {known:,}"
 
 
 def compared_with_labels(data: Data) -> pd.Series:

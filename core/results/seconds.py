@@ -97,6 +97,7 @@ def attentive_seconds(data: Data, measure: str = "", prices: Prices = NO_PRICES)
         tables |= _tables(pd.concat([total, figures], ignore_index=True), word, clock, prices, here)
         uncorrected += [word] if _corrected_figures(corrected - here, clock, prices) else []
         lacks_a_cost |= bool(prices) and not may_show_noticed(data, grouped, column, clock)
+    charts.sort(key=lambda chart: len(chart.bars) == 1)  # one bar only repeats the first sentence
     notes = _about_correction(data, rows, clock, prices, corrected)
     if uncorrected:
         notes.append(f"They do not correct the figures by {listed(uncorrected)}.")

@@ -204,6 +204,11 @@ def how_sure(pair: pd.Series, comparisons: int, doubt: str = "chance") -> str:
         return f"With only {fewest} on one side, that is too few to tell from chance."
     low, high = (f"{round(end * 100):d}".replace("-", "−") for end in (pair.low, pair.high))
     allowing = f", allowing for {comparisons} comparisons" if comparisons > 1 else ""
+    if pair.low > 0 and not is_clear(pair):  # p allows for the other comparisons, and the interval does not
+        return (
+            f"Among {comparisons} comparisons, that gap could be {doubt} ({p_value(pair.p)}), although its "
+            f"own 95% interval is {low} to {high} points."
+        )
     verdict = "is unlikely to be chance" if is_clear(pair) else f"could be {doubt}"
     return f"That gap {verdict}: its 95% interval is {low} to {high} points ({p_value(pair.p)}{allowing})."
 

@@ -38,6 +38,7 @@ from core.results.spotlight import of_one_viewing, spotlight_looks
 from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold
 from core.results.words import percent
+from core.studies.factors import FACTOR_PREFIX
 
 NO_ESTIMATES = ("recognition", "completion")  # sections that are the same whatever the measure
 # These hold for the whole page, so only the first section that needs one has it.
@@ -73,11 +74,12 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
     # A hit rate rewards a creative that merely looks familiar, so recognition answers by d′.
     by_d_prime = recognised and data.only_creatives_vary and measure is MEASURES[RECOGNISED.name]
     first = recognised if recognised and by_d_prime else _answer(data, measure)
+    design = list(design_sections(data, measure)) if measure else []
     sections = [
         first,
+        *design,
         funnel(data, measure) if len(data.slots) else None,
-        *(design_sections(data, measure) if measure else ()),
-        _conditions(data, measure, first) if measure else None,
+        _conditions(data, measure, first) if measure and not _levels_are_conditions(data, design) else None,
         None if by_d_prime else recognised,
         spotlight_looks(whole),
         attentive_seconds(data, measure_name, prices),
@@ -127,6 +129,12 @@ def _answer(data: Data, measure: Measure | None) -> Section:
     if measure is not ESTIMATE:
         return section
     return replace(section, sentences=[*section.sentences, *about_basis(data, focus(data)[0])])
+
+
+def _levels_are_conditions(data: Data, design: list[Section]) -> bool:
+    """Whether filters leave one factor that varies, and its levels are compared in these sections."""
+    varied = [f"{FACTOR_PREFIX}{factor}" for factor, levels in data.factors.items() if len(levels) > 1]
+    return len(varied) == 1 and any(section.name in varied for section in design)
 
 
 def _conditions(data: Data, measure: Measure, first: Section) -> Section | None:

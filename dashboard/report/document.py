@@ -1,6 +1,7 @@
 """The report: one file that opens offline and prints. Its text, charts and tables need no script."""
 
 import base64
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -18,7 +19,7 @@ from core.results.maps import known_layers, pictures
 from core.results.paper.svg import chart_svg
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE
-from core.results.section import Chart
+from core.results.section import Chart, Section
 from core.results.summary import scope, summarise
 from core.results.withholding import withheld_note
 from core.results.words import percent
@@ -41,7 +42,10 @@ def report(store: Store, data: Data, measure: str = "", prices: Prices = NO_PRIC
         title=design.title if design else study.name,
         scope=scope(data),
         made=f"{datetime.now(UTC):%d %B %Y}",
-        summary=replace(summary, sections=[answer, *(section for section in rest if not section.withheld)]),
+        summary=replace(
+            summary,
+            sections=_explained_once([answer, *(section for section in rest if not section.withheld)]),
+        ),
         withheld=withheld_note(rest),
         least=MIN_PEOPLE if data.shared else None,
         methods="" if data.shared or data.filters else study_methods(store, data, measure),
@@ -54,6 +58,17 @@ def report(store: Store, data: Data, measure: str = "", prices: Prices = NO_PRIC
         backdrops=backdrops,
         models=data.estimator.title if data.estimator else "",
     )
+
+
+def _explained_once(sections: list[Section]) -> list[Section]:
+    """The report prints the help that the page hides, so each sentence of it stays only where it is first."""
+    said: set[str] = set()
+    shortened = []
+    for section in sections:
+        sentences = re.split(r"(?<=\.) ", section.help)
+        shortened.append(replace(section, help=" ".join(one for one in sentences if one not in said)))
+        said.update(sentences)
+    return shortened
 
 
 def _maps(store: Store, data: Data) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[str]]:

@@ -11,7 +11,9 @@ from core.base.statistics import ALPHA
 from core.recordings.basis import EXPOSURE
 from core.recordings.labels import SOURCES
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
+from core.results.comparisons import HEADINGS
 from core.results.completion import STATUSES
+from core.results.correction import correcting_labels
 from core.results.data import Data
 from core.results.effects import analyse
 from core.results.estimates import is_corrected, model_cautions
@@ -74,7 +76,7 @@ def _participants(data: Data, background: Background) -> Iterator[str]:
     recordings = counted(len(data.recordings), "recording")
     yield f"The analysis covers {recordings} of {counted(data.people, 'participant')}."
     for name, groups in data.traits.loc[data.recordings.participant.unique()].items():
-        counts = [f"{group} {size:,}" for group, size in groups.value_counts(sort=False).items() if size]
+        counts = [f"{group} ({size:,})" for group, size in groups.value_counts(sort=False).items() if size]
         if counts:
             yield f"{trait_title(str(name))}: {', '.join(counts)}."
     if not study.simulated:
@@ -132,7 +134,7 @@ def _design(data: Data, designs: Sequence[Design]) -> Iterator[str]:
         yield f"The recordings are of {counted(pages, 'page')}."
     each = recordings.participant.value_counts()
     if each.min() < each.max():
-        yield f"A participant gave {each.min():,} to {each.max():,} of them (median {each.median():g})."
+        yield f"A participant gave {each.min():,} to {each.max():,} recordings (median {each.median():g})."
 
 
 def _factor(factor: Factor) -> str:
@@ -214,9 +216,11 @@ def _analysis(headline: Headline | None) -> Iterator[str]:
         f"intervals ({WILSON}) at the effective sample size."
     )
     if is_corrected(headline.bars) and data.estimator:
+        rows = headline.rows
+        labelled = rows.participant[correcting_labels(data, rows).notna()].nunique()
         yield (
-            f"The estimates were corrected with the {SOURCES[data.estimator.label].adjective} labels of some "
-            f"participants, by prediction-powered inference with power tuning ({PPI})."
+            f"The estimates were corrected with the {SOURCES[data.estimator.label].adjective} labels of "
+            f"{labelled:,} participants, by prediction-powered inference with power tuning ({PPI})."
         )
     elif measure is ESTIMATE and data.estimator:
         measured = data.estimator.error_is_measured
@@ -225,7 +229,10 @@ def _analysis(headline: Headline | None) -> Iterator[str]:
         )
         yield f"Intervals and tests also include {error}."
     if len(headline.bars) > 1:
-        yield f"Pairs were compared by two-sided t-tests, corrected within each comparison ({HOLM})."
+        yield (
+            f"Each pair of {HEADINGS[headline.by].lower()}s was compared by a two-sided t-test. Its p was "
+            f"corrected for the number of pairs ({HOLM}), and its interval was not."
+        )
     analysis = analyse(data, measure)
     if analysis and analysis.is_tested:
         what = "Main effects and interactions were" if len(analysis.effects) > 1 else "The overall effect was"

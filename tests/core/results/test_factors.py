@@ -60,7 +60,7 @@ def test_each_thing_is_said_and_drawn_once(data):
 def test_a_filter_keeps_the_conditions_of_a_level(data):
     small = narrow(data, Filters(levels=(("size", ("small",)),)))
     assert small.conditions == ["small / blue", "small / red"] and len(small.slots) == len(data.slots) / 2
-    assert "factor_size" not in sections(small)
+    assert not {"factor_size", "conditions"} & set(sections(small))
     assert sections(small)["factor_colour"].charts[0].bars.rate.tolist() == [0.5, 0.5]
 
 

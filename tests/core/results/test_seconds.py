@@ -187,3 +187,13 @@ def test_no_share_is_given_of_clicks_that_could_not_be_seen(store):
     funnel = next(one for one in summary.sections if one.name == "funnel")
     assert "The recordings cannot tell how many were clicked." in funnel.sentences
     assert "Clicked" not in [*funnel.tables["Funnel"].Stage, *(figure.title for figure in summary.figures)]
+
+
+def test_a_stage_that_is_partly_known_says_what_it_is_a_share_of(store):
+    plain = Slots.fixed({"ad:0": TOP})
+    visits = [
+        visit(n, noticed=None, slots=replace(plain, framed=("ad:0",)) if n else plain) for n in range(3)
+    ]
+    funnel = next(one for one in summarise(fill(store, visits)).sections if one.name == "funnel")
+    notes = funnel.charts[0].bars.set_index("group").note
+    assert (notes["Served"], notes["Clicked"]) == ("3 ads", "1 of 1")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from core.results.comparisons import answer, conditions
 from core.results.data import Data, Filters, narrow, titled
 from core.results.groups import breakdowns
-from core.results.section import MEASURES
+from core.results.section import MEASURES, how_sure
 from core.results.words import percent
 
 KINDS = ["native_ad", "dd_top", "dd_right", "video_ad"]
@@ -96,3 +96,11 @@ def test_sentences_are_true_of_their_tables(seed):
 )
 def test_a_percentage_is_never_none_or_all_unless_it_is(share, words):
     assert percent(share) == words
+
+
+def test_an_interval_without_zero_is_not_given_as_the_reason_why_a_gap_could_be_chance():
+    pair = pd.Series({"people": 24, "low": 0.06, "high": 0.51, "p": 0.15})
+    assert how_sure(pair, 15) == (
+        "Among 15 comparisons, that gap could be chance (p = 0.15), although its own 95% interval is 6 to 51 "
+        "points."
+    )

@@ -34,6 +34,7 @@ def test_a_simulated_report_and_each_of_its_downloads_say_so(store, report):
     page = BeautifulSoup(report("--noticed", "reported"), "lxml")
     assert page.h2.text == "The top display ad was noticed most: a self-reported 80% of the time."
     assert "Simulated data" in page.header.text
+    assert page.text.count("The thin line under each bar is a 95% interval: ") == 1
     drawings = page.select("figcaption a")
     assert len(drawings) == len(page.select("figure.chart")) > 3
     for link in drawings:
