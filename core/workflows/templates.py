@@ -129,12 +129,17 @@ def site_template(address: str) -> Design:
     return Design(title=host, consent=SITE_CONSENT, origins=tuple(dict.fromkeys([origin, *twins])))
 
 
+def _likely_scheme(address: str) -> str:
+    """A site that is being tried on one's own computer seldom has a certificate."""
+    return "http" if urlsplit(f"//{address}").hostname in ("localhost", "127.0.0.1", "::1") else "https"
+
+
 def origin_of(address: str) -> str:
     """A site as a browser names it, such as `https://example.org` for `Example.org/news/`."""
     typed = address.strip()
     refusal = HeedlabError(f"'{typed[:60]}' is not a site's address. Give one such as https://example.org.")
     try:
-        url = urlsplit(typed if "://" in typed else f"https://{typed}")
+        url = urlsplit(typed if "://" in typed else f"{_likely_scheme(typed)}://{typed}")
         host, port = (url.hostname or "").encode("idna").decode(), url.port
     except ValueError as error:
         raise refusal from error

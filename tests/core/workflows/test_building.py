@@ -130,6 +130,7 @@ def test_the_templates_of_your_own_ads_texts_and_site_can_run():
         (" Example.org/news/?a=1 ", ("https://example.org", "https://www.example.org")),
         ("HTTPS://www.example.co.uk:443/", ("https://www.example.co.uk", "https://example.co.uk")),
         ("http://localhost:8000", ("http://localhost:8000",)),
+        ("localhost:8000/news", ("http://localhost:8000",)),
         ("http://[::1]:8000/", ("http://[::1]:8000",)),
         ("shop.bücher.example", ("https://shop.xn--bcher-kva.example",)),
     ],
