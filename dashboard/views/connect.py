@@ -38,7 +38,9 @@ def _site() -> None:
     design = current_design(context.store(), study) if study and not study.simulated else None
     if study is None or design is None:
         st.info("Choose a study that you built, in the sidebar, to get its script tag.")
-        st.page_link(page("build"), label="Build a study", query_params={"new": "1"})
+        st.page_link(
+            page("build"), label="Or make one for your site", query_params={"new": "1", "goal": "site"}
+        )
         return
     st.write(
         "Add this to your pages, and mark each ad or other box that you want measured. It records nobody "

@@ -10,6 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
 from core.base.tables import MAX_TABLE_BYTES
+from core.simulation import logs
 from core.store.database import Store
 from core.studies.study import Study
 from core.workflows.background_imports import RunningImport, dismiss, latest_import, start_import
@@ -19,6 +20,7 @@ from dashboard.widgets import plain
 
 UPLOAD, ON_DISK = "Upload files", "Name a folder"
 REFRESH_S = 0.5
+STARTED = state.kept_key("started-import")
 WHAT_IMPORTS = """
 | You have | Bring |
 |---|---|
@@ -56,6 +58,7 @@ def _import() -> None:
     if running:
         _show_outcome(running)
     _form()
+    _sample()
     with st.expander("What can be imported"):
         st.markdown(WHAT_IMPORTS)
 
@@ -105,11 +108,31 @@ def _form() -> None:
     typed = typed.strip().strip("\"'")  # Windows copies a path with quotes
     try:
         source = Path(typed) if typed else _by_name(uploads)
-        running = start_import(context.store(), source, _by_name([labels] if labels else []), name.strip())
+        _follow(start_import(context.store(), source, _by_name([labels] if labels else []), name.strip()))
     except HeedlabError as error:
         st.error(plain(str(error)))
-        return
-    st.session_state["started_import"] = running
+
+
+def _sample() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_asked = st.button("Import simulated logs", icon=":material/science:")
+        st.download_button(
+            "Download them, to see the columns",
+            logs.sample_logs,
+            logs.FILE_NAME,
+            "text/csv",
+            icon=":material/download:",
+            type="tertiary",
+            on_click="ignore",
+        )
+    if is_asked:
+        files = {logs.FILE_NAME: logs.sample_logs()}
+        _follow(start_import(context.store(), files, {}, logs.STUDY), is_from_form=False)
+
+
+def _follow(running: RunningImport, is_from_form: bool = True) -> None:
+    """Show an import that has just begun. When it ends well, its study is chosen."""
+    st.session_state[STARTED] = running, is_from_form
     running.ended.wait(REFRESH_S)  # most mistakes show at once
     st.rerun()
 
@@ -140,14 +163,22 @@ def _show_outcome(running: RunningImport) -> None:
     if running.report is None:
         st.error(plain(f"The import into '{running.study}' did not go through. {running.failure}"))
     else:
-        if st.session_state.pop("started_import", None) is running:
-            _empty_the_form()
+        started, is_from_form = st.session_state.pop(STARTED, (None, False))
+        if started is running:
+            if is_from_form:
+                _empty_the_form()
             context.select_study(running.study)
             st.rerun()
         outcome, *details = map(plain, running.report.sentences())
         st.success("\n".join([f"**{outcome}**", *(f"- {line}" for line in details)]), icon=":material/check:")
     with st.container(horizontal=True, vertical_alignment="center"):
         if running.report:
+            st.page_link(
+                navigation.page("results"),
+                label="See the results",
+                icon=":material/insights:",
+                query_params={"study": running.study},
+            )
             st.page_link(
                 navigation.page("recordings"),
                 label="Browse the recordings",
@@ -159,6 +190,7 @@ def _show_outcome(running: RunningImport) -> None:
 
 def _export(study: Study) -> None:
     st.subheader(f"Export {plain(study.name)}", anchor=False)
+    widgets.simulated_notice(study)
     st.caption(
         "Dropouts and excluded recordings are included, and marked. "
         "A large study's file takes a while to build."
