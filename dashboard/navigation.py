@@ -12,7 +12,7 @@ from core.base.paths import ASSETS
 from dashboard import context
 from dashboard.actions import act_once, drop_actions_on_a_lost_study
 from dashboard.context import Role
-from dashboard.state import address, outcomes
+from dashboard.state import address, outcomes, reloading
 from dashboard.state.inputs import make_room_for_notices
 from dashboard.widgets import plain, run_script, simulated_notice
 
@@ -38,7 +38,7 @@ VIEWS = {
     "build": View("Collect", "Build", "edit_note", "builder", RESEARCHER, about_study=False),
     "study": View("Collect", "Participants", "groups", "study", NOT_SHARED),
     "connect": View("Collect", "Site and API", "api", "connect", RESEARCHER, about_study=False),
-    "data": View("Collect", "Import and export", "swap_vert", "data", NOT_SHARED),
+    "data": View("Collect", "Import and export", "swap_vert", "data", NOT_SHARED, about_study=False),
     "eyes": View("Collect", "Eye tracker", "visibility", "eye_tracking", RESEARCHER),
     "results": View("See what was noticed", "Results", "insights", "results", EVERYONE),
     "recordings": View("See what was noticed", "Recordings", "play_circle", "recording", NOT_SHARED),
@@ -71,6 +71,8 @@ def run() -> None:
     run_script("history.js")
     context.follow_preview()
     role = context.role()
+    shared = {study.id for study in context.studies()} if role is Role.STAKEHOLDER else set()
+    reloading.carry_work(viewer=(role, frozenset(shared)))
     groups: dict[str, list[StreamlitPage]] = {}
     for path, view in VIEWS.items():
         if role in view.roles:

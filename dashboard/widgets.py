@@ -1,5 +1,6 @@
 """Pieces that every page uses."""
 
+import html
 import re
 import secrets
 from collections.abc import Mapping
@@ -23,10 +24,14 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
-def run_script(name: str) -> None:
-    """Run one of the scripts in assets/ in the browser, each time that the page is drawn."""
+def run_script(name: str, given: str = "") -> None:
+    """Run one of the scripts in assets/ in the browser, each time that the page is drawn.
+
+    The script can read `given` from the element whose `data-script` is its name.
+    """
     this_run = secrets.token_hex(4)  # the browser runs a script again only if its element has changed
-    marker = f'<span class="heed-script" title="{this_run}"></span>'
+    data = f'data-script="{name}" data-given="{html.escape(given)}"'
+    marker = f'<span class="heed-script" title="{this_run}" {data}></span>'
     st.html(f"{marker}<script>{(ASSETS / name).read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 
 

@@ -15,6 +15,7 @@ from core.results.words import listed
 from dashboard.widgets import plain
 
 MOST_NAMED_FILES = 3
+KEPT_SUFFIX = "-kept"
 
 
 @dataclass
@@ -42,7 +43,7 @@ def uploads(label: str, key: str, **more: Any) -> list[UploadedFile]:
 
 def table(first: pd.DataFrame, key: str, **more: Any) -> pd.DataFrame:
     """As `st.data_editor`. It shows `first` until someone edits it, and keeps their table from then on."""
-    kept: _Table = st.session_state.setdefault(f"{key}-kept", _Table(first))
+    kept: _Table = st.session_state.setdefault(kept_key(key), _Table(first))
     widget_key = _widget_key(key)
     if kept.edited is None:
         kept.drawn = first
@@ -63,8 +64,13 @@ def table(first: pd.DataFrame, key: str, **more: Any) -> pd.DataFrame:
 def forget(*keys: str) -> None:
     """Empty uploads and tables, in a callback or before `st.rerun`."""
     for key in keys:
-        st.session_state.pop(f"{key}-kept", None)
+        st.session_state.pop(kept_key(key), None)
         st.session_state[f"{key}-widget"] = f"{key}-{secrets.token_hex(4)}"  # only a new widget is empty
+
+
+def kept_key(name: str) -> str:
+    """A key for `st.session_state`, whose value also outlasts a reload."""
+    return name + KEPT_SUFFIX
 
 
 def _widget_key(key: str) -> str:
@@ -72,7 +78,7 @@ def _widget_key(key: str) -> str:
 
 
 def _uploader(label: str, key: str, **more: Any) -> list[UploadedFile]:
-    kept: _Files = st.session_state.setdefault(f"{key}-kept", _Files())
+    kept: _Files = st.session_state.setdefault(kept_key(key), _Files())
     widget_key = _widget_key(key)
 
     def keep() -> None:

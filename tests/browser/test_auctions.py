@@ -128,7 +128,12 @@ def test_bids_and_the_scenario_outlast_choices_tabs_studies_back_and_a_reload(se
     page.go_back()
     expect(page.get_by_text("From the bids in b.csv")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("Billed for 10 impressions")).to_be_visible()
+    expect(page.get_by_text("From the bids in b.csv")).to_be_visible()
+    page.get_by_role("button", name="Remove").click()
+    expect(per_attention).to_have_text(typed)
+    page.reload()
+    expect(page.get_by_text("From the bids that you typed below")).to_be_visible()
+    expect(per_attention).to_have_text(typed)
     expect(page.locator(".st-key-bidders")).to_contain_text("6")
     expect(page).to_have_url(re.compile("reserve=1"))
 

@@ -183,8 +183,12 @@ def test_keywords_keeps_its_text_and_reader_and_what_was_pasted(researcher, serv
     page.go_back()
     expect_view(page, "One region a line", **everyone, reader=reader, view="Regions")
     page.go_back()
-    page.reload()
-    expect_view(page, "this reader’s pointer", **everyone, reader=reader)
+    for _ in range(2):  # the work is on a tab that neither of these draws
+        page.reload()
+        expect_view(page, "this reader’s pointer", **everyone, reader=reader)
+    page.get_by_role("tab", name="Any text").click()
+    expect_view(page, "your corpus of 2 texts", **everyone, reader=reader, view="Any text")
+    expect(page.get_by_label("Paste any text")).to_have_value("Solar panels and wind farms")
 
 
 def test_back_returns_to_the_recording_before(researcher, server):
@@ -247,3 +251,31 @@ def test_two_share_links_in_two_tabs_each_keep_their_study(page, server):
     expect(page.get_by_text("This link no longer works")).to_be_visible()
     tabs["hats"].reload()
     expect_view(tabs["hats"], "hats · ", "/results", study="hats")
+
+
+def test_work_outlasts_a_reload_and_reaches_no_other_tab_or_viewer(page, server):
+    def share(name):
+        secret = create_key(server.store, "share", "board", get_study(server.store, name))
+        page.request.get(f"{server.url}/share/{secret}")
+
+    def pasted(tab):
+        drawn(tab)
+        return tab.get_by_label("Paste any text")
+
+    page.request.get(f"{server.url}/?token={server.token}")
+    page.goto(f"{server.url}/keywords?study=reading&view=Any text")
+    pasted(page).fill("A secret draft")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("button", name="Download CSV").first).to_be_visible()
+    page.reload()
+    expect(pasted(page)).to_have_value("A secret draft")
+
+    copied_link = page.context.new_page()
+    copied_link.goto(page.url)
+    expect(pasted(copied_link)).not_to_have_value("A secret draft")
+    copied_link.close()
+
+    page.context.clear_cookies()
+    share("reading")
+    page.reload()
+    expect(pasted(page)).not_to_have_value("A secret draft")
