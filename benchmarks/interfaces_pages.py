@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.interfaces_studies import Timing, cpu_seconds
@@ -86,6 +86,7 @@ def time_pages(data: Path, paths: Iterable[str] = VIEWS) -> Iterator[Timing]:
     Someone takes the whole study about once a second throughout. Cold is in a new server and browser profile
     that have shown one other page, which reads no study. Warm is after someone more has been scored.
     """
+    expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         for path in paths:

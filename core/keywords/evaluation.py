@@ -35,12 +35,13 @@ def score(texts: Iterable[StudyText], with_still: bool) -> pd.DataFrame:
 def summary(scores: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The mean of each measure with its 95% interval, in which a participant counts once, for each group."""
     grouped = scores.groupby(by, sort=False)
-    table = grouped.agg(readings=("recording", "size"), participants=("participant", "nunique")).reset_index()
+    table = grouped.size().reset_index(name="readings")
     rows = scores[list(MEASURES)].assign(
         group=grouped.ngroup(), participant=pd.factorize(scores.participant)[0]
     )
     for measure in MEASURES:
         found = rates(rows, "group", measure)
+        table["participants"] = found.people.to_numpy()
         table[[measure, f"{measure}_low", f"{measure}_high"]] = found[["rate", "low", "high"]].to_numpy(float)
     return table
 

@@ -66,7 +66,9 @@ def _groups(name: str, values: pd.Series, question: Question | None) -> pd.Serie
     options = list(dict.fromkeys(question.options)) if question else []
     if question and question.type == "likert":
         values = values.replace({str(n): option for n, option in enumerate(question.options, 1)})
-    numbers = pd.to_numeric(values, errors="coerce").replace([np.inf, -np.inf], np.nan)
+    codes, distinct = pd.factorize(values)
+    numbers = pd.Series(pd.to_numeric(distinct.to_numpy(), errors="coerce")[codes], values.index)
+    numbers = numbers.replace([np.inf, -np.inf], np.nan)
     if not options and numbers.notna().mean() > 0.9:
         if name.lower() == "age" and numbers.median() > 12:
             return pd.cut(numbers, [-np.inf, *AGE_BANDS.values()], right=False, labels=list(AGE_BANDS))
@@ -81,5 +83,5 @@ def _groups(name: str, values: pd.Series, question: Question | None) -> pd.Serie
         return None  # names, codes or comments
     if len(sizes) > MOST_GROUPS:
         values = values.where(values.isin(sizes.index[: MOST_GROUPS - 1]), OTHERS)
-    order = dict.fromkeys([*options, *sorted(set(values) - {OTHERS}), OTHERS])
+    order = dict.fromkeys([*options, *sorted(set(values.unique()) - {OTHERS}), OTHERS])
     return values.astype(pd.CategoricalDtype(list(order)))

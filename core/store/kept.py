@@ -7,29 +7,21 @@ sets the study's `rewritten_at`, and then everything that was kept of the study 
 
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-import numpy as np
-import pandas as pd
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, Row, select
 
-from core.store.bulk import snapshot
 from core.store.database import Store
-from core.store.frames import read_frame, stacked
-from core.store.schema import participants, recordings, studies
+from core.store.schema import recordings, studies
 from core.studies.study import Study
 
-MOST_STUDIES = 4  # that are kept at a time; the one that was used longest ago makes room
+MOST_STUDIES = 4  # whose tables and results are kept; the one that was used longest ago makes room
 MOST_REVISIONS = 2  # of which results are kept; a page may still be drawing when the next arrival comes
 LARGE_STUDY = 1000  # recordings; from here on, working out the results takes long enough to notice
 HELD_S = 60  # for how long a large study's results stand while more people arrive
-PERSON, ORDER = "_person", "_order"  # columns of kept rows: the participant's id, and what sorts the rows
 
-# Reads the rows of the participants who meet a condition, with the columns PERSON and ORDER, sorted by ORDER.
-RowReader = Callable[[Connection, ColumnElement[bool]], pd.DataFrame]
 Value = TypeVar("Value")
 _Results = dict[Hashable, dict[Hashable, Any]]  # by their kind, and then by their key
 
@@ -37,43 +29,23 @@ _lock = threading.Lock()  # held only while a dictionary of kept things is looke
 
 
 @dataclass
-class _Table:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    revision: int = 0
-    rows: pd.DataFrame | None = None
-
-
-@dataclass
 class _KeptStudy:
     rewritten_at: int
-    tables: defaultdict[Hashable, _Table] = field(default_factory=lambda: defaultdict(_Table))
+    tables: dict[Hashable, Any] = field(default_factory=dict)  # see core.store.kept_rows
     results: dict[int, _Results] = field(default_factory=dict)  # by revision
     lasting: _Results = field(default_factory=dict)  # those that no change outdates
     held: Study | None = None  # see `held_moment`
     held_since: float = 0
 
 
-def everyone_in(study: Study) -> ColumnElement[bool]:
-    """The SQL condition for the study's participants. Previews are not among them."""
-    return (participants.c.study_id == study.id) & ~participants.c.preview
+def revisions_of(connection: Connection, study: Study) -> Row[Any] | None:
+    """The study's `revision` and `rewritten_at` as they are now, or None if it has been deleted."""
+    return connection.execute(_REVISIONS.where(studies.c.id == study.id)).first()
 
 
-def kept_rows(store: Store, study: Study, name: Hashable, read: RowReader) -> pd.DataFrame:
-    """The rows that `read` would give for all of the study's participants now. `name` names the table."""
-    kept = _kept_study(store, study)
-    with _lock:
-        table = kept.tables[name]
-    with table.lock, snapshot(store) as connection:
-        now = connection.execute(_REVISIONS.where(studies.c.id == study.id)).first()
-        if table.rows is None or now is None or now.rewritten_at > table.revision:
-            table.rows = read(connection, everyone_in(study))
-        elif now.revision != table.revision:
-            has_changed = everyone_in(study) & (participants.c.revision > table.revision)
-            people = read_frame(connection, select(participants.c.id).where(has_changed)).id
-            if len(people):
-                table.rows = _replaced(table.rows, people, read(connection, has_changed))
-        table.revision = now.revision if now else 0
-        return table.rows.copy(deep=False)
+def kept_table(store: Store, study: Study, name: Hashable, new: Value) -> Value:
+    """The study's table of this name, which is `new` if none is kept. The caller keeps it up to date."""
+    return _kept_study(store, study).tables.setdefault(name, new)
 
 
 def remembered(
@@ -133,14 +105,19 @@ def forget_rewritten(store: Store) -> None:
 
 def _kept_study(store: Store, study: Study) -> _KeptStudy:
     with store.read() as connection:
-        now = connection.execute(_REVISIONS.where(studies.c.id == study.id)).first()
+        now = revisions_of(connection, study)
     if now is None:
         return _KeptStudy(0)
     with _lock:
         kept = store.kept.get(study.id)
         if kept is None or kept.rewritten_at != now.rewritten_at:
             kept = _KeptStudy(now.rewritten_at)
-        return _put_last(store.kept, study.id, kept, MOST_STUDIES)
+        store.kept.pop(study.id, None)
+        store.kept[study.id] = kept
+        for idle in list(store.kept.values())[:-MOST_STUDIES]:
+            idle.tables.clear()
+            idle.results.clear()
+        return kept
 
 
 def _looked_up(
@@ -162,20 +139,6 @@ def _put_last(entries: dict[Any, Any], key: Hashable, value: Value, most: int) -
     if len(entries) > most:
         del entries[next(iter(entries))]
     return value
-
-
-def _replaced(rows: pd.DataFrame, people: pd.Series, theirs: pd.DataFrame) -> pd.DataFrame:
-    """`rows` with all those of these people replaced by `theirs`.
-
-    Changes are nearly always to the newest rows, so only those from the first change on are sorted again.
-    """
-    is_outdated = rows[PERSON].isin(people).to_numpy()
-    is_affected = is_outdated | (rows[ORDER].to_numpy() >= theirs[ORDER].min())
-    if theirs.empty and not is_affected.any():
-        return rows
-    first = int(np.append(is_affected, True).argmax())
-    newest = pd.concat([rows[first:][~is_outdated[first:]], theirs]).sort_values(ORDER, kind="stable")
-    return stacked([rows[:first], newest])
 
 
 _REVISIONS = select(*studies.c["id", "revision", "rewritten_at"])

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from core.store.bulk import insert_all
 from core.store.database import Store
-from core.store.places import NoPlaceError, holders_to_replace, taken_places
+from core.store.places import NoPlaceError, finishers_of, holders_to_replace, taken_places
 from core.store.renaming import designs_in_use
 from core.store.schema import participants, studies, turns
 from core.store.studies import current_design, get_design, revision_of, touch, touch_lightly
@@ -56,6 +56,7 @@ def admit(
     """Record someone who has consented, and give them a place. A second call finds the same person."""
     design = _design(store, study)
     earlier = _designs_in_use(store, study) if design.is_counterbalanced else {}
+    finishers = finishers_of(store, study)
     with store.write() as connection:
         touch_lightly(connection, study.id)  # arrivals queue here, on every server
         known = external_id and _find(connection, study, {"external_id": external_id})
@@ -67,7 +68,8 @@ def admit(
             return _insert(
                 connection, study, token, None, status="screened_out", reason=screened_out, **about
             )
-        place = assign(design, taken_places(connection, study, design, replaced, earlier), random.Random())
+        taken = taken_places(connection, study, design, finishers, replaced, earlier)
+        place = assign(design, taken, random.Random())
         return _insert(connection, study, token, place, status="active", **about)
 
 

@@ -1,13 +1,18 @@
 """Which of a live study's places are held, and whether a newcomer can have one."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, select
 
+from core.base.chunks import CHUNK
 from core.base.errors import HeedlabError
 from core.store.database import Store
+from core.store.kept import remembered_until_erased
 from core.store.schema import participants, recordings, studies, turns
 from core.store.studies import touch_lightly
 from core.studies.assignment import NO_ROW, Taken, has_same_rows
@@ -60,26 +65,99 @@ def holders_to_replace(connection: Connection, study: Study, design: Design, has
     return sorted(presence, key=presence.__getitem__)[: len(active) - places_left + 1]
 
 
+class _Held(NamedTuple):
+    """The place that one participant holds."""
+
+    design_id: int
+    group: str
+    sequence: int
+    pages: tuple[str, ...]
+
+
+@dataclass
+class Finishers:
+    """The places of those who have finished. They are kept, so that no arrival has to count them all."""
+
+    revision: int = -1  # of the study, when this was last brought up to date
+    by_person: dict[int, _Held] = field(default_factory=dict)
+    sequences: Counter[tuple[int, str, int]] = field(default_factory=Counter)  # by design, group and sequence
+    pages: Counter[tuple[str, str]] = field(default_factory=Counter)  # by group and stimulus
+
+    def bring_up_to_date(self, connection: Connection, study: Study) -> None:
+        """Call this after `touch_lightly`, which locks the study, and before changing any participant."""
+        now = connection.execute(select(*studies.c["revision", "rewritten_at"]).filter_by(id=study.id)).one()
+        since = (
+            select(participants.c.id)
+            .filter_by(study_id=study.id)
+            .where(participants.c.revision > self.revision)
+        )
+        changed = list(connection.scalars(since.limit(CHUNK)))
+        if now.rewritten_at > self.revision or len(changed) == CHUNK:
+            changed, finished = list(self.by_person), _held_by(connection, _finished(study))
+        else:
+            finished = _held_by(connection, participants.c.id.in_(changed), _finished(study))
+        for person in changed:
+            if held := self.by_person.pop(person, None):
+                self._count(held, -1)
+        for held in finished.values():
+            self._count(held, 1)
+        self.by_person |= finished
+        self.revision = now.revision - 1  # this transaction may be undone, and its revision given to another
+
+    def _count(self, held: _Held, change: int) -> None:
+        self.sequences[held.design_id, held.group, held.sequence] += change
+        for page in held.pages:
+            self.pages[held.group, page] += change
+
+
+def finishers_of(store: Store, study: Study) -> Finishers:
+    """Those that this process keeps for the study. Its rules decide who is a bot, and so holds no place."""
+    return remembered_until_erased(store, study, Finishers, study.rules, Finishers, most=1)
+
+
 def taken_places(
-    connection: Connection, study: Study, design: Design, replaced: list[int], earlier: Mapping[int, Design]
+    connection: Connection,
+    study: Study,
+    design: Design,
+    finishers: Finishers,
+    replaced: list[int],
+    earlier: Mapping[int, Design],
 ) -> Taken:
     """What the finished and the active participants hold, apart from those who are being replaced.
 
     `earlier` has the designs that they began under, by id. Those who had another plan count in their group,
     but hold no row of this plan.
     """
+    finishers.bring_up_to_date(connection, study)
+    sequences, taken = +finishers.sequences, Taken()
+    active = _active(study, design) & participants.c.id.not_in(replaced)
+    place = participants.c.design_id, participants.c.condition, participants.c.sequence
+    for design_id, name, sequence, people in connection.execute(
+        select(*place, func.count()).where(active).group_by(*place)
+    ):
+        sequences[design_id, name, sequence] += people
     is_same_plan = cache(lambda design_id, name: has_same_rows(earlier.get(design_id, design), design, name))
-    taken, group = Taken(), participants.c.condition
-    for who in (_finished(study), _active(study, design) & participants.c.id.not_in(replaced)):
-        under, row = participants.c.design_id, participants.c.sequence
-        by_sequence = select(under, group, row, func.count()).where(who).group_by(under, group, row)
-        for design_id, name, sequence, people in connection.execute(by_sequence):
-            taken.sequences[name, sequence if is_same_plan(design_id, name) else NO_ROW] += people
-        if not design.is_counterbalanced:
-            by_page = select(group, turns.c.stimulus, func.count()).join_from(participants, turns).where(who)
-            for name, stimulus, times in connection.execute(by_page.group_by(group, turns.c.stimulus)):
-                taken.pages[name, stimulus] += times
+    for (design_id, name, sequence), people in sequences.items():
+        taken.sequences[name, sequence if is_same_plan(design_id, name) else NO_ROW] += people
+    if not design.is_counterbalanced:
+        taken.pages += finishers.pages
+        page = participants.c.condition, turns.c.stimulus
+        by_page = select(*page, func.count()).join_from(participants, turns).where(active).group_by(*page)
+        for name, stimulus, times in connection.execute(by_page):
+            taken.pages[name, stimulus] += times
     return taken
+
+
+def _held_by(connection: Connection, *who: ColumnElement[bool]) -> dict[int, _Held]:
+    their = participants.c
+    query = select(their.id, their.design_id, their.condition, their.sequence, turns.c.stimulus)
+    found: dict[int, _Held] = {}
+    for person, design_id, group, sequence, page in connection.execute(
+        query.outerjoin_from(participants, turns).where(*who)
+    ):
+        pages = found[person].pages if person in found else ()
+        found[person] = _Held(design_id, group, sequence, pages if page is None else (*pages, page))
+    return found
 
 
 def count_finished(connection: Connection, study: Study) -> int:

@@ -10,7 +10,7 @@ from core.recordings.reading import Reading, pack_reading, unpack_reading
 from core.store.bulk import insert_tuples
 from core.store.database import Store
 from core.store.frames import read_frame
-from core.store.kept import ORDER, PERSON, kept_rows
+from core.store.kept_rows import ORDER, PERSON, kept_rows
 from core.store.schema import participants, readings, recordings, studies
 from core.store.studies import mark_changed, touch_lightly
 from core.studies.study import Study

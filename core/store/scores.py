@@ -6,18 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import pandas as pd
 from sqlalchemy import bindparam, delete, select, update
 
 from core.recordings.batches import Batch, assemble, decode_batch, missing_batches
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
-from core.store.bulk import insert_tuples
+from core.store.bulk import insert_tuples, snapshot
 from core.store.database import Store
+from core.store.frames import read_frame
 from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
 from core.store.readings import replace_readings
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
 from core.store.studies import get_design, mark_changed, note_edit, touch_lightly
+from core.studies.quality import verdicts
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
@@ -133,9 +136,28 @@ def mark_pending(store: Store, study: Study, but_version: str = "") -> None:
         connection.execute(update(recordings).where(scored).values(pending=True))
 
 
-def scoring_state(store: Store, study: Study, name: str) -> tuple[str | None, bool] | None:
-    """The version that scored a recording, if any has, and whether it has ended and is scored in full."""
-    query = select(*recordings.c["model", "ended", "pending"]).filter_by(study_id=study.id, name=name)
-    with store.read() as connection:
-        row = connection.execute(query).first()
-    return None if row is None else (row.model, row.ended and not row.pending)
+@dataclass(frozen=True)
+class Scored:
+    """Where one recording stands. Until it is scored, and for a preview, it has no slots and no flag."""
+
+    version: str | None  # of the model that scored it
+    is_final: bool  # it has ended, and is scored in full
+    invalid: str
+    excluded: bool
+    slots: pd.DataFrame
+
+
+def scored_recording(store: Store, study: Study, name: str) -> Scored | None:
+    """One recording's estimates, or None if the study has no recording of this name."""
+    query = select(recordings, *participants.c["status", "failed_checks", "preview"]).join(participants)
+    with snapshot(store) as connection:
+        row = connection.execute(
+            query.where(recordings.c.study_id == study.id, recordings.c.name == name)
+        ).first()
+        if row is None:
+            return None
+        counts = row.model is not None and not row.preview
+        its_slots = select(slots).where(slots.c.recording_id == (row.id if counts else None))
+        frame = read_frame(connection, its_slots.order_by(slots.c.number))
+    excluded = counts and verdicts(row, study.rules)["excluded"]
+    return Scored(row.model, row.ended and not row.pending, row.invalid if counts else "", excluded, frame)

@@ -1,6 +1,6 @@
 """A study as tidy tables, which every analysis and export reads. Previews are in none of them.
 
-A whole table is read once and then kept up to date by `core.store.kept`, so asking for it again is quick.
+A table is read once and then kept up to date by `core.store.kept_rows`, so asking for it again is quick.
 """
 
 import time
@@ -18,7 +18,7 @@ from core.recordings.recording import is_ad, slot_kind
 from core.store.bulk import snapshot
 from core.store.database import Store
 from core.store.frames import read_frame
-from core.store.kept import ORDER, PERSON, RowReader, everyone_in, kept_rows
+from core.store.kept_rows import ORDER, PERSON, RowReader, everyone_in, kept_rows
 from core.store.places import is_silent
 from core.store.schema import SLOT_NUMBERS, answers, labels, participants, recordings, slots, turns
 from core.store.studies import current_design
@@ -46,12 +46,9 @@ def participants_table(store: Store, study: Study) -> pd.DataFrame:
     return people[~people[PERSON].isin(uncounted)].drop(columns=[PERSON, ORDER]).reset_index(drop=True)
 
 
-def recordings_table(store: Store, study: Study, names: Sequence[str] | None = None) -> pd.DataFrame:
-    """A row a scored recording, with a column for each factor and each quality flag, and `excluded`.
-
-    With `names`, it has only those few recordings.
-    """
-    return flag(_with_factors(_rows(store, study, "recordings", _read_recordings, names)), study.rules)
+def recordings_table(store: Store, study: Study) -> pd.DataFrame:
+    """A row a scored recording, with a column for each factor and each quality flag, and `excluded`."""
+    return flag(_with_factors(_rows(store, study, "recordings", _read_recordings, None)), study.rules)
 
 
 def slots_table(
@@ -125,11 +122,13 @@ def _read_slots(connection: Connection, whose: ColumnElement[bool], numbers: Seq
     given = read_frame(connection, select(labels).where(labels.c.recording_id.in_(ids)))
 
     codes, distinct = pd.factorize(frame.slot)
-    slot_keys = frame.recording_id * len(distinct) + codes
+    slot_keys = pd.Index(frame.recording_id.to_numpy() * len(distinct) + codes)
+    label_codes = distinct.get_indexer(pd.Index(given.slot))
+    label_keys = given.recording_id.to_numpy() * len(distinct) + label_codes
     for source in SOURCES:
-        its = given[(given.source == source) & given.slot.isin(distinct)]
-        its_keys = its.recording_id * len(distinct) + distinct.get_indexer(pd.Index(its.slot))
-        frame[source] = its.noticed.set_axis(pd.Index(its_keys)).reindex(slot_keys).to_numpy()
+        its = (given.source == source).to_numpy() & (label_codes >= 0)
+        place = pd.Index(label_keys[its]).get_indexer(slot_keys)
+        frame[source] = np.append(given.noticed.to_numpy()[its], np.nan)[place]  # -1 takes the NaN
     owners = owners.take(pd.Index(owners[ORDER]).get_indexer(pd.Index(frame.pop("recording_id"))))
     return pd.concat([owners.reset_index(drop=True), frame], axis=1).assign(
         kind=distinct.map(slot_kind).astype("str").take(codes),

@@ -1,6 +1,6 @@
 """Quality flags, and which recordings they leave out of the analysis."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -43,18 +43,28 @@ def describe(rules: Rules) -> dict[str, str]:
 
 
 def flag(recordings: "pd.DataFrame", rules: Rules) -> "pd.DataFrame":
-    """Add a column for each flag, and `excluded`. The researcher's `decision` outranks the rules."""
-    flagged = recordings.assign(
-        unfinished=recordings.status != "finished",
-        failed_check=recordings.failed_checks > 0,
-        few_positions=(recordings.positions < rules.min_positions) & (recordings.pointer != "touch"),
-        too_fast=recordings.duration_s < rules.min_duration_s,
-        out_of_focus=recordings.focus_share < rules.min_focus_share,
-        missing_batch=recordings.missing_batches > 0,
-        **{name: recordings.invalid == name for name in INVALID},
-    )
-    by_rule = flagged[list(rules.exclude)].any(axis=1)
-    return flagged.assign(excluded=(flagged.decision == "exclude") | (by_rule & (flagged.decision != "keep")))
+    """Add a column for each flag, and `excluded`."""
+    return recordings.assign(**verdicts(recordings, rules))
+
+
+def verdicts(recording: Any, rules: Rules) -> dict[str, Any]:
+    """Each flag, and `excluded`, for one recording's row or for a table of them.
+
+    The researcher's `decision` outranks the rules.
+    """
+    raised = {
+        "unfinished": recording.status != "finished",
+        "failed_check": recording.failed_checks > 0,
+        "few_positions": (recording.positions < rules.min_positions) & (recording.pointer != "touch"),
+        "too_fast": recording.duration_s < rules.min_duration_s,
+        "out_of_focus": recording.focus_share < rules.min_focus_share,
+        "missing_batch": recording.missing_batches > 0,
+        **{name: recording.invalid == name for name in INVALID},
+    }
+    excluded = recording.decision == "exclude"
+    for name in rules.exclude:
+        excluded = excluded | (raised[name] & (recording.decision != "keep"))
+    return raised | {"excluded": excluded}
 
 
 def mark_bots(people: "pd.DataFrame", recordings: "pd.DataFrame") -> "pd.DataFrame":

@@ -13,8 +13,7 @@ from core.attention.inference.invalid import estimate_valid, withhold
 from core.recordings.posted import read_posted
 from core.store.database import Store
 from core.store.keys import find_key
-from core.store.scores import scoring_state
-from core.store.tables import recordings_table, slots_table
+from core.store.scores import scored_recording
 from core.studies.quality import INVALID
 from core.workflows.estimators import as_estimator, estimator_of
 from core.workflows.library import SHIPPED_NAME, get_model, name_for
@@ -62,19 +61,16 @@ def stored(request: Request) -> Response:
     _require_key(request)
     store, name = _store(request), request.path_params["recording"]
     study = study_named(store, request.path_params["study"])
-    state = scoring_state(store, study, name)
-    if state is None:
+    found = scored_recording(store, study, name)
+    if found is None:
         raise HTTPException(404, f"The study has no recording called '{name}'.")
-    version, final = state
-    slots = slots_table(store, study, [name])
-    flag, excluded = "", False
-    for row in recordings_table(store, study, [name]).to_dict("records"):  # there is none until it is scored
-        flag, excluded = row["invalid"], row["excluded"]
-    if excluded and flag in INVALID:
-        slots = withhold(slots, [flag] * len(slots))
-    model = estimator_of(store, study, version).columns if version else NO_MODEL
-    about = {"id": name, **model, "final": final, "simulated": study.simulated}
-    return json_response(about | {"invalid": flag or None, "excluded": excluded, "slots": _slots(slots)})
+    slots = found.slots
+    if found.excluded and found.invalid in INVALID:
+        slots = withhold(slots, [found.invalid] * len(slots))
+    model = estimator_of(store, study, found.version).columns if found.version else NO_MODEL
+    about = {"id": name, **model, "final": found.is_final, "simulated": study.simulated}
+    verdict = {"invalid": found.invalid or None, "excluded": found.excluded}
+    return json_response(about | verdict | {"slots": _slots(slots)})
 
 
 def _slots(frame: pd.DataFrame) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from core.base.columns import is_among
 from core.base.errors import HeedlabError
 from core.recordings.eye_trackers.lining_up import Given
 from core.store.tables import participants_table
@@ -68,7 +69,7 @@ def show() -> None:
 def _people(study: Study) -> dict[str, str]:
     """Those who have a recording, the latest first, each with what helps to tell who they were."""
     people = participants_table(context.store(), study)
-    people = people[people.participant.isin(context.recordings_table(study).participant)]
+    people = people[is_among(people.participant, context.recordings_table(study).participant)]
     described = {}
     for name, platform_id, started_at in people[["participant", "external_id", "started_at"]].to_numpy()[
         ::-1

@@ -99,7 +99,7 @@ def _recordings(study: Study, recordings: pd.DataFrame, may_change: bool) -> Non
     listed = found[["recording", "participant", "excluded", "decision", *FLAGS, "duration_s", "positions"]]
     if may_change:
         st.caption("Tick rows at their left edge, then keep or exclude them whatever the rules say.")
-    names = ticked_in(_in_words(listed).set_index("Recording", drop=False), (study.id, search), SHOWN)
+    names = ticked_in(listed.set_index("recording", drop=False), (study.id, search), SHOWN, _in_words)
     if names:
         more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
         st.caption(widgets.plain(f"Selected: {', '.join(names[:NAMED])}{more}."))

@@ -5,6 +5,7 @@ stands still while anything is ticked, and if a row has to go, a new table with 
 """
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -18,14 +19,19 @@ class _Table:
     names: list[str] = field(default_factory=list)  # by row number
 
 
-def ticked_in(rows: pd.DataFrame, subject: object, most: int) -> list[str]:
-    """Draw up to `most` of the rows, which are indexed by name, and return the names that are ticked."""
+def ticked_in(
+    rows: pd.DataFrame, subject: object, most: int, in_words: Callable[[pd.DataFrame], pd.DataFrame]
+) -> list[str]:
+    """Draw up to `most` of the rows, which are indexed by name, and return the names that are ticked.
+
+    `in_words` turns the rows that are drawn into the table that is seen.
+    """
     table = st.session_state.get("ticks")
-    if table is None or table.subject != subject or not set(table.names) <= set(rows.index):
+    if table is None or table.subject != subject or (rows.index.get_indexer(table.names) < 0).any():
         table = st.session_state["ticks"] = _Table(subject)
     if not st.session_state.get(table.key, {}).get("selection", {}).get("rows"):
-        table.names = list(dict.fromkeys([*table.names, *rows.index]))[:most]
-    state = st.dataframe(rows.loc[table.names], hide_index=True, on_select="rerun", key=table.key)
+        table.names = list(dict.fromkeys([*table.names, *rows.index[:most]]))[:most]
+    state = st.dataframe(in_words(rows.loc[table.names]), hide_index=True, on_select="rerun", key=table.key)
     return [table.names[row] for row in state["selection"]["rows"]]
 
 

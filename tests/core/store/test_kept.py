@@ -17,7 +17,7 @@ from core.recordings.eye_trackers.gaze import Fit, Gaze
 from core.recordings.eye_trackers.window import Window
 from core.recordings.reading import Reading
 from core.recordings.recording import Kind
-from core.store import kept, progress, schema, tables
+from core.store import kept, places, progress, schema, tables
 from core.store.adding import add_recordings
 from core.store.batches import Arrival, add_batches
 from core.store.database import Store
@@ -27,7 +27,15 @@ from core.store.participants import admit, admit_preview, find_participant, put_
 from core.store.readings import add_readings, present_revision, stored_readings
 from core.store.recordings import load_recordings, set_decision
 from core.store.scores import mark_pending
-from core.store.studies import create_study, current_design, delete_study, get_study, save_design, set_rules
+from core.store.studies import (
+    create_study,
+    current_design,
+    delete_study,
+    get_study,
+    save_design,
+    set_rules,
+    touch_lightly,
+)
 from core.store.visits import Visit, start_visit
 from core.studies.design import Design, Task
 from core.studies.quality import Rules
@@ -173,8 +181,18 @@ def readings_table(store, study):
     return stored_readings(store, study).reset_index()
 
 
+def places_table(store, study):
+    """The places that a newcomer would find taken. The transaction is undone, as when one is refused."""
+    finishers, design = places.finishers_of(store, study), current_design(store, study)
+    with store.write() as connection:
+        touch_lightly(connection, study.id)
+        taken = places.taken_places(connection, study, design, finishers, [], {})
+        connection.rollback()
+    return pd.DataFrame(sorted(map(str, [*taken.sequences.items(), *taken.pages.items()])))
+
+
 TABLES = [tables.participants_table, tables.recordings_table, tables.slots_table, tables.answers_table]
-TABLES += [readings_table]
+TABLES += [readings_table, places_table]
 
 
 @pytest.mark.parametrize(("database", "seed"), [("SQLite", 1), ("SQLite", 2), ("PostgreSQL", 3)])
@@ -199,6 +217,25 @@ def test_the_kept_tables_equal_a_fresh_read(request, tmp_path, database, seed):
         stored = stored_readings(ours, history.study)
         for recording in load_recordings(ours, history.study, stored.index):
             assert stored[recording.name] == Reading.of(recording, stored[recording.name].count)
+
+
+def test_a_finishers_place_is_counted_once_and_freed_if_they_are_a_bot_or_erased(store):
+    history = History([store], seed=0)
+    people = [admit(store, history.study, token) for token in "abc"]
+
+    def holders():
+        return places_table(store, history.study)[0].tolist()
+
+    for person in people:
+        history.open_page(person)
+        progress.finish(store, person)
+        assert holders() == ["(('', 'text'), 3)", "(('', 0), 3)"]
+    body = msgspec.json.encode(batch(visit_events(), 1, a=True))
+    add_batches(store, [Arrival(history.streams[0][0], 1, 1, False, body)])
+    history.score()
+    assert holders() == ["(('', 'text'), 2)", "(('', 0), 2)"]
+    erase_participant(store, history.study, people[1].name)
+    assert holders() == ["(('', 'text'), 1)", "(('', 0), 1)"]
 
 
 def test_after_an_arrival_only_that_persons_rows_are_read(store, monkeypatch):
