@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import msgspec
 import numpy as np
 
-from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
 from core.recordings.exposure import NOT_SERVED
 from core.recordings.formats import event_table
@@ -16,7 +14,7 @@ from core.recordings.formats.about import is_true
 from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
 from core.recordings.formats.contents import Contents
 from core.recordings.formats.folder import File, Folder
-from core.recordings.recording import Fixations, Recording, Sight, Slots, Spotlight
+from core.recordings.recording import Fixations, Recording, Sight, Slots
 
 LEFT_BEHIND = (
     "Tables hold no design, factors, pages, words, platform IDs or quality rules, nor the page's size or "
@@ -86,7 +84,7 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
             stimulus=row.get("stimulus", ""),
             condition=row.get("condition", ""),
             automated=is_true(row, "automated", f"The recording {name}"),
-            spotlight=_spotlight(row.get("spotlight_settings", ""), name),
+            spotlight=event_table.spotlight_in(row, name) or recording.spotlight,
             answers=said.get((recording.participant, name), {}),
             traits=said.get((recording.participant, ""), {}),
             fixations=_from(log.start, np.concatenate(gaze[name], axis=1)) if name in gaze else None,
@@ -128,17 +126,6 @@ def _boxless(slots: dict[str, tuple[bool, bool]]) -> Slots:
         sight=None if served.all() else Sight.unhindered(served),
         framed=tuple(name for name, (_, framed) in slots.items() if framed),
     )
-
-
-def _spotlight(settings: str, recording: str) -> Spotlight | None:
-    """Without its spotlight, a recording would pass for one that the cursor model can read."""
-    try:
-        spotlight = msgspec.json.decode(settings, type=Spotlight) if settings else None
-    except msgspec.DecodeError as error:
-        raise HeedlabError(f"The recording {recording} has damaged `spotlight_settings`: {error}.") from error
-    if spotlight and min(spotlight.width, spotlight.height) <= 0:
-        raise HeedlabError(f"The recording {recording} has a spotlight with no width or no height.")
-    return spotlight
 
 
 def _fixations(file: File | None) -> dict[str, list[np.ndarray]]:
