@@ -19,11 +19,11 @@ from harness.browser import launch_chromium
 from harness.heavy_pages import crowded_shop
 
 WINDOW = {"width": 1280, "height": 800}
-FRAMES = 40
+FRAMES = 30
 ROUNDS = 3
 
 HEEDLAB = """(spotlight) => {
-  const moveSpot = addVeil(spotlight.style);
+  const moveSpot = addVeil(spotlight);
   window.point = (x, y) => moveSpot({ x, y });
 }"""
 MOUSEVIEW_WAY = """({ blur }) => {
@@ -41,23 +41,23 @@ MOUSEVIEW_WAY = """({ blur }) => {
   });
 }"""
 NO_SPOTLIGHT = "() => (window.point = () => {})"
-# In every frame the spot moves and the page scrolls.
-ANIMATE = """async (frames) => {
+SCROLL_PX = {"moving": 0, "moving and scrolling": 12}  # in each frame
+ANIMATE = """async ([frames, scrollPx]) => {
   for (let frame = 0; frame < frames; frame++) {
     point(640 + 400 * Math.sin(frame / 20), 400 + 250 * Math.sin(frame / 33));
-    scrollBy(0, 12);
+    scrollBy(0, scrollPx);
     await new Promise(requestAnimationFrame);
   }
 }"""
 
 
-def measure(browser, html, way, spotlight):
+def measure(browser, html, way, spotlight, scroll_px):
     """Frames a second, and milliseconds a frame on the page's main thread and in the whole browser."""
     page = browser.new_page(viewport=WINDOW)
     page.set_content(html)
     page.add_script_tag(content=task_script())
     page.evaluate(way, veil_settings(spotlight) | {"blur": spotlight.blur})
-    page.evaluate(ANIMATE, 10)
+    page.evaluate(ANIMATE, [10, scroll_px])
     of_page, of_browser = page.context.new_cdp_session(page), browser.new_browser_cdp_session()
     of_page.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -67,7 +67,7 @@ def measure(browser, html, way, spotlight):
         return time.perf_counter(), metrics["ThreadTime"], sum(process["cpuTime"] for process in processes)
 
     before = clocks()
-    page.evaluate(ANIMATE, FRAMES)
+    page.evaluate(ANIMATE, [FRAMES, scroll_px])
     wall_s, thread_s, processor_s = (after - start for start, after in zip(before, clocks(), strict=True))
     page.close()
     return FRAMES / wall_s, 1000 * thread_s / FRAMES, 1000 * processor_s / FRAMES
@@ -80,6 +80,7 @@ def main() -> None:
         blur = f"blur {PRESETS[preset].blur:g} px"
         cases[f"Heedlab, {blur}"] = HEEDLAB, PRESETS[preset]
         cases[f"MouseView.js's way, {blur}"] = MOUSEVIEW_WAY, PRESETS[preset]
+    cases = {f"{name}, {act}": (*case, px) for act, px in SCROLL_PX.items() for name, case in cases.items()}
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         rounds = [[measure(browser, html, *case) for case in cases.values()] for _ in range(ROUNDS)]

@@ -3,18 +3,30 @@
 const SAME_SPOT_PX = 16; // a second click or tap this near to the first acts on the page
 const VEIL_SLACK_PX = 400; // for a phone's window, which grows as its address bar slides away
 
-// The veil is twice as large as the window, with the hole in its middle, so that it only slides and is never painted
-// anew. But Chrome without a GPU misplaces the blur of a pinched page if the veil reaches beyond the screen. So it
-// then fits the screen, and an outline hides whatever a gesture brings into view before the veil has followed.
+const SETTLE_MS = 150; // a pinched page that has not moved for this long is at rest
+const PANE_PX = 128; // larger panes are slower to redraw, and smaller ones show more seams
+
+// The veil is drawn in one of two ways.
+// - With a GPU it is one pane, twice as large as the window and with the hole in its middle, which only slides.
+// - Without one, a browser blurs the whole of a pane anew for any change in it. So small panes then fill just the
+//   screen, and an outline hides whatever comes into view before they have followed. Chrome then also misplaces
+//   the blur of a scaled pane and leaves the page sharp, so any scale is undone and made up for by zoom.
+// A pinched page with a GPU gets one pane that fits the screen.
 const VEIL_CSS = `
   .frame { all: initial; position: fixed; inset: 0; z-index: 2147483646; pointer-events: none; }
-  .veil { position: absolute; inset: 0; }
-  .frame:not(.pinched) .veil { inset: calc(-100% - ${VEIL_SLACK_PX}px); right: -${VEIL_SLACK_PX}px; bottom: -${VEIL_SLACK_PX}px; will-change: translate; }
-  .pinched { outline: 5000px solid #fff; outline-offset: -1px; }`;
+  .veil { position: absolute; }
+  .sliding { inset: calc(-100% - ${VEIL_SLACK_PX}px); right: -${VEIL_SLACK_PX}px; bottom: -${VEIL_SLACK_PX}px; will-change: translate; }
+  .sliding.open { --spot-x: 50%; --spot-y: 50%; }
+  .veil:not(.sliding, .open) { -webkit-mask-image: none; mask-image: none; }
+  .fitted { outline: 5000px solid #fff; }
+  .hairline { display: none; border: 0.01px solid; }
+  .pinched { outline-offset: -1px; }
+  .unsettled { background: #fff; }
+  .unsettled .veil { display: none; }`;
 
-// `style` is the veil's CSS, from core/studies/spotlight.py. Call this before anything else listens for clicks.
-function showSpotlight({ style, follows }) {
-  const moveSpot = addVeil(style);
+// The settings are from `veil_settings` in core/studies/veil.py. Call this before anything else listens for clicks.
+function showSpotlight({ follows, ...look }) {
+  const moveSpot = addVeil(look);
   const on = (target, type, handler) => target.addEventListener(type, (event) => event.isTrusted && handler(event), true);
   let spot = null; // from the top left of what is on the screen, which pinching can make a part of the window
   let placedAt = null; // on the page, if a click or a tap put the spot there
@@ -51,6 +63,7 @@ function showSpotlight({ style, follows }) {
   });
   on(document, "visibilitychange", shut);
   for (const type of ["resize", "scroll"]) on(visualViewport, type, draw);
+  on(window, "resize", draw);
 
   // To look is not to choose, so neither the task nor the tracker hears of a click that only moved the spot.
   on(window, "click", (event) => {
@@ -66,30 +79,92 @@ function showSpotlight({ style, follows }) {
 }
 
 // Lays the veil over the page, and returns the function that moves its hole to a point of the window, or shuts it.
-function addVeil(style) {
+function addVeil({ style, reach }, hasGpu = drawsOnGpu()) {
   const root = document.documentElement;
   // The shadow tree keeps a saved page's styles off the veil, and the veil's changes from the tracker.
   const host = root.appendChild(document.createElement("heed-veil"));
   host.setAttribute("data-heed-clear", "");
   host.style.cssText = `all: initial !important; display: contents !important; zoom: ${1 / (root.currentCSSZoom ?? 1)} !important`;
   const shadow = host.attachShadow({ mode: "closed" });
-  shadow.innerHTML = `<style>${VEIL_CSS} .veil { ${style} }</style><div class="frame"><div class="veil"></div></div>`;
-  const frame = shadow.querySelector(".frame"), veil = shadow.querySelector(".veil");
+  shadow.innerHTML = `<style>${VEIL_CSS} .veil { ${style} }</style><div class="frame"></div><div class="hairline"></div>`;
+  const frame = shadow.querySelector(".frame");
   keepOnTop([frame, ...document.querySelectorAll(".finish:has([data-heed-finish]), heed-clock")]);
+  let laidFor, moveHole, settling;
+
+  // Developer tools imitate a dense screen by scaling the page. The thinnest border is still one real pixel.
+  function emulatedScale() {
+    const pixel = parseFloat(getComputedStyle(shadow.querySelector(".hairline")).borderTopWidth);
+    return Math.round(devicePixelRatio * pixel * 100) / 100 || 1;
+  }
+
+  // The panes follow a pinch a frame late, which would show the page sharp. So it is blank until it rests.
+  function blankWhilePinching() {
+    if (visualViewport.scale == 1) return;
+    frame.classList.add("unsettled");
+    clearTimeout(settling);
+    settling = setTimeout(() => frame.classList.remove("unsettled"), SETTLE_MS);
+  }
+  if (!hasGpu) for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, blankWhilePinching);
 
   function moveSpot(point) {
     const { offsetLeft: left, offsetTop: top, width, height, scale } = visualViewport;
+    const isFitted = !hasGpu || scale != 1;
+    frame.classList.toggle("fitted", isFitted);
     frame.classList.toggle("pinched", scale != 1);
-    if (scale != 1) {
-      frame.style.cssText = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
-      veil.style.cssText = point ? `--spot-x: ${point.x - left}px; --spot-y: ${point.y - top}px` : "";
-    } else {
-      frame.style.cssText = "";
-      veil.style.cssText = point ? `--spot-x: 50%; --spot-y: 50%; translate: ${point.x}px ${point.y}px` : "";
+    const zoom = hasGpu ? 1 : scale * emulatedScale();
+    const box = `left: ${left / zoom}px; top: ${top / zoom}px; width: ${width}px; height: ${height}px`;
+    frame.style.cssText = isFitted ? `${box}; zoom: ${zoom}; scale: ${1 / zoom}; transform-origin: 0 0` : "";
+    const layout = isFitted ? `${width} x ${height}` : "sliding";
+    if (layout != laidFor) {
+      frame.replaceChildren();
+      moveHole = isFitted ? addPanes(frame, width, height, hasGpu ? Math.max(width, height) : PANE_PX, reach) : addSlidingPane(frame);
+      laidFor = layout;
     }
+    moveHole(point && { x: point.x - left, y: point.y - top });
   }
   moveSpot(null);
   return moveSpot;
+}
+
+// Both of these fill the frame, and return the function that moves the hole to a point of the frame, or shuts it.
+function addSlidingPane(frame) {
+  const pane = frame.appendChild(document.createElement("div"));
+  pane.className = "veil sliding";
+  return (point) => {
+    pane.classList.toggle("open", !!point);
+    pane.style.translate = point ? `${point.x}px ${point.y}px` : "";
+  };
+}
+
+// `reach` is how far the hole and its rim extend from their centre, across and down.
+function addPanes(frame, width, height, size, [across, down]) {
+  const panes = [];
+  for (let top = 0; top < height; top += size) {
+    for (let left = 0; left < width; left += size) {
+      const pane = frame.appendChild(document.createElement("div"));
+      pane.className = "veil";
+      pane.style.cssText = `left: ${left}px; top: ${top}px; width: ${Math.min(size, width - left)}px; height: ${Math.min(size, height - top)}px`;
+      panes.push({ pane, left, top });
+    }
+  }
+  return (point) => {
+    for (const { pane, left, top } of panes) {
+      const x = point?.x - left, y = point?.y - top;
+      const isReached = x > -across && x < size + across && y > -down && y < size + down;
+      if (!pane.classList.toggle("open", isReached)) continue;
+      pane.style.setProperty("--spot-x", `${x}px`);
+      pane.style.setProperty("--spot-y", `${y}px`);
+    }
+  };
+}
+
+// A page cannot ask how it is drawn, but a browser that draws it without a GPU has none for WebGL either.
+function drawsOnGpu() {
+  const gl = document.createElement("canvas").getContext("webgl", { failIfMajorPerformanceCaveat: true });
+  if (!gl) return false;
+  const renderer = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+  return !/swiftshader|llvmpipe|software|basic render/i.test(renderer);
 }
 
 // A page's own popovers and dialogs are above every z-index, and the last to open is on top.

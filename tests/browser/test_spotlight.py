@@ -42,6 +42,12 @@ div, a, button { position: absolute; left: 100px; width: 200px; height: 100px; m
 <div style="position: fixed; top: 500px; z-index: 2147483647"></div>
 <button popovertarget="menu" style="top: 300px"></button><div id="menu" popover style="top: 620px"></div>"""
 PHONE = {"viewport": {"width": 400, "height": 800}, "is_mobile": True, "has_touch": True}
+# The veil is drawn in another way with a GPU, which machines for tests seldom have.
+CLAIM_A_GPU = """const { getContext } = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+  if (kind != "webgl") return getContext.call(this, kind, ...rest);
+  return { getParameter: () => "A graphics card", getExtension: () => null };
+};"""
 
 
 def striped_task(server, preset):
@@ -127,6 +133,7 @@ def test_the_spotlight_follows_the_pointer_and_its_times_are_measured(server, ne
 
 def test_a_click_moves_a_bubble_and_only_a_second_click_there_chooses(server, page):
     study, briefing = striped_task(server, "bubbleview")
+    page.add_init_script(CLAIM_A_GPU)
     start(page, briefing)
     page.mouse.move(200, 150)
     assert sharp_area(page) is None
@@ -170,6 +177,7 @@ def test_on_a_phone_a_tap_moves_the_spotlight_and_pinching_keeps_it_as_measured(
     page.clock.run_for(800)
     session = page.context.new_cdp_session(page)
     session.send("Input.synthesizePinchGesture", {"x": 300, "y": 600, "scaleFactor": 2})
+    page.screenshot()  # after which the page has heard of the gesture's end
     page.clock.run_for(1000)
     scale, left, top = page.evaluate("['scale', 'pageLeft', 'pageTop'].map((name) => visualViewport[name])")
     x, y, *_ = sharp_area(page)
@@ -182,6 +190,22 @@ def test_on_a_phone_a_tap_moves_the_spotlight_and_pinching_keeps_it_as_measured(
     line = timeline(recording)
     measured = spot_path(recording, line)[line.rows_at(np.array([3200]))[0]]
     assert scale > 1.5 and measured == pytest.approx((left + x / scale, top + y / scale), abs=4)
+
+
+def test_no_stripe_shows_through_on_a_dense_screen_or_in_a_pinch(server, new_page):
+    page = new_page(viewport={"width": 400, "height": 300}, device_scale_factor=2)
+    start(page, striped_task(server, "mouseview")[1])
+    assert greys(page).min() > 100  # blurred stripes are mid-grey
+    page.mouse.move(250, 130)  # where four panes meet
+    assert sharp_area(page) == pytest.approx((500, 260, 144, 144), abs=8)
+    page.mouse.move(-10, 130)
+    session = page.context.new_cdp_session(page)
+    session.send("Input.synthesizePinchGesture", {"x": 200, "y": 150, "scaleFactor": 2})
+    page.mouse.move(-10, 130)
+    assert greys(page).min() == 255  # blank until it rests
+    page.clock.run_for(1000)
+    seen = greys(page)
+    assert seen.min() > 100 and seen.mean() < 150
 
 
 def test_nothing_shows_while_the_page_loads_or_if_its_script_fails(server, page):
