@@ -75,12 +75,12 @@ def measure(browser, html, way, spotlight, scroll_px):
 
 def main() -> None:
     html = safe_page(crowded_shop().encode()).html
-    cases = {"no spotlight": (NO_SPOTLIGHT, PRESETS["mouseview"])}
-    for preset in ("mouseview", "motr"):
-        blur = f"blur {PRESETS[preset].blur:g} px"
-        cases[f"Heedlab, {blur}"] = HEEDLAB, PRESETS[preset]
-        cases[f"MouseView.js's way, {blur}"] = MOUSEVIEW_WAY, PRESETS[preset]
-    cases = {f"{name}, {act}": (*case, px) for act, px in SCROLL_PX.items() for name, case in cases.items()}
+    ways = {"no spotlight": NO_SPOTLIGHT, "Heedlab": HEEDLAB, "MouseView.js's way": MOUSEVIEW_WAY}
+    cases = {
+        f"{name}, {action}": (way, PRESETS["mouseview"], scroll_px)
+        for action, scroll_px in SCROLL_PX.items()
+        for name, way in ways.items()
+    }
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         rounds = [[measure(browser, html, *case) for case in cases.values()] for _ in range(ROUNDS)]

@@ -1,24 +1,16 @@
 // Blurs the page except for a spot that the participant moves. The tracker records the pointer as ever, and
 // `spot_path` in core/recordings/spotlight.py works out from that where the spot was, so the two must agree.
 const SAME_SPOT_PX = 16; // a second click or tap this near to the first acts on the page
-const VEIL_SLACK_PX = 400; // for a phone's window, which grows as its address bar slides away
-
 const SETTLE_MS = 150; // a pinched page that has not moved for this long is at rest
 const PANE_PX = 128; // larger panes are slower to redraw, and smaller ones show more seams
 
-// The veil is drawn in one of two ways.
-// - With a GPU it is one pane, twice as large as the window and with the hole in its middle, which only slides.
-// - Without one, a browser blurs the whole of a pane anew for any change in it. So small panes then fill just the
-//   screen, and an outline hides whatever comes into view before they have followed. Chrome then also misplaces
-//   the blur of a scaled pane and leaves the page sharp, so any scale is undone and made up for by zoom.
-// A pinched page with a GPU gets one pane that fits the screen.
+// The veil is made of panes that fill just the screen, because Chrome and Firefox let the sharp page through a pane
+// that reaches beyond it. An outline hides whatever comes into view before they have followed. With a GPU there is
+// one pane. Without one there are many, because the whole of a pane is blurred anew for any change in it.
 const VEIL_CSS = `
-  .frame { all: initial; position: fixed; inset: 0; z-index: 2147483646; pointer-events: none; }
-  .veil { position: absolute; }
-  .sliding { inset: calc(-100% - ${VEIL_SLACK_PX}px); right: -${VEIL_SLACK_PX}px; bottom: -${VEIL_SLACK_PX}px; will-change: translate; }
-  .sliding.open { --spot-x: 50%; --spot-y: 50%; }
-  .veil:not(.sliding, .open) { -webkit-mask-image: none; mask-image: none; }
-  .fitted { outline: 5000px solid #fff; }
+  .frame { all: initial; position: fixed; z-index: 2147483646; pointer-events: none; outline: 5000px solid #fff; transform-origin: 0 0; }
+  .veil { position: absolute; will-change: translate; }
+  .veil:not(.open) { -webkit-mask-image: none; mask-image: none; }
   .hairline { display: none; border: 0.01px solid; }
   .pinched { outline-offset: -1px; }
   .unsettled { background: #fff; }
@@ -79,8 +71,8 @@ function showSpotlight({ follows, ...look }) {
 }
 
 // Lays the veil over the page, and returns the function that moves its hole to a point of the window, or shuts it.
-function addVeil({ style, reach }, hasGpu = drawsOnGpu()) {
-  const root = document.documentElement;
+function addVeil({ style, reach }) {
+  const root = document.documentElement, hasGpu = drawsOnGpu();
   // The shadow tree keeps a saved page's styles off the veil, and the veil's changes from the tracker.
   const host = root.appendChild(document.createElement("heed-veil"));
   host.setAttribute("data-heed-clear", "");
@@ -108,17 +100,14 @@ function addVeil({ style, reach }, hasGpu = drawsOnGpu()) {
 
   function moveSpot(point) {
     const { offsetLeft: left, offsetTop: top, width, height, scale } = visualViewport;
-    const isFitted = !hasGpu || scale != 1;
-    frame.classList.toggle("fitted", isFitted);
-    frame.classList.toggle("pinched", scale != 1);
+    // Chrome without a GPU misplaces the blur of a scaled pane, so the scale is undone and made up for by zoom.
     const zoom = hasGpu ? 1 : scale * emulatedScale();
-    const box = `left: ${left / zoom}px; top: ${top / zoom}px; width: ${width}px; height: ${height}px`;
-    frame.style.cssText = isFitted ? `${box}; zoom: ${zoom}; scale: ${1 / zoom}; transform-origin: 0 0` : "";
-    const layout = isFitted ? `${width} x ${height}` : "sliding";
-    if (layout != laidFor) {
-      frame.replaceChildren();
-      moveHole = isFitted ? addPanes(frame, width, height, hasGpu ? Math.max(width, height) : PANE_PX, reach) : addSlidingPane(frame);
-      laidFor = layout;
+    frame.classList.toggle("pinched", scale != 1);
+    frame.style.cssText = `left: ${left / zoom}px; top: ${top / zoom}px; width: ${width}px; height: ${height}px;
+      zoom: ${zoom}; scale: ${1 / zoom}`;
+    if (laidFor != `${width} x ${height}`) {
+      laidFor = `${width} x ${height}`;
+      moveHole = layPanes(frame, width, height, hasGpu ? Math.max(width, height) : PANE_PX, reach);
     }
     moveHole(point && { x: point.x - left, y: point.y - top });
   }
@@ -126,19 +115,11 @@ function addVeil({ style, reach }, hasGpu = drawsOnGpu()) {
   return moveSpot;
 }
 
-// Both of these fill the frame, and return the function that moves the hole to a point of the frame, or shuts it.
-function addSlidingPane(frame) {
-  const pane = frame.appendChild(document.createElement("div"));
-  pane.className = "veil sliding";
-  return (point) => {
-    pane.classList.toggle("open", !!point);
-    pane.style.translate = point ? `${point.x}px ${point.y}px` : "";
-  };
-}
-
+// Fills the frame with panes, and returns the function that moves the hole to a point of the frame, or shuts it.
 // `reach` is how far the hole and its rim extend from their centre, across and down.
-function addPanes(frame, width, height, size, [across, down]) {
+function layPanes(frame, width, height, size, [across, down]) {
   const panes = [];
+  frame.replaceChildren();
   for (let top = 0; top < height; top += size) {
     for (let left = 0; left < width; left += size) {
       const pane = frame.appendChild(document.createElement("div"));

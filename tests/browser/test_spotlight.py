@@ -42,7 +42,8 @@ div, a, button { position: absolute; left: 100px; width: 200px; height: 100px; m
 <div style="position: fixed; top: 500px; z-index: 2147483647"></div>
 <button popovertarget="menu" style="top: 300px"></button><div id="menu" popover style="top: 620px"></div>"""
 PHONE = {"viewport": {"width": 400, "height": 800}, "is_mobile": True, "has_touch": True}
-# The veil is drawn in another way with a GPU, which machines for tests seldom have.
+PANE_PX = 128
+# The veil is one pane with a GPU, which machines for tests seldom have.
 CLAIM_A_GPU = """const { getContext } = HTMLCanvasElement.prototype;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
   if (kind != "webgl") return getContext.call(this, kind, ...rest);
@@ -107,6 +108,7 @@ def test_the_spotlight_follows_the_pointer_and_its_times_are_measured(server, ne
     page.clock.run_for(1200)
     page.mouse.move(200, 150)
     assert sharp_area(page) == spot(200, 150, 72)
+    assert greys(page)[:30, 400:].min() > 100  # no stripe shows through at the window's edge
     page.clock.run_for(400)
     scroll_to(page, 1000)
     assert sharp_area(page) == spot(200, 150, 72)
@@ -224,8 +226,9 @@ def test_nothing_shows_while_the_page_loads_or_if_its_script_fails(server, page)
 
 
 def roughness(pixels):
-    """The largest step in brightness between two neighbouring pixels."""
-    return np.abs(np.diff(pixels.astype(int), axis=1)).max()
+    """The largest step in brightness between two neighbouring pixels of one of the veil's panes."""
+    steps = np.abs(np.diff(pixels.astype(int), axis=1))
+    return np.delete(steps, np.s_[PANE_PX - 1 :: PANE_PX], axis=1).max()
 
 
 def test_every_kind_of_page_is_blurred_and_a_text_gives_reading_times(server, page):
