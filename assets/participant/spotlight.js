@@ -7,12 +7,14 @@ const PANE_PX = 128; // larger panes are slower to redraw, and smaller ones show
 // The veil is made of panes that fill just the screen, because Chrome and Firefox let the sharp page through a pane
 // that reaches beyond it. An outline hides whatever comes into view before they have followed. With a GPU there is
 // one pane. Without one there are many, because the whole of a pane is blurred anew for any change in it.
+// For that reason too the outline is a layer of its own, below the panes: on the frame, each move would redraw it.
 const VEIL_CSS = `
-  .frame { all: initial; position: fixed; z-index: 2147483646; pointer-events: none; outline: 5000px solid #fff; transform-origin: 0 0; }
+  .frame { all: initial; position: fixed; z-index: 2147483646; pointer-events: none; transform-origin: 0 0; }
+  .frame::before { content: ""; position: absolute; inset: 0; outline: 5000px solid #fff; will-change: translate; }
   .veil { position: absolute; will-change: translate; }
   .veil:not(.open) { -webkit-mask-image: none; mask-image: none; }
   .hairline { display: none; border: 0.01px solid; }
-  .pinched { outline-offset: -1px; }
+  .pinched::before { outline-offset: -1px; }
   .unsettled { background: #fff; }
   .unsettled .veil { display: none; }`;
 
