@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from core.base.errors import HeedlabError
 from core.base.statistics import ALPHA, holm
@@ -60,9 +59,10 @@ def _test(one: pd.Series, other: pd.Series) -> dict[str, object]:
     spread = (higher - lower).std() if is_paired else higher.std() + lower.std()
     low = high = p = np.nan
     if spread > LEAST_SPREAD:
-        with warnings.catch_warnings(
-            action="ignore", category=RuntimeWarning
-        ):  # of one group that is all alike
+        from scipy import stats  # slow to import, and the Keywords page seldom needs it
+
+        # SciPy warns of a group that is all alike.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             result = (
                 stats.ttest_rel(higher, lower)
                 if is_paired
