@@ -42,7 +42,11 @@ def test_an_archive_imports_back_equal(live, bundle, store, tmp_path):
     assert (report.added, copy.state) == (3, "paused")
     assert (
         replace(
-            copy, **{key: getattr(original, key) for key in ("id", "name", "state", "revision", "design_id")}
+            copy,
+            **{
+                key: getattr(original, key)
+                for key in ("id", "name", "state", "revision", "edited_at", "design_id")
+            },
         )
         == original
     )
@@ -82,6 +86,8 @@ def test_every_table_of_a_study_is_archived():
         "settings",
         "snapshots",
         "pseudonyms",
+        "drafts",  # changes on Build that the design has not taken, and Undo
+        "readings",  # worked out again from the recordings
     }
 
 
