@@ -100,11 +100,6 @@ def rates(rows: pd.DataFrame, by: str, measure: str) -> pd.DataFrame:
     return rates_of(means(rows, by, measure))
 
 
-def differences(rows: pd.DataFrame, by: str, measure: str) -> pd.DataFrame:
-    """`differences_of` a column between 0 and 1."""
-    return differences_of(means(rows, by, measure))
-
-
 def rates_of(groups: Means) -> pd.DataFrame:
     """Means between 0 and 1 as `group`, `rate`, `low`, `high`, `people` and `rows`.
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.base.intervals import Means, differences_of, means, rates_of
+from core.base.intervals import Means, means, rates_of
 from core.base.prediction_powered import corrected_means
 from core.recordings.model_error import bias_of_means
 from core.results.correction import can_correct, correcting_labels
@@ -39,11 +39,6 @@ def uncorrected_means(data: Data, rows: pd.DataFrame, by: str, column: str) -> M
 def group_rates(data: Data, rows: pd.DataFrame, by: str, column: str) -> pd.DataFrame:
     """As `core.base.intervals.rates_of` gives. If labels correct them, `labelled` counts those people."""
     return with_labelled(group_means(data, rows, by, column))
-
-
-def group_gaps(data: Data, rows: pd.DataFrame, by: str, column: str) -> pd.DataFrame:
-    """As `core.base.intervals.differences_of` gives."""
-    return differences_of(group_means(data, rows, by, column))
 
 
 def noticed_bars(data: Data, rows: pd.DataFrame, by: str, column: str) -> tuple[pd.DataFrame, Means]:

@@ -15,7 +15,7 @@ MOST_NAMED = 3  # bars that one sentence names
 def ranking(
     bars: pd.DataFrame, pairs: pd.DataFrame, measure: Measure, kind: str, name: Callable[[str], str]
 ) -> list[str]:
-    """`bars` are from `rates`, highest first, and `pairs` are the `differences` of those in the chart.
+    """`bars` are from `rates`, highest first, and `pairs` are `differences_of` those in the chart.
 
     `kind` is what a bar stands for, such as "format", and `name` puts a bar's group into a sentence.
     """

@@ -18,6 +18,7 @@ from core.results.withholding import may_show
 # A small sample often lacks the few who look very long, and then seems steadier than it is. So its variance
 # is never less than with this many more people, whose seconds differ by as much as their mean.
 IMAGINED_PEOPLE = 3
+FEWEST_FOR_INTERVAL = 3  # people. With two it can span ten powers of ten, and so says nothing
 
 
 def is_cleared(data: Data, column: str, *grouping: str) -> bool:
@@ -84,7 +85,7 @@ def seconds_per_thousand(means: Means) -> pd.DataFrame:
     """Each `group`'s seconds per thousand impressions as `rate`, with `low`, `high`, `people` and `rows`.
 
     Seconds are skewed and never negative, so the 95% interval is worked out for the logarithm of their mean.
-    There is none for a single participant, or where nobody differs from anybody else.
+    There is none for one or two participants, or where nobody differs from anybody else.
     """
     people = means.witnesses
     observed = np.where(means.sampling_variance < NO_VARIANCE, np.nan, means.sampling_variance)
@@ -98,6 +99,7 @@ def seconds_per_thousand(means: Means) -> pd.DataFrame:
     freedom = with_bias(freedom, sampling, variance)
     with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
         factor = np.exp(stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(variance) / means.mean)
+    factor[people < FEWEST_FOR_INTERVAL] = np.nan
     rate = 1000 * means.mean
     columns = {"group": means.name, "rate": rate, "low": rate / factor, "high": rate * factor}
     bars = pd.DataFrame(columns | {"people": means.people, "rows": means.rows})

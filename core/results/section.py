@@ -198,7 +198,7 @@ def is_clear(pair: pd.Series) -> bool:
 
 
 def how_sure(pair: pd.Series, comparisons: int, doubt: str = "chance") -> str:
-    """Say in words how sure a difference is, given its row of `differences`."""
+    """Say in words how sure a difference is, given its row of `differences_of`."""
     if pair.people < MIN_PEOPLE:
         fewest = counted(pair.people, "participant")
         return f"With only {fewest} on one side, that is too few to tell from chance."

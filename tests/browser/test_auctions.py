@@ -151,7 +151,7 @@ def test_the_filters_of_results_hold_in_the_replay(server, researcher, priced):
 def test_a_stakeholder_on_a_phone_sees_only_totals(server, new_page, priced):
     page = new_page(viewport={"width": 390, "height": 800})
     page.request.get(f"{server.url}/share/{create_key(server.store, 'share', 'Client', priced[0])}")
-    page.goto(f"{server.url}/auctions?attention=Study: estimates")
+    page.goto(f"{server.url}/auctions?attention=Study: its own figures")
     expect(page.get_by_text("The estimates themselves are not shared")).to_be_visible()
     page.goto(f"{server.url}/auctions?view=Replay a study&attention=Study: fitted Beta&by_gender=female")
     expect(page.get_by_text("Billed for 80 impressions")).to_be_visible()

@@ -31,7 +31,7 @@ SLIDERS: dict[str, tuple[Any, Any, Any]] = {  # least, most, step
     "bias": (-1.0, 1.0, 0.05),
 }
 PAPERS = {"Uniform": 3, "The paper's Beta": 4}  # by the figure that uses each
-ANY_BETA, FITTED, ESTIMATES = "Any Beta", "Study: fitted Beta", "Study: estimates"
+ANY_BETA, FITTED, ESTIMATES = "Any Beta", "Study: fitted Beta", "Study: its own figures"
 STEADY, MEASURED = "A steady fall", "The study"
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from core.base.adjusted_gaps import adjusted_gaps
-from core.base.intervals import differences, means
+from core.base.intervals import differences_of, means
 from harness.experiments import analysed, experiment
 
 
@@ -89,7 +89,9 @@ def test_an_adjusted_gap_is_the_regression_coefficient_with_the_jackknifes_error
 def test_with_one_condition_an_adjusted_gap_is_the_plain_one_and_with_none_in_common_there_is_none():
     rows = made("between", 30, 4).assign(condition="", group=lambda trials: trials.a.astype(str))
     adjusted = gaps(rows).sort_values("p", ignore_index=True)
-    plain = differences(rows, "group", "value").sort_values("p", ignore_index=True)[adjusted.columns]
+    plain = differences_of(means(rows, "group", "value")).sort_values("p", ignore_index=True)[
+        adjusted.columns
+    ]
     order = ["higher", "lower"]
     pd.testing.assert_frame_equal(*(t.sort_values(order, ignore_index=True) for t in (adjusted, plain)))
     assert gaps(rows.assign(condition=rows.group)).empty

@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.intervals import differences_of
 from core.recordings.estimator import Estimator
 from core.recordings.model_error import ModelError
 from core.results.comparisons import answer, conditions
 from core.results.data import Data, titled
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE
-from core.results.evidence import group_gaps, group_rates
+from core.results.evidence import group_means, group_rates
 from core.results.section import ESTIMATE, known_measures
 from dashboard.charts.results import rate_figure
 
@@ -27,6 +28,10 @@ MODEL = Estimator(
     errors={"p_noticed": ERROR},
     error_is_measured=True,
 )
+
+
+def group_gaps(*arguments):
+    return differences_of(group_means(*arguments))
 
 
 def study(people=200, labelled=0, source="eye", seed=0, familiar=0, **columns):

@@ -181,6 +181,11 @@ def test_intervals_cover_the_mean_of_skewed_seconds_from_repeated_people(people,
     assert 0.935 <= ((found.low <= 1000) & (found.high >= 1000)).mean() <= 0.99
 
 
+def test_two_people_are_too_few_for_an_interval():
+    rows = pd.DataFrame({"by": [*"aabbb"], "participant": range(5), "s": [0.1, 7, 1, 2, 3]})
+    assert seconds_per_thousand(means(rows, "by", "s")).high.isna().tolist() == [True, False]
+
+
 def test_no_share_is_given_of_clicks_that_could_not_be_seen(store):
     framed = replace(Slots.fixed({"ad:0": TOP}), framed=("ad:0",))
     summary = summarise(fill(store, [visit(n, noticed=None, slots=framed) for n in range(3)]))

@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.power import TTestIndPower, TTestPower
 
 from core.base.errors import HeedlabError
-from core.base.intervals import differences
+from core.base.intervals import differences_of, means
 from core.studies.sample_size import (
     Assumptions,
     assumptions_from,
@@ -56,7 +56,9 @@ def test_results_own_test_finds_the_difference_that_often():
     found = []
     for lower, higher in zip(*simulate(comparison, 300, people, np.random.default_rng(5)), strict=True):
         rows = {"participant": [*range(people)] * 2, "level": ["low"] * people + ["high"] * people}
-        pair = differences(pd.DataFrame(rows | {"value": [*lower, *higher]}), "level", "value").iloc[0]
+        pair = differences_of(
+            means(pd.DataFrame(rows | {"value": [*lower, *higher]}), "level", "value")
+        ).iloc[0]
         found.append(pair.higher == "high" and pair.p < 0.05)
     assert np.mean(found) == pytest.approx(0.8, abs=0.06)
 

@@ -16,7 +16,7 @@ def test_auctions_are_priced_by_the_estimate_or_by_the_spotlight(store, monkeypa
     monkeypatch.setattr(context, "store", lambda: store)
     monkeypatch.setattr(context, "role", lambda: Role.RESEARCHER)
     app = AppTest.from_function(page, default_timeout=120)
-    app.query_params.update(attention="Study: estimates")
+    app.query_params.update(attention="Study: its own figures")
 
     def captions():
         assert not app.run().exception and not app.error
@@ -24,5 +24,5 @@ def test_auctions_are_priced_by_the_estimate_or_by_the_spotlight(store, monkeypa
 
     assert "4 estimates" in captions()
     app = AppTest.from_function(page, default_timeout=120)
-    app.query_params.update(attention="Study: estimates", priced_by="spotlight")
+    app.query_params.update(attention="Study: its own figures", priced_by="spotlight")
     assert "Attention is measured here" in (shown := captions()) and "75% of these ads" in shown
