@@ -78,7 +78,7 @@ def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
     everything = unfiltered(study)
     with st.spinner("Reading the study…"):
         data = everything.data
-    offer_update(everything, study)
+    _offer_update(everything, study)
     choices: dict[str, tuple[str, list[str]]] = {}
     if data.may_filter("condition"):
         choices |= {f"{FACTOR_PREFIX}{factor}": (factor, levels) for factor, levels in data.factors.items()}
@@ -113,10 +113,11 @@ def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
     return replace(everything, filters=Filters(conditions, pages, traits, levels=levels))
 
 
-def offer_update(shown: Selection, study: Study) -> None:
+def _offer_update(shown: Selection, study: Study) -> None:
     """Draw a button if people have arrived since the moment shown. A stakeholder is not told when they do."""
+    place = st.empty()  # always there, so that the menus beside it keep their place and stay open
     if shown.study != study and not shown.shared:
-        st.button(
+        place.button(
             "Update",
             icon=":material/refresh:",
             help="More people have been taking part since these figures were worked out. In a large study, "

@@ -30,7 +30,7 @@ from core.workflows.sharing import keywords
 from core.workflows.sharing.auctions import WithheldError, shown_replay
 from core.workflows.sharing.audit import Audit, Pseudonyms
 from core.workflows.sharing.results import ResultFigures
-from core.workflows.sharing.snapshots import has_moved_on, preview, publish
+from core.workflows.sharing.snapshots import has_moved_on, preview, publish, sharing_status
 from tests.core.results.made_up import fill, two_formats, visit
 from tests.readers import reading_study
 
@@ -137,7 +137,9 @@ def test_erasing_someone_takes_the_figures_down_until_four_more_have_changed(sto
         assert len(connection.execute(select(pseudonyms)).all()) == 39
     arrive(store, "top", range(3))
     assert link(store).data.recordings.empty
+    assert sharing_status(store, study) == link(store).status
     arrive(store, "top", [3])
+    assert "of 43 participants" in sharing_status(store, study)
     assert link(store).data.people == 43
 
 
@@ -153,6 +155,7 @@ def test_starting_afresh_shows_the_present_and_ends_the_links_that_saw_the_past(
 def test_a_preview_is_what_would_be_shown_and_holds_nothing_back_later(store):
     study = fill(store, two_formats()).study
     seen = preview(store, study).data.clearance
+    assert "of 40 participants" in sharing_status(store, study)
     assert read_snapshot(store, study) is None
     published = link(store).data.clearance
     assert (seen.groupings, seen.sets) == (published.groupings, published.sets)
