@@ -115,7 +115,7 @@ def _form() -> None:
 
 def _sample() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_asked = st.button("Import simulated logs", icon=":material/science:")
+        is_asked = st.button("Try with simulated logs", icon=":material/science:")
         st.download_button(
             "Download them, to see the columns",
             logs.sample_logs,

@@ -26,7 +26,7 @@ def test_the_simulated_logs_import_as_they_are_and_only_once(store, monkeypatch)
     monkeypatch.setattr(context, "role", lambda: context.Role.RESEARCHER)
     page = AppTest.from_string("from dashboard.views.data import show\nshow()", default_timeout=120).run()
     for added in (logs.PEOPLE, 0):
-        next(button for button in page.button if button.label == "Import simulated logs").click().run()
+        next(button for button in page.button if button.label == "Try with simulated logs").click().run()
         running = latest_import(store)
         assert running.ended.wait(120) and (running.report.added, running.report.remarks) == (added, [])
         assert not page.run().exception
