@@ -58,6 +58,23 @@ def test_a_researcher_finds_no_page_empty_on_a_first_start(server, scored, resea
     assert_filled_and_labelled(texts)
 
 
+def unfold(page, title):
+    """Open an expander, and wait until it has stopped growing: until then, what is in it slides about."""
+    expander = page.get_by_test_id("stExpander").filter(has_text=title).locator("details")
+    expander.locator("summary").click()
+    expect(expander).to_have_attribute("open", "")
+    expect(expander).not_to_have_css("overflow", "hidden")
+    return expander
+
+
+def tick_first_row(place):
+    """The table is drawn on a canvas, so its rows are reached by position."""
+    table = place.get_by_test_id("stDataFrame")
+    table.scroll_into_view_if_needed()
+    expect(table.locator("canvas tbody tr").first).to_be_attached()
+    table.click(position={"x": 16, "y": 50})
+
+
 def test_whoever_takes_the_sample_study_is_led_to_their_recording_and_can_exclude_it(server, researcher):
     researcher.goto(server.url)
     with researcher.context.expect_page() as opened:
@@ -73,13 +90,20 @@ def test_whoever_takes_the_sample_study_is_led_to_their_recording_and_can_exclud
     assert "Somewhat (4 of 5)" in drawn(tab)
     assert "your recording" not in Participant(server.url, "sample-serp").consent().finish().text
 
+    tab.get_by_test_id("stSidebarNav").get_by_role("link", name="Home").click()
+    tab.get_by_role("link", name="See the newest recording").click()
+    expect(tab.get_by_text("2 of 2", exact=True)).to_be_visible()
+    tab.close()
+
+    study = get_study(server.store, "sample-serp")
+    first = recordings_table(server.store, study).recording.iloc[0]
     researcher.goto(f"{server.url}/study?study=sample-serp")
     expect(researcher.get_by_text("2 of 2 recordings count")).to_be_visible()
-    researcher.get_by_text("Recordings and their flags").click()
-    researcher.get_by_test_id("stDataFrame").last.click(position={"x": 16, "y": 50})
+    drawn(researcher)
+    tick_first_row(unfold(researcher, "Recordings and their flags"))
+    expect(researcher.get_by_text(f"Selected: {first}.")).to_be_visible()
     researcher.get_by_role("button", name="Exclude selected").click()
     expect(researcher.get_by_text("1 of 2 recordings counts")).to_be_visible()
-    study = get_study(server.store, "sample-serp")
     assert recordings_table(server.store, study).excluded.tolist() == [True, False]
 
 
