@@ -85,7 +85,7 @@ def _people(study: Study) -> dict[str, str]:
 
 def _form(study: Study, people: dict[str, str]) -> None:
     # The window is often the same for everyone, so only the person, the files and the start are emptied.
-    attached_so_far, outcome = f"gaze-attached-{study.id}", f"gaze-outcome-{study.id}"
+    attached_so_far, outcome = state.kept_key(f"gaze-attached-{study.id}"), f"gaze-outcome-{study.id}"
     turn = f"{study.id}-{st.session_state.get(attached_so_far, 0)}"
     with st.container(border=True):
         left, right = st.columns(2)

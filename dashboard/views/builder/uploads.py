@@ -50,7 +50,7 @@ def texts_uploader(is_kept: bool = False) -> list[UploadedFile]:
 
 
 def forget_kept_files() -> None:
-    state.forget(*st.session_state.pop("kept_uploaders", ()))
+    state.forget(*st.session_state.pop(state.kept_key("uploaders"), ()))
 
 
 def _uploader(
@@ -60,7 +60,7 @@ def _uploader(
     if not is_kept:
         return st.file_uploader(label, suffixes, True, key=key, max_upload_size=most_mb)
     key = f"new-study-{label}"
-    st.session_state.setdefault("kept_uploaders", set()).add(key)
+    st.session_state.setdefault(state.kept_key("uploaders"), set()).add(key)
     return state.uploads(label, key, type=suffixes, max_upload_size=most_mb)
 
 

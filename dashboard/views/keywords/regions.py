@@ -52,7 +52,7 @@ def show_regions(selection: Selection, texts: list[StudyText]) -> None:
 def _marks(selection: Selection) -> str:
     """The marks that were last compared. A researcher's are kept with the study."""
     store, study = selection.store, selection.study
-    saved, last_compared = saved_marks(store, study), f"compared-regions-{study.id}"
+    saved, last_compared = saved_marks(store, study), state.kept_key(f"compared-regions-{study.id}")
     with st.container(border=True):
         written = st.text_area(
             "Regions",
