@@ -23,7 +23,8 @@ def ranked(results: Sequence[Result]) -> list[Result]:
 def auc_chart(results: Sequence[Result], own: str) -> go.Figure:
     """Each predictor's AUC with its interval. `own` stands out."""
     rows = ranked(results)
-    chart = figure("AUC (0.5 is chance, 1 is perfect), with its 95% interval", height=90 + 34 * len(rows))
+    title = "AUC, with its 95% interval<br>0.5 is chance, 1 is perfect"  # one line is too wide for a phone
+    chart = figure(title, height=110 + 34 * len(rows))
     for result in rows:
         auc, colour = result.figures["auc"], BLUE if result.predictor == own else GREY
         chart.add_scatter(

@@ -62,6 +62,9 @@ def test_measuring_your_own_site(researcher, server, site, page):
     Builder(researcher, server, "my-site").press("Pause")
     researcher.get_by_role("link", name="See the results of 1 recording").click()
     expect(researcher.get_by_text("my-site · 1 ")).to_be_visible()
+    researcher.get_by_test_id("stSidebarNav").get_by_role("link", name="Participants").click()
+    researcher.get_by_role("link", name="Get the script tag").click()
+    expect(researcher.locator("code", has_text='data-study="my-site"')).to_be_visible()
 
 
 def test_analysing_logs(researcher, server, tmp_path):

@@ -26,7 +26,7 @@ MOST_PROBLEMS = 8
 def state(draft: Draft) -> None:
     """The bar above every tab, with the study's state and the buttons that change it."""
     study, store = draft.study, context.store()
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
+    with st.container(horizontal=True, vertical_alignment="center", border=True, key="standing"):
         st.fragment(_standing, run_every=REFRESH_S if study.state in ("open", "paused") else None)(study)
         if draft.design.tasks or not draft.design.origins:
             st.link_button("Preview", context.preview_link(study), icon=":material/visibility:")
@@ -114,9 +114,10 @@ def _preview(draft: Draft) -> None:
     tasks = sorted(design.tasks, key=lambda task: task.practice)
     used = list(dict.fromkeys(name for task in tasks for name in design.pool(task)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        condition = st.selectbox("Condition", list(filter(None, design.cells)), width=240, placeholder="None")
+        conditions = list(filter(None, design.cells))
+        condition = st.selectbox("Condition", conditions, width=240) if conditions else ""
         stimulus = st.selectbox("Page", used, width=240, placeholder="None")
-        st.link_button("Preview this", context.preview_link(draft.study, condition or "", stimulus or ""))
+        st.link_button("Preview this", context.preview_link(draft.study, condition, stimulus or ""))
 
 
 def _action(label: str, icon: str, act: Callable[[], None], primary: bool = False) -> None:

@@ -9,7 +9,7 @@ from core.studies.study import Study
 from core.studies.visitors import VIEW_PREFIX, VISITOR_PREFIX
 from core.workflows.payments import STATUSES, group_table, trial_table
 from core.workflows.standing import standing_of
-from dashboard import context, widgets
+from dashboard import context, navigation, widgets
 from dashboard.links import posted_link
 from dashboard.standing import badge
 from dashboard.views.study.payments import show_payments
@@ -32,6 +32,8 @@ def show_arrivals(study: Study, people: pd.DataFrame) -> None:
         st.markdown(f"{badge(standing)} &nbsp; {standing.meaning}")
         if not is_site:
             st.code(posted_link(study), language=None, wrap_lines=True)
+        elif context.role() is context.Role.RESEARCHER:
+            st.page_link(navigation.page("connect"), label="Get the script tag for your site")
     is_visitor = people.participant.str.startswith((VISITOR_PREFIX, VIEW_PREFIX)) & (
         people.status == "finished"
     )

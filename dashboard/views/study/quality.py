@@ -37,9 +37,9 @@ def show_quality(study: Study) -> None:
     flags = pd.DataFrame(
         {
             "Flag": FLAGS.values(),
-            "Rule": [rules[flag] for flag in FLAGS],
             "Recordings": [int(recordings[flag].sum()) for flag in FLAGS],
             "Effect": ["Excluded" if flag in study.rules.exclude else "Flagged only" for flag in FLAGS],
+            "Rule": [rules[flag] for flag in FLAGS],  # last, or on a phone it pushes the counts out of sight
         }
     )
     widgets.table(flags, "flags", simulated=study.simulated)
