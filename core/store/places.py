@@ -20,6 +20,9 @@ from core.studies.design import Design
 from core.studies.quality import INVALID
 from core.studies.study import Study
 
+# These are made once, because making an alias takes longer than running the queries that use it.
+_flagged, _theirs = recordings.alias(), recordings.alias()
+
 
 class NoPlaceError(HeedlabError):
     """The study takes nobody new."""
@@ -175,8 +178,7 @@ def close_if_filled(store: Store, study: Study, quota: int) -> None:
 
 def is_silent(since: float) -> ColumnElement[bool]:
     """The SQL condition for an active participant who has turned no page and sent no event since then."""
-    theirs = recordings.alias()
-    heard = exists().where(theirs.c.participant_id == participants.c.id, theirs.c.touched_at >= since)
+    heard = exists().where(_theirs.c.participant_id == participants.c.id, _theirs.c.touched_at >= since)
     return (participants.c.status == "active") & (participants.c.seen_at < since) & ~heard
 
 
@@ -186,16 +188,15 @@ def _finished(study: Study) -> ColumnElement[bool]:
 
 def _bots(study: Study) -> Select[tuple[int]]:
     """Those whose scored recordings are all excluded as made by no person. They hold no place."""
-    flagged, theirs = recordings.alias(), recordings.alias()
-    suspects = select(flagged.c.participant_id).where(
-        flagged.c.study_id == study.id, flagged.c.invalid.in_(INVALID)
+    suspects = select(_flagged.c.participant_id).where(
+        _flagged.c.study_id == study.id, _flagged.c.invalid.in_(INVALID)
     )
-    by_rule = theirs.c.invalid.in_(study.rules.exclude) & (theirs.c.decision != "keep")
-    by_no_person = theirs.c.invalid.in_(INVALID) & (by_rule | (theirs.c.decision == "exclude"))
+    by_rule = _theirs.c.invalid.in_(study.rules.exclude) & (_theirs.c.decision != "keep")
+    by_no_person = _theirs.c.invalid.in_(INVALID) & (by_rule | (_theirs.c.decision == "exclude"))
     return (
-        select(theirs.c.participant_id)
-        .where(theirs.c.participant_id.in_(suspects), theirs.c.model.is_not(None))
-        .group_by(theirs.c.participant_id)
+        select(_theirs.c.participant_id)
+        .where(_theirs.c.participant_id.in_(suspects), _theirs.c.model.is_not(None))
+        .group_by(_theirs.c.participant_id)
         .having(func.min(case((by_no_person, 1), else_=0)) == 1)
     )
 
