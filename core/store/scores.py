@@ -62,6 +62,7 @@ def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
     query = select(
         *recordings.c["id", "name", "size", "missing_batches", "trial"],
         participants.c.design_id,
+        participants.c.name.label("participant"),
         packed.c.body,
     ).select_from(recordings.join(participants).outerjoin(packed))
     with store.read() as connection:
@@ -78,9 +79,9 @@ def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
 def _pending(store: Store, row: Any, sent: list[Batch]) -> Pending:
     """A recording from its batches or, if it was imported, as it was packed."""
     if not sent and row.body is not None:
-        imported = unpack(row.body, name=row.name, participant="")
+        imported = unpack(row.body, name=row.name, participant=row.participant)
         return Pending(row.id, row.size, imported, row.missing_batches, False)
-    recording = assemble(sent, row.name)
+    recording = assemble(sent, row.name, row.participant)
     # The design tells of a spotlight, so a lost batch cannot make the recording pass for an ordinary one.
     if row.design_id and row.trial:
         recording = replace(recording, spotlight=get_design(store, row.design_id).spotlight_in(row.trial))

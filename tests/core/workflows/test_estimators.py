@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import update
@@ -9,6 +10,7 @@ from sqlalchemy import update
 from core.attention.inference.bulk import estimates_table
 from core.attention.inference.estimates import shipped_model
 from core.recordings.estimator import SIMULATED_MODEL
+from core.recordings.formats import read_recordings
 from core.recordings.model_error import ModelError
 from core.results.summary import scope, summarise
 from core.store.adding import add_recordings
@@ -120,3 +122,10 @@ def test_a_model_that_learned_from_simulation_says_so_wherever_its_estimates_go(
     assert SIMULATED_MODEL in make_map(store, data, "cursor").caption
     assert SIMULATED_MODEL in report(store, data)
     assert estimates_table(library.get_model(store, "other"), two_formats(1)).model_simulated.all()
+
+
+def test_scoring_knows_a_training_recording_that_is_logged_a_pixel_apart(store, shared):
+    trial = next(iter(read_recordings(shared / "adserp")))
+    shifted = replace(trial, events=replace(trial.events, x=trial.events.x + 1))
+    stranger = replace(shifted, name="another", participant="someone")
+    assert fill(store, [shifted, stranger]).scored.familiar.tolist() == [True, False]
