@@ -14,7 +14,7 @@ from dashboard.actions import act_once, drop_actions_on_a_lost_study
 from dashboard.context import Role
 from dashboard.state import address, outcomes, reloading
 from dashboard.state.inputs import make_room_for_notices
-from dashboard.widgets import plain, run_script, simulated_notice
+from dashboard.widgets import heading, plain, run_script, simulated_notice
 
 EVERYONE = frozenset(Role)
 NOT_SHARED = EVERYONE - {Role.STAKEHOLDER}
@@ -107,9 +107,22 @@ def _preview_notice() -> None:
         st.button("Back to your own view", on_click=context.end_preview)
 
 
+def _no_study_yet(view: View) -> None:
+    heading(view.title)
+    st.info("There is no study yet.")
+    if context.role() is Role.RESEARCHER:
+        with st.container(horizontal=True):
+            st.page_link(page("build"), label="Build a study")
+            st.page_link(page("data"), label="Import recordings")
+
+
 def _show(view: View) -> None:
     if view.about_study:
-        simulated_notice(context.chosen_study())
+        study = context.chosen_study()
+        if study is None:
+            _no_study_yet(view)
+            return
+        simulated_notice(study)
     try:
         import_module(f"dashboard.views.{view.module}").show()
     except HeedlabError as error:

@@ -37,7 +37,7 @@ def _site() -> None:
     study = context.chosen_study()
     design = current_design(context.store(), study) if study and not study.simulated else None
     if study is None or design is None:
-        st.info("Choose a study that you built, in the sidebar, to get its script tag.")
+        st.info("A script tag belongs to a study that you built. If you have one, choose it in the sidebar.")
         st.page_link(
             page("build"), label="Or make one for your site", query_params={"new": "1", "goal": "site"}
         )

@@ -12,6 +12,7 @@ from core.base.errors import HeedlabError
 from core.base.tables import MAX_TABLE_BYTES
 from core.simulation import logs
 from core.store.database import Store
+from core.store.studies import find_study
 from core.studies.study import Study
 from core.workflows.background_imports import RunningImport, dismiss, latest_import, start_import
 from core.workflows.exports import EXPORTS, export_study, file_name
@@ -55,7 +56,9 @@ def _import() -> None:
         st.caption("You can leave this page. The study changes only when all is imported and scored.")
         st.button("Stop the import", key=f"stop-import-{running.study}", on_click=running.stop.set)
         return
-    if running:
+    if running and running.report and not find_study(context.store(), running.study):
+        dismiss(context.store())  # its study has been deleted since
+    elif running:
         _show_outcome(running)
     _form()
     _sample()

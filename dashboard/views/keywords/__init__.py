@@ -21,7 +21,8 @@ def show() -> None:
     lead = "The words that matter in a text, from its wording and from how people read it."
     actions = widgets.heading("Keywords", lead)
     if study is None:
-        st.info("This study has no texts to read. You can try any text below.", icon=":material/menu_book:")
+        lack = "This study has no texts to read." if chosen else "There is no study yet."
+        st.info(f"{lack} You can try any text below.", icon=":material/menu_book:")
         show_pasted()
         return
     if chosen and chosen.id != study.id:

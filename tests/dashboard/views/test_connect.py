@@ -26,7 +26,7 @@ def show(store, monkeypatch):
 
 
 def test_without_a_study_there_is_no_tag(show):
-    assert "Choose a study that you built" in show().info[0].value
+    assert "A script tag belongs to a study that you built" in show().info[0].value
 
 
 @pytest.mark.parametrize("origins", [(), ("https://shop.example",)])

@@ -2,9 +2,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.simulation import logs
-from core.store.studies import create_study, get_study
+from core.store.studies import create_study, delete_study, get_study
 from core.store.tables import slots_table
-from core.workflows.background_imports import dismiss, latest_import
+from core.workflows.background_imports import latest_import
 from core.workflows.exports import EXPORTS
 from dashboard import context
 
@@ -30,7 +30,9 @@ def test_the_simulated_logs_import_as_they_are_and_only_once(store, monkeypatch)
         running = latest_import(store)
         assert running.ended.wait(120) and (running.report.added, running.report.remarks) == (added, [])
         assert not page.run().exception
-    dismiss(store)
     study = get_study(store, logs.STUDY)
     assert study.simulated and slots_table(store, study).p_noticed.notna().sum() == logs.PEOPLE
     assert page.query_params["study"] in (logs.STUDY, [logs.STUDY])
+    assert page.success
+    delete_study(store, study)
+    assert not page.run().success
