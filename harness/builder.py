@@ -1,7 +1,7 @@
 """Driving the Build page as a researcher would."""
 
 from core.store.studies import current_design, find_study, get_study
-from harness.dashboard import settle
+from harness.dashboard import pick, settle
 from harness.server import wait_for
 
 
@@ -34,10 +34,7 @@ class Builder:
         field.press("Tab")
 
     def select(self, label, option):
-        box = self.page.get_by_role("combobox", name=label).last
-        box.scroll_into_view_if_needed()
-        box.click()
-        self.page.get_by_role("option", name=option).click()
+        pick(self.page.get_by_role("combobox", name=label).last, option)
 
     def upload(self, label, name, body):
         file = {"name": name, "mimeType": "text/plain", "buffer": body}

@@ -1,6 +1,11 @@
 """Waiting on the dashboard, and doing its Try it tasks."""
 
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
+
+OPENINGS, OPEN_MS = 12, 5000
 
 
 def settle(page):
@@ -15,6 +20,17 @@ def drawn(page):
     assert main.get_by_test_id("stException").count() == 0, main.inner_text()
     assert main.get_by_test_id("stAlertContentError").count() == 0, main.inner_text()
     return main.inner_text()
+
+
+def pick(box, option, exact=False):
+    """Choose from a drop-down list. It closes if the page is still scrolling, and is then opened again."""
+    for _ in range(OPENINGS):
+        if box.get_attribute("aria-expanded") != "true":
+            box.click()
+        with suppress(PlaywrightTimeout):
+            box.page.get_by_role("option", name=option, exact=exact).click(timeout=OPEN_MS)
+            return
+    raise AssertionError(f"The list has no option '{option}'.")
 
 
 def glide(page, element, pause_ms=400):

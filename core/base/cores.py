@@ -19,7 +19,8 @@ MAX_WORKERS = 7  # one process reads for all of them, and cannot keep more busy
 QUEUED_EACH = 3  # items for each worker, so that none waits while the caller is at work on one
 MAX_UNDELIVERED = 64  # results that wait behind a slow one; this keeps memory flat
 IDLE_S = 60  # after this a worker ends, as it must if its parent was killed
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Each worker takes one core. loky restarts one that has grown by 300 MB, which a large model does at once.
+SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "8e9"}
 
 
 @contextmanager
@@ -94,7 +95,7 @@ class _Pool:
             return
         self._workers = min(loky.cpu_count() - 1, MAX_WORKERS)
         self._executor = loky.ProcessPoolExecutor(
-            self._workers, timeout=IDLE_S, initializer=_prepare, initargs=(function,), env=ONE_THREAD
+            self._workers, timeout=IDLE_S, initializer=_prepare, initargs=(function,), env=SETTINGS
         )
         self._started = self._executor.submit(time.sleep, 0)
 

@@ -90,6 +90,8 @@ def _pending(store: Store, row: Any, sent: list[Batch]) -> Pending:
 
 def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
     """Keep each score, unless another server has, or the recording has since grown or been erased."""
+    # Packed first, because participants' batches wait for as long as the transaction lasts.
+    bodies = {s.pending.id: pack(s.pending.recording) for s in scores if s.pending.from_batches}
     with store.write() as connection:
         touch_lightly(connection, study.id)
         ids = [score.pending.id for score in scores]
@@ -100,7 +102,7 @@ def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
         fresh = {s.pending.id: s for s in scores if sizes.get(s.pending.id) == s.pending.size}
         if not fresh:
             return 0
-        live = {row: pack(s.pending.recording) for row, s in fresh.items() if s.pending.from_batches}
+        live = {row: body for row, body in bodies.items() if row in fresh}
         connection.execute(delete(packed).where(packed.c.recording_id.in_(live)))
         insert_tuples(connection, packed, ("recording_id", "body"), list(live.items()))
         connection.execute(delete(slots).where(slots.c.recording_id.in_(fresh)))

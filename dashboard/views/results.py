@@ -129,7 +129,7 @@ def _overview(summary: Summary, selection: Selection, measure: str, has_slots: b
 def _body(
     section: Section, selection: Selection, controls: Callable[[], None] = lambda: None, cautioned: str = ""
 ) -> None:
-    """One chart stands beside the words, and several below them. `controls` draws under the words.
+    """One chart stands beside the words, and several below them. `controls` draws above the words.
 
     `cautioned` is the answer's caution, which is not given again.
     """
@@ -156,11 +156,11 @@ def _body(
                     widgets.chart(_figure(selection, chart), key=f"chart-{section.name}-{number}")
         if section.notes:
             st.caption(plain(" ".join(section.notes)))
+    with words:  # above what they change, or an open menu would be pushed down, and out of the window
+        controls()
     words.markdown(("\n\n" if beside else " ").join(paragraphs))
     if caution not in cautioned:
         words.warning(plain(caution), icon=":material/group:")
-    with words:
-        controls()
     if not section.tables:
         return
     tables = st.expander(

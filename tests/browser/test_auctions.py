@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from core.auctions.schemes import SCHEMES
 from core.base.paths import ROOT
 from core.store.keys import create_key
-from harness.dashboard import drawn, settle
+from harness.dashboard import drawn, pick, settle
 from tests.core.auctions.studies import priced_study
 from tests.core.results.made_up import fill, two_formats
 
@@ -36,12 +36,10 @@ def test_a_slider_and_a_studys_attention_give_the_command_lines_figures(server, 
     page.locator(".st-key-bidders").get_by_role("slider").press("ArrowRight")
     expect_figures_of_command(page, server, "--bidders 6 --alpha 0.5")
 
-    page.locator(".st-key-attention").get_by_role("combobox").click()
-    page.get_by_role("option", name="Study: fitted Beta").click()
+    pick(page.locator(".st-key-attention").get_by_role("combobox"), "Study: fitted Beta")
     expect(page.get_by_text("80 estimates, with a mean of")).to_be_visible()
     page.get_by_role("button", name="Filters", exact=True).click()
-    page.get_by_role("combobox", name="Condition").click()
-    page.get_by_role("option", name="bright").click()
+    pick(page.get_by_role("combobox", name="Condition"), "bright")
     expect(page.get_by_text("40 estimates, with a mean of")).to_be_visible()
     page.reload()
     expect_figures_of_command(page, server, "--bidders 6 --alpha 0.5 --study priced --condition bright")
@@ -83,8 +81,7 @@ def type_bid(page, row, bid):
 
 
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    pick(page.get_by_role("combobox", name=label), option, exact=True)
 
 
 def test_bids_and_the_scenario_outlast_choices_tabs_studies_back_and_a_reload(server, researcher, priced):

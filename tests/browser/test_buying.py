@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from core.store.screenshots import list_screenshots
-from harness.dashboard import drawn
+from harness.dashboard import drawn, pick
 from tests.core.results.made_up import fill, two_formats
 
 
@@ -23,8 +23,7 @@ def test_a_buyer_prices_attention_and_a_researcher_pictures_and_names_a_live_pag
     page.get_by_role("button", name="Add a price").click()
     for label, price in (("Price per thousand impressions (CPM)", "4"), ("Top display ad", "8")):
         if price == "8":
-            page.get_by_role("combobox", name="Other prices for").click()
-            page.get_by_role("option", name="Each format").click()
+            pick(page.get_by_role("combobox", name="Other prices for"), "Each format")
         page.get_by_role("spinbutton", name=label).fill(price)
         page.keyboard.press("Enter")
         expect(page.get_by_text(re.compile("At (4|a mean of 6).00 per thousand"))).to_be_visible()

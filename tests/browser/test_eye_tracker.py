@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from core.store.gaze import attached_gaze
 from core.store.tables import recordings_table, slots_table
-from harness.dashboard import drawn
+from harness.dashboard import drawn, pick
 from harness.designs import SAMPLE, open_study
 from harness.eye_trackers import Session, write_plain, write_tobii_pro_lab
 from harness.server import wait_for
@@ -84,8 +84,7 @@ def test_a_session_with_scrolling_and_a_reload_is_attached_shown_and_detached(
     wait_for(lambda: len(recordings_table(server.store, study)) == 2)
 
     researcher.reload()
-    researcher.get_by_role("combobox", name="Participant").click()
-    researcher.get_by_role("option", name="ID lab-07").click()
+    pick(researcher.get_by_role("combobox", name="Participant"), "ID lab-07")
     upload(researcher, write_plain(session, tmp_path, with_cursor=False))
     expect(researcher.get_by_text("The file has neither the cursor nor clicks")).to_be_visible()
     upload(researcher, write_tobii_pro_lab(session, tmp_path))
@@ -105,8 +104,7 @@ def test_a_session_with_scrolling_and_a_reload_is_attached_shown_and_detached(
     assert "eye tracker" in drawn(researcher)
 
     researcher.goto(f"{server.url}/eyes?study={study.name}")
-    researcher.get_by_role("combobox", name="Take the fixations away from").click()
-    researcher.get_by_role("option", name="ID lab-07").click()
+    pick(researcher.get_by_role("combobox", name="Take the fixations away from"), "ID lab-07")
     researcher.get_by_role("button", name="Detach").click()
     expect(researcher.get_by_role("heading", name="Attached")).to_have_count(0)
     assert slots_table(server.store, study).eye.isna().all()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from core.store.keys import create_key, find_key, revoke_key
 from core.store.studies import get_study
-from harness.dashboard import drawn, settle
+from harness.dashboard import drawn, pick, settle
 from tests.core.results.made_up import fill, two_formats
 from tests.readers import READING, reading_study
 
@@ -20,8 +20,7 @@ def studies(server):
 
 
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    pick(page.get_by_role("combobox", name=label), option, exact=True)
 
 
 def expect_view(page, shows, path, **query):

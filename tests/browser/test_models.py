@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from core.store.studies import get_study
 from core.store.tables import recordings_table, slots_table
 from core.workflows import jobs, library
-from harness.dashboard import settle
+from harness.dashboard import pick, settle
 from harness.server import wait_for
 from tests.core.attention.made import add_study, people
 
@@ -67,8 +67,7 @@ def test_train_from_the_page_and_score_with_the_result(server, researcher):
 
     page.get_by_role("tab", name="Models", exact=True).click()
     await_text(page, "All models")
-    page.get_by_role("combobox", name="Model", exact=True).click()
-    page.get_by_role("option", name="mine").click()
+    pick(page.get_by_role("combobox", name="Model", exact=True), "mine")
     await_text(page, "heedlab train --study planted --preset default --set updates=40")
     page.reload()  # the address holds the model
     page.get_by_role("button", name="Use for planted").click()

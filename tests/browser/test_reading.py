@@ -14,6 +14,7 @@ from core.store.tables import recordings_table
 from core.studies.design import Design, Task
 from core.studies.stimuli.text import TextPage
 from core.workflows.readings import load_texts
+from harness.dashboard import pick
 from harness.server import wait_for
 from tests.readers import READING, reading_study
 
@@ -94,8 +95,7 @@ def ranking(page, method):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    pick(page.get_by_role("combobox", name=label), option)
 
 
 def test_three_readers_give_the_expected_measures_and_rankings(server, new_page, researcher):

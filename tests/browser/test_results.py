@@ -12,7 +12,7 @@ from core.store.studies import get_study
 from core.studies.design import Design, Questions
 from core.studies.questions import Question
 from core.studies.stimuli.saved import SavedPage
-from harness.dashboard import drawn
+from harness.dashboard import drawn, pick
 from tests.core.results.made_up import fill, two_formats, visit
 
 # Its ad is drawn 40 px lower than it was recorded, as it might be with other fonts.
@@ -57,8 +57,7 @@ def test_filters_hold_in_the_url_and_across_pages(researcher, server):
     assert table.path().read_text().splitlines()[1].startswith("Top display ad,80,")
 
     page.get_by_role("button", name="Filters", exact=True).click()
-    page.get_by_role("combobox", name="Condition").click()
-    page.get_by_role("option", name="top", exact=True).click()
+    pick(page.get_by_role("combobox", name="Condition"), "top", exact=True)
     expect(page.get_by_text("10 participants, 10 recordings")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Recordings").click()

@@ -206,7 +206,10 @@ from core.workflows import importing
 from dashboard.cli.main import main
 
 score_pending, number = importing.score_pending, int(sys.argv.pop())
-importing.score_pending = lambda *arguments: (score_pending(*arguments), os.kill(os.getpid(), number))
+def score_and_signal(*arguments, **options):
+    score_pending(*arguments, **options)
+    os.kill(os.getpid(), number)
+importing.score_pending = score_and_signal
 main()
 """
 

@@ -1,5 +1,6 @@
 """What every command that writes must and must not do to the files that are there."""
 
+import csv
 import shutil
 import subprocess
 
@@ -113,7 +114,8 @@ def test_a_mistyped_data_folder_is_not_made(heedlab, tmp_path, command):
 
 def test_booleans_are_spelled_as_r_reads_them(heedlab, tmp_path):
     heedlab("export --study s --out out")
-    assert (tmp_path / "out" / "events.csv").read_text().splitlines()[1].endswith(",FALSE,FALSE")
+    first = next(csv.DictReader((tmp_path / "out" / "events.csv").read_text().splitlines()))
+    assert (first["excluded"], first["simulated"]) == ("FALSE", "FALSE")
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")

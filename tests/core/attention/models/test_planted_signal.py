@@ -72,9 +72,9 @@ def test_a_step_of_training_changes_every_layer_of_a_large_image_network(name, r
     train, changed = loop.train, []
 
     def watched(network, *arguments):
-        before = [zlib.crc32(values.detach().numpy()) for values in network.parameters()]
+        before = [zlib.crc32(values.detach().contiguous().numpy()) for values in network.parameters()]
         outcome = train(network, *arguments)
-        after = [zlib.crc32(values.detach().numpy()) for values in network.parameters()]
+        after = [zlib.crc32(values.detach().contiguous().numpy()) for values in network.parameters()]
         changed.extend(first != second for first, second in zip(before, after, strict=True))
         return outcome
 
