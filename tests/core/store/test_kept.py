@@ -1,180 +1,40 @@
 """What a process keeps of a study equals a fresh read, whatever has happened, and forgets the erased."""
 
 import gc
-import random
-import secrets
 import threading
 import weakref
 from contextlib import closing
-from dataclasses import replace
 
 import msgspec
 import pandas as pd
 import pytest
-from sqlalchemy import delete, func, select
 
-from core.recordings.eye_trackers.gaze import Fit, Gaze
-from core.recordings.eye_trackers.window import Window
 from core.recordings.reading import Reading
-from core.recordings.recording import Kind
-from core.store import kept, places, progress, schema, tables
-from core.store.adding import add_recordings
+from core.store import kept, places, progress, tables
 from core.store.batches import Arrival, add_batches
 from core.store.database import Store
 from core.store.erasure import erase_participant
-from core.store.gaze import set_gaze
-from core.store.participants import admit, admit_preview, find_participant, put_under_design
-from core.store.readings import add_readings, present_revision, stored_readings
+from core.store.participants import admit
+from core.store.readings import stored_readings
 from core.store.recordings import load_recordings, set_decision
-from core.store.scores import mark_pending
 from core.store.studies import (
-    create_study,
     current_design,
     delete_study,
     get_study,
-    save_design,
-    set_rules,
     touch_lightly,
 )
-from core.store.visits import Visit, start_visit
-from core.studies.design import Design, Task
-from core.studies.quality import Rules
-from core.studies.stimuli.text import TextPage
-from core.workflows import library
-from core.workflows.readings import load_texts
-from core.workflows.scoring import score_pending
 from dashboard.server import scorer
 from harness.participant import batch, visit_events
 from harness.server import wait_for
-from tests.core.attention.made import constant_model
 from tests.core.results.made_up import fill, visit
+from tests.core.store.history import History
 from tests.postgres import Postgres
-from tests.readers import reader, reading_study
-
-TEXT = TextPage(name="text", title="Hats", body="Felt hats keep walkers warm through winter")
-DESIGN = Design(title="Hats", consent="Agree?", stimuli=(TEXT,), steps=(Task(text="Read"),))
-WORD_BOXES = [number for word in range(7) for number in (word, 300 + 16 * word, 100, 16, 300)]
 
 
 @pytest.fixture(scope="module")
 def postgres():
     with Postgres() as server:
         yield server
-
-
-class History:
-    """Things that happen to a study. Each is done by this process's store or by another's, at random."""
-
-    def __init__(self, stores, seed):
-        self.random, self.stores, self.store = random.Random(seed), stores, stores[0]
-        self.name = create_study(self.store, f"study-{seed}", DESIGN, state="open").name
-        self.model = f"model-{seed}"
-        library.add_model(self.store, self.model, constant_model())
-        self.tokens, self.streams, self.imported = [], [], []
-        self.erased = set()
-
-    @property
-    def study(self):
-        return get_study(self.store, self.name)
-
-    def steps(self):
-        """Do everything that can happen, most of it several times, and yield the name of each step."""
-        common = [self.arrive, self.take_part, self.take_part, self.send, self.score, self.visit_site]
-        rare = [self.import_new, self.import_more, self.erase, self.change_model, self.change_rules]
-        rare += [self.rename_page, self.attach_gaze, self.preview, self.read_texts, self.decide, self.decide]
-        later = common * 4 + rare
-        self.random.shuffle(later)
-        for action in [self.import_new, self.arrive, self.arrive, self.score, *later]:
-            self.store = self.random.choice(self.stores)
-            action()
-            yield action.__name__
-
-    def some(self, column):
-        with closing(Store(self.store.folder, self.store.database)) as fresh:
-            names = tables.recordings_table(fresh, self.study)[column].tolist()
-        return self.random.sample(names, min(len(names), 2))
-
-    def arrive(self):
-        self.tokens.append(secrets.token_hex(8))
-        self.open_page(admit(self.store, self.study, self.tokens[-1], parameters={"from": "here"}))
-
-    def preview(self):
-        self.open_page(admit_preview(self.store, self.study, secrets.token_hex(8), "", ""))
-
-    def open_page(self, person):
-        self.streams.append([progress.load_page(self.store, person, 0).key, 0])
-        self.send(self.streams[-1])
-
-    def visit_site(self):
-        view = start_visit(self.store, self.study, Visit("home", visitor=self.random.choice(["", "a" * 32])))
-        self.streams.append([view.key, 0])
-
-    def send(self, stream=None):
-        """More events for any recording, however old, so that it will be scored again."""
-        if stream := stream or self.random.choice(self.streams or [None]):
-            key, number = stream
-            events = [(kind, t + 5000 * number, x, y) for kind, t, x, y in visit_events(9 + number)]
-            layout = {"l": [[0, {"ad:0": [200, 100, 800, 300]}]], "w": [[0, WORD_BOXES]]}
-            body = msgspec.json.encode(batch([e for e in events if e[0] != Kind.END], number, **layout))
-            add_batches(self.store, [Arrival(key, 1, number, False, body)])
-            stream[1] += 1
-
-    def take_part(self):
-        token = self.random.choice(self.tokens or ["nobody"])
-        if not (person := find_participant(self.store, self.study, token=token)):
-            return
-        if person.screen == 0:
-            given = {0: {"keywords": "hats"}, None: {"age": "30"}}
-            labels = {0: {"reported": {"ad:0": self.random.random() < 0.5}}}
-            progress.answer(self.store, person, given, labels, self.random.randrange(2))
-        elif self.random.random() < 0.3:
-            progress.end_task(self.store, person, 0, screened_out="too small")
-        else:
-            progress.finish(self.store, person)
-
-    def score(self):
-        score_pending(self.store, self.study)
-
-    def decide(self):
-        set_decision(self.store, self.study, self.some("recording"), self.random.choice(["keep", "exclude"]))
-
-    def import_new(self):
-        name = secrets.token_hex(4)
-        page = current_design(self.store, self.study).stimuli[0].name
-        self.imported.append(visit(name, noticed=None))
-        read = reader(9, [(1, 1), (8, 1)], name=f"read-{name}", participant=f"who-{name}", stimulus=page)
-        add_recordings(self.store, self.study, [self.imported[-1], read])
-        put_under_design(self.store, self.study)
-
-    def import_more(self):
-        """Labels and answers for a recording that the study has."""
-        if known := [one for one in self.imported if one.participant not in self.erased]:
-            more = {"labels": {"reported": {"dd_top:0": True}}, "answers": {"why": "bright"}}
-            add_recordings(self.store, self.study, [replace(self.random.choice(known), **more)])
-
-    def erase(self):
-        for name in self.some("participant")[:1]:
-            erase_participant(self.store, self.study, name)
-            self.erased.add(name)
-
-    def change_model(self):
-        library.choose_model(self.store, self.study, "shipped" if self.study.model else self.model)
-        mark_pending(self.store, self.study)
-        self.score()
-
-    def change_rules(self):
-        set_rules(self.store, self.study, Rules(exclude=self.random.choice([(), ("unfinished",)])))
-
-    def rename_page(self):
-        page = msgspec.structs.replace(TEXT, name=f"text-{self.random.randrange(100)}")
-        save_design(self.store, self.study, msgspec.structs.replace(DESIGN, stimuli=(page,)))
-
-    def attach_gaze(self):
-        gaze = Gaze("tracker", True, Fit(0, Window(0, 0, 1, 1), "given"), 1, [(100, 400, 200, 900)])
-        set_gaze(self.store, self.study, dict.fromkeys(self.some("recording"), gaze))
-
-    def read_texts(self):
-        load_texts(self.store, self.study)
 
 
 def readings_table(store, study):
@@ -311,67 +171,3 @@ def test_a_result_is_kept_for_its_revision_of_the_study(store):
     set_decision(store, study, ["rec-a"], "exclude")
     newer = get_study(store, study.name)
     assert [ask(newer), ask(study), ask(newer)] == [2, 1, 2]
-
-
-@pytest.fixture
-def held(store, monkeypatch):
-    """A study that counts as large, whose moment is being held while one more person has arrived."""
-    monkeypatch.setattr(kept, "LARGE_STUDY", 2)
-    monkeypatch.setattr(kept, "HELD_S", float("inf"))
-    history = History([store], seed=0)
-    history.import_new()
-    history.score()
-    before = kept.held_moment(store, history.study)
-    for action in (history.arrive, history.take_part, history.score, history.visit_site):
-        action()
-    assert kept.held_moment(store, history.study) == before != history.study
-    return history
-
-
-@pytest.mark.parametrize(
-    "action", ["decide", "erase", "import_new", "change_model", "change_rules", "rename_page", "attach_gaze"]
-)
-def test_a_large_study_holds_back_arrivals_and_nothing_else(store, held, action):
-    getattr(held, action)()
-    assert kept.held_moment(store, held.study) == held.study
-
-
-def test_a_held_moment_ends_in_time_or_when_asked_and_a_small_study_has_none(store, held, monkeypatch):
-    kept.catch_up(store, held.study)
-    assert kept.held_moment(store, held.study) == held.study
-    held.arrive()
-    monkeypatch.setattr(kept, "LARGE_STUDY", 1000)
-    with monkeypatch.context() as later:
-        later.setattr(kept, "HELD_S", 0)
-        assert kept.held_moment(store, held.study) == held.study
-    held.arrive()
-    assert kept.held_moment(store, held.study) == held.study
-
-
-def stored_count(store):
-    with store.read() as connection:
-        return connection.scalar(select(func.count()).select_from(schema.readings))
-
-
-def test_readings_that_a_store_lacks_are_measured_once_and_erased_with_their_reader(store):
-    study = reading_study(store, movers=2, still=0)
-    before, shares = load_texts(store, study).texts[0].readings.dwell_s, []
-    with store.write() as connection:
-        connection.execute(delete(schema.readings))
-    store.kept.clear()
-    for _ in range(2):
-        assert (load_texts(store, study, shares.append).texts[0].readings.dwell_s == before).all()
-    assert (shares, stored_count(store)) == ([0.5, 1], 4)
-    erase_participant(store, study, "person0")
-    assert stored_count(store) == 2
-
-
-def test_a_reading_of_events_that_have_since_changed_is_not_kept(store):
-    history = History([store], seed=0)
-    history.arrive()
-    history.score()
-    as_of, [old] = present_revision(store, history.study), load_recordings(store, history.study)
-    history.send()
-    history.score()
-    add_readings(store, history.study, {old.name: Reading.of(old)}, as_of)
-    assert Reading.of(old) not in stored_readings(store, history.study).tolist()

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from core.store import kept
 from dashboard import context
 from dashboard.context import Role
-from tests.core.store.test_kept import History
+from tests.core.store.history import History
 
 
 @pytest.fixture
