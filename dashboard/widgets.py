@@ -3,7 +3,7 @@
 import html
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -73,10 +73,16 @@ def table(
     download(frame, name, simulated)
 
 
-def download(frame: pd.DataFrame, name: str, simulated: bool = False) -> None:
+def download(frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, simulated: bool = False) -> None:
+    """A button that downloads a table as `name`.csv. For a large table, pass a function that makes it."""
+
+    def as_csv() -> bytes:
+        rows = frame if isinstance(frame, pd.DataFrame) else frame()
+        return to_csv(rows.assign(simulated=True) if simulated else rows)
+
     st.download_button(
         "Download CSV",
-        lambda: to_csv(frame.assign(simulated=True) if simulated else frame),
+        as_csv,
         f"{name}-simulated.csv" if simulated else f"{name}.csv",
         "text/csv",
         key=f"download-{name}",
