@@ -15,6 +15,7 @@ from soupsieve import SelectorSyntaxError
 from core.base.errors import HeedlabError
 from core.base.words import NEWEST_RULE, WordRule, tidy, unbreak, word_spans
 from core.studies.markup import VOID_TAGS, soup_of
+from core.studies.picture_notes import pictures_without_notes
 
 MAX_WORDS = 50_000
 
@@ -191,7 +192,7 @@ def _start_tag(tag: Tag) -> str:
     allowed = _ATTRIBUTES.get(tag.name, {})
     kept = [name for name, pattern in allowed.items() if pattern.fullmatch(str(tag.get(name, "")))]
     attributes = "".join(f' {name}="{tag[name]}"' for name in kept)
-    return f"<{tag.name}{attributes}>"
+    return f"<{tag.name}{pictures_without_notes(attributes)}>"
 
 
 def _end_tag(tag: Tag) -> str:

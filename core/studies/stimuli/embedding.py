@@ -11,6 +11,7 @@ from tinycss2 import ast
 
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
+from core.studies.picture_notes import address_without_notes, without_notes
 from core.studies.stimuli.bundle import MAX_BYTES, Bundle, Resource
 
 NOTHING = "data:,"  # fails to load as a file does offline, so the layout stays the same
@@ -27,15 +28,15 @@ class Embedder:
         self._embedded = 0
 
     def address(self, link: str, base: str) -> str:
-        """A `data:` address, or one within the page, for a picture or a font."""
+        """A `data:` address, or one within the page, for a font or for a picture without its notes."""
         link = link.strip()
         if link.startswith("#") or not link or re.match(r"(?i)data:(?!text/html)", link):
-            return link
+            return address_without_notes(link)
         if found := self._find(link, base):
             kind = (
                 found.media_type if re.fullmatch(r"(image|font)/[\w.+-]+", found.media_type) else "image/png"
             )
-            return f"data:{kind};base64,{base64.b64encode(found.body).decode()}"
+            return f"data:{kind};base64,{base64.b64encode(without_notes(found.body)).decode()}"
         self.removed["pictures and fonts from elsewhere"] += 1
         return NOTHING
 

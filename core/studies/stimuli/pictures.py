@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from PIL import Image, ImageOps
 
 from core.base.errors import HeedlabError
-from core.studies.stimuli.picture_notes import without_notes
+from core.studies.picture_notes import without_notes
 
 MAX_PICTURE_MB = 10
 MAX_PIXELS = 50_000_000

@@ -14,6 +14,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from core.base.errors import HeedlabError
 from core.studies.markup import VOID_TAGS, parse, walk
+from core.studies.picture_notes import pictures_without_notes
 from core.studies.stimuli.bundle import Bundle
 from core.studies.stimuli.embedding import NOTHING, Embedder
 
@@ -24,6 +25,7 @@ _DROPPED = {
     "script": "scripts",
     **dict.fromkeys(("set", "animate", "animatemotion", "animatetransform", "discard"), "SVG animations"),
     **dict.fromkeys(("noscript", "noembed", "noframes", "template", "base", "param", "track", "source"), ""),
+    "metadata": "",  # an SVG picture's notes on who made it
 }
 _FRAMES = {"iframe", "frame", "object", "embed", "applet", "portal", "fencedframe"}
 _REWRITTEN = {*_DROPPED, *_FRAMES, "style", "link", "meta"}  # `_element` gives these their content
@@ -163,8 +165,10 @@ def _attributes(tag: str, given: dict[str, str], embedder: Embedder) -> dict[str
                 kept[name] = address if address.startswith("#") else "#"
             elif tag not in ("video", "audio") or key == "poster":
                 kept[name] = NOTHING if address.startswith("#") and tag != "feimage" else address
-        else:
-            kept[name] = embedder.css(value, base) if key == "style" or key in _PAINTS else value
+        elif key == "style" or key in _PAINTS:
+            kept[name] = embedder.css(value, base)
+        else:  # a script that loads pictures late may have left a copy of one in an attribute of its own
+            kept[name] = pictures_without_notes(value)
     if tag == "img" and "src" not in kept and (candidates := given.get("srcset", "").split()):
         kept["src"] = embedder.address(candidates[0].rstrip(","), base)
     if tag == "form":

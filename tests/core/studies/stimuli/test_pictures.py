@@ -2,7 +2,10 @@
 
 import base64
 import io
+import re
+import zipfile
 from typing import get_args
+from urllib.parse import quote
 
 import pytest
 from PIL import ExifTags, Image, ImageSequence, PngImagePlugin
@@ -12,13 +15,14 @@ from core.studies.design import Design, Task
 from core.studies.design_file import file_names, package_files, unpack_package
 from core.studies.factors import Level
 from core.studies.markup import parse
+from core.studies.picture_notes import without_notes
 from core.studies.readiness import problems
 from core.studies.stimuli import Stimulus, render
 from core.studies.stimuli.article import Advert, ArticlePage
 from core.studies.stimuli.image import WHOLE_PICTURE, Box, ImagePage
 from core.studies.stimuli.pictures import Picture, check_picture, decoded, picture_url
 from core.studies.stimuli.results import Listing, Product, ResultPage
-from core.studies.stimuli.saved import SavedPage
+from core.studies.stimuli.saved import SavedPage, safe_page
 from core.studies.stimuli.text import TextPage
 from core.studies.stimuli.variant import Creative, Variant
 from core.workflows import building
@@ -132,6 +136,62 @@ def test_participants_get_a_photo_the_right_way_up_and_without_where_it_was_take
     assert photo.count(b"Researcher") == 2 and b"Researcher" not in sent
     assert dict(Image.open(io.BytesIO(sent)).getexif()) == {ExifTags.Base.Orientation: 6}
     assert decoded(sent).tobytes() == decoded(photo).tobytes()
+
+
+def signed_photo(kind):
+    notes = Image.Exif()
+    notes[ExifTags.Base.Artist] = "A. Researcher"
+    notes[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSMapDatum: "Researcher's home"}
+    return picture(40, 20, "navy", kind=kind, exif=notes.tobytes(), xmp=b"<x>Researcher</x>")
+
+
+def files_in(text):
+    """Every file that is written into a page, and into those files."""
+    for found in re.findall(r"base64,([A-Za-z0-9+/=]+)", text):
+        yield (body := base64.b64decode(found))
+        yield from files_in(body.decode("latin-1"))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF"])
+def test_pictures_in_a_saved_page_or_a_text_lose_their_notes_however_they_got_there(kind):
+    photo = signed_photo(kind)
+    address = f"data:image/{kind.lower().replace('avif', 'png')};base64,{base64.b64encode(photo).decode()}"
+    wrapped = "&#10;".join(re.findall(".{1,76}", address))
+    drawing = (
+        '<svg sodipodi:docname="Researcher.svg"><metadata id="a"/><metadata><dc:creator>Researcher'
+        f'</dc:creator></metadata><image href="{wrapped}"/></svg>'
+    )
+    ways = [
+        "<img src=files/photo>",
+        "<img srcset='files/photo 2x'>",
+        "<p style='background:url(files/photo)'>",
+        "<img src=files/drawing.svg>",
+        f"<img src='{address.rstrip('=')}'>",
+        f"<img src='data:image/jpeg,{quote(photo)}'>",
+        f"<img data-src='{address}'>",
+        f"<style>p {{background:url({address})}}</style>",
+        f"<svg><metadata>Researcher</metadata><image href='{address}'/></svg>",
+    ]
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as bundle:
+        bundle.writestr("page.html", "".join(ways))
+        bundle.writestr("files/photo", photo)
+        bundle.writestr("files/drawing.svg", drawing)
+    text = TextPage(name="a", title="A", body=f"<p>Words <img src='{address}'>", is_html=True)
+    sent = safe_page(saved.getvalue()).html + text.prepared().html
+    files = list(files_in(sent))
+    assert photo.count(b"Researcher") >= 2
+    assert "Researcher" not in sent and b"Researcher" not in b"".join(files)
+    shown = [Image.open(io.BytesIO(body)).tobytes() for body in files if not body.startswith(b"<svg")]
+    assert shown == [Image.open(io.BytesIO(photo)).tobytes()] * (len(ways) + 1)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Pillow remarks on damaged notes
+def test_a_font_is_left_alone_a_tiff_is_left_out_and_a_damaged_picture_stops_nothing():
+    assert without_notes(b"wOF2 a font") == b"wOF2 a font"
+    assert without_notes(picture(4, 4, kind="TIFF")) == b""
+    for photo in map(signed_photo, ["JPEG", "PNG", "WEBP", "AVIF"]):
+        for at in range(min(len(photo), 450)):
+            assert len(without_notes(photo[:at] + b"\xff" + photo[at + 1 :])) < 2 * len(photo)
 
 
 def test_a_pictures_size_is_as_a_browser_shows_it():

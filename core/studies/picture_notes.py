@@ -4,11 +4,17 @@ Only the parts that a browser needs to show the picture are copied. Pillow would
 which changes those of a JPEG or a WebP, so the files are taken apart here.
 """
 
+import base64
+import binascii
+import html
 import re
 import struct
 import zlib
+from urllib.parse import unquote_to_bytes
 
 from PIL import ExifTags, Image
+
+from core.studies.boxed_pictures import is_boxed, with_blank_notes
 
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _PNG_KEPT = (
@@ -26,17 +32,60 @@ _EXIF_START = b"Exif\0\0"
 _GIF_HEADER_BYTES, _GIF_FRAME_BYTES = 13, 10
 _GIF_FRAME, _GIF_EXTENSION, _GIF_END = b",", b"!", b";"
 _GIF_KEPT = (b"!\xf9", b"!\xff\x0bNETSCAPE2.0", b"!\xff\x0bICCRGBG1012")  # timing, looping and colours
+_TIFF_STARTS = (b"II*\0", b"MM\0*")
+_SVG_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
+# An SVG file's own notes, and the names and folders of its author's files that Inkscape adds.
+_SVG_NOTES = re.compile(
+    r"<metadata\b[^<>]*/>|<metadata\b.*?(?:</metadata\s*>|\Z)"
+    r'|\s(?:sodipodi:(?:docname|docbase|absref)|inkscape:export-filename)="[^"]*"',
+    re.DOTALL,
+)
+_DATA_ADDRESS = re.compile(r"(data:[^,]*),([^#]*)(.*)", re.IGNORECASE | re.DOTALL)
+_ADDRESS_IN_TEXT = re.compile(
+    r"data:[\w/.+-]*;base64,(?:[A-Za-z0-9+/=\s]++|&#(?:1[03]|x[aAdD]);)++", re.ASCII
+)
 
 
 def without_notes(body: bytes) -> bytes:
-    """A PNG, JPEG, WebP or GIF file with the same pixels and no notes. Only which way is up stays."""
+    """The picture with the same pixels and no notes. Only which way is up stays.
+
+    Nothing is left of a TIFF file, which few browsers show. Any other file, such as a font, stays as it is.
+    """
     if body.startswith(_PNG_START):
         return _png(body)
     if body.startswith(b"\xff\xd8"):
         return _jpeg(body)
-    if body.startswith(b"RIFF"):
+    if body.startswith(b"RIFF") and body[8:12] == b"WEBP":
         return _webp(body)
-    return _gif(body) if body.startswith(b"GIF") else body
+    if body.startswith(b"GIF"):
+        return _gif(body)
+    if is_boxed(body):
+        return with_blank_notes(body)
+    if _SVG_START.match(body):  # Latin-1 gives back every byte, whatever the file's own encoding is
+        return pictures_without_notes(_SVG_NOTES.sub("", body.decode("latin-1"))).encode("latin-1")
+    return b"" if body.startswith(_TIFF_STARTS) else body
+
+
+def address_without_notes(address: str) -> str:
+    """A `data:` address with no notes in its picture. Any other address stays as it is."""
+    if not (parts := _DATA_ADDRESS.fullmatch(address)):
+        return address
+    header, content, fragment = parts.groups()
+    body = unquote_to_bytes(content)
+    if header.lower().rstrip().endswith("base64"):
+        try:
+            body = base64.b64decode(body + b"==")  # browsers do not need the padding, and Python does
+        except binascii.Error:
+            return f"{header},"  # no browser can show it either
+    else:
+        header += ";base64"
+    cleaned = without_notes(body)
+    return address if cleaned == body else f"{header},{base64.b64encode(cleaned).decode()}{fragment}"
+
+
+def pictures_without_notes(text: str) -> str:
+    """The text with no notes in the pictures that are written into it as `data:` addresses."""
+    return _ADDRESS_IN_TEXT.sub(lambda found: address_without_notes(html.unescape(found[0])), text)
 
 
 def _only_orientation(exif: bytes) -> bytes:
