@@ -28,14 +28,14 @@ from core.results.section import (
     small_sample,
 )
 from core.results.traits import NOT_STATED, trait_title
-from core.results.withholding import may_show, withheld
+from core.results.withholding import may_show, with_shareable_traits, withheld
 from core.results.words import listed
 
 HELP = (
     f"Groups come from participants' devices, and their own answers about themselves. {INTERVALS} "
     "Groups are compared within conditions, so that none looks better for having met more of an easy one. "
-    "People were not assigned to these groups, and with many traits one may stand out by chance, so treat a "
-    "difference as a lead."
+    "p allows for the number of traits, and for the number of pairs in each. People were not assigned to "
+    "these groups, so a difference does not show its cause."
 )
 GAPS_TABLE, BY_CONDITION_TABLE = "Differences between groups", "By condition and group"
 
@@ -50,16 +50,18 @@ class _Trait(NamedTuple):
 
 
 def breakdowns(data: Data, measure: Measure) -> Section | None:
-    """The rate for each group of each trait, in all and in each condition."""
+    """The rate for each group of each trait that may be shown, in all and in each condition."""
     rows, noun = focus(data)
     rows = rows[rows[measure.column].notna()]
-    if data.traits.columns.empty or rows.empty:
+    shown = with_shareable_traits(data, measure).traits
+    if shown.columns.empty or rows.empty:
         return None
-    person = data.traits.index.get_indexer(pd.Index(rows.participant))
-    traits = [
-        _trait(data, rows.assign(**{trait_column(str(name)): groups.array.take(person)}), str(name), measure)
-        for name, groups in data.traits.items()
-    ]
+    person = shown.index.get_indexer(pd.Index(rows.participant))
+    compared = count_compared(data.traits, rows)
+    traits = []
+    for name, groups in shown.items():
+        grouped = rows.assign(**{trait_column(str(name)): groups.array.take(person)})
+        traits.append(_trait(data, grouped, str(name), measure, compared))
     titles = dict.fromkeys(title for trait in traits for title in trait.tables)
     tables = {
         title: pd.concat(
@@ -72,7 +74,27 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
     caution = small_sample(pd.concat([trait.charts[0].bars for trait in traits], ignore_index=True))
     charts = [chart for trait in traits for chart in trait.charts]
     sentences = _sentences(traits, measure, noun)
+    if compared > 1 and any(trait.finding or trait.false_lead for trait in traits):
+        sentences.append(f"Each p allows for comparing people by {compared} traits.")
     return Section("breakdowns", f"Who noticed the {noun}s", HELP, sentences, charts, tables, caution)
+
+
+def count_compared(traits: pd.DataFrame, rows: pd.DataFrame) -> int:
+    """How many traits put the people of these rows into two groups or more.
+
+    Those that a share link withholds count too, so that it calls no gap clear which the researcher's page
+    does not.
+    """
+    of_people = traits.loc[rows.participant.unique()]
+    return sum(groups[groups != NOT_STATED].nunique() > 1 for _, groups in of_people.items())
+
+
+def _allowing_for(traits: int, pairs: pd.DataFrame) -> pd.DataFrame:
+    """One trait's pairs after Bonferroni's correction for the number of traits.
+
+    Each trait gets an equal share of the risk, so one with many groups cannot drown one with two.
+    """
+    return pairs.assign(p=(pairs.p * traits).clip(upper=1))
 
 
 def _sentences(traits: list[_Trait], measure: Measure, noun: str) -> list[str]:
@@ -95,11 +117,11 @@ def _sentences(traits: list[_Trait], measure: Measure, noun: str) -> list[str]:
     return sentences
 
 
-def _trait(data: Data, rows: pd.DataFrame, name: str, measure: Measure) -> _Trait:
+def _trait(data: Data, rows: pd.DataFrame, name: str, measure: Measure, compared: int) -> _Trait:
     by, title, noun = trait_column(name), trait_title(name), focus(data)[1]
     bars, groups = noticed_bars(data, rows, by, measure.column)
     stated = set(bars.group) - {NOT_STATED}
-    plain = differences_of(groups.only(stated))
+    plain = _allowing_for(compared, differences_of(groups.only(stated)))
     charts = [rate_chart(title, bars, measure, noun)]
     tables = {"By group": rate_table(bars, "Group", measure, noun)}
     if rows.condition.nunique() < 2:
@@ -113,7 +135,7 @@ def _trait(data: Data, rows: pd.DataFrame, name: str, measure: Measure) -> _Trai
     if is_corrected(bars):  # too few have labels to correct each condition, so the labels speak alone
         rows, column = rows.assign(label=correcting_labels(data, rows)), "label"
         within = "Within conditions, by the labels alone"
-    gaps = adjusted_gaps(rows, by, column, groups.only(stated))
+    gaps = _allowing_for(compared, adjusted_gaps(rows, by, column, groups.only(stated)))
     crossed = _by_condition(data, rows, by, measure)
     if len(crossed) <= MOST_BARS:
         named = crossed.assign(group=crossed.condition + " · " + crossed.group)

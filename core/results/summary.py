@@ -179,7 +179,7 @@ def _breakdowns(data: Data, measure: Measure) -> Section | None:
     """Each trait is shown whole or not at all."""
     shareable = with_shareable_traits(data, measure)
     left_out = [trait_title(str(name)).lower() for name in data.traits if name not in shareable.traits]
-    section = breakdowns(shareable, measure)
+    section = breakdowns(data, measure)
     by_device = DEVICE in shareable.traits or RECORDED_DEVICE in shareable.traits
     mixed_bases = {CURSOR, EXPOSURE} <= set(data.slots.basis.unique())
     if section and by_device and mixed_bases and measure is ESTIMATE:

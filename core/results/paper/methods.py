@@ -17,6 +17,7 @@ from core.results.correction import correcting_labels
 from core.results.data import Data
 from core.results.effects import analyse
 from core.results.estimates import is_corrected, model_cautions
+from core.results.groups import count_compared
 from core.results.paper.headline import Headline
 from core.results.paper.references import ANOVA_TYPE, HOLM, MOTR, PPI, TWO_WAY_JACKKNIFE, WILSON, cited_in
 from core.results.section import ESTIMATE, focus
@@ -246,4 +247,9 @@ def _analysis(headline: Headline | None) -> Iterator[str]:
             )
     if len(data.traits.columns) and headline.rows.condition.nunique() > 1:
         yield "Gaps between groups of participants were adjusted for condition by linear regression."
+    if (traits := count_compared(data.traits, headline.rows)) > 1:
+        yield (
+            f"The p of a gap between groups was corrected for the number of pairs in its trait ({HOLM}), and "
+            f"then for the {traits} traits by Bonferroni's method."
+        )
     yield f"The significance level was {ALPHA}."

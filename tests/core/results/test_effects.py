@@ -15,6 +15,7 @@ from core.results.groups import BY_CONDITION_TABLE, GAPS_TABLE, breakdowns
 from core.results.levels import design_sections
 from core.results.privacy import Clearance
 from core.results.section import MEASURES
+from core.results.traits import NOT_STATED
 from core.results.withholding import withhold
 from harness.experiments import LAYOUTS, experiment
 
@@ -141,6 +142,38 @@ def test_a_gap_that_comes_from_the_conditions_is_not_called_clear(confounded):
     assert section.sentences[0] == "No group stands out clearly by gender."
     assert "could be chance" in section.sentences[1] and "as in the chart, “female”" in section.sentences[1]
     assert section.charts[1].title == "Gender, in each condition" and len(section.charts[1].bars) == 12
+
+
+def with_random_traits(data, random, count):
+    traits = {f"t{n}": pd.Categorical(random.choice(["a", "b"], len(data.traits))) for n in range(count)}
+    return replace(data, traits=data.traits.assign(**traits))
+
+
+@pytest.mark.parametrize("conditions", ["several", "one"])
+def test_gaps_between_groups_allow_for_the_number_of_traits(confounded, conditions):
+    data = (
+        confounded
+        if conditions == "several"
+        else replace(confounded, slots=confounded.slots.assign(condition=""))
+    )
+    many = with_random_traits(data, np.random.default_rng(0), 7)
+    alone = [
+        breakdowns(replace(many, traits=many.traits[[name]]), REPORTED).tables[GAPS_TABLE]["p (Holm)"][0]
+        for name in many.traits
+    ]
+    # A trait that puts everyone who stated it in one group is no comparison.
+    many.traits["pet"] = pd.Categorical(np.resize(["cat", NOT_STATED], len(many.traits)))
+    section = breakdowns(many, REPORTED)
+    assert section.tables[GAPS_TABLE]["p (Holm)"].tolist() == pytest.approx(
+        np.minimum(8 * np.array(alone), 1)
+    )
+    assert section.sentences[-1] == "Each p allows for comparing people by 8 traits."
+
+    cleared = frozenset(
+        ("reported", frozenset(by)) for by in (["trait:gender"], ["trait:gender", "condition"])
+    )
+    shared = breakdowns(replace(many, clearance=Clearance(1.0, groupings=cleared)), REPORTED)
+    assert shared.tables[GAPS_TABLE].equals(section.tables[GAPS_TABLE][:1])
 
 
 def test_a_share_link_uses_no_grouping_that_was_not_cleared(confounded):
