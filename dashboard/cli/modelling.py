@@ -146,7 +146,7 @@ def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = N
     """Print a table for each group of slots, and then how right the seconds are in the first group."""
     from core.attention.evaluation.checks import seconds_table
     from core.attention.evaluation.metrics import SECONDS, TITLES
-    from core.attention.evaluation.reports import HEADLINE, by_group, readable_table, remarks
+    from core.attention.evaluation.reports import HEADLINE, by_group, has_figures, readable_table, remarks
 
     groups = by_group(results)
     for group, found in groups.items():
@@ -155,7 +155,8 @@ def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = N
             f": {whole.slots:,}, {whole.noticed / whole.slots:.1%} of them noticed" if whole.slots else ""
         )
         typer.echo(f"\n{group[0].upper()}{group[1:]}{counts}\n")
-        print_table(readable_table(found, metrics or HEADLINE))
+        if has_figures(found):
+            print_table(readable_table(found, metrics or HEADLINE))
         for remark in remarks(found):
             typer.echo(remark)
     if len(seconds := seconds_table(next(iter(groups.values()), []))):

@@ -158,6 +158,11 @@ def readable_table(results: Sequence[Result], metrics: Iterable[str]) -> pd.Data
     )
 
 
+def has_figures(results: Iterable[Result]) -> bool:
+    """Whether any of the results has a figure. If none has, `remarks` says why, and a table says nothing."""
+    return any(result.figures for result in results)
+
+
 def remarks(results: Sequence[Result], names: Sequence[str] = ()) -> list[str]:
     """Notes on slots that the figures skip or fill in. `names` label the results, if not their predictors."""
     about: dict[str, list[str]] = {}

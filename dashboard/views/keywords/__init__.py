@@ -13,11 +13,12 @@ from dashboard.views.keywords.regions import show_regions
 from dashboard.views.keywords.source import reading_study, selected_texts
 from dashboard.widgets import plain
 
+ANY_TEXT = "Any text"
+
 
 def show() -> None:
     chosen = context.chosen_study()
     study = reading_study(chosen)
-    widgets.simulated_notice(study or chosen)
     lead = "The words that matter in a text, from its wording and from how people read it."
     actions = widgets.heading("Keywords", lead)
     if study is None:
@@ -63,10 +64,12 @@ def _tabs(selection: Selection, loaded: StudyTexts) -> None:
         "Texts": lambda: show_reading(selection, loaded.texts),
         "Regions": lambda: show_regions(selection, loaded.texts),
         "Evaluation": lambda: show_evaluation(selection, loaded),
-        "Any text": show_pasted,
+        ANY_TEXT: show_pasted,
     }
     if selection.shared:  # other marks and thresholds would give away single readers' times
         del views["Regions"]
     view, tab = state.tab(views)
     with tab:
+        if view != ANY_TEXT:  # which shows nothing of the study
+            widgets.simulated_notice(selection.study)
         views[view]()

@@ -10,6 +10,7 @@ from core.attention.evaluation.metrics import GAIN, METRICS, POOLED_AUC, SECONDS
 from core.attention.evaluation.reports import (
     PUBLISHED_NOTE,
     by_group,
+    has_figures,
     published_table,
     readable_table,
     remarks,
@@ -104,6 +105,10 @@ def show_table(
     results: Sequence[Result], key: str, metrics: Iterable[str], simulated: bool, rows: Sequence[str] = ()
 ) -> None:
     """Show a table of results. `rows` gives the rows' names, which are otherwise the predictors'."""
+    if not has_figures(results):
+        reasons = "\n\n".join(map(plain, remarks(results, rows)))
+        st.info(f"**There are no figures to show.**\n\n{reasons}")
+        return
     frame = readable_table(results, metrics)
     if rows:
         frame = pd.concat([pd.Series(rows, name="Group"), frame.drop(columns="Predictor")], axis=1)

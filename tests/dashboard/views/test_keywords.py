@@ -54,6 +54,15 @@ def test_a_study_with_no_texts_still_takes_a_pasted_one(show, store):
     assert rankings(app.button[0].click().run())["first"] == ["Solar", "panels", "wind", "farms"]
 
 
+def test_only_what_comes_from_a_simulated_study_is_called_simulated(show, store):
+    def is_marked(app):
+        return any("Simulated data" in warning.value for warning in app.warning)
+
+    assert not is_marked(show(create_study(store, "no-texts", simulated=True)))
+    study = replace(reading_study(store, movers=1), simulated=True)
+    assert [is_marked(show(study, view)) for view in ("Texts", "Any text")] == [True, False]
+
+
 def test_pasted_html_is_scored_against_your_own_list(show, store):
     app = show(open_study(store))
     app.text_area[0].set_value('Solar panels <div class="x">and <a href="/y">wind farms</a></div>')

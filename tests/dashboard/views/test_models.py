@@ -159,6 +159,19 @@ def test_a_wrong_setting_is_named_as_it_is_typed_and_starts_nothing(store, open_
     assert jobs.list_jobs(store) == []
 
 
+def test_with_too_little_data_the_reason_stands_in_the_place_of_the_table():
+    def comparison():
+        from core.attention.inference.cards import Result
+        from dashboard.views.models.results import show_results
+
+        results = [Result(predictor=name, group="g", slots=9, note="Too little data") for name in "ab"]
+        show_results(results, "", "grid", simulated=False)
+
+    app = AppTest.from_function(comparison, default_timeout=120).run()
+    assert app.info[0].value.endswith("\n\nToo little data")
+    assert not (app.dataframe or app.caption or app.exception)
+
+
 @pytest.mark.parametrize("count", [10, 44])
 @pytest.mark.parametrize("draw", [roc_chart, calibration_chart])
 def test_a_chart_of_curves_names_every_model_and_says_if_some_wait_in_the_legend(draw, count):
