@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,14 +69,26 @@ class Chart:
     end: float = 1.0  # the value at the end of the axis, which begins at 0
     write: Callable[[float], str] = percent  # puts a bar's value into words
 
-    @property
-    def parts(self) -> tuple[str, str, str] | None:
-        """If the bars have an `exposure`, what to call that, what is added to it, and what is taken off."""
+    @cached_property
+    def parts(self) -> dict[str, str]:
+        """The names of the parts of an estimate: `exposure`, what is `added`, and what is `taken` off.
+
+        It is empty if the bars are drawn whole.
+        """
         if "exposure" not in self.bars or np.allclose(self.bars.exposure, self.bars.rate):
-            return None
+            return {}
+        added, taken = "The cursor adds", "The cursor takes off"
         if "labelled" in self.bars:
-            return "Exposure alone", "Cursor and labels add", "Cursor and labels take off"
-        return "Exposure alone", "The cursor adds", "The cursor takes off"
+            added, taken = "Cursor and labels add", "Cursor and labels take off"
+        return {"exposure": "Exposure alone", "added": added, "taken": taken}
+
+    def spans(self, bar: Any) -> dict[str, tuple[float, float]]:
+        """Where each of the `parts` that this row of `bars` has begins and ends, or else the `whole` bar."""
+        if not self.parts:
+            return {"whole": (0, bar.rate)}
+        common = min(bar.exposure, bar.rate)
+        spans = {"exposure": (0, common), "added": (common, bar.rate), "taken": (common, bar.exposure)}
+        return {part: (start, end) for part, (start, end) in spans.items() if end > start}
 
 
 @dataclass(frozen=True, eq=False)

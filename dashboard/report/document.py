@@ -22,11 +22,11 @@ from core.results.privacy import MIN_PEOPLE
 from core.results.section import Chart, Section
 from core.results.summary import scope, summarise
 from core.results.withholding import withheld_note
-from core.results.words import percent
 from core.store.database import Store
 from core.store.studies import current_design
 from core.workflows.maps import make_map
 from core.workflows.paper import chart_footnote, study_methods
+from dashboard.charts.results import bars_html
 from dashboard.charts.stage import bundle
 
 MOST_CONDITIONS = 6
@@ -114,6 +114,6 @@ def _template() -> Template:
     jinja = Environment(
         loader=FileSystemLoader(ASSETS / "report"), autoescape=True, undefined=StrictUndefined
     )
-    jinja.filters.update(percent=percent, csv_url=_csv_url, cell=_cell, with_p_as_text=with_p_as_text)
+    jinja.filters.update(bars_html=bars_html, csv_url=_csv_url, cell=_cell, with_p_as_text=with_p_as_text)
     jinja.globals.update(bundle=bundle)
     return jinja.get_template("report.html")

@@ -6,21 +6,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.results.data import Data, Filters
 from core.results.prices import Prices
 from core.results.seconds import NAME as SECONDS
 from core.results.seconds import attentive_seconds
-from core.results.section import MEASURES, Chart, Section, known_measures, small_sample
+from core.results.section import MEASURES, Section, known_measures, small_sample
 from core.results.summary import Summary, summarise
 from core.results.withholding import narrow_or_withhold, withheld_note
 from core.store.snapshots import read_snapshot
 from core.store.tables import participants_table
 from core.workflows.sharing.snapshots import has_moved_on
 from dashboard import context, navigation, state, widgets
-from dashboard.charts.results import rate_figure
+from dashboard.charts.results import BARS_STYLE, bars_html
 from dashboard.filters import Selection, filter_menu, show_scope, unfiltered, until_changed
 from dashboard.views.maps import show_maps
 from dashboard.views.paper import chart_downloads, for_a_paper
@@ -102,6 +101,7 @@ def _measure_picker(known: list[str]) -> str:
 
 
 def _overview(summary: Summary, selection: Selection, measure: str, has_slots: bool) -> None:
+    st.html(BARS_STYLE)
     answer, *rest = summary.sections
     with st.container(border=True, key="answer"):
         st.header(plain(answer.sentences[0]), anchor=False, help=answer.help or None)
@@ -147,13 +147,13 @@ def _body(
                 chosen = state.choice(st.selectbox, label, titles, key)
             chart = titles.get(chosen, charts[0])
             caution = small_sample(chart.bars) if chosen else caution
-            widgets.chart(_figure(selection, chart), key=f"chart-{section.name}")
+            st.html(bars_html(chart))
         elif charts:
-            grid = st.grid(min(len(charts), 3), min_column_width=240)
-            for number, chart in enumerate(charts):
-                with grid.container(gap=None):
+            grid = st.grid(min(len(charts), 3), min_column_width=240, gap="medium")
+            for chart in charts:
+                with grid.container(gap="xsmall"):
                     st.markdown(f"**{plain(chart.title)}**")
-                    widgets.chart(_figure(selection, chart), key=f"chart-{section.name}-{number}")
+                    st.html(bars_html(chart))
         if section.notes:
             st.caption(plain(" ".join(section.notes)))
     with words:  # above what they change, or an open menu would be pushed down, and out of the window
@@ -208,11 +208,6 @@ def _as_of_now(selection: Selection) -> Data:
     if _is_live(data):
         return replace(data, participants=participants_table(selection.store, selection.study))
     return data
-
-
-@until_changed(most=64)
-def _figure(selection: Selection, chart: Chart) -> go.Figure:
-    return rate_figure(chart)
 
 
 def _report(selection: Selection, measure: str, prices: Prices) -> str:

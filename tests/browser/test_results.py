@@ -153,7 +153,7 @@ def test_the_researcher_sees_what_a_stakeholder_sees_and_their_report_is_the_saf
     expect(researcher.get_by_text("“Conditions compared”")).to_be_visible()
     for page in (researcher, stakeholder):
         expect(page.get_by_role("button", name="Report")).to_be_visible()
-        expect(page.locator(".js-plotly-plot")).to_have_count(4)  # the answer, two funnels, the seconds
+        expect(page.locator(".bars")).to_have_count(4)  # the answer, two funnels, the seconds
     assert researcher.get_by_role("dialog").count() == stakeholder.get_by_role("dialog").count() == 0
     scope = "41 participants, 41 recordings"
     assert drawn(researcher).split(scope)[1] == drawn(stakeholder).split(scope)[1]

@@ -14,7 +14,12 @@ WIDTH_PX, MARGIN_PX, LINE_PX, BAR_PX = 600, 16, 17, 16
 RAIL_PX = WIDTH_PX - 2 * MARGIN_PX
 NAME_LETTERS, TITLE_LETTERS = 56, 64  # in a line; a wide letter, such as a Chinese one, counts as two
 INK, GREY, RAIL, BLUE, SKY, DARK_BLUE = "#1a1a1a", "#59636e", "#eef0f2", "#2b83c6", "#56b4e9", "#1766a6"
-PART_STYLES = ({"fill": SKY}, {"fill": DARK_BLUE}, {"fill": "none", "stroke": BLUE})
+PART_STYLES = {
+    "whole": {"fill": BLUE},
+    "exposure": {"fill": SKY},
+    "added": {"fill": DARK_BLUE},
+    "taken": {"fill": "none", "stroke": BLUE},
+}
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -58,27 +63,21 @@ def _bar(svg: Element, y: int, chart: Chart, bar: pd.Series) -> int:
     SubElement(svg[-1], "tspan", {"dx": "8", "font-size": "11", "fill": GREY}).text = bar.note
     _text(svg, WIDTH_PX - MARGIN_PX, y, chart.write(bar.rate), {"text-anchor": "end", "font-weight": "bold"})
     SubElement(svg, "rect", span(0, chart.end), fill=RAIL)
-    if chart.parts:
-        common = min(bar.exposure, bar.rate)
-        ends = [(0, common), (common, bar.rate), (common, bar.exposure)]
-        for (start, end), style in zip(ends, PART_STYLES, strict=True):
-            if end > start:
-                SubElement(svg, "rect", span(start, end) | style)
-    else:
-        SubElement(svg, "rect", span(0, bar.rate), fill=BLUE)
+    for part, (start, end) in chart.spans(bar).items():
+        SubElement(svg, "rect", span(start, end) | PART_STYLES[part])
     y += 5 + BAR_PX + 6
     if pd.notna(bar.low):
         box = span(bar.low, bar.high)
-        end = "m0 -3v6" if bar.high <= chart.end else "m-5 -3l5 3l-5 3"  # an arrow, if it runs off the axis
-        path = f"M{box['x']} {y - 3}v6m0 -3h{box['width']}{end}"
+        tip = "m0 -3v6" if bar.high <= chart.end else "m-5 -3l5 3l-5 3"  # an arrow, if it runs off the axis
+        path = f"M{box['x']} {y - 3}v6m0 -3h{box['width']}{tip}"
         SubElement(svg, "path", d=path, stroke=INK, fill="none")
     return y + 3
 
 
-def _key(svg: Element, y: int, parts: Iterable[str]) -> int:
-    for number, (name, style) in enumerate(zip(parts, PART_STYLES, strict=True)):
+def _key(svg: Element, y: int, parts: dict[str, str]) -> int:
+    for number, (part, name) in enumerate(parts.items()):
         x = MARGIN_PX + number * RAIL_PX // 3
-        SubElement(svg, "rect", {"x": str(x), "y": str(y), "width": "10", "height": "10"} | style)
+        SubElement(svg, "rect", {"x": str(x), "y": str(y), "width": "10", "height": "10"} | PART_STYLES[part])
         _text(svg, x + 15, y + 9, name, {"font-size": "11"})
     return y + 12
 

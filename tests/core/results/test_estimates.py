@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,7 +18,7 @@ from core.results.data import Data, titled
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE
 from core.results.evidence import group_means, group_rates
 from core.results.section import ESTIMATE, known_measures
-from dashboard.charts.results import rate_figure
+from dashboard.charts.results import bars_html
 
 ERROR = ModelError(overall=0.3, kinds={"dd_top": 0.2, "dd_right": 0.2}, group=0.1, place=0.1)
 MODEL = Estimator(
@@ -81,13 +82,16 @@ def test_an_estimate_is_shown_as_exposure_plus_the_cursor():
         "right display ad. The cursor adds 6 points to the first and takes 3 points off the second."
     ) in section.notes
     assert section.tables["By format"]["The cursor adds (points)"].tolist() == [6, -3]
-    drawn = {part.name: (part.base, part.x) for part in rate_figure(section.charts[0]).data if part.name}
-    assert drawn == {
-        "Exposure alone": ((0, 0), (64, 50)),
-        "The cursor adds": ((64, 50), (6, 0)),
-        "The cursor takes off": ((64, 50), (0, 3)),
-    }
-    assert answer(study(p_exposure=np.nan), ESTIMATE).charts[0].parts is None  # a model that needs a cursor
+    drawn = BeautifulSoup(bars_html(section.charts[0]), "lxml")
+    key = [name.text for name in drawn.select(".bars-key span")]
+    assert key == ["Exposure alone", "The cursor adds", "The cursor takes off"]
+    assert [(*part["class"], part["style"]) for part in drawn.select(".bar-rail > :not(.bar-interval)")] == [
+        ("bar-exposure", "left:0.0%;width:64.0%"),
+        ("bar-added", "left:64.0%;width:6.0%"),
+        ("bar-exposure", "left:0.0%;width:50.0%"),
+        ("bar-taken", "left:50.0%;width:3.0%"),
+    ]
+    assert not answer(study(p_exposure=np.nan), ESTIMATE).charts[0].parts  # a model that needs a cursor
 
 
 @settings(max_examples=25)
