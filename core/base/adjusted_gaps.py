@@ -9,18 +9,15 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
-from core.base.intervals import NO_VARIANCE, Means, with_bias
-from core.base.statistics import ALPHA, holm
-
-COLUMNS = ["higher", "lower", "difference", "low", "high", "p", "people"]
+from core.base.intervals import NO_VARIANCE, Means, tested_gaps, variance_when_unanimous
 
 
 def adjusted_gaps(rows: pd.DataFrame, by: str, measure: str, groups: Means) -> pd.DataFrame:
-    """Every pair of `groups` that shares a `condition`, with the COLUMNS that `differences_of` gives.
+    """A row for every pair of `groups` that shares a `condition`. Each participant must be in one group.
 
-    Each participant is in one group. `people` counts the smaller group in the conditions that both met.
+    The columns are `higher`, `lower`, `difference`, `low`, `high`, `p` and `people`. The last counts the
+    smaller group in the conditions that both met.
     """
     rows = rows[rows[measure].notna() & rows[by].isin(groups.name)]
     keys = {
@@ -31,8 +28,7 @@ def adjusted_gaps(rows: pd.DataFrame, by: str, measure: str, groups: Means) -> p
     totals = pd.DataFrame(keys | {"value": rows[measure].to_numpy(float)}).groupby(list(keys)).value
     parts = totals.agg(["size", "sum"]).reset_index()
     group, person, condition, count, total = (parts[column].to_numpy() for column in parts)
-    shared_bias = (groups.bias @ groups.bias.T).toarray()
-    found = []
+    pairs, figures = [], []
     for a, b in combinations(range(len(groups.name)), 2):
         both_met = np.intersect1d(condition[group == a], condition[group == b])
         kept = ((group == a) | (group == b)) & np.isin(condition, both_met)
@@ -41,16 +37,15 @@ def adjusted_gaps(rows: pd.DataFrame, by: str, measure: str, groups: Means) -> p
         gap, sampling, freedom, people = _gap(
             group[kept] == a, person[kept], condition[kept], count[kept], total[kept]
         )
-        variance = sampling + max(shared_bias[a, a] + shared_bias[b, b] - 2 * shared_bias[a, b], 0)
-        freedom = float(with_bias(np.array(freedom), np.array(sampling), np.array(variance)))
-        higher, lower = groups.name[[a, b] if gap >= 0 else [b, a]]
-        gap, error = abs(gap), np.sqrt(variance)
-        half, p = stdtrit(freedom, 1 - ALPHA / 2) * error, 2 * stdtr(freedom, -gap / error)
-        found.append((higher, lower, gap, max(gap - half, -1), min(gap + half, 1), p, people))
-    pairs = pd.DataFrame(found, columns=COLUMNS).astype(dict.fromkeys(COLUMNS[2:-1], float) | {"people": int})
-    tested = pairs.p.notna()
-    pairs.loc[tested, "p"] = holm(pairs.p[tested].to_numpy())
-    return pairs
+        higher, lower = (a, b) if gap >= 0 else (b, a)
+        pairs.append((higher, lower, people))
+        figures.append((abs(gap), sampling, freedom))
+    highers, lowers, sizes = np.array(pairs, int).reshape(-1, 3).T
+    gaps, variances, freedoms = np.array(figures, float).reshape(-1, 3).T
+    tests = tested_gaps(gaps, variances, groups.bias_variance_of_gaps[highers, lowers], freedoms)
+    return pd.DataFrame(
+        {"higher": groups.name[highers], "lower": groups.name[lowers], **tests, "people": sizes}
+    )
 
 
 def _gap(
@@ -74,10 +69,8 @@ def _gap(
         return gap, np.nan, np.nan, int(members.min())
     if_left_out = (covariation + np.bincount(person, changes[0])) / left - gap
     variances = np.bincount(side, if_left_out**2) * (1 - 1 / members)
-    # As in `differences_of`, answers that all agree get Agresti and Caffo's variance.
     rate = np.bincount(is_first, total) / np.bincount(is_first, count)
-    shrunk = (rate * members + 1) / (members + 2)
-    variances = np.where(variances < NO_VARIANCE, shrunk * (1 - shrunk) / (members + 2), variances)
+    variances = np.where(variances < NO_VARIANCE, variance_when_unanimous(rate, members), variances)
     welch = variances.sum() ** 2 / (variances**2 / (members - 1)).sum()
     return gap, variances.sum(), welch, int(members.min())
 

@@ -46,7 +46,7 @@ class Zip:
         return list(self._members)
 
     def size(self, path: str) -> int:
-        """In bytes, once unpacked."""
+        """The file's size in bytes, once it is unpacked."""
         return self._members[path].file_size
 
     @contextmanager

@@ -22,7 +22,10 @@ ANY_DAY = pd.Timestamp("2000-01-01")
 
 
 def plain_numbers(cells: pa.Array, separator: str) -> pa.Array | None:
-    """The cells as floats, if each is empty or a number as programs write it. `numbers` is far slower."""
+    """The cells as floats if each is empty or a number as programs write it, and otherwise None.
+
+    This is the quick way, to be tried before `numbers`.
+    """
     if separator == ";" and pc.any(pc.match_substring(cells, ".")).as_py():  # 1.234 may be thousands
         return None
     with suppress(pa.ArrowInvalid):
@@ -33,7 +36,10 @@ def plain_numbers(cells: pa.Array, separator: str) -> pa.Array | None:
 
 
 def numbers(cells: pd.Series, name: str, separator: str = ",") -> pd.Series:
-    """A column of text, indexed by line, as floats. Its cells settle which the decimal mark is."""
+    """A column of text, indexed by line, as floats. The cells themselves show which the decimal mark is.
+
+    `name` is what messages call the file, and `separator` is the mark between its columns.
+    """
     given = _given(cells)
     text = given if given.str.isascii().all() else given.str.normalize("NFKC").str.replace("−", "-")
     point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
@@ -75,10 +81,12 @@ def milliseconds(cells: pd.Series, name: str) -> pd.Series:
 
 
 def _given(cells: pd.Series) -> pd.Series:
+    """The cells that hold a value."""
     return cells[~cells.str.lower().isin(MISSING)]
 
 
 def _refuse(cells: pd.Series, bad: pd.Series, name: str, cause: str) -> None:
+    """Raise an error that names the first bad cell, if there is one."""
     if bad.any():
         line, cell = next(cells[bad].items())
         raise HeedlabError(f"{name}, line {line}: '{cell[:60]}' under '{cells.name}' {cause}.")

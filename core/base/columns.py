@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 
 def is_among(texts: pd.Series, others: Collection[str] | pd.Series | pd.Index) -> pd.Series:
-    """Like `texts.isin(others)`, which takes ten microseconds for each of `others` if the column is text."""
+    """Whether each text is one of `others`. On text, pandas's `isin` takes 10 µs for each of `others`."""
     if not len(others):
         return pd.Series(False, texts.index)
     wanted = pd.Series(others if isinstance(others, pd.Series | pd.Index) else list(others), dtype="str")

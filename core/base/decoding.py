@@ -17,7 +17,7 @@ _NOT_TEXT = {
 
 
 def other_format(data: bytes) -> str:
-    """What a file is, in words, if it is one that people bring in place of text or HTML; else ""."""
+    """What kind of file this is, such as "a PDF", if its first bytes show that it is not text. Else ""."""
     return next((kind for start, kind in _NOT_TEXT.items() if data.startswith(start)), "")
 
 
@@ -33,4 +33,6 @@ def decode(data: bytes, is_html: bool = False, charset: str = "") -> str:
     labels = (charset, "utf-8", declared or "", "windows-1252")
     # Labels mean what they mean to a browser, to which `iso-8859-1` is Windows-1252.
     encodings = [found.codec_info.name for label in labels if (found := webencodings.lookup(label))]
-    return (data and UnicodeDammit(data, user_encodings=[*encodings, "latin-1"]).unicode_markup) or ""
+    if not data:
+        return ""
+    return UnicodeDammit(data, user_encodings=[*encodings, "latin-1"]).unicode_markup or ""

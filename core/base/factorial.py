@@ -21,7 +21,7 @@ from scipy.linalg import orth
 from scipy.sparse.csgraph import connected_components
 from scipy.special import fdtrc
 
-from core.base.intervals import NO_VARIANCE, Means, cells_of, means
+from core.base.intervals import NO_VARIANCE, Means, bundles_of, means, variance_when_unanimous
 
 MOST_FACTORS_IN_AN_INTERACTION = 3
 NEGLIGIBLE = 1e-12  # a variance or a squared weight below this is rounding error
@@ -67,12 +67,11 @@ def factorial_effects(
     participant or, for the test over both, only one stimulus.
     """
     people = _Clusters(cells, rows, doubt_agreement=True)
-    crossed = None
+    stimuli = pairs = None
     if with_stimuli:
         stimulus, person = pd.factorize(rows.stimulus)[0], pd.factorize(rows.participant)[0]
-        others = (rows.assign(participant=cluster) for cluster in (stimulus, stimulus * len(rows) + person))
-        crossed = [_Clusters(means(other, "cell", "value"), other) for other in others]
-    model_error = (cells.bias @ cells.bias.T).toarray()
+        stimuli, pairs = _clustered_by(stimulus, rows), _clustered_by(stimulus * len(rows) + person, rows)
+    model_error = cells.bias_covariance
     found = []
     for term, contrasts in _contrasts(levels):
         over_participants = over_both = UNTESTED
@@ -80,8 +79,8 @@ def factorial_effects(
             estimates, bias = contrasts @ cells.mean, contrasts @ model_error @ contrasts.T
             spread = people.spread(contrasts)
             over_participants = _test(estimates, spread, bias)
-            if crossed and crossed[0].are_enough:
-                both = _over_both(spread, *(clusters.spread(contrasts) for clusters in crossed))
+            if stimuli and pairs and stimuli.are_enough:
+                both = _over_both(spread, stimuli.spread(contrasts), pairs.spread(contrasts))
                 over_both = _test(estimates, both, bias)
         found.append(Effect(term, len(contrasts), over_participants, over_both))
     return found
@@ -114,23 +113,29 @@ def _contrasts(levels: pd.DataFrame) -> Iterator[tuple[Term, np.ndarray]]:
 
 
 class _Clusters:
-    """What the cells' means owe to one kind of cluster, which is the `participant` of the rows."""
+    """How the cells' means vary with the clusters that were sampled, such as participants or stimuli.
+
+    The rows name their cluster in the column `participant`. With `doubt_agreement`, a cell in which all
+    clusters have the same mean still gets a variance.
+    """
 
     def __init__(self, cells: Means, rows: pd.DataFrame, doubt_agreement: bool = False) -> None:
         self.are_enough = bool(cells.witnesses.min() > 1)
         self.covariance = (cells.influence @ cells.influence.T).toarray()
-        if doubt_agreement:  # as `differences_of` does, where everyone in a cell has the same mean
-            shrunk = (cells.mean * cells.witnesses + 1) / (cells.witnesses + 2)
+        if doubt_agreement:
             agreed = self.covariance.diagonal() < NO_VARIANCE
-            self.covariance += np.diag(agreed * shrunk * (1 - shrunk) / (cells.witnesses + 2))
-        parts = cells_of(rows.cell, rows.participant)
-        self.weight = parts.matrix(np.bincount(parts.of_row) / cells.rows[parts.group] ** 2)
+            self.covariance += np.diag(agreed * variance_when_unanimous(cells.mean, cells.witnesses))
+        bundles = bundles_of(rows.cell, rows.participant)
+        self.weight = bundles.matrix(np.bincount(bundles.of_row) / cells.rows[bundles.group] ** 2)
         self.share_that_counts = float((cells.witnesses / cells.people).min())
         # Cells that share no cluster, such as the groups of a design between participants, are apart.
         self.block = connected_components(self.weight @ self.weight.T, directed=False)[1]
 
     def spread(self, contrasts: np.ndarray) -> _Spread:
-        """The degrees of freedom are Welch's over the blocks, each of which counts its clusters by weight."""
+        """How much these contrasts would vary in another sample of clusters.
+
+        The degrees of freedom are Welch's over the blocks, each of which counts its clusters by weight.
+        """
         importance = (contrasts**2).sum(axis=0)
         uncertainty = 0.0
         for block in np.unique(self.block[importance > NEGLIGIBLE]):
@@ -143,8 +148,18 @@ class _Clusters:
         return _Spread(covariance, np.trace(covariance) ** 2 / uncertainty if uncertainty else 1.0)
 
 
+def _clustered_by(cluster: np.ndarray, rows: pd.DataFrame) -> _Clusters:
+    """The clusters that result if each row's `cluster` takes the place of its participant."""
+    rows = rows.assign(participant=cluster)
+    return _Clusters(means(rows, "cell", "value"), rows)
+
+
 def _over_both(people: _Spread, stimuli: _Spread, pairs: _Spread) -> _Spread:
-    """The first two spreads each hold the third, so it is taken away once. The sum is never below either."""
+    """The spread when both the participants and the stimuli are a sample.
+
+    The spreads over people and over stimuli each include that over pairs of the two, so it is taken away
+    once. The result is never below either of the two.
+    """
     summed = people.covariance + stimuli.covariance - pairs.covariance
     covariance = max(people.covariance, stimuli.covariance, summed, key=np.trace)
     uncertainty = sum(spread.size**2 / spread.freedom for spread in (people, stimuli))
@@ -153,7 +168,7 @@ def _over_both(people: _Spread, stimuli: _Spread, pairs: _Spread) -> _Spread:
 
 
 def _test(estimates: np.ndarray, spread: _Spread, bias: np.ndarray) -> FTest:
-    """`bias` is the covariance of errors that no sample would show, such as a model's."""
+    """Test whether the contrasts are 0. `bias` is the covariance of errors that no sample would show."""
     # Where every participant shows exactly the same effect, the spread is nothing.
     sampling = spread.covariance + np.eye(len(estimates)) * NEGLIGIBLE
     total = sampling + bias

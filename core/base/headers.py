@@ -43,7 +43,10 @@ def plain_name(heading: str) -> str:
 
 
 def column_names(headings: Sequence[str], columns: Sequence[Column]) -> tuple[str, ...]:
-    """Plain names for the headings. A column takes the one with its name, or else its first alias there."""
+    """A name for each heading: that of the wanted column which it stands for, or else its plain name.
+
+    A heading with a column's own name wins over one with an alias, and an earlier alias over a later one.
+    """
     names = [plain_name(heading) for heading in headings]
     keys = [name.replace("_", "") for name in names]
     for column in columns:
@@ -82,6 +85,7 @@ def find_header(text: bytes, name: str, columns: tuple[Column, ...]) -> Header:
 
 @lru_cache(maxsize=64)  # thousands of logs may share one header
 def _as_header(line: bytes, number: int, columns: tuple[Column, ...]) -> Header:
+    """The line as a header, split at whichever separator gives most of the wanted columns."""
     ways = []
     for separator in SEPARATORS:
         cells = next(csv.reader([line.decode(errors="replace")], delimiter=separator, skipinitialspace=True))

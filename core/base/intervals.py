@@ -16,25 +16,26 @@ from scipy.special import stdtr, stdtrit
 
 from core.base.statistics import ALPHA, holm
 
-NO_VARIANCE = 1e-14  # a variance below this is rounding
+NO_VARIANCE = 1e-14  # a variance below this is rounding error
+LEAST_GAP_VARIANCE = 1e-12  # avoids dividing by 0 where every participant shows exactly the same gap
 
 
-class Cells(NamedTuple):
-    """Rows sorted into cells. A cell is one participant's rows in one group."""
+class Bundles(NamedTuple):
+    """Rows sorted into bundles. A bundle is one participant's rows in one group."""
 
     names: np.ndarray  # of the groups, in order
     participants: np.ndarray
-    of_row: np.ndarray  # each row's cell
-    group: np.ndarray  # each cell's group
-    person: np.ndarray  # each cell's participant
+    of_row: np.ndarray  # each row's bundle
+    group: np.ndarray  # each bundle's group
+    person: np.ndarray  # each bundle's participant
 
-    def totals(self, of_cells: np.ndarray) -> np.ndarray:
-        """For each group, the sum of a number that each cell has."""
-        return np.bincount(self.group, of_cells, len(self.names))
+    def totals(self, values: np.ndarray) -> np.ndarray:
+        """Add up one value for each bundle into one for each group."""
+        return np.bincount(self.group, values, len(self.names))
 
-    def matrix(self, of_cells: np.ndarray) -> csr_array:
-        """A number that each cell has, as [groups, participants]."""
-        return csr_array((of_cells, (self.group, self.person)), (len(self.names), len(self.participants)))
+    def matrix(self, values: np.ndarray) -> csr_array:
+        """Lay out one value for each bundle as [groups, participants]."""
+        return csr_array((values, (self.group, self.person)), (len(self.names), len(self.participants)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Means:
     rows: np.ndarray
     # [groups, participants]: each member's pull on the mean. Squared and summed, it is the variance.
     influence: csr_array
-    # The people who set the degrees of freedom. That is all of them, unless a few with labels matter most.
+    # How many people set the degrees of freedom: everyone or, if labels correct the mean, those with labels.
     witnesses: np.ndarray
     # [groups, sources]: errors that no number of participants would shrink, such as a model's. The sources
     # are independent, and an entry is how far one standard deviation of its source moves the mean.
@@ -61,8 +62,19 @@ class Means:
     def bias_variance(self) -> np.ndarray:
         return (self.bias**2).sum(axis=1)
 
+    @property
+    def bias_covariance(self) -> np.ndarray:
+        return (self.bias @ self.bias.T).toarray()
+
+    @property
+    def bias_variance_of_gaps(self) -> np.ndarray:
+        """[groups, groups]: what bias adds to the variance of a gap. Bias that both groups share cancels."""
+        covariance = self.bias_covariance
+        own = covariance.diagonal()
+        return np.maximum(own[:, None] + own - 2 * covariance, 0)
+
     def only(self, names: Iterable[object]) -> "Means":
-        """Just the groups of these names."""
+        """The same means, for just the groups of these names."""
         kept = np.flatnonzero(pd.Index(self.name).isin(list(names)))
         return Means(*(getattr(self, field.name)[kept] for field in fields(self)))
 
@@ -70,38 +82,46 @@ class Means:
 def means(rows: pd.DataFrame, by: str, measure: str) -> Means:
     """The mean of a column in each group of rows, over the rows in which it is known."""
     known = rows[measure].notna().to_numpy()
-    cells = cells_of(rows[by][known], rows.participant[known])
-    counts = np.bincount(cells.of_row)
-    mean, pull = jackknife(cells, np.bincount(cells.of_row, rows[measure].to_numpy(float)[known]), counts)
-    people, no_bias = np.bincount(cells.group), csr_array((len(mean), 0))
+    bundles = bundles_of(rows[by][known], rows.participant[known])
+    counts = np.bincount(bundles.of_row)
+    sums = np.bincount(bundles.of_row, rows[measure].to_numpy(float)[known])
+    mean, pull = jackknife(bundles, sums, counts)
+    people = np.bincount(bundles.group)
     return Means(
-        cells.names, mean, people, cells.totals(counts).astype(int), cells.matrix(pull), people, no_bias
+        name=bundles.names,
+        mean=mean,
+        people=people,
+        rows=bundles.totals(counts).astype(int),
+        influence=bundles.matrix(pull),
+        witnesses=people,
+        bias=csr_array((len(mean), 0)),
     )
 
 
-def cells_of(groups: pd.Series, participants: pd.Series) -> Cells:
+def bundles_of(groups: pd.Series, participants: pd.Series) -> Bundles:
+    """Sort rows into bundles, given each row's group and participant."""
     group_of_row, names = pd.factorize(groups, sort=True)
     person_of_row, people = pd.factorize(participants)
-    cell_of_row, cells = pd.factorize(group_of_row * len(people) + person_of_row)
-    group, person = np.divmod(cells, len(people))
-    return Cells(np.asarray(names, object), np.asarray(people, object), cell_of_row, group, person)
+    bundle_of_row, keys = pd.factorize(group_of_row * len(people) + person_of_row)
+    group, person = np.divmod(keys, len(people))
+    return Bundles(np.asarray(names, object), np.asarray(people, object), bundle_of_row, group, person)
 
 
-def jackknife(cells: Cells, sums: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each group's mean, and each cell's pull on it, from each cell's sum and its number of values."""
-    size, members = cells.totals(counts), cells.totals(counts > 0)
-    mean = cells.totals(sums) / size
-    if_left_out = (sums - counts * mean[cells.group]) / np.maximum(size[cells.group] - counts, 1)
-    return mean, if_left_out * np.sqrt(1 - 1 / members[cells.group])
+def jackknife(bundles: Bundles, sums: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each group's mean, and each bundle's pull on it, from each bundle's sum and its number of values."""
+    size, members = bundles.totals(counts), bundles.totals(counts > 0)
+    mean = bundles.totals(sums) / size
+    if_left_out = (sums - counts * mean[bundles.group]) / np.maximum(size[bundles.group] - counts, 1)
+    return mean, if_left_out * np.sqrt(1 - 1 / members[bundles.group])
 
 
 def rates(rows: pd.DataFrame, by: str, measure: str) -> pd.DataFrame:
-    """`rates_of` a column between 0 and 1."""
+    """The mean in each group of a column that runs from 0 to 1, with its interval, as `rates_of` gives it."""
     return rates_of(means(rows, by, measure))
 
 
 def rates_of(groups: Means) -> pd.DataFrame:
-    """Means between 0 and 1 as `group`, `rate`, `low`, `high`, `people` and `rows`.
+    """A table of means between 0 and 1, with the columns `group`, `rate`, `low`, `high`, `people` and `rows`.
 
     The interval is Wilson's at the effective sample size; there is none for a single participant.
     """
@@ -129,37 +149,56 @@ def differences_of(groups: Means) -> pd.DataFrame:
     rate, influence, witnesses = groups.mean, groups.influence, groups.witnesses
     order = np.argsort(-rate, kind="stable")
     a, b = (order[side] for side in np.triu_indices(len(rate), 1))
-    # Ten answers that agree do not prove that the eleventh will: use Agresti and Caffo's (2000) variance.
-    shrunk = (rate * witnesses + 1) / (witnesses + 2)
     variance = groups.sampling_variance
-    variance = np.where(variance < NO_VARIANCE, shrunk * (1 - shrunk) / (witnesses + 2), variance)
+    variance = np.where(variance < NO_VARIANCE, variance_when_unanimous(rate, witnesses), variance)
     apart = variance[a] + variance[b]
-    sampling = np.maximum(apart - 2 * (influence @ influence.T).toarray()[a, b], 1e-12)
-    shared_bias = (groups.bias @ groups.bias.T).toarray()
-    total = sampling + np.maximum(shared_bias[a, a] + shared_bias[b, b] - 2 * shared_bias[a, b], 0)
+    sampling = np.maximum(apart - 2 * (influence @ influence.T).toarray()[a, b], LEAST_GAP_VARIANCE)
 
     took_part = csr_array((np.ones(influence.nnz), influence.indices, influence.indptr), influence.shape)
     overlap = (took_part @ took_part.T).toarray()[a, b] > 0
     with np.errstate(divide="ignore"):
         welch = apart**2 / (variance[a] ** 2 / (witnesses[a] - 1) + variance[b] ** 2 / (witnesses[b] - 1))
     paired = np.minimum(witnesses[a], witnesses[b]) - 1
-    freedom = with_bias(np.where(overlap, paired, welch), sampling, total)
-    difference, error = rate[a] - rate[b], np.sqrt(total)
-    half = stdtrit(freedom, 1 - ALPHA / 2) * error
-    p = 2 * stdtr(freedom, -difference / error)
-    p[~np.isnan(p)] = holm(p[~np.isnan(p)])
+    freedom = np.where(overlap, paired, welch)
     return pd.DataFrame(
         {
             "higher": groups.name[a],
             "lower": groups.name[b],
-            "difference": difference,
-            "low": np.maximum(difference - half, -1),
-            "high": np.minimum(difference + half, 1),
-            "p": p,
+            **tested_gaps(rate[a] - rate[b], sampling, groups.bias_variance_of_gaps[a, b], freedom),
             "points": np.rint(rate[a] * 100) - np.rint(rate[b] * 100),
             "people": np.minimum(groups.people[a], groups.people[b]),
         }
     )
+
+
+def tested_gaps(
+    gaps: np.ndarray, sampling: np.ndarray, bias: np.ndarray, freedom: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The columns `difference`, `low`, `high` and `p` for gaps between rates, by t-tests.
+
+    No gap is negative. `sampling` and `bias` are the two parts of each gap's variance, and `freedom` is the
+    degrees of freedom of the first. `p` has Holm's correction for the number of gaps that could be tested.
+    """
+    total = sampling + bias
+    error, freedom = np.sqrt(total), with_bias(freedom, sampling, total)
+    half = stdtrit(freedom, 1 - ALPHA / 2) * error
+    p = 2 * stdtr(freedom, -gaps / error)
+    p[~np.isnan(p)] = holm(p[~np.isnan(p)])
+    return {
+        "difference": gaps,
+        "low": np.maximum(gaps - half, -1),
+        "high": np.minimum(gaps + half, 1),
+        "p": p,
+    }
+
+
+def variance_when_unanimous(rate: np.ndarray, people: np.ndarray) -> np.ndarray:
+    """Agresti and Caffo's (2000) variance of a rate, for a group whose members all have the same mean.
+
+    The usual variance would be 0, but ten answers that agree do not prove that the eleventh will.
+    """
+    shrunk = (rate * people + 1) / (people + 2)
+    return shrunk * (1 - shrunk) / (people + 2)
 
 
 def with_bias(freedom: np.ndarray, sampling: np.ndarray, total: np.ndarray) -> np.ndarray:

@@ -1,12 +1,14 @@
 """The names that researchers give to things, and the one pattern that each must fit."""
 
 import unicodedata
+from collections.abc import Collection
 from typing import Annotated
 
 from msgspec import Meta
 
 # A name goes into links and file names, so it is short and plain.
-NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+MAX_NAME_CHARACTERS = 64
+NAME_PATTERN = rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{MAX_NAME_CHARACTERS - 1}}}"
 # A slot's kind and its number among that kind, such as native_ad:0. Where a site refreshes an ad, each later
 # impression is a slot of its own, with its number after a point: the second is native_ad:0.2.
 # An ad that an earlier page view has counted, and that is still showing, has the number 0: native_ad:0.0.
@@ -31,6 +33,15 @@ def is_carried_over(slot: str) -> bool:
     return slot.endswith(".0")
 
 
+def numbered_if_taken(name: str, taken: Collection[str]) -> str:
+    """The name itself or, if it is taken, the first of `name-2`, `name-3` and so on that is free."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name}-{number}"
+    return free
+
+
 def loosely(name: str) -> str:
-    """The name without what typing adds: capitals, more spaces, and a full stop."""
+    """A typed name in the form in which it is compared: in lower case, single-spaced, with no full stop."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name

@@ -119,7 +119,10 @@ def no_room(folder: Path, kind: str) -> HeedlabError:
 
 
 def _move_in(scratch: Path, folder: Path, kind: str, names: Collection[str]) -> None:
-    """All that can fail for want of room comes before the first rename."""
+    """Move the finished files into the folder, and note them in its ledger.
+
+    Everything that can fail for lack of disk space is done before the first file is renamed.
+    """
     written = [name for name in names if (scratch / name).exists()]
     for name in written:
         with (scratch / name).open("rb+") as file:

@@ -14,7 +14,7 @@ from core.base.words import MAX_CHARACTERS
 
 MAX_PAGES = 5000
 SCAN_CHARACTERS = 100  # a page with less text than this, such as a scanner's stamp, may be a scan
-SCAN_COVER = 0.7  # and is one if pictures cover this share of it
+SCAN_COVER = 0.7  # such a page is taken for a scan if pictures cover this share of it
 MARGIN_LINES = 2  # at each end of a page, where running heads and page numbers stand
 RUNNING_PAGES, RUNNING_SHARE = 2, 0.4  # a margin line on this many pages, and this share of them, is no prose
 SHORT_LINE_SHARE = 0.8  # a line this short beside the usual ends a paragraph, unless its sentence goes on
@@ -47,9 +47,11 @@ def _pages(pdf: pdfium.PdfDocument, name: str) -> list[list[str]]:
     for page in pdf:
         with closing(page):
             text = _LINE_END_HYPHEN.sub("-\n", page.get_textpage().get_text_bounded())
-            scans += len(text.strip()) < SCAN_CHARACTERS and _picture_cover(page) >= SCAN_COVER
+            if len(text.strip()) < SCAN_CHARACTERS and _picture_cover(page) >= SCAN_COVER:
+                scans += 1
         pages.append([line.strip() for line in text.splitlines() if line.strip()])
-        if (characters := characters + len(text)) > MAX_CHARACTERS:
+        characters += len(text)
+        if characters > MAX_CHARACTERS:
             raise HeedlabError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
     if 2 * scans > len(pages) or not any(pages):
         raise HeedlabError(
@@ -60,6 +62,7 @@ def _pages(pdf: pdfium.PdfDocument, name: str) -> list[list[str]]:
 
 
 def _picture_cover(page: pdfium.PdfPage) -> float:
+    """The share of the page that pictures cover."""
     boxes = [picture.get_bounds() for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return area / max(page.get_width() * page.get_height(), 1)
@@ -85,8 +88,8 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
 
 
 def _in_paragraphs(lines: list[str]) -> str:
-    """A PDF knows only lines, so a paragraph is taken to end on a short one."""
-    usual = sorted(map(len, lines))[len(lines) * 3 // 4]
+    """Join lines into paragraphs. A PDF knows only lines, so a paragraph is taken to end on a short one."""
+    usual = sorted(map(len, lines))[len(lines) * 3 // 4]  # the upper quartile, as headings and ends are short
     text = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         ends_paragraph = len(line) < SHORT_LINE_SHARE * usual and not following[:1].islower()

@@ -3,4 +3,6 @@
 
 def counted(number: float, noun: str, plural: str = "") -> str:
     """Give "1 log" or "2,000 logs". Name the `plural` if adding an s does not make it."""
-    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,.0f} {noun}"

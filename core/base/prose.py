@@ -63,8 +63,9 @@ def _markdown_html(text: str, name: str) -> str:
 
     if len(text) > MAX_MARKDOWN_CHARACTERS:
         raise HeedlabError(f"{name} is over the limit of {MAX_MARKDOWN_CHARACTERS:,} characters of Markdown.")
-    settings = _FRONT_MATTER.match(text)
-    return MarkdownIt().enable(["table", "strikethrough"]).render(text[settings.end() if settings else 0 :])
+    if front_matter := _FRONT_MATTER.match(text):
+        text = text[front_matter.end() :]
+    return MarkdownIt().enable(["table", "strikethrough"]).render(text)
 
 
 def _is_docx(data: bytes, name: str) -> bool:

@@ -20,7 +20,7 @@ WordRule = Literal[1, 2]
 NEWEST_RULE: WordRule = 2
 
 MAX_CHARACTERS = 10_000_000
-SAMPLE_CHARACTERS = 10_000  # of a text, in telling whether it is English
+SAMPLE_CHARACTERS = 10_000  # how much of a text is looked at to tell whether it is English
 HYPHENS = "-\u2010\u2011"
 SOFT_HYPHEN = "\u00ad"
 
@@ -85,7 +85,8 @@ def unbreak(text: str) -> str:
     if not _BREAK_AFTER_HYPHEN.search(text):
         return text
     sample = {word for word in text[:SAMPLE_CHARACTERS].lower().split() if word.isalpha()}
-    known = {} if sample and english_share(sample) <= FOREIGN_SHARE else lexicon()
+    is_foreign = sample and english_share(sample) <= FOREIGN_SHARE
+    known = {} if is_foreign else lexicon()
 
     def rejoin(match: regex.Match[str]) -> str:
         head, tail = match[1], match[2]
