@@ -16,12 +16,14 @@ from core.recordings.words import word_measures
 
 # Raise this when a change to the code changes any measure or stay. Stored readings are then measured again.
 RULES_VERSION = 1
-MOST_WORDS = 50_000  # that a text can have
+MAX_WORDS = 50_000  # that a text can have
 _MEASURE = np.dtype([("word", "<i4"), ("value", "<f4")])
 _STAY = np.dtype([("word", "<i4"), ("ms", "<f8")])
 
 
 class Reading(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """One recording's word measures and stays. Only words that it has something to say of take up room."""
+
     version: int
     reach: int  # one more than the highest word that the recording mentions
     count: int  # how many words were measured: `reach`, or fewer if the text is shorter
@@ -31,7 +33,7 @@ class Reading(msgspec.Struct, frozen=True, array_like=True, gc=False):
     passage: tuple[str, ...]  # the words that came with an imported recording
 
     @classmethod
-    def of(cls, recording: Recording, count: int = MOST_WORDS, line: Timeline | None = None) -> Self:
+    def of(cls, recording: Recording, count: int = MAX_WORDS, line: Timeline | None = None) -> Self:
         """The reading of a text that has `count` words. Pass `line` if the timeline is already at hand."""
         line, reach = line or timeline(recording), _reach(recording)
         count = min(count, reach)
@@ -61,7 +63,7 @@ def pack_reading(reading: Reading) -> bytes:
 
 
 def unpack_reading(body: bytes | None) -> Reading | None:
-    """None if there is no reading, or if it was measured by other rules."""
+    """The stored reading, or None if there is none or if it was measured by other rules."""
     try:
         reading = _decoder.decode(body) if body else None
     except msgspec.ValidationError:  # other rules may have had other fields
@@ -84,12 +86,13 @@ def all_stays(readings: Sequence[Reading]) -> tuple[np.ndarray, Stays]:
 
 
 def _reach(recording: Recording) -> int:
+    """One more than the highest index of a word that the recording mentions."""
     events = recording.events
     selects = (events.kind == Kind.SELECT.value) & np.isfinite(events.x + events.y)
     mentioned = [events.x[selects], events.y[selects], *(layout.word for layout in recording.words)]
     highest = max(float(words.max(initial=0)) for words in mentioned)
     logged = len(recording.passage.words) if recording.passage else 0
-    return min(max(int(highest) + 1, logged), MOST_WORDS)
+    return min(max(int(highest) + 1, logged), MAX_WORDS)
 
 
 def _packed(kind: np.dtype, words: np.ndarray, values: np.ndarray) -> bytes:

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import islice
 
 from core.base.errors import HeedlabError
 from core.studies.counterbalancing import Pool, cell_order, page_order
@@ -63,29 +63,30 @@ def place_in(design: Design, group: str, taken: Taken, rng: random.Random) -> Pl
     if not design.is_counterbalanced:
         return _least_seen(design, group, taken, rng)
     size = len(design.groups[group])
-    rounds = (range(first, first + size) for first in count(0, size))
-    free = ([sequence for sequence in one if not taken.sequences[group, sequence]] for one in rounds)
-    return sequence_place(design, group, rng.choice(next(filter(None, free))))
+    first = 0  # the first sequence of a round
+    while not (free := [one for one in range(first, first + size) if not taken.sequences[group, one]]):
+        first += size
+    return sequence_place(design, group, rng.choice(free))
 
 
 def sequence_place(design: Design, group: str, sequence: int) -> Place:
     """The place that the Latin squares give to this sequence."""
     cells = design.groups[group]
     orders = list(cell_orders(design, len(cells), sequence))
-    pools = [tuple(design.pool(task, cell) for cell in cells) for task in design.tasks]
+    pools_of_tasks = [tuple(design.pool(task, cell) for cell in cells) for task in design.tasks]
     # Tasks that draw from the same pages are laid out as one, so that they never want the same page.
     joined: dict[tuple[Pool, ...], list[int]] = {}
-    for (_, order), own in zip(orders, pools, strict=True):
-        if not all(own):
-            raise _too_few_pages(cells[own.index(())])
-        joined.setdefault(own, []).extend(order)
-    places = {own: iter(page_order(own, order, sequence)) for own, order in joined.items()}
+    for (_, order), pools in zip(orders, pools_of_tasks, strict=True):
+        if not all(pools):
+            raise _too_few_pages(cells[pools.index(())])
+        joined.setdefault(pools, []).extend(order)
+    page_indexes = {pools: iter(page_order(pools, order, sequence)) for pools, order in joined.items()}
     turns: list[Turn] = []
-    for (task, order), own in zip(orders, pools, strict=True):
+    for (task, order), pools in zip(orders, pools_of_tasks, strict=True):
         for number in order:
             # Where pools overlap, the page may be taken. Then the next one in the pool stands in.
-            pool, place = own[number], next(places[own])
-            turns += _turns(task, cells[number], _unseen([*pool[place:], *pool[:place]], turns), 1)
+            pool, index = pools[number], next(page_indexes[pools])
+            turns += _turns(task, cells[number], _unseen([*pool[index:], *pool[:index]], turns), 1)
     return Place(group, sequence, tuple(turns))
 
 
@@ -118,9 +119,11 @@ def preview_place(design: Design, condition: str, stimulus: str) -> Place:
     tasks = [task for task in design.tasks for _ in range(task.count)]
     assigned = [number for number, task in enumerate(tasks) if not task.choose]
     fitting = [number for number in assigned if stimulus in design.pool(tasks[number], cell)]
-    for number in (fitting or [n for n in assigned if not tasks[n].practice])[:1]:
-        pages = [stimulus] if fitting else list(design.pool(tasks[number], cell))
-        turns[number : number + 1] = _turns(tasks[number], cell, pages, 1)
+    trials = [number for number in assigned if not tasks[number].practice]
+    if fitting or trials:
+        first = (fitting or trials)[0]
+        pages = [stimulus] if fitting else list(design.pool(tasks[first], cell))
+        turns[first] = _turns(tasks[first], cell, pages, 1)[0]
     return Place(cell.group, 0, tuple(turns))
 
 
@@ -141,6 +144,7 @@ def _least_seen(design: Design, group: str, taken: Taken, rng: random.Random) ->
 
 
 def _unseen(pages: list[str], turns: list[Turn]) -> list[str]:
+    """The pages that none of these turns shows."""
     seen = {turn.stimulus for turn in turns}
     return [name for name in pages if name not in seen]
 

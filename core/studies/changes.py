@@ -25,10 +25,12 @@ _LISTS_OF_A_PART = ("questions", "levels")
 
 
 def identity(part: Data) -> str:
+    """The part's identity. A new part is given one."""
     return part.setdefault(IDENTITY, secrets.token_hex(4))
 
 
 def without_notes(data: Any) -> Any:
+    """A copy of the data without any key that begins with _."""
     if isinstance(data, dict):
         return {name: without_notes(item) for name, item in data.items() if not name.startswith("_")}
     return [without_notes(item) for item in data] if isinstance(data, list) else data
@@ -95,6 +97,7 @@ def changed(before: Values, after: Values) -> Values:
 
 
 def _lists_of(part: Data) -> list[str]:
+    """The names of the part's settings that hold other parts."""
     names = _LISTS_OF_THE_WHOLE if part.get(IDENTITY) == ROOT else _LISTS_OF_A_PART
     return [name for name in names if name in part]
 

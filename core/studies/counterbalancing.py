@@ -41,31 +41,34 @@ def cell_order(cells: int, trials: int, sequence: int) -> list[int]:
 
 
 def page_order(pools: Sequence[Pool], order: Sequence[int], sequence: int) -> list[int]:
-    """For each trial of one task, the place of its page in the pool of its cell.
+    """For each trial of one task, the index of its page in the pool of its cell.
 
     `pools` has the pool of each cell, and `order` the cell of each trial. Where levels choose pages from
-    lists of one length, pages at the same place count as versions of one item, and nobody meets two of them
+    lists of one length, pages at the same index count as versions of one item, and nobody meets two of them
     unless the task has more trials than there are items.
     """
     round_number, row = divmod(sequence, len(pools))
     sizes = {len(pool) for pool in pools}
     if len(sizes) == 1 and len(order) <= len(pools[0]):
-        return _places(len(pools[0]), len(order), round_number)
-    trials_a_cell = math.ceil(len(order) / len(pools))
+        return _round_of_pages(len(pools[0]), len(order), round_number)
+    trials_per_cell = math.ceil(len(order) / len(pools))
     met: Counter[int] = Counter()
-    places = []
+    indexes = []
     for cell in order:
         # The cells that share a pool cut it into parts, and pass the parts on from sequence to sequence.
         sharing = [other for other, pool in enumerate(pools) if pool == pools[cell]]
         part = (sharing.index(cell) + row) % len(sharing)
-        shown = _places(len(pools[cell]), len(sharing) * trials_a_cell, round_number)
-        places.append(shown[(part * trials_a_cell + met[cell]) % len(shown)])
+        shown = _round_of_pages(len(pools[cell]), len(sharing) * trials_per_cell, round_number)
+        indexes.append(shown[(part * trials_per_cell + met[cell]) % len(shown)])
         met[cell] += 1
-    return places
+    return indexes
 
 
-def _places(size: int, wanted: int, round_number: int) -> list[int]:
-    """The pages of a round, in order: the pool's next few, reordered whenever the pool has gone round."""
+def _round_of_pages(size: int, wanted: int, round_number: int) -> list[int]:
+    """The indexes of the `wanted` pages that a round shows from a pool of `size`, in their order.
+
+    Each round takes the pool's next pages. Once the pool has been used up evenly, their order changes.
+    """
     rounds_to_go_round = size // math.gcd(size, wanted)
     first = round_number * wanted
     return [(first + step) % size for step in williams_row(wanted, round_number // rounds_to_go_round)]

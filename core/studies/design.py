@@ -22,11 +22,15 @@ ENDINGS = ("finished", "declined", "screened_out", "withdrawn", "full", "paused"
 
 
 class Instructions(Part, frozen=True, kw_only=True, tag="instructions"):
+    """A step that shows a text."""
+
     title: str = ""
     text: Wording
 
 
 class Questions(Part, frozen=True, kw_only=True, tag="questions"):
+    """A step whose questions each participant answers once."""
+
     title: str = ""
     questions: tuple[Question, ...]
 
@@ -48,10 +52,12 @@ Step = Instructions | Questions | Task
 
 
 class Screening(Part, frozen=True, kw_only=True):
+    """What a participant's device must have."""
+
     mouse: bool = True  # a mouse or a touchpad
-    min_width: int = 1000
+    min_width: int = 1000  # of the window, in CSS pixels
     min_height: int = 500
-    ads_visible: bool = True
+    ads_visible: bool = True  # no ad blocker
     phones: bool = False  # admit phones and tablets, whatever `mouse` and the least sizes say
 
 
@@ -65,6 +71,8 @@ class Recruitment(Part, frozen=True, kw_only=True):
 
 
 class Ending(Part, frozen=True, kw_only=True):
+    """The last screen of those who leave in one way, with a completion code or a link back to a platform."""
+
     text: str = ""
     code: str = ""
     redirect: Link = ""
@@ -117,7 +125,13 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
         return sum(task.count for task in self.tasks if not task.practice)
 
     @property
+    def questions_asked_once(self) -> list[Question]:
+        """The questions that belong to no task."""
+        return [question for step in self.steps if isinstance(step, Questions) for question in step.questions]
+
+    @property
     def all_factors(self) -> tuple[Factor, ...]:
+        """The factors, with the one that `conditions` stands for."""
         plain = (Factor(name=CONDITION, levels=self.conditions),) if self.conditions else ()
         return (*plain, *self.factors)
 
@@ -181,14 +195,15 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
         return [cell.variant for cell in self.cells.values()]
 
     def _check_questions(self) -> None:
-        asked_once = [q for step in self.steps if isinstance(step, Questions) for q in step.questions]
+        asked_once = self.questions_asked_once
         for questions in (asked_once, *(task.questions for task in self.tasks)):
             require_distinct("questions", (question.id for question in questions))
         for task in self.tasks:
             about = Counter(question.about for question in task.questions if question.about)
             if twice := [slot for slot, times in about.items() if times > 1]:
                 raise ValueError(f"Two questions of a task ask whether '{twice[0]}' was noticed. Keep one")
-        if misplaced := [q.id for task in self.tasks for q in task.questions if q.type == "recognition"]:
+        in_tasks = [question for task in self.tasks for question in task.questions]
+        if misplaced := [question.id for question in in_tasks if question.type == "recognition"]:
             raise ValueError(
                 f"Question '{misplaced[0]}' tests recognition, so it needs a step after the task"
             )
@@ -218,13 +233,13 @@ class Design(Part, frozen=True, kw_only=True, dict=True):
                 raise ValueError(
                     f"Step {self.step_number(task)} draws from the page '{unknown[0]}', which the study lacks"
                 )
-            # Later tasks' stimuli are assigned on arrival, so they too are gone from what can be chosen.
-            rivals = self.tasks[:number] + [
-                t for t in self.tasks[number + 1 :] if task.choose and not t.choose
-            ]
-            needed = task.count + sum(min(t.count, len(pool.intersection(self.pool(t)))) for t in rivals)
+            rivals = self.tasks[:number]
+            if task.choose:  # later tasks' pages are assigned on arrival, so they cannot be chosen either
+                rivals += [later for later in self.tasks[number + 1 :] if not later.choose]
+            taken = sum(min(rival.count, len(pool.intersection(self.pool(rival)))) for rival in rivals)
+            needed = task.count + taken
             if needed > len(pool):
-                shared = ", with the other tasks that draw from them," if needed > task.count else ""
+                shared = ", with the other tasks that draw from them," if taken else ""
                 raise ValueError(
                     f"Step {self.step_number(task)} needs {counted(needed, 'page')} to draw from{shared} and "
                     f"has {len(pool)}. Nobody sees a page twice, so add pages or show each participant fewer"

@@ -22,6 +22,8 @@ from core.studies.stimuli.pictures import PICTURE_TYPES, is_picture_file
 MAX_DESIGN_BYTES = 50 * 2**20
 MAX_PACKAGE_BYTES = 500 * 2**20
 DESIGN_SUFFIXES = (".yaml", ".yml")
+DIGEST_DIGITS = 12  # in the name of a kept file
+SHORT_NAME_CHARACTERS = 48  # which leaves room in a name for a number or a digest
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,21 @@ class Package:
 
 
 def parse_design(text: str) -> Design:
+    """Read a design from YAML. An error names the line."""
     tree = plain_yaml.parse(text)
     try:
         return design_from(tree.data())
     except DesignError as error:
-        where = f"Line {tree.line_of(error.place)}. " if error.place else ""
+        where = f"Line {tree.line_of(error.location)}. " if error.location else ""
         raise HeedlabError(f"{where}{error}") from error
 
 
 def format_design(design: Design) -> str:
+    """Write a design as YAML. Its pages come last, because they are long."""
     data = data_of(design)
-    return plain_yaml.dump(dict(sorted(data.items(), key=lambda setting: setting[0] == "stimuli")))
+    if "stimuli" in data:
+        data["stimuli"] = data.pop("stimuli")
+    return plain_yaml.dump(data)
 
 
 def read_package(path: Path) -> Package:
@@ -65,9 +71,12 @@ def unpack_package(uploads: Mapping[str, bytes]) -> Package:
     if len(designs) != 1:
         raise HeedlabError(f"One design file, ending in .yaml, is needed, and there are {len(designs)}.")
     folder = PurePosixPath(designs[0]).parent
-    return _load(
-        designs[0], files[designs[0]], lambda name: files.get(str(folder / name), files.get(Path(name).name))
-    )
+
+    def fetch(name: str) -> bytes | None:
+        # Files that were uploaded one by one have lost their folders.
+        return files.get(str(folder / name), files.get(Path(name).name))
+
+    return _load(designs[0], files[designs[0]], fetch)
 
 
 def package_files(package: Package, name: str) -> dict[str, bytes]:
@@ -88,7 +97,8 @@ def gather(design: Design, fetch: Callable[[str], bytes | None]) -> Package:
         body = fetch(name.replace("\\", "/"))
         if body is None:
             raise HeedlabError(f"The file '{name}' is not there with the design.")
-        files[kept := kept_name(name, body)] = body
+        kept = kept_name(name, body)
+        files[kept] = body
         return kept
 
     return Package(_with_files(design, keep), files)
@@ -123,15 +133,15 @@ def kept_name(name: str, body: bytes) -> str:
     A changed file gets a new name, so what participants were shown stays as it was.
     """
     path = PurePosixPath(name.replace("\\", "/"))
-    stem = short_name(re.sub(r"-[0-9a-f]{12}$", "", path.stem))
+    stem = short_name(re.sub(rf"-[0-9a-f]{{{DIGEST_DIGITS}}}$", "", path.stem))
     suffix = ".zip" if is_zip(body) else path.suffix.lower()
     folder = "pictures" if is_picture_file(name) else "pages"
-    return f"{folder}/{stem}-{hashlib.sha256(body).hexdigest()[:12]}{suffix}"
+    return f"{folder}/{stem}-{hashlib.sha256(body).hexdigest()[:DIGEST_DIGITS]}{suffix}"
 
 
 def short_name(text: str) -> str:
     """Make a text fit to name a study, a stimulus or a file, such as `red-shoes` for `Red shoes!`."""
-    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:48].strip("-") or "untitled"
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:SHORT_NAME_CHARACTERS].strip("-") or "untitled"
 
 
 def _load(name: str, data: bytes, fetch: Callable[[str], bytes | None]) -> Package:

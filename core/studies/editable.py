@@ -9,7 +9,7 @@ from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.studies.changes import IDENTITY, Data, identity, parts_of, without_notes
 from core.studies.design import Design
-from core.studies.design_data import DesignError, Place, data_of, design_from
+from core.studies.design_data import DesignError, Location, data_of, default_of, design_from
 from core.studies.factors import CONDITION
 from core.studies.parts import Part
 from core.studies.references import follow_names
@@ -65,8 +65,8 @@ def edited_design(draft: Data, shown: Data | None = None) -> Design:
     try:
         return design_from(data)
     except DesignError as error:
-        if error.place:
-            raise HeedlabError(f"{_on_screen(error.place, draft, shown)}: {error.cause}.") from error
+        if error.location:
+            raise HeedlabError(f"{_on_screen(error.location, draft, shown)}: {error.cause}.") from error
 
         def renumbered(step: re.Match[str]) -> str:
             return _on_screen(("steps", int(step[1]) - 1), draft, shown)
@@ -78,10 +78,7 @@ def fill_in_defaults(part: Data, kind: type[Part] = Design) -> None:
     """Give a part that an earlier release stored, and the parts within it, the settings that it lacks."""
     for field in msgspec.structs.fields(kind):
         if field.name not in part and not field.required:
-            has_factory = field.default_factory is not msgspec.NODEFAULT
-            part[field.name] = data_of(
-                field.default_factory() if has_factory else field.default, defaults=True
-            )
+            part[field.name] = data_of(default_of(field), defaults=True)
         value = part.get(field.name)
         for inner in _kinds_of_part(field.type):
             for item in value if isinstance(value, list) else [value]:
@@ -119,13 +116,13 @@ def _kinds_of_part(annotation: Any) -> list[type[Part]]:
     return [kind for argument in inner for kind in _kinds_of_part(argument)]
 
 
-def _on_screen(place: Place, draft: Data, shown: Data) -> str:
-    """A place in the draft as Build labels it, such as `Step 2, question 1, Name in the data`."""
-    if place[0] == "conditions":
-        place = ("factors", 0, "levels", *place[1:])
+def _on_screen(location: Location, draft: Data, shown: Data) -> str:
+    """A location in the draft as Build labels it, such as `Step 2, question 1, Name in the data`."""
+    if location[0] == "conditions":
+        location = ("factors", 0, "levels", *location[1:])
     shown_parts = {identity(part): part for part in parts_of(shown)}
     words, part = [], draft
-    for name, index in zip(place, (*place[1:], None), strict=True):
+    for name, index in zip(location, (*location[1:], None), strict=True):
         if isinstance(name, int):
             continue
         if not isinstance(index, int):

@@ -106,6 +106,9 @@ def _require_independent(first: Factor, second: Factor) -> None:
     both = f"The factors '{first.name}' and '{second.name}' both"
     if all(any(level.show for level in factor.levels) for factor in (first, second)):
         raise ValueError(f"{both} say which one ad stays. Let one of them remove slots instead")
-    ours, theirs = ({slot for level in f.levels for slot in level.creatives} for f in (first, second))
-    if shared := sorted(ours & theirs):
+    if shared := sorted(_filled_slots(first) & _filled_slots(second)):
         raise ValueError(f"{both} put a creative in {shared[0]}")
+
+
+def _filled_slots(factor: Factor) -> set[str]:
+    return {slot for level in factor.levels for slot in level.creatives}

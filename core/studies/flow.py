@@ -1,9 +1,9 @@
-"""The screens that a participant passes through, and the check of their device."""
+"""The screens that a participant passes through."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from core.studies.design import Design, Instructions, Questions, Screening, Task
+from core.studies.design import Design, Instructions, Questions, Task
 from core.studies.questions import Question
 
 
@@ -36,13 +36,3 @@ def screens(design: Design) -> list[Screen]:
                     found.append(Screen("questions", questions=step.questions, task=step, turn=turn))
                 turn += 1
     return [*found, Screen("saving")]
-
-
-def screen_out(rules: Screening, pointer: str, width: int, height: int, ads_hidden: bool) -> str:
-    """Why this device cannot take part (`pointer`, `window` or `ad_blocker`), or "" if it can."""
-    is_admitted_phone = rules.phones and pointer != "mouse"
-    if rules.mouse and pointer != "mouse" and not is_admitted_phone:
-        return "pointer"
-    if (width < rules.min_width or height < rules.min_height) and not is_admitted_phone:
-        return "window"
-    return "ad_blocker" if rules.ads_visible and ads_hidden else ""

@@ -5,7 +5,7 @@ An estimate knows where a slot is and never what it shows, so it cannot compare 
 
 from collections.abc import Hashable, Iterator
 
-from core.studies.design import Design, Questions
+from core.studies.design import Design
 from core.studies.factors import FACTOR_PREFIX, SEPARATOR, Factor, variant_of
 
 # For the column `condition` and for each factor's column, the layout that goes with each name in it.
@@ -28,11 +28,7 @@ def layouts(*designs: Design) -> Layouts:
 
 def advice(design: Design) -> Iterator[str]:
     """A sentence for each factor that compares creatives, if nothing in the study would tell them apart."""
-    asked_once = (q for step in design.steps if isinstance(step, Questions) for q in step.questions)
-    asked_in_trials = (q for task in design.tasks if not task.practice for q in task.questions)
-    if any(q.type == "recognition" for q in asked_once) or any(q.about for q in asked_in_trials):
-        return
-    if any(task.spotlight and not task.practice for task in design.tasks):
+    if _measures_creatives(design):
         return
     for factor in design.all_factors:
         for level, layout in _of_levels(design, factor).items():
@@ -43,6 +39,16 @@ def advice(design: Design) -> Iterator[str]:
                     "question after the task, or add a question in the task that is about the ad."
                 )
                 break
+
+
+def _measures_creatives(design: Design) -> bool:
+    """Whether the study has a spotlight, a question about an ad, or a test of recognition."""
+    tasks = [task for task in design.tasks if not task.practice]
+    return (
+        any(task.spotlight for task in tasks)
+        or any(question.about for task in tasks for question in task.questions)
+        or any(question.type == "recognition" for question in design.questions_asked_once)
+    )
 
 
 def _of_levels(design: Design, factor: Factor) -> dict[str, str]:

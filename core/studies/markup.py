@@ -12,8 +12,9 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from core.base.errors import HeedlabError
 
 MAX_DEPTH = 2_000  # elements inside one another
-MAX_ESTIMATED_DEPTH = 10_000  # the estimate runs high, so it only has to keep parsing quick
-TAGS_A_STRETCH = 2_000
+# A long document's depth is estimated before it is parsed. The estimate runs high, so its limit is wider.
+MAX_ESTIMATED_DEPTH = 10_000
+TAGS_PER_STRETCH = 2_000  # the estimate parses this many start tags at a time
 
 VOID_TAGS = frozenset({"area", "br", "col", "hr", "img", "input", "link", "meta", "wbr"})
 _START_TAG = re.compile(r"<[A-Za-z]")
@@ -24,7 +25,7 @@ _SCRIPTS_AND_SHAPES = re.compile(
 )
 _TOO_DEEP = f"The HTML is over the limit of {MAX_DEPTH:,} elements nested inside one another."
 
-Step = tuple[Literal["start", "text", "end"], LexborNode]
+Visit = tuple[Literal["start", "text", "end"], LexborNode]
 
 
 def parse(html: str) -> LexborHTMLParser:
@@ -33,7 +34,7 @@ def parse(html: str) -> LexborHTMLParser:
     return _parse(html)
 
 
-def walk(root: LexborNode, enters: Callable[[LexborNode], bool] = lambda node: True) -> Iterator[Step]:
+def walk(root: LexborNode, enters: Callable[[LexborNode], bool] = lambda node: True) -> Iterator[Visit]:
     """The start and end of each element, and the texts between, in the document's order.
 
     `enters` is asked, after an element's start, whether to go through what the element holds.
@@ -56,11 +57,13 @@ def walk(root: LexborNode, enters: Callable[[LexborNode], bool] = lambda node: T
 
 
 def soup_of(html: str) -> BeautifulSoup:
-    """The same tree as Beautiful Soup's, to search and to edit. Comments are left out."""
+    """The document as a Beautiful Soup tree, to search and to edit. Comments are left out."""
     return BeautifulSoup(html, builder=_LexborBuilder())
 
 
 class _LexborBuilder(HTMLTreeBuilder):
+    """Lets Beautiful Soup build its tree from what Lexbor parsed."""
+
     NAME = "lexbor"
 
     def feed(self, markup: str | bytes) -> None:
@@ -84,7 +87,7 @@ def _refuse_deep_nesting(html: str) -> None:
     if html.count("<") <= MAX_ESTIMATED_DEPTH:
         return
     html = _SCRIPTS_AND_SHAPES.sub("", html)
-    starts = [tag.start() for tag in islice(_START_TAG.finditer(html), 0, None, TAGS_A_STRETCH)]
+    starts = [tag.start() for tag in islice(_START_TAG.finditer(html), 0, None, TAGS_PER_STRETCH)]
     left_open = 0
     for start, end in pairwise([*starts, len(html)]):
         node = _parse(html[start:end] + "<heed-end>").css_first("heed-end")

@@ -37,6 +37,7 @@ class _Wording:
     spellings: list[Counter[str]] = field(default_factory=list)
 
     def fits(self, words: tuple[str, ...]) -> bool:
+        """Whether a reading with these logged words is of this text. An empty word was not logged."""
         alike = [word in known for word, known in zip(words, self.spellings, strict=False) if word and known]
         return sum(alike) >= SAME_TEXT_SHARE * len(alike)
 
@@ -65,8 +66,10 @@ def passages_of(
         if words:
             known = by_stimulus[stimulus]
             fitting = (one for one in known if one.condition == condition and one.fits(words))
-            if (wording := next(fitting, None)) is None:
-                known.append(wording := _Wording(condition))
+            wording = next(fitting, None)
+            if wording is None:
+                wording = _Wording(condition)
+                known.append(wording)
             wording.add(recording, words)
     for stimulus in sorted(by_stimulus, key=lambda name: (len(name), name)):  # 9 before 10
         wordings = sorted(by_stimulus[stimulus], key=lambda one: one.condition)

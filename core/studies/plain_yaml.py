@@ -22,15 +22,17 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 @dataclass(frozen=True, slots=True)
 class Node:
+    """A text, a list or a mapping. Its three sizes are counted so that aliases cannot get past the limits."""
+
     value: "str | list[Node] | dict[str, Node]"
     line: int
     quoted: bool = False
-    values: int = 1  # with every alias written out
-    characters: int = 0  # likewise
-    height: int = 0  # of the lists and settings inside it
+    values: int = 1  # how many it holds, with every alias written out
+    characters: int = 0  # how many it holds, with every alias written out
+    height: int = 0  # how deep the lists and mappings inside it are nested
 
     def data(self) -> Any:
-        """As texts, lists and dicts, with None where nothing was typed."""
+        """The node as texts, lists and dicts, with None where nothing was typed."""
         if isinstance(self.value, dict):
             return {key: item.data() for key, item in self.value.items()}
         if isinstance(self.value, list):
@@ -49,11 +51,17 @@ class Node:
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes no aliases, and writes a text of several lines as a block."""
+
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        style = '"' if re.search("[\x85\u2028\u2029]", data) else "|" if "\n" in data else None
+        style = None
+        if re.search("[\x85\u2028\u2029]", data):  # line breaks that only an escape in quotes preserves
+            style = '"'
+        elif "\n" in data:
+            style = "|"
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
 
@@ -65,6 +73,7 @@ def dump(data: Any) -> str:
 
 
 def parse(text: str) -> Node:
+    """Read a file that holds one YAML document. An error names the line and says what to change."""
     events = _events(text)
     try:
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
@@ -85,7 +94,7 @@ def parse(text: str) -> Node:
 
 
 def _events(text: str) -> Iterator[yaml.Event]:
-    """Refuses `text: Rate item #1`, of which YAML would silently keep `Rate item`."""
+    """The parser's events. A line such as `text: Rate item #1` is refused, as YAML would drop the `#1`."""
     lines = re.split("\r\n|[\n\r\x85\u2028\u2029]", text)
     comment = re.compile(r"[ \t]+(#[^\s#]+)")
     for event in yaml.parse(text, Loader=_LOADER):
@@ -100,6 +109,7 @@ def _events(text: str) -> Iterator[yaml.Event]:
 
 
 def _node(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, Node], depth: int) -> Node:
+    """The node that begins with `event`. What it holds is taken from `events`."""
     line = event.start_mark.line + 1 if event.start_mark else 0
     anchor = getattr(event, "anchor", None) or ""
     if isinstance(event, yaml.AliasEvent):
@@ -119,7 +129,8 @@ def _node(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, No
     else:
         items, values, characters = [], 1, 0
         while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-            items.append(item := _node(inner, events, anchors, depth + 1))
+            item = _node(inner, events, anchors, depth + 1)
+            items.append(item)
             values, characters = values + item.values, characters + item.characters
             if values > MAX_VALUES or characters > MAX_CHARACTERS:
                 raise HeedlabError(
@@ -135,6 +146,7 @@ def _node(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, No
 
 
 def _mapping(items: list[Node]) -> dict[str, Node]:
+    """A mapping from its keys and values, which come by turns. Its own keys win over those merged by `<<`."""
     own: dict[str, Node] = {}
     merged: dict[str, Node] = {}
     for key, item in zip(items[::2], items[1::2], strict=True):
@@ -154,6 +166,7 @@ def _mapping(items: list[Node]) -> dict[str, Node]:
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
+    """The parser's complaint, with advice on its likeliest cause."""
     line = error.problem_mark.line if error.problem_mark else 0
     nearby = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
     if re.search(r"^ *[\t\xa0]|[:-]\xa0", nearby, re.MULTILINE):
@@ -161,10 +174,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     elif "```" in nearby:
         advice = "Delete the lines of backticks that were copied with the design."
     elif error.context_mark and "quoted scalar" in (error.context or ""):
-        line, advice = (
-            error.context_mark.line,
-            "Check the quotes and backslashes of the text that begins there.",
-        )
+        line = error.context_mark.line
+        advice = "Check the quotes and backslashes of the text that begins there."
     else:
         advice = "Check the indentation, and quote any text that holds a colon or begins with a symbol."
     return f"Line {line + 1} is not valid YAML ({error.problem}). {advice}"

@@ -105,13 +105,15 @@ def plan_problems(design: Design) -> Iterator[str]:
 
 
 def _places(design: Design) -> Iterator[Place]:
+    """The places of one participant after another, without end, if nobody drops out."""
     taken, rng = Taken(), random.Random(0)
     for sequence in count():
         for group in design.groups:
             if design.is_counterbalanced:
                 yield sequence_place(design, group, sequence)
             else:
-                taken.add(place := place_in(design, group, taken, rng))
+                place = place_in(design, group, taken, rng)
+                taken.add(place)
                 yield place
 
 
@@ -121,18 +123,18 @@ def _describe(turn: Turn) -> str:
 
 
 def _shortages(design: Design, cells: list[Cell]) -> Iterator[str]:
-    """The cells whose pages could all be gone by the time that one of their trials needs one."""
+    """A sentence for each cell whose pages could all have been seen by the time that a trial needs one."""
     pools = [[frozenset(design.pool(task, cell)) for cell in cells] for task in design.tasks]
     for sequence in range(2 * len(cells)):  # after two rounds, the orders of the cells repeat
-        orders = enumerate(cell_orders(design, len(cells), sequence))
-        # Pages are assigned on arrival, before any is chosen.
+        orders = [order for _, order in cell_orders(design, len(cells), sequence)]
         drawn: Counter[frozenset[str]] = Counter()
-        for number, (_, order) in sorted(orders, key=lambda numbered: numbered[1][0].choose):
-            for cell in order:
+        # Pages are assigned on arrival, so tasks in which the participant chooses get what is left.
+        for number, task in sorted(enumerate(design.tasks), key=lambda numbered: numbered[1].choose):
+            for cell in orders[number]:
                 pool = pools[number][cell]
                 if sum(min(times, len(pool & other)) for other, times in drawn.items()) >= len(pool):
                     yield (
-                        f"In step {design.step_number(design.tasks[number])}, the condition "
+                        f"In step {design.step_number(task)}, the condition "
                         f"'{cells[cell].name}' has too few pages ({len(pool)}): nobody sees a page twice. "
                         "Give its levels more."
                     )

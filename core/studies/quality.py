@@ -22,6 +22,8 @@ INVALID = ("automated", "impossible_input")
 
 
 class Rules(Struct, frozen=True):
+    """A study's thresholds for its quality flags, which the researcher can change."""
+
     min_positions: int = 5
     min_duration_s: float = 2.0
     min_focus_share: float = 0.5

@@ -25,7 +25,7 @@ class Question(Part, frozen=True, kw_only=True):
     required: bool = True
     correct: str = ""  # check: the right option
     minimum: float | None = None  # the least value of a number, words of a text, or options of `several`
-    maximum: float | None = None  # likewise
+    maximum: float | None = None  # the most, in the same unit
     about: str = ""  # five-point likert after a task: the slot that it labels, or `ad` for the one shown
     foils: Count | None = None  # recognition: the most creatives to ask about that the person was not shown
 

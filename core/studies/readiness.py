@@ -28,12 +28,14 @@ def problems(design: Design, read_file: ReadFile) -> list[str]:
                 found += stimulus.problems([cell.variant for cell in cells], read_file)
             except HeedlabError as error:
                 found.append(f"The page '{name}': {error}")
-            for cell in cells if not task.practice else ():
-                found += _of_cell(cell, stimulus)
-            for question in (question for question in task.questions if question.about):
-                found += _of_label(question, stimulus, cells)
+            if not task.practice:
+                for cell in cells:
+                    found += _cell_problems(cell, stimulus)
+            for question in task.questions:
+                if question.about:
+                    found += _label_problems(question, stimulus, cells)
     found += plan_problems(design)
-    found += _of_removals(design)
+    found += _removal_problems(design)
     found += recognition_problems(design)
     return list(dict.fromkeys(found))
 
@@ -47,7 +49,7 @@ def _cells_by_page(design: Design, task: Task) -> dict[str, list[Cell]]:
     return cells
 
 
-def _of_cell(cell: Cell, stimulus: Page) -> Iterator[str]:
+def _cell_problems(cell: Cell, stimulus: Page) -> Iterator[str]:
     """A level must not show or fill a slot that the page lacks, or it would not be what it says."""
     if not stimulus.takes_ads:
         return
@@ -68,7 +70,7 @@ def _of_cell(cell: Cell, stimulus: Page) -> Iterator[str]:
                 )
 
 
-def _of_removals(design: Design) -> Iterator[str]:
+def _removal_problems(design: Design) -> Iterator[str]:
     """A level that removes what no page has would change nothing, which is most likely a slip."""
     slots = {slot for page in design.stimuli for slot in page.slots_to_fill()}
     known = {EVERY_AD, *slots, *map(slot_kind, slots)}
@@ -77,7 +79,8 @@ def _of_removals(design: Design) -> Iterator[str]:
             yield f"The level '{level.name}' removes {name}, but no page has such a slot or kind of slot."
 
 
-def _of_label(question: Question, stimulus: Page, cells: list[Cell]) -> Iterator[str]:
+def _label_problems(question: Question, stimulus: Page, cells: list[Cell]) -> Iterator[str]:
+    """A question on whether a slot was noticed needs the page to have that slot, or to show just one ad."""
     if question.about != THE_AD:
         if question.about not in stimulus.slots_to_fill():
             yield f"The question '{question.id}' is about {question.about}, which '{stimulus.name}' lacks."

@@ -17,6 +17,8 @@ Named = TypeVar("Named", bound=Stimulus | Level | Factor)
 
 @dataclass(frozen=True)
 class Renaming:
+    """The new names that one edit gave."""
+
     pages: Names
     factors: Names
     levels: Mapping[str, Names]  # by the factor's old name
@@ -62,10 +64,12 @@ def renaming(old: Design, new: Design) -> Renaming | None:
     pages = _new_names(old.stimuli, new.stimuli)
     before = [_with_pages(factor, pages) for factor in old.all_factors]
     after = {factor.name: factor for factor in new.all_factors}
-    factors = _new_names([_outline(factor) for factor in before], [_outline(f) for f in after.values()])
-    kept = {factor.name: factors.get(factor.name, factor.name) for factor in before}
-    kept = {old_name: name for old_name, name in kept.items() if name in after}
-    levels = {f.name: _new_names(f.levels, after[kept[f.name]].levels) for f in before if f.name in kept}
+    factors = _new_names(list(map(_outline, before)), list(map(_outline, after.values())))
+    kept, levels = {}, {}  # for each factor that is still there, its new name and those of its levels
+    for factor in before:
+        if (name := factors.get(factor.name, factor.name)) in after:
+            kept[factor.name] = name
+            levels[factor.name] = _new_names(factor.levels, after[name].levels)
     is_reordered = list(kept.values()) != [name for name in after if name in kept.values()]
     if pages or factors or any(levels.values()) or is_reordered:
         return Renaming(pages, factors, levels, list(after))
@@ -73,6 +77,7 @@ def renaming(old: Design, new: Design) -> Renaming | None:
 
 
 def _new_names(old: Sequence[Named], new: Sequence[Named]) -> dict[str, str]:
+    """The new name of each part that differs from one of the new parts in nothing but its name."""
     old_by_name, new_by_name = ({part.name: part for part in parts} for parts in (old, new))
     gone = [part for part in old if new_by_name.get(part.name) != part]
     come = [part for part in new if old_by_name.get(part.name) != part]

@@ -12,17 +12,20 @@ import pandas as pd
 from scipy import stats
 
 from core.base.errors import HeedlabError
+from core.base.intervals import NO_VARIANCE
 from core.base.statistics import ALPHA
 from core.studies.design import Design
 from core.studies.factors import Factor
 
 SIMULATED_STUDIES = 2000
 SIMULATION_ERROR = 0.015  # how far below its true power a simulation of that many may fall by chance
-MAX_PEOPLE_A_LEVEL = 5000
-MIN_PEOPLE_A_LEVEL = 5  # Results tests no smaller group
+MAX_PEOPLE_PER_LEVEL = 5000
+MIN_PEOPLE_PER_LEVEL = 5  # Results tests no smaller group
 MIN_PILOT_PEOPLE = 5
 KINDS_OF_PEOPLE = 500  # how finely the simulation cuts the range of people's own rates
-MAX_PERSON_SHARE = 0.95
+# The bounds of `Assumptions.person_share`. At 0 or 1, people's own rates would have no Beta distribution.
+MIN_PERSON_SHARE, MAX_PERSON_SHARE = 1e-6, 0.95
+NEXT_SIZE_FACTOR = 1.03  # where the simulation falls short, the next size to try is this much larger
 
 
 @dataclass(frozen=True)
@@ -69,15 +72,15 @@ def sample_size(
     comparison = comparison_of(design, factor, difference, assumed)
     groups = 1 if factor.within else len(factor.levels)
     step = len(design.cells) // groups  # people at each level in one round
-    sizes = np.arange(step * math.ceil(MIN_PEOPLE_A_LEVEL / step), MAX_PEOPLE_A_LEVEL + 1, step)
+    sizes = np.arange(step * math.ceil(MIN_PEOPLE_PER_LEVEL / step), MAX_PEOPLE_PER_LEVEL + 1, step)
     enough = sizes[formula_power(comparison, sizes) >= power]
     while len(enough):
         found = simulated_power(comparison, int(enough[0]))
         if found >= power - SIMULATION_ERROR:
             return SampleSize(int(enough[0]) * groups, found)
-        enough = enough[enough > enough[0] * 1.03]
+        enough = enough[enough > enough[0] * NEXT_SIZE_FACTOR]
     raise HeedlabError(
-        f"That takes more than {MAX_PEOPLE_A_LEVEL:,} people at each level. "
+        f"That takes more than {MAX_PEOPLE_PER_LEVEL:,} people at each level. "
         "Look for a larger difference, or give each participant more pages."
     )
 
@@ -94,6 +97,7 @@ def describe(size: SampleSize, assumed: Assumptions) -> str:
 
 
 def comparison_of(design: Design, factor: Factor, difference: float, assumed: Assumptions) -> Comparison:
+    """How the design would compare two levels of this factor. It is an error if it could not."""
     levels = len(factor.levels)
     trials = design.trials // levels if factor.within else design.trials
     if levels < 2 or trials < 1:
@@ -134,7 +138,7 @@ def simulate(comparison: Comparison, studies: int, people: int, rng: np.random.G
     People's own rates follow a Beta distribution if a trial is a yes or a no, and a normal one if not.
     """
     assumed, trials = comparison.assumed, comparison.trials
-    share = max(assumed.person_share, 1e-6)
+    share = max(assumed.person_share, MIN_PERSON_SHARE)
     first, other = rng.integers(KINDS_OF_PEOPLE, size=(2, studies, people), dtype=np.int16)
     keeps_rank = rng.random((studies, people)) < (assumed.consistency if comparison.within else 0)
     ranks = (np.arange(KINDS_OF_PEOPLE) + 0.5) / KINDS_OF_PEOPLE
@@ -157,7 +161,7 @@ def assumptions_from(trials: pd.DataFrame) -> Assumptions:
     """
     residual = trials.value - trials.groupby("level", observed=True).value.transform("mean")
     variance = (residual**2).sum() / max(len(trials) - trials.level.nunique(), 1)
-    if trials.participant.nunique() < MIN_PILOT_PEOPLE or variance < 1e-12:
+    if trials.participant.nunique() < MIN_PILOT_PEOPLE or variance < NO_VARIANCE:
         raise HeedlabError(f"A pilot needs {MIN_PILOT_PEOPLE} or more participants whose values differ.")
     same_sum, same_pairs = _products(residual, [trials.participant, trials.level])
     all_sum, all_pairs = _products(residual, [trials.participant])

@@ -10,6 +10,8 @@ State = Literal["draft", "open", "paused", "closed"]
 
 @dataclass(frozen=True)
 class Study:
+    """A row of the table `studies`, whose columns `core.store.schema` explains."""
+
     id: int
     name: str
     state: State

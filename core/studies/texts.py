@@ -14,10 +14,9 @@ from soupsieve import SelectorSyntaxError
 
 from core.base.errors import HeedlabError
 from core.base.words import NEWEST_RULE, WordRule, tidy, unbreak, word_spans
+from core.recordings.reading import MAX_WORDS
 from core.studies.markup import VOID_TAGS, soup_of
 from core.studies.picture_notes import pictures_without_notes
-
-MAX_WORDS = 50_000
 
 _BLOCKS = {
     *("p", "div", "section", "article", "main", "header", "footer", "aside", "nav", "address", "hr"),
@@ -45,6 +44,8 @@ _ATTRIBUTES = {"img": {"src": _EMBEDDED_IMAGE}, "td": _CELL, "th": _CELL}
 
 @dataclass(frozen=True)
 class Text:
+    """A text that is ready for the reading page."""
+
     html: str  # safe markup, with each piece of tracked word number i in <span data-w="i">
     plain: str  # the tracked part; a blank line ends a paragraph
     words: tuple[str, ...]  # as written, in order
@@ -59,23 +60,14 @@ def prepare_text(body: str, is_html: bool, part: str = "", rule: WordRule = NEWE
     if part.strip() and not is_html:
         raise HeedlabError("Only an HTML text can be limited to a part. Leave the part empty for plain text.")
     writer = _write_html(tidy(body), part.strip()) if is_html else _write_paragraphs(unbreak(tidy(body)))
-    pieces, plain = writer.pieces, writer.plain
+    plain = writer.plain
     spans = list(islice(word_spans(plain, rule), MAX_WORDS + 1))
     if len(spans) > MAX_WORDS:
         raise HeedlabError(f"The text is over the limit of {MAX_WORDS:,} tracked words.")
     if not spans:
         raise HeedlabError(f"The part '{part}' has no words." if part.strip() else "The text has no words.")
-    ends = [end for _, end in spans]
-    for place, (start, end) in writer.ranges.items():
-        marked, done = [], start
-        for index in range(bisect_right(ends, start), len(spans)):
-            left, right = max(spans[index][0], start), min(spans[index][1], end)
-            if left >= end:
-                break
-            marked.append(f'{escape(plain[done:left])}<span data-w="{index}">{plain[left:right]}</span>')
-            done = right
-        pieces[place] = "".join(marked) + escape(plain[done:end])
-    return Text("".join(pieces), plain, tuple(plain[start:end] for start, end in spans), tuple(spans), rule)
+    words = tuple(plain[start:end] for start, end in spans)
+    return Text(writer.with_words_marked(spans), plain, words, tuple(spans), rule)
 
 
 def page_text(html: str, part: str = "") -> str:
@@ -113,12 +105,30 @@ class _Writer:
         self.ranges[len(self.pieces)] = (self._length - len(text), self._length)
         self.pieces.append(escape(text))
 
+    def with_words_marked(self, spans: list[tuple[int, int]]) -> str:
+        """The markup with a span around each word. `spans` are the words' places in `plain`.
+
+        A word that a tag cuts in two gets a span around each piece.
+        """
+        pieces, plain = self.pieces.copy(), self.plain
+        ends = [end for _, end in spans]
+        for number, (start, end) in self.ranges.items():
+            marked, done = [], start
+            for index in range(bisect_right(ends, start), len(spans)):
+                left, right = max(spans[index][0], start), min(spans[index][1], end)
+                if left >= end:
+                    break
+                marked.append(f'{escape(plain[done:left])}<span data-w="{index}">{plain[left:right]}</span>')
+                done = right
+            pieces[number] = "".join(marked) + escape(plain[done:end])
+        return "".join(pieces)
+
     def _widen_gap(self, gap: str) -> None:
         self._gap = max(self._gap, gap, key=len)
 
 
 def _write_paragraphs(text: str) -> _Writer:
-    """Blank lines end paragraphs. In a text with none, so does a line that ends a sentence."""
+    """Write a plain text, split at its blank lines or, if it has none, at each line that ends a sentence."""
     blocks = re.split(r"\n\s*\n", text.strip())
     if len(blocks) == 1:
         blocks = re.split(r"(?<=[.!?。！？])[ \t]*\n", blocks[0])
@@ -135,7 +145,8 @@ def _write_html(html: str, part: str, main_only: bool = False) -> _Writer:
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         soup = soup_of(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
     _remove(soup.select(f"{_UNSEEN}, {_NOT_PROSE}" if main_only else _UNSEEN))
-    roots = _matches(soup, part) if part else {id((main_only and soup.find("main")) or soup)}
+    main = soup.find("main") if main_only else None
+    roots = _matches(soup, part) if part else {id(main or soup)}  # the elements whose text is tracked
     if not roots:
         raise HeedlabError(f"The part '{part}' matches nothing in the text.")
 

@@ -32,7 +32,7 @@ def read_number(typed: str, language: str) -> str | None:
     A point or a comma may stand before the decimals. Where it could also group thousands, as in 1.500, the
     language decides.
     """
-    text = regex.sub(r"\p{Cf}", "", typed).translate(_SIGNS).strip()
+    text = regex.sub(r"\p{Cf}", "", typed).translate(_SIGNS).strip()  # \p{Cf} are invisible marks
     text = regex.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0], "?")), text)
     text = _SPACE_IN_NUMBER.sub("", text)
     locale = locale_of(language)

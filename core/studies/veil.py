@@ -63,5 +63,6 @@ def shuttered(html: str, words: Words) -> str:
 
     So nothing shows while the page loads, or if the script never comes. After a while it says so.
     """
+    # Every character is written as a CSS escape, so that no wording can end the string.
     message = "".join(f"\\{ord(character):06x}" for character in words("spotlight_loading"))
     return html.replace(_HEAD_BEGINS, _HEAD_BEGINS + _SHUTTER % (message, words.direction), 1)

@@ -22,13 +22,16 @@ BETWEEN_ITEMS = "·"  # in a message that is a menu
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 COUNT = "count"  # the placeholder whose number chooses among the forms of a message
 OTHER_FORM = "other"  # the plural form that a message's bare name stands for
-COUNTS_WITH_EVERY_FORM = range(1, 201)
+COUNTS_WITH_EVERY_FORM = range(1, 201)  # every plural form of every language has an example among these
+GROUPED_FROM = 10_000  # a number of four digits may be a year, so its thousands get no mark
 
 _MEANT_AS_PLACEHOLDER = re.compile(r"\{[^{}]{0,40}\}|[{}｛｝]|%\(\w+\)\w|%[sd]\b")
 
 
 @dataclass(frozen=True)
 class Message:
+    """One thing that Heedlab says to participants."""
+
     name: str
     group: str  # where participants see it
     english: tuple[str, ...]  # one text, or a singular and a plural
@@ -67,7 +70,9 @@ class Words:
         count = float(values.get(COUNT, 0))
         form = locale_of(self.language).plural_form(count) if COUNT in values else OTHER_FORM
         text = self.reworded.get(f"{name}.{form}") or self.reworded.get(name) or self._shipped(name, count)
-        written = {key: v if isinstance(v, str) else self.number(v) for key, v in values.items()}
+        written = {
+            key: value if isinstance(value, str) else self.number(value) for key, value in values.items()
+        }
         return PLACEHOLDER.sub(lambda found: written.get(found[1], found[0]), text)
 
     @property
@@ -80,21 +85,23 @@ class Words:
         return [item.strip() for item in self(name).split(BETWEEN_ITEMS)]
 
     def number(self, value: float) -> str:
-        """The number as the language writes it. One of four digits may be a year, so it is not grouped."""
+        """The number as the language writes it."""
         return format_decimal(
             value,
             locale=locale_of(self.language),
             decimal_quantization=False,
-            group_separator=abs(value) >= 10_000,
+            group_separator=abs(value) >= GROUPED_FROM,
         )
 
     def entries(self) -> Iterator[Entry]:
         """Everything that can be reworded in this language, in the catalogue's order."""
         plural_form = locale_of(self.language).plural_form
+        # For each plural form, the smallest count that takes it.
         examples = {plural_form(count): count for count in reversed(COUNTS_WITH_EVERY_FORM)}
+        single_form = {OTHER_FORM: 0}
+        plural_forms = dict(sorted((single_form | examples).items(), key=lambda example: example[1]))
         for message in messages().values():
-            forms = examples if message.has_plural else {OTHER_FORM: 0}
-            for form, count in sorted(({OTHER_FORM: 0} | forms).items(), key=lambda example: example[1]):
+            for form, count in (plural_forms if message.has_plural else single_form).items():
                 name = message.name if form == OTHER_FORM else f"{message.name}.{form}"
                 english = ENGLISH._shipped(message.name, count)
                 yield Entry(name, message.group, english, self._shipped(message.name, count))
@@ -124,6 +131,7 @@ class RefusedError(HeedlabError):
 
 @cache
 def messages() -> dict[str, Message]:
+    """Every message, by its name."""
     found = {}
     for entry in catalogue(SOURCE):
         if entry.context and entry.context != TEMPLATE:
@@ -154,20 +162,18 @@ def rewording_problem(name: str, text: str) -> str:
     if wrong := [found for found in _MEANT_AS_PLACEHOLDER.findall(text) if found not in known]:
         advice = f"It has {' and '.join(known)}" if known else "It has none"
         return f"{wrong[0]} is not a placeholder of this message. {advice}"
-    # A count may be spelt out, as in "one minute".
-    if missing := [
-        placeholder for placeholder in known if placeholder not in text and not message.has_plural
-    ]:
+    missing = [placeholder for placeholder in known if placeholder not in text]
+    if missing and not message.has_plural:  # a count may be spelt out, as in "one minute"
         return f"{missing[0]} is missing. Put it where the value belongs"
     return ""
 
 
 @cache
 def _translations(shipped: str) -> Translations:
-    """Compiled here, so that the .po files are all that there is to ship and to keep up to date."""
-    compiled = BytesIO()
+    """A language's translations. They are compiled here, so that only the .po files need to be shipped."""
     if shipped == SOURCE:
         return Translations()
+    compiled = BytesIO()
     write_mo(compiled, catalogue(shipped))
     compiled.seek(0)
     return Translations(compiled)

@@ -9,7 +9,7 @@ from core.base.errors import HeedlabError
 from core.keywords.document import Document
 from core.keywords.readings import Readings
 from core.keywords.study import ANSWERS, TRAITS, StudyText, StudyTexts, document_of
-from core.recordings.reading import MOST_WORDS, Reading
+from core.recordings.reading import MAX_WORDS, Reading
 from core.recordings.recording import PASSAGE_PREFIX
 from core.store.database import Store
 from core.store.details import spellings_in
@@ -22,7 +22,7 @@ from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
 from core.studies.texts import Text
 
-Wording = tuple[str, TextPage, pd.DataFrame]  # a text's name, its page, and the rows of those who read it
+TextAndReaders = tuple[str, TextPage, pd.DataFrame]  # a text's name, its page, and its readers' rows
 Progress = Callable[[float], object]
 _STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
@@ -64,7 +64,10 @@ class _Measurer:
         self.stored = stored_readings(store, study)
 
     def readings_of(self, readers: pd.DataFrame, count: int | None) -> tuple[pd.DataFrame, list[Reading]]:
-        """These rows, less any erased meanwhile, and their readings of a text of `count` words, or of any."""
+        """The readers' rows, and a reading for each. Anyone who was erased meanwhile is left out.
+
+        `count` is how many words the text has, or None if that is not known yet.
+        """
 
         def is_usable(stored: object) -> bool:
             return isinstance(stored, Reading) and (count is None or stored.fits(count))
@@ -73,7 +76,7 @@ class _Measurer:
         lacking = [row for row, stored in enumerate(found) if not is_usable(stored)]
         for rows in chunks(lacking):
             names = readers.recording.iloc[rows].tolist()
-            measured = self._measure(names, count or MOST_WORDS)
+            measured = self._measure(names, count or MAX_WORDS)
             for row, name in zip(rows, names, strict=True):
                 found[row] = measured.get(name)
         if lacking:
@@ -105,21 +108,28 @@ def has_texts(store: Store, study: Study) -> bool:
 
 def wordings(
     store: Store, study: Study, table: pd.DataFrame, measurer: _Measurer | None = None
-) -> Iterator[Wording]:
+) -> Iterator[TextAndReaders]:
     """Each wording of a text, named, with the rows of those who read it. The newest come first."""
     if study.design_id is None:
-        imported = table[table.stimulus.str.startswith(PASSAGE_PREFIX)]
-        measurer = measurer or _Measurer(store, study, lambda share: None, len(imported))
-        imported, readings = measurer.readings_of(imported, None)
-        about = (imported[column].tolist() for column in ("recording", "stimulus", "condition"))
-        logged = zip(*about, (reading.passage for reading in readings), strict=True)
-        row_of = {recording: row for row, recording in enumerate(table.recording)}
-        for name, passage, its_recordings in passages_of(logged):
-            yield name, passage, table.iloc[[row_of[recording] for recording in its_recordings]]
-        return
-    design_ids = table.design_id.fillna(study.design_id)
+        return _imported_wordings(table, measurer or _Measurer(store, study, lambda share: None, len(table)))
+    return _designed_wordings(store, study.design_id, table)
+
+
+def _imported_wordings(table: pd.DataFrame, measurer: _Measurer) -> Iterator[TextAndReaders]:
+    """The texts of an imported study, put together from the words that came with its recordings."""
+    imported, readings = measurer.readings_of(table[table.stimulus.str.startswith(PASSAGE_PREFIX)], None)
+    about = (imported[column].tolist() for column in ("recording", "stimulus", "condition"))
+    logged = zip(*about, (reading.passage for reading in readings), strict=True)
+    row_of = {recording: row for row, recording in enumerate(table.recording)}
+    for name, passage, its_recordings in passages_of(logged):
+        yield name, passage, table.iloc[[row_of[recording] for recording in its_recordings]]
+
+
+def _designed_wordings(store: Store, newest_id: int, table: pd.DataFrame) -> Iterator[TextAndReaders]:
+    """The texts of the newest design, and each earlier wording that someone read."""
+    design_ids = table.design_id.fillna(newest_id)
     found: dict[tuple[str, str, bool, str, int], tuple[TextPage, list[int]]] = {}
-    for design_id in sorted({study.design_id, *map(int, design_ids.unique())}, reverse=True):
+    for design_id in sorted({newest_id, *map(int, design_ids.unique())}, reverse=True):
         for page in get_design(store, design_id).stimuli:
             if isinstance(page, TextPage):
                 key = page.name, page.body, page.is_html, page.part, page.word_rule
@@ -127,14 +137,14 @@ def wordings(
     names: list[str] = []
     for page, ids in found.values():
         readers = table[(table.stimulus == page.name) & design_ids.isin(ids)]
-        if len(readers) or study.design_id in ids:
+        if len(readers) or newest_id in ids:
             older = names.count(page.name)
             names.append(page.name)
             yield f"{page.name} (earlier wording {older})" if older else page.name, page, readers
 
 
-def _by_spotlight(texts: Iterable[Wording]) -> Iterator[Wording]:
-    """A text that some read under a spotlight and some without is two, as their times differ in kind."""
+def _by_spotlight(texts: Iterable[TextAndReaders]) -> Iterator[TextAndReaders]:
+    """Split each text that was read both with and without a spotlight, as the two give different times."""
     for name, page, readers in texts:
         is_under = readers.under_spotlight == 1
         if is_under.any() and not is_under.all():
@@ -145,6 +155,7 @@ def _by_spotlight(texts: Iterable[Wording]) -> Iterator[Wording]:
 
 
 def _with_answers(table: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """The recordings, with a column for each answer that the keyword methods use."""
     columns = {}
     for key, questions in (("participant", TRAITS), ("recording", ANSWERS)):
         for question in questions:

@@ -60,6 +60,7 @@ def creative_html(slot: str, creative: Creative, read_file: ReadFile) -> Markup:
 
 
 def picture_problems(page: Page, pictures: Iterable[str], read_file: ReadFile) -> Iterator[str]:
+    """A sentence for each picture that is neither a built-in drawing nor one of the study's files."""
     for picture in pictures:
         if picture and picture not in DRAWINGS and not (is_picture_file(picture) and read_file(picture)):
             yield (
@@ -75,7 +76,7 @@ def _picture(read_file: ReadFile, name: str) -> Markup:
 
 
 def paragraphs_of(text: str) -> list[str]:
-    """Blank lines end paragraphs. In a text with none, each line is one."""
+    """Split a text into paragraphs at its blank lines or, if it has none, at every line."""
     blocks = re.split(r"\n\s*\n", text.strip())
     if len(blocks) == 1:
         blocks = text.splitlines()

@@ -15,11 +15,14 @@ from core.base.prose import HTML_SUFFIXES
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 5_000
+MHTML_HEADER_BYTES = 5_000  # an MHTML file says what it is within this many
 PAGE_SUFFIXES = (*HTML_SUFFIXES, ".mhtml", ".mht", ".zip")
 
 
 @dataclass(frozen=True)
 class Resource:
+    """One saved file, with the address by which the page links to it."""
+
     address: str
     media_type: str
     body: bytes
@@ -28,6 +31,8 @@ class Resource:
 
 @dataclass(frozen=True)
 class Bundle:
+    """A page's HTML, and the files that were saved with it."""
+
     html: str
     address: str = ""
     resources: dict[str, Resource] = field(default_factory=dict)
@@ -38,20 +43,27 @@ class Bundle:
             address = urljoin(base, link.strip()).partition("#")[0]
         except ValueError:
             return None
-        whole, without_query = (self.resources.get(_key(a)) for a in (address, address.partition("?")[0]))
-        return whole or without_query
+        without_query = address.partition("?")[0]
+        return self.resources.get(_key(address)) or self.resources.get(_key(without_query))
 
 
 def unpack(data: bytes) -> Bundle:
+    """Read a saved page in any of its three forms."""
     if len(data) > MAX_BYTES:
         raise HeedlabError(f"The page is over the limit of {MAX_BYTES >> 20} MB.")
     if is_zip(data):
         return _from_files(unzip(data, "The page", MAX_FILES, MAX_BYTES))
-    if re.match(rb"[\w-]+:", data) and re.search(rb"(?im)^content-type:\s*multipart/related", data[:5000]):
+    if _is_mhtml(data):
         return _from_mhtml(data)
     if other_format(data):
         raise HeedlabError("The file is not a web page. Save the page from the browser as HTML or MHTML.")
     return Bundle(decode(data, is_html=True))
+
+
+def _is_mhtml(data: bytes) -> bool:
+    """Whether the file begins with the headers of an e-mail in several parts, as MHTML does."""
+    has_parts = re.search(rb"(?im)^content-type:\s*multipart/related", data[:MHTML_HEADER_BYTES])
+    return bool(has_parts and re.match(rb"[\w-]+:", data))
 
 
 def _from_files(files: dict[str, bytes]) -> Bundle:
@@ -84,7 +96,7 @@ def _bundle(page: Resource, resources: list[Resource]) -> Bundle:
     return Bundle(
         decode(page.body, is_html=True, charset=page.charset),
         page.address,
-        {_key(r.address): r for r in resources if r is not page},
+        {_key(resource.address): resource for resource in resources if resource is not page},
     )
 
 

@@ -15,13 +15,16 @@ from core.studies.picture_notes import address_without_notes, without_notes
 from core.studies.stimuli.bundle import MAX_BYTES, Bundle, Resource
 
 NOTHING = "data:,"  # fails to load as a file does offline, so the layout stays the same
-MAX_IMPORT_DEPTH = 4
+MAX_IMPORT_DEPTH = 4  # style sheets that import one another
+LEAST_FILE_BYTES = 1000  # a smaller file counts as this, so the limit on bytes also limits how many there are
 
 _MAY_LOAD = re.compile(r"url\(|src\(|image(?:-set)?\(|@import|\\", re.IGNORECASE)
 _TAKE_ADDRESSES = {"url", "src", "image", "image-set", "-webkit-image-set"}
 
 
 class Embedder:
+    """Rewrites one page's links and styles. `removed` counts what was taken out, by its description."""
+
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self.removed: Counter[str] = Counter()
@@ -41,6 +44,7 @@ class Embedder:
         return NOTHING
 
     def sheet(self, link: str, base: str, depth: int = 0) -> str:
+        """The CSS of a linked style sheet, or "" if it was not saved with the page."""
         if depth < MAX_IMPORT_DEPTH and (found := self._find(link, base)):
             its_base = base if found.address.startswith("cid:") else found.address
             return self.css(decode(found.body, charset=found.charset), its_base, depth + 1)
@@ -48,7 +52,7 @@ class Embedder:
         return ""
 
     def css(self, text: str, base: str, depth: int = 0) -> str:
-        """A style sheet or a style attribute that loads nothing."""
+        """Rewrite a style sheet or a style attribute so that it loads nothing."""
         if not _MAY_LOAD.search(text):
             return text
         try:
@@ -58,6 +62,7 @@ class Embedder:
         return css.encode(errors="replace").decode()  # an escape such as \d800 stands for no character
 
     def _tokens(self, tokens: list[ast.Node], base: str, depth: int) -> Iterator[str]:
+        """The CSS in pieces, with each @import replaced by the sheet that it names."""
         kept: list[ast.Node] = []
         rest = iter(tokens)
         for token in rest:
@@ -71,6 +76,7 @@ class Embedder:
         yield tinycss2.serialize(kept)
 
     def _token(self, token: ast.Node, base: str, is_address: bool = False) -> ast.Node:
+        """The token with every address in it embedded. `is_address` says that a string here is one."""
         if token.type == "url" or (token.type == "string" and is_address):
             address = self.address(token.value, base)
             if address == token.value:
@@ -89,6 +95,7 @@ class Embedder:
         return token
 
     def _import(self, rule: list[ast.Node], base: str, depth: int) -> str:
+        """The CSS that an @import rule stands for, limited to the media that the rule names."""
         first, *media = rule or [tinycss2.parse_one_component_value('""')]
         named = next(iter(first.arguments), first) if first.type == "function" else first
         css = self.sheet(str(getattr(named, "value", "")), base, depth)
@@ -97,7 +104,7 @@ class Embedder:
 
     def _find(self, link: str, base: str) -> Resource | None:
         if found := self.bundle.find(link, base):
-            self._embedded += max(len(found.body), 1000)
+            self._embedded += max(len(found.body), LEAST_FILE_BYTES)
             if self._embedded > MAX_BYTES:
                 raise HeedlabError(
                     f"With its files in place, the page is over the limit of {MAX_BYTES >> 20} MB."
@@ -106,5 +113,6 @@ class Embedder:
 
 
 def _to_semicolon(tokens: Iterator[ast.Node]) -> list[ast.Node]:
+    """Take the rest of a rule out of `tokens`, and give it without spaces and comments."""
     rule = takewhile(lambda token: token != ";", tokens)
     return [token for token in rule if token.type not in ("whitespace", "comment")]

@@ -49,7 +49,7 @@ class Box(Part, frozen=True, kw_only=True):
         return Box(left=left, top=top, width=width, height=height)
 
     def position(self, picture: Picture) -> str:
-        """As CSS, in shares of the picture, which stay right at any size."""
+        """The box's place and size as CSS, in shares of the picture, which stay right at any size."""
         return (
             f"left:{self.left / picture.width:.4%};top:{self.top / picture.height:.4%};"
             f"width:{self.width / picture.width:.4%};height:{self.height / picture.height:.4%}"
@@ -80,7 +80,7 @@ class ImagePage(Page, frozen=True, kw_only=True, tag="image"):
         return list(self.slots)
 
     def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
-        """A slot that is removed or filled is painted over in the colour around it.
+        """The page. A slot that is removed or filled is painted over in the colour around it.
 
         A filled slot shrinks to its creative, so that the blank beside it does not count as the ad.
         """

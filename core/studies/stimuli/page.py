@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from core.base.names import Name
+from core.recordings.places import MAX_SLOTS
 from core.recordings.recording import is_ad
 from core.studies.parts import Part
 from core.studies.stimuli.pictures import ReadFile, read_picture
 from core.studies.stimuli.variant import Creative, Variant
 from core.studies.wording import Words
-
-MAX_SLOTS = 200  # on one page, which is as many as the tracker measures
 
 
 class Page(Part, frozen=True, kw_only=True):

@@ -43,11 +43,12 @@ def is_picture_file(name: str) -> bool:
 
 
 def read_picture(name: str, read_file: ReadFile) -> Picture:
+    """The size of one of the study's pictures."""
     return check_picture(name, file_of(name, read_file))
 
 
 def check_picture(name: str, body: bytes) -> Picture:
-    """The picture's size, once the whole of it has been decoded. Anything else is refused by its name."""
+    """The picture's size. A file that does not decode as a whole picture raises an error that names it."""
     digest = hashlib.sha256(body).digest()
     if digest not in _measured:
         try:
@@ -65,6 +66,7 @@ def picture_url(name: str, read_file: ReadFile) -> str:
 
 
 def file_of(name: str, read_file: ReadFile) -> bytes:
+    """One of the study's files. It is an error if the study lacks it."""
     body = read_file(name)
     if body is None:
         raise HeedlabError(f"The study does not have the file '{name}'.")

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from markupsafe import Markup, escape
 
@@ -69,13 +70,6 @@ class ResultPage(Page, frozen=True, kw_only=True, tag="results"):
         return [slot for slot in own + filled if not variant.removes(slot)]
 
     def html(self, variant: Variant, read_file: ReadFile, words: Words) -> str:
-        terms = "|".join(re.escape(word.removesuffix("s")) for word in re.findall(r"\w{3,}", self.query))
-        query_words = re.compile(rf"\b((?:{terms})s?)\b" if terms else r"(?!)", re.IGNORECASE)
-
-        def bold_query(snippet: str) -> Markup:
-            pieces = enumerate(query_words.split(snippet))  # the odd ones are the query's words
-            return Markup().join(Markup("<b>%s</b>") % text if n % 2 else escape(text) for n, text in pieces)
-
         seed = zlib.crc32(self.query.encode())  # for made-up figures that are the same on every visit
         return from_template(
             "results.html",
@@ -83,10 +77,10 @@ class ResultPage(Page, frozen=True, kw_only=True, tag="results"):
             variant,
             read_file,
             words,
-            bold_query=bold_query,
+            bold_query=partial(_in_bold, _query_words(self.query)),
             answer=paragraphs_of(self.answer),
-            found=(seed % 900 + 100) * 10_000,
-            seconds=(seed % 50 + 30) / 100,
+            found=(seed % 900 + 100) * 10_000,  # one to ten million results
+            seconds=(seed % 50 + 30) / 100,  # in 0.3 to 0.8 seconds
         )
 
     def problems(self, variants: Sequence[Variant], read_file: ReadFile) -> Iterator[str]:
@@ -94,3 +88,16 @@ class ResultPage(Page, frozen=True, kw_only=True, tag="results"):
         if not self.results:
             yield f"'{self.name}' has no results."
         yield from picture_problems(self, (tile.picture for tile in self.products + self.carousel), read_file)
+
+
+def _query_words(query: str) -> re.Pattern[str] | None:
+    """A pattern for the query's words of three letters or more, with or without a final s."""
+    stems = "|".join(re.escape(word.removesuffix("s")) for word in re.findall(r"\w{3,}", query))
+    return re.compile(rf"\b((?:{stems})s?)\b", re.IGNORECASE) if stems else None
+
+
+def _in_bold(words: re.Pattern[str] | None, snippet: str) -> Markup:
+    """The snippet as HTML, with these words in bold."""
+    pieces = [escape(piece) for piece in (words.split(snippet) if words else [snippet])]
+    pieces[1::2] = [Markup("<b>%s</b>") % word for word in pieces[1::2]]  # every second piece is a match
+    return Markup().join(pieces)

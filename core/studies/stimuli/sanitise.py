@@ -19,6 +19,7 @@ from core.studies.stimuli.bundle import Bundle
 from core.studies.stimuli.embedding import NOTHING, Embedder
 
 MAX_TAGS = 200_000
+DOCTYPE_CHARACTERS = 10_000  # how far into a page its doctype is looked for
 
 # Left out with all that they hold, and what the researcher is told of each.
 _DROPPED = {
@@ -28,6 +29,7 @@ _DROPPED = {
     "metadata": "",  # an SVG picture's notes on who made it
 }
 _FRAMES = {"iframe", "frame", "object", "embed", "applet", "portal", "fencedframe"}
+_FRAME_DEFAULT_PX = {"width": 300, "height": 150}  # as browsers have it
 _REWRITTEN = {*_DROPPED, *_FRAMES, "style", "link", "meta"}  # `_element` gives these their content
 _RENAMED = {"xmp": "pre", "plaintext": "pre", "listing": "pre"}
 _PICTURES = {"src", "poster", "background"}
@@ -61,6 +63,8 @@ class Span:
 
 @dataclass(frozen=True, eq=False)
 class SafePage:
+    """A saved page that runs nothing and loads nothing."""
+
     html: str
     source: str  # the page as it was saved, which selectors are matched on
     spans: dict[int, Span]  # the body's elements that were kept, by their number in `elements`
@@ -68,15 +72,17 @@ class SafePage:
 
     def report(self) -> str:
         """What was removed, in a sentence."""
-        counts = [f"{what} ({count:,})" for what, count in self.removed.most_common() if count]
+        counts = [f"{what} ({count:,})" for what, count in self.removed.most_common()]
         return f"Removed from the page: {', '.join(counts)}." if counts else "Nothing had to be removed."
 
 
 def elements(tree: LexborHTMLParser) -> list[LexborNode]:
+    """Every element in the document's order. An element's number is its index here."""
     return tree.css("*")
 
 
 def sanitise(bundle: Bundle) -> SafePage:
+    """Write the page again, one element at a time, and note where each of the body's elements ends up."""
     if len(re.findall(r"</?[A-Za-z]", bundle.html)) > MAX_TAGS:
         raise HeedlabError(f"The page is over the limit of {MAX_TAGS:,} tags.")
     tree = parse(bundle.html)
@@ -85,9 +91,9 @@ def sanitise(bundle: Bundle) -> SafePage:
     embedder = Embedder(bundle)
     numbers = {node.mem_id: number for number, node in enumerate(elements(tree))}
     # The doctype, or its absence, decides by which rules the browser lays the page out.
-    doctype = re.search(r"<!doctype[^<>]*>", bundle.html[:10_000], re.IGNORECASE)
+    doctype = re.search(r"<!doctype[^<>]*>", bundle.html[:DOCTYPE_CHARACTERS], re.IGNORECASE)
     pieces = [doctype[0] if doctype else ""]
-    places: dict[int, list[int]] = {}
+    places: dict[int, list[int]] = {}  # for each element, the three numbers of a Span, counted in pieces
     open_tags: list[str] = []
     in_body = False
     for step, node in walk(tree.root, enters=lambda node: (node.tag or "").lower() not in _REWRITTEN):
@@ -103,7 +109,7 @@ def sanitise(bundle: Bundle) -> SafePage:
                 places[numbers[node.mem_id]] = [len(pieces), len(pieces) + 1]
             in_body = in_body or tag == "body"
             written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-            pieces += f"<{tag}", f"{written}>{_opening(node, tag) if content is None else content}"
+            pieces += f"<{tag}", f"{written}>{_opening(tag) if content is None else content}"
             open_tags.append(tag)
     if not places:
         raise HeedlabError(
@@ -114,7 +120,8 @@ def sanitise(bundle: Bundle) -> SafePage:
     return SafePage("".join(pieces), bundle.html, spans, embedder.removed)
 
 
-def _opening(node: LexborNode, tag: str) -> str:
+def _opening(tag: str) -> str:
+    """What to write straight after an element's start tag, before its own content."""
     if tag in ("pre", "textarea"):
         return "\n"  # which the parser drops, in place of one of the text's own
     return _HEAD if tag == "head" else ""
@@ -135,17 +142,20 @@ def _element(node: LexborNode, embedder: Embedder) -> tuple[str, dict[str, str],
     if tag == "meta" and given.get("name") in ("viewport", "color-scheme") and "content" in given:
         return tag, {"name": given["name"], "content": given["content"]}, ""
     if tag in _DROPPED or tag in ("link", "meta"):
-        if what := "redirects" if given.get("http-equiv", "").lower() == "refresh" else _DROPPED.get(tag):
+        is_redirect = given.get("http-equiv", "").lower() == "refresh"
+        if what := "redirects" if is_redirect else _DROPPED.get(tag):
             embedder.removed[what] += 1
         return "template", {}, ""  # shows nothing, and keeps what rules such as :nth-child count
     attributes = _attributes(tag, given, embedder)
     if tag in _FRAMES:
         embedder.removed["contents of frames"] += 1
         return "canvas", _frame_box(tag, attributes), ""
-    return _RENAMED.get(tag, tag) if _PLAIN_NAME.fullmatch(tag) else "span", attributes, None
+    safe_tag = _RENAMED.get(tag, tag) if _PLAIN_NAME.fullmatch(tag) else "span"
+    return safe_tag, attributes, None
 
 
 def _attributes(tag: str, given: dict[str, str], embedder: Embedder) -> dict[str, str]:
+    """An element's attributes, less those that act, and with every address embedded or cut off."""
     base = embedder.bundle.address
     kept = {}
     for name, value in given.items():
@@ -157,7 +167,8 @@ def _attributes(tag: str, given: dict[str, str], embedder: Embedder) -> dict[str
         elif key == "name" and tag in ("img", "image", "form"):
             continue  # it would replace the document's own property of that name, which the tracker may need
         elif key in _LINKS and tag in ("a", "area"):
-            embedder.removed["destinations of links"] += value != "#"
+            if value != "#":
+                embedder.removed["destinations of links"] += 1
             kept[name] = "#"
         elif key in _PICTURES or key in _LINKS:
             address = NOTHING if tag in _FRAMES else embedder.address(value, base)
@@ -172,17 +183,17 @@ def _attributes(tag: str, given: dict[str, str], embedder: Embedder) -> dict[str
     if tag == "img" and "src" not in kept and (candidates := given.get("srcset", "").split()):
         kept["src"] = embedder.address(candidates[0].rstrip(","), base)
     if tag == "form":
-        embedder.removed["destinations of forms"] += "action" in given
+        if "action" in given:
+            embedder.removed["destinations of forms"] += 1
         kept["method"] = "dialog"  # submits nowhere
     return kept
 
 
 def _frame_box(tag: str, attributes: dict[str, str]) -> dict[str, str]:
     """An empty box of a frame's size, which unlike a frame lets the tracker follow the pointer."""
-    style = (
-        "border:2px inset;" if tag == "iframe" and attributes.get("frameborder") not in ("0", "no") else ""
-    )
-    for side, default in (("width", "300"), ("height", "150")):
+    has_border = tag == "iframe" and attributes.get("frameborder") not in ("0", "no")
+    style = "border:2px inset;" if has_border else ""
+    for side, default in _FRAME_DEFAULT_PX.items():
         if size := re.fullmatch(r"([\d.]+)(%?)(px)?", attributes.get(side, "").strip()):
             style += f"{side}:{size[1]}{size[2] or 'px'};"
         elif "width" in attributes or "height" in attributes:

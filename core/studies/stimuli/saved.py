@@ -13,10 +13,11 @@ from selectolax.lexbor import SelectolaxError
 
 from core.base.errors import HeedlabError
 from core.base.names import SlotName
+from core.recordings.places import MAX_SLOTS
 from core.studies.markup import VOID_TAGS, parse
 from core.studies.stimuli.built_in import creative_html
 from core.studies.stimuli.bundle import unpack
-from core.studies.stimuli.page import MAX_SLOTS, Page
+from core.studies.stimuli.page import Page
 from core.studies.stimuli.pictures import ReadFile, file_of, picture_url
 from core.studies.stimuli.sanitise import SafePage, Span, elements, sanitise
 from core.studies.stimuli.variant import Creative, Variant
@@ -27,7 +28,7 @@ Edit = tuple[int, int, str]  # the start and end of a stretch of the safe HTML, 
 _HOLD_NO_PICTURE = {*VOID_TAGS, "canvas", "svg", "video"}  # a frame has become a canvas
 CACHED_CHARACTERS = 150_000_000  # some 150 result pages, the size of the papers' study
 
-_pages: dict[bytes, SafePage] = {}
+_pages: dict[bytes, SafePage] = {}  # by the file's digest, with the one that was used last at the end
 _lock = threading.Lock()
 
 
@@ -107,7 +108,7 @@ def safe_page(data: bytes) -> SafePage:
 
 
 def locate(page: SafePage, slots: Mapping[str, str]) -> dict[str, int]:
-    """The number of each slot's element."""
+    """The number of each slot's element, given the slots' selectors. Each must match just one element."""
     return _locate(page, tuple(slots.items()))
 
 

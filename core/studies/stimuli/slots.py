@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import count
 
 from core.base.errors import HeedlabError
+from core.recordings.places import MAX_SLOTS
 from core.recordings.recording import RESULT_KIND
-from core.studies.stimuli.page import MAX_SLOTS
 from core.studies.stimuli.sanitise import SafePage
 from core.studies.stimuli.saved import Finder
 
@@ -78,8 +78,7 @@ def _selector(finder: Finder, number: int) -> str:
             return " > ".join([f"#{node.id}", *path])
         siblings = [sibling.mem_id for sibling in node.parent.iter() if sibling.is_element_node]
         tag = node.tag if re.fullmatch(r"[a-z][a-z0-9-]*", node.tag or "") else "*"
-        path.insert(
-            0, f"{tag}:nth-child({siblings.index(node.mem_id) + 1})" if len(siblings) > 1 else f"{tag}"
-        )
+        place = f":nth-child({siblings.index(node.mem_id) + 1})" if len(siblings) > 1 else ""
+        path.insert(0, f"{tag}{place}")
         node = node.parent
     return " > ".join(["body", *path])

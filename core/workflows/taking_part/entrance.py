@@ -12,8 +12,8 @@ from core.store.database import Store
 from core.store.participants import Participant, admit, admit_preview, count_decline, find_participant
 from core.store.places import NoPlaceError, require_place
 from core.studies.design import Design
-from core.studies.flow import screen_out
 from core.studies.links import parameter
+from core.studies.screening import screen_out
 from core.studies.study import Study
 from core.studies.wording import RefusedError
 from core.workflows.taking_part.journey import Form, journey_of
@@ -26,6 +26,8 @@ TOKEN_PATTERN = r"[A-Za-z0-9_-]{32}"
 
 @dataclass(frozen=True)
 class Entrance:
+    """One request to a study's link."""
+
     store: Store
     study: Study
     design: Design  # the study's newest
@@ -58,6 +60,7 @@ class Entrance:
         return parameter(self.link, self.design.recruitment.participant) or None
 
     def _known(self) -> Participant | None:
+        """The participant whom the link's platform ID names or, without one, whom the browser remembers."""
         if self._external_id:
             return find_participant(self.store, self.study, external_id=self._external_id)
         return find_participant(self.store, self.study, token=self.remembered)
@@ -119,7 +122,7 @@ class Entrance:
 
 
 def consent_digest(design: Design) -> str:
-    """Names the wording of a consent page, so that an agreement counts only for the words that were shown."""
+    """A digest of the consent page's words, so that an agreement counts only for those that were shown."""
     shown = [design.title, design.consent, design.words("agree"), design.words("decline")]
     return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()
 
