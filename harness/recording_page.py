@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from core.recordings.batches import assemble, decode_batch
+from core.recordings.assembling import assemble
+from core.recordings.batches import decode_batch
 from core.studies.scripts import tracker_script
 
 START = (

@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 from sqlalchemy import select
 
-from core.recordings.batches import assemble, decode_batch
+from core.recordings.assembling import assemble
+from core.recordings.batches import decode_batch
 from core.recordings.recording import Kind
 from core.store.schema import batches, recordings
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from core.base.paths import ASSETS
-from core.recordings.batches import word_layout
+from core.recordings.assembling import word_layout
 from core.recordings.recording import Slots, WordLayout
 
 WINDOWS = ((1280, 720), (1536, 860))

@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import bindparam, delete, select, update
 
-from core.recordings.batches import Batch, assemble, decode_batch, missing_batches
+from core.recordings.assembling import assemble, missing_batches
+from core.recordings.batches import decode_batch
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
 from core.store.bulk import insert_tuples, snapshot
@@ -71,16 +72,17 @@ def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
         ).all()
         sent = defaultdict(list)
         bodies = select(batches.c.recording_id, batches.c.body).where(batches.c.recording_id.in_(ids))
-        for row_id, body in connection.execute(bodies):
-            sent[row_id].append(decode_batch(body))
+        for row_id, body in connection.execute(bodies).all():
+            sent[row_id].append(body)
     return [_pending(store, row, sent[row.id]) for row in rows]
 
 
-def _pending(store: Store, row: Any, sent: list[Batch]) -> Pending:
+def _pending(store: Store, row: Any, bodies: list[bytes]) -> Pending:
     """A recording from its batches or, if it was imported, as it was packed."""
-    if not sent and row.body is not None:
+    if not bodies and row.body is not None:
         imported = unpack(row.body, name=row.name, participant=row.participant)
         return Pending(row.id, row.size, imported, row.missing_batches, False)
+    sent = [decode_batch(body) for body in bodies]
     recording = assemble(sent, row.name, row.participant)
     # The design tells of a spotlight, so a lost batch cannot make the recording pass for an ordinary one.
     if row.design_id and row.trial:

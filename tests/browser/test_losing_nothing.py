@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from core.recordings.batches import missing_batches
+from core.recordings.assembling import missing_batches
 from core.store.tables import recordings_table
 from core.workflows.scoring import score_pending
 from harness.designs import open_study

@@ -8,7 +8,8 @@ import streamlit as st
 
 from core.base.errors import HeedlabError
 from core.base.paths import ASSETS
-from core.recordings.batches import assemble, decode_batch
+from core.recordings.assembling import assemble
+from core.recordings.batches import decode_batch
 from core.recordings.recording import Recording
 from core.recordings.spotlight import PRESETS
 from core.studies.scripts import task_script

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
-from core.recordings.batches import assemble, decode_batch, missing_batches
+from core.recordings.assembling import assemble, missing_batches
+from core.recordings.batches import decode_batch
 from core.recordings.measures import slot_measures
 from core.recordings.packing import pack, unpack
 from core.recordings.places import MAX_SLOTS
@@ -60,6 +61,20 @@ def test_streams_are_laid_end_to_end_with_the_ending_one_last():
     other_tab = decoded(batch([(Kind.MOVE, 3, 7, 7), (Kind.HIDE, 100, 0, 0)], stream=2, z=True))
     recording = assemble([ended, other_tab])
     assert recording.events.t.tolist() == [3, 100, 105, 109] and recording.slots.t.tolist() == [101]
+
+
+def test_batches_that_are_empty_or_name_no_elements_shift_nothing():
+    empty = {"s": 1, "n": 1, "k": [], "t": [], "x": [], "y": []}
+    parts = [
+        batch([(Kind.HOVER, 1, 5, 6), (Kind.CLICK, 2, 7, 8)], 0, g=["", "#a"]),
+        empty,
+        batch([(Kind.CLICK, 3, 1, 2)], 2),
+        batch([(Kind.MOVE, 4, 3, 4), (Kind.HOVER, 5, 3, 4)], 3, g=["#b"]),
+        empty | {"s": 2},
+    ]
+    events = assemble(map(decoded, parts)).events
+    assert events.t.tolist() == [1, 2, 3, 4, 5] and events.x.tolist() == [5, 7, 1, 3, 3]
+    assert events.target.tolist() == [-1, 0, -1, -1, 1] and events.targets == ("#a", "#b")
 
 
 @pytest.mark.parametrize(

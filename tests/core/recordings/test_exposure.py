@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
-from core.recordings.batches import assemble, decode_batch
+from core.recordings.assembling import assemble
+from core.recordings.batches import decode_batch
 from core.recordings.exposure import clear_boxes, visible_share
 from core.recordings.measures import main_boxes, slot_measures
 from core.recordings.packing import pack, unpack

@@ -5,15 +5,8 @@ import httpx
 import pytest
 from sqlalchemy import select, update
 
-from core.recordings.batches import (
-    CUT_SHORT,
-    MAX_BATCH_BYTES,
-    MAX_RECORDING_BYTES,
-    RESERVE_BYTES,
-    assemble,
-    decode_batch,
-    missing_batches,
-)
+from core.recordings.assembling import CUT_SHORT, assemble, missing_batches
+from core.recordings.batches import MAX_BATCH_BYTES, MAX_RECORDING_BYTES, RESERVE_BYTES, decode_batch
 from core.recordings.measures import slot_measures
 from core.recordings.recording import Kind
 from core.store.database import FILE_NAME
