@@ -8,6 +8,7 @@ another question, which the timeline answers.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -26,13 +27,11 @@ NO_IMPRESSION = (NOT_SERVED, CARRIED_OVER)
 def visible_share(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
     """[slots, rows]: the share of each slot's pixels that could be seen, from 0 to 1."""
     boxes = page_boxes(recording, line, rows)
-    near, far = line.scroll[rows].T.copy(), (line.scroll[rows] + line.viewport[rows]).T.copy()
-    area: np.ndarray | int = 0
-    for part in _clear_parts(recording, boxes, line.layout[rows]):
-        width = np.minimum(part[..., 2], far[0]) - np.maximum(part[..., 0], near[0])
-        height = np.minimum(part[..., 3], far[1]) - np.maximum(part[..., 1], near[1])
-        area = area + np.fmax(width, 0) * np.fmax(height, 0)
-    return area / np.fmax((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]), 1e-6)
+    near = line.scroll.T[:, rows].copy()
+    far = near + line.viewport.T[:, rows]
+    areas = (_area_within(part, near, far) for part in _clear_parts(recording, boxes, line.layout[rows]))
+    whole = (boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])
+    return reduce(np.add, areas) / np.fmax(whole, 1e-6)
 
 
 def page_boxes(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
@@ -71,17 +70,21 @@ def distance_to_slots(
     It is 0 for a point on the slot, and NaN while none of the slot was clear.
     """
     parts = _clear_parts(recording, page_boxes(recording, line, rows), line.layout[rows])
-    nearest = distance_to(next(parts), x, y)
-    for part in parts:
-        nearest = np.fmin(nearest, distance_to(part, x, y))
-    return nearest
+    return reduce(np.fmin, (distance_to(part, x, y) for part in parts))
 
 
 def distance_to(boxes: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Distance from points to boxes, 0 inside. The arguments broadcast."""
-    dx = np.maximum(np.maximum(boxes[..., 0] - x, x - boxes[..., 2]), 0)
-    dy = np.maximum(np.maximum(boxes[..., 1] - y, y - boxes[..., 3]), 0)
+    dx = np.minimum(np.maximum(x, boxes[..., 0]), boxes[..., 2]) - x
+    dy = np.minimum(np.maximum(y, boxes[..., 1]), boxes[..., 3]) - y
     return np.sqrt(dx * dx + dy * dy)
+
+
+def _area_within(boxes: np.ndarray, near: np.ndarray, far: np.ndarray) -> np.ndarray:
+    """The area of each box that lies between the corners `near` and `far`; 0 where there is no box."""
+    width = np.minimum(boxes[..., 2], far[0]) - np.maximum(boxes[..., 0], near[0])
+    height = np.minimum(boxes[..., 3], far[1]) - np.maximum(boxes[..., 1], near[1])
+    return np.fmax(width, 0) * np.fmax(height, 0)
 
 
 def _clear_parts(recording: Recording, boxes: np.ndarray, layouts: np.ndarray) -> Iterator[np.ndarray]:

@@ -6,6 +6,7 @@ bills. A program that moves at a person's pace is not found here.
 
 import numpy as np
 
+from core.recordings.end_to_end import EndToEnd
 from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import is_dragging
 
@@ -35,7 +36,7 @@ def mean_speed(recording: Recording) -> float:
     look like one pointer that jumps between them, and so are steps across a scroll, which moves the page.
     """
     events = recording.events
-    moves = np.flatnonzero(events.kind == Kind.MOVE.value)
+    moves = events.rows_of(Kind.MOVE)
     x, y = events.x[moves], events.y[moves]
     steps_px = np.hypot(x[1:] - x[:-1], y[1:] - y[:-1])
     # A longer step than the window allows is scrolling that the log does not show.
@@ -44,7 +45,8 @@ def mean_speed(recording: Recording) -> float:
         return 0.0
 
     scrolls_so_far = np.cumsum(events.kind == Kind.SCROLL.value)[moves]
-    judged = ~is_dragging(events.kind)[moves[1:]] & (np.diff(scrolls_so_far) == 0)
+    dragging = is_dragging(EndToEnd.of([recording]))[1:]
+    judged = ~dragging[moves[1:]] & (np.diff(scrolls_so_far) == 0)
     path_px = steps_px[judged].sum()
     moving_ms = np.minimum(np.diff(events.t[moves]), PAUSE_MS)[judged].sum()
     return float(path_px / max(moving_ms, 1)) if path_px >= MIN_JUDGED_PATH_PX else 0.0

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.recordings.exposure import distance_to_slots, visible_share
 from core.recordings.polling import poll
-from core.recordings.recording import Kind, Recording, Slots, slot_kind
+from core.recordings.recording import Kind, Recording, Slots
 from core.recordings.timeline import Timeline, timeline
 
 VIEWABLE_SHARE = 0.5
@@ -24,11 +24,6 @@ class SlotMeasures:
     closest_px: np.ndarray  # the cursor's closest approach to a visible part of the slot; 0 on it
     clicked: np.ndarray  # 1 or 0; NaN for a slot that held a frame, whose clicks the page never hears of
     sticky: np.ndarray  # 1 if it stayed in the window as the page scrolled, or is a `sticky_ad`; else 0
-
-
-def has_box(recording: Recording) -> np.ndarray:
-    """For each slot, whether its place on the page is known at any time."""
-    return ~np.isnan(recording.slots.boxes[..., 0]).all(axis=0)
 
 
 def main_boxes(recording: Recording) -> np.ndarray:
@@ -49,46 +44,48 @@ def main_boxes(recording: Recording) -> np.ndarray:
 def slot_measures(
     recording: Recording, line: Timeline | None = None, visible: np.ndarray | None = None
 ) -> SlotMeasures:
-    """Pass the recording's timeline and its `visible_share` if they are already at hand."""
-    line = line or timeline(recording)
-    visible = visible_share(recording, line) if visible is None else visible
-    seconds = line.dt * line.present / 1000
-
-    in_view = visible >= VIEWABLE_SHARE
-    in_view &= line.present & line.scroll_known
-    # A run in view began where the last row out of view ended.
-    ends = (line.t + line.dt).astype(np.int32)
+    """Pass the recording's timeline, and the `visible_share` in its views, if they are already at hand."""
+    line, slots = line or timeline(recording), recording.slots
+    visible = visible_share(recording, line, line.views) if visible is None else visible
+    scroll_known = line.scroll_known[line.views]
+    in_view = (visible >= VIEWABLE_SHARE) & (line.present[line.views] & scroll_known)
+    # A run in view began where the last view without the slot ended.
+    ends = line.view_ms.cumsum()
     viewable = (ends - np.maximum.accumulate(ends * ~in_view, axis=1)).max(axis=1) >= VIEWABLE_MS
-    unknown = 0.0 if line.scroll_known.all() else np.nan
+    unknown = 0.0 if scroll_known.all() else np.nan
 
     distance = distance_to_slots(recording, line, *line.cursor.T.copy())
-    events = recording.events
-    clicks = events.kind == Kind.CLICK.value
-    rows = line.rows_at(events.t[clicks])
-    clicked = (distance_to_slots(recording, line, events.x[clicks], events.y[clicks], rows) == 0).any(axis=1)
-
-    boxless = np.where(has_box(recording), 0.0, np.nan)
-    return SlotMeasures(
-        in_view_s=in_view @ seconds + unknown + boxless,
-        viewable=np.where(viewable, 1.0, unknown) + boxless,
-        hover_s=(distance == 0) @ seconds + boxless,
-        closest_px=np.fmin.reduce(distance, axis=1).astype(np.float64),
-        clicked=np.where(_shows_clicks(recording), clicked, np.nan) + boxless,
-        sticky=_is_sticky(recording.slots) + boxless,
-    )
+    measures = {
+        "in_view_s": in_view @ line.view_ms / 1000 + unknown,
+        "viewable": np.where(viewable, 1.0, unknown),
+        "hover_s": (distance == 0) @ (line.dt * line.present / 1000),
+        "closest_px": np.fmin.reduce(distance, axis=1),
+        "clicked": _clicked(recording, line),
+        "sticky": _is_sticky(slots),
+    }
+    boxless = np.where(slots.has_box, 0.0, np.nan)
+    return SlotMeasures(**{name: values + boxless for name, values in measures.items()})
 
 
-def _shows_clicks(recording: Recording) -> np.ndarray:
-    """For each slot, whether a click on it would have been recorded.
+def _clicked(recording: Recording, line: Timeline) -> np.ndarray:
+    """For each slot, 1 if it was clicked, 0 if not, and NaN if a click on it would not have been recorded.
 
     A click beside a slot's frame is recorded, but does not count: the slot's click rate would be 100%.
     """
-    framed = recording.slots.framed
-    return np.array([recording.logs_clicks and name not in framed for name in recording.slots.names], bool)
+    events, slots = recording.events, recording.slots
+    clicked = np.full(len(slots), 0.0 if recording.logs_clicks else np.nan)
+    clicks = events.rows_of(Kind.CLICK)
+    if len(clicks) and recording.logs_clicks:
+        rows = line.rows_at(events.t[clicks])
+        distance = distance_to_slots(recording, line, events.x[clicks], events.y[clicks], rows)
+        clicked[(distance == 0).any(axis=1)] = 1
+    if slots.framed:
+        clicked[[name in slots.framed for name in slots.names]] = np.nan
+    return clicked
 
 
 def _is_sticky(slots: Slots) -> np.ndarray:
-    by_kind = np.array([slot_kind(name) == STICKY_KIND for name in slots.names], bool)
+    by_kind = np.array([kind == STICKY_KIND for kind in slots.kinds], bool)
     return by_kind | slots.sight.pinned.any(axis=0) if slots.sight else by_kind
 
 

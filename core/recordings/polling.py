@@ -59,7 +59,7 @@ def has_cursor(recording: Recording) -> bool:
     if recording.pointer == "touch":
         return False
     events = recording.events
-    moves = np.flatnonzero(events.kind == Kind.MOVE.value)
+    moves = events.rows_of(Kind.MOVE)
     times = events.t[moves[_is_new(events.x[moves], events.y[moves])]]
     return len(times if _was_polled(times) else _spaced(times, MIN_POSITIONS)) >= MIN_POSITIONS
 
@@ -77,7 +77,7 @@ def _was_polled(times: np.ndarray) -> bool:
 
 def _spaced(times: np.ndarray, most: float = np.inf) -> list[int]:
     """The index of the first time, and then of each that comes 150 ms or more after the last one taken."""
-    following = np.searchsorted(times, times + POLL_MS)
+    following = times.searchsorted(times + POLL_MS)
     taken: list[int] = []
     index = 0
     while index < len(times) and len(taken) < most:

@@ -7,6 +7,7 @@ A box is (left, top, right, bottom).
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -68,6 +69,10 @@ class Events:
     def is_pointer(self) -> np.ndarray:
         return self.kind <= LAST_POINTER_KIND.value
 
+    def rows_of(self, kind: Kind) -> np.ndarray:
+        """The indexes of the events of one kind."""
+        return (self.kind == kind.value).nonzero()[0]
+
     @classmethod
     def of(
         cls,
@@ -127,6 +132,16 @@ class Slots:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @cached_property
+    def kinds(self) -> tuple[str, ...]:
+        """The kind of each slot."""
+        return tuple(map(slot_kind, self.names))
+
+    @cached_property
+    def has_box(self) -> np.ndarray:
+        """For each slot, whether its place on the page is known at any time."""
+        return ~np.isnan(self.boxes[..., 0]).all(axis=0)
 
     @property
     def served(self) -> np.ndarray:

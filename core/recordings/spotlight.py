@@ -8,9 +8,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from core.recordings.exposure import distance_to_slots, visible_share
-from core.recordings.measures import has_box
 from core.recordings.recording import Kind, Recording, Spotlight
-from core.recordings.timeline import Timeline, latest_rows, timeline
+from core.recordings.timeline import Timeline, timeline
 
 # The usual settings of three tools; docs/spotlight.md has their sources. Stored designs refer to them by
 # name, so their figures must never change.
@@ -58,7 +57,8 @@ def spot_path(recording: Recording, line: Timeline) -> np.ndarray:
 
     def latest(happened: np.ndarray) -> np.ndarray:
         """For each row of the timeline, the number of the last such event, from 1, or else 0."""
-        return latest_rows(np.append(False, happened))[np.searchsorted(events.t, line.t, side="right")]
+        numbers = np.append(0, np.flatnonzero(happened) + 1)
+        return numbers[np.searchsorted(events.t[happened], line.t, side="right")]
 
     opened = latest(is_placing | is_following)
     event = opened - 1
@@ -88,7 +88,7 @@ def spotlight_measures(recording: Recording, line: Timeline | None = None) -> Sp
     is_sharp &= (visible_share(recording, line) > 0) & line.present
     present_ms = line.dt * line.present
     present_before_ms = np.cumsum(present_ms) - present_ms
-    for slot in np.flatnonzero(has_box(recording) & recording.slots.served):
+    for slot in np.flatnonzero(recording.slots.has_box & recording.slots.served):
         first_rows, look_ms = _looks(line, np.flatnonzero(is_sharp[slot] & (line.dt > 0)))
         sharp_s[slot], looks[slot] = look_ms.sum() / 1000, len(look_ms)
         if len(first_rows):

@@ -14,7 +14,6 @@ from core.attention.models.family import Example
 from core.attention.representations import features, images, series
 from core.attention.representations.aggregates import AGGREGATES
 from core.base.plurals import counted
-from core.recordings.measures import has_box
 from core.recordings.polling import POLL_MS, poll
 from core.recordings.recording import Recording, is_ad
 from core.results.words import slot_title
@@ -55,7 +54,7 @@ def show_gallery(
 
 def _choose_slot(recording: Recording, slot_names: Mapping[str, str] | None) -> int | None:
     names = recording.slots.names
-    boxed = [names[index] for index in np.flatnonzero(has_box(recording))]
+    boxed = [names[index] for index in np.flatnonzero(recording.slots.has_box)]
     if not boxed:
         return None
     chosen = st.selectbox(

@@ -21,10 +21,10 @@ from core.base.outputs import require_free, write_files
 from core.base.paths import ASSETS
 from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.exposure import CARRIED_OVER, NOT_SERVED
-from core.recordings.measures import SlotMeasures, has_box
+from core.recordings.measures import SlotMeasures
 from core.recordings.polling import has_cursor
 from core.recordings.recording import Recording, slot_kind
-from core.recordings.timeline import Timeline
+from core.recordings.timeline import Timeline, timelines
 
 SHIPPED = ASSETS / "model"
 GRAPH_FILE, CARD_FILE = "model.onnx", "card.json"
@@ -152,22 +152,14 @@ def estimate(model: Model, recordings: Sequence[Recording], lines: Sequence[Time
     reasons, bases = np.full((2, len(slots)), "", object)
     start = 0
     for first in range(0, len(recordings), AT_ONCE):
-        examples, rows = [], []
-        for index, recording in enumerate(recordings[first : first + AT_ONCE], first):
-            if not len(recording.slots):
-                continue
-            its_rows = slice(start, start + len(recording.slots))
-            reasons[its_rows] = _reasons(model.card, recording)
-            scored = np.flatnonzero(reasons[its_rows] == "")
-            example = Example(recording, scored, lines[index] if lines else None)
-            measured[:, its_rows] = [getattr(example.measures, name) for name in MEASURES]
-            if len(scored):
-                bases[its_rows] = example.basis
-                examples.append(example)
-                rows.append(start + scored)
-            start = its_rows.stop
-        if examples:
-            predicted[:, np.concatenate(rows)] = predict(model, examples)
+        some = recordings[first : first + AT_ONCE]
+        rows = slice(start, start + sum(len(recording.slots) for recording in some))
+        its_lines = lines[first : first + AT_ONCE] or timelines(some)
+        if rows.stop > start:
+            predicted[:, rows], measured[:, rows], reasons[rows], bases[rows] = _estimate_together(
+                model, some, its_lines
+            )
+        start = rows.stop
     missing = np.isnan(predicted[0])
     reasons[missing & (reasons == "")] = NO_NUMBER
     bases[missing] = ""
@@ -178,17 +170,41 @@ def estimate(model: Model, recordings: Sequence[Recording], lines: Sequence[Time
     return pd.DataFrame({name: columns[name] for name in COLUMNS}, copy=False)
 
 
-def _reasons(card: Card, recording: Recording) -> np.ndarray:
+def _estimate_together(
+    model: Model, recordings: Sequence[Recording], lines: Sequence[Timeline]
+) -> tuple[np.ndarray, np.ndarray, list[str], list[str]]:
+    """PREDICTED, MEASURES, the reason and the basis, each with a column or an item for each slot."""
+    examples, reasons = [], []
+    for recording, line in zip(recordings, lines, strict=True):
+        if its_reasons := _reasons(model.card, recording):
+            scored = [slot for slot, reason in enumerate(its_reasons) if not reason]
+            examples.append(Example(recording, np.array(scored, int), line))
+            reasons += its_reasons
+    measures = [example.measures for example in examples]
+    measured = np.array([np.concatenate([getattr(one, name) for one in measures]) for name in MEASURES])
+    bases = []
+    for example in examples:
+        bases += [example.basis if len(example.slots) else ""] * len(example.recording.slots)
+    predicted = np.full((len(PREDICTED), len(reasons)), np.nan)
+    is_scored = np.array([not reason for reason in reasons])
+    predicted[:, is_scored] = predict(model, [example for example in examples if len(example.slots)])
+    return predicted, measured, reasons, bases
+
+
+def _reasons(card: Card, recording: Recording) -> list[str]:
     """For each slot, why it gets no estimate, or ""."""
-    reasons = np.full(len(recording.slots), "", object)
+    slots, for_all = recording.slots, why_unscored(recording, card.needs_cursor)
     # Where the tracker reported what could be seen, a slot with no box was never on the page.
-    if recording.slots.sight or get_family(card.family).needs_box(card.settings):
-        reasons[~has_box(recording)] = NO_BOX
-    if reason := why_unscored(recording, card.needs_cursor):
-        reasons[:] = reason
-    reasons[[is_carried_over(name) for name in recording.slots.names]] = CARRIED_OVER
-    reasons[~recording.slots.served] = NOT_SERVED
-    return reasons
+    needs_box = slots.sight or get_family(card.family).needs_box(card.settings)
+
+    def reason(name: str, served: bool, has_box: bool) -> str:
+        if not served:
+            return NOT_SERVED
+        if is_carried_over(name):
+            return CARRIED_OVER
+        return for_all or (NO_BOX if needs_box and not has_box else "")
+
+    return list(map(reason, slots.names, slots.served.tolist(), slots.has_box.tolist()))
 
 
 def predict(model: Model, examples: Sequence[Example]) -> np.ndarray:

@@ -11,7 +11,7 @@ from core.base.cores import Mapper
 from core.recordings.basis import CURSOR, EXPOSURE, basis_of
 from core.recordings.exposure import clear_boxes, visible_share
 from core.recordings.labels.eye import MIN_FIXATION_MS
-from core.recordings.measures import SlotMeasures, has_box, slot_measures
+from core.recordings.measures import SlotMeasures, slot_measures
 from core.recordings.recording import Recording
 from core.recordings.timeline import Timeline, timeline
 
@@ -36,7 +36,7 @@ class Example:
 
     @cached_property
     def _visible(self) -> np.ndarray:
-        return visible_share(self.recording, self.timeline)
+        return visible_share(self.recording, self.timeline, self.timeline.views)
 
     @cached_property
     def measures(self) -> SlotMeasures:
@@ -56,10 +56,10 @@ class Example:
         share of the slot that was visible.
         """
         recording, line, shares = self.recording, self.timeline, self._visible
-        if not line.scroll_known.all():  # then anything that the page did not hide may have been in view
-            shares = np.where(line.scroll_known, shares, ~np.isnan(clear_boxes(recording, line)[..., 0]))
-        visible_ms = shares @ (line.dt * line.present).astype(np.float32)
-        return ((visible_ms < MIN_FIXATION_MS) & has_box(recording))[self.slots]
+        known = line.scroll_known[line.views]
+        if not known.all():  # then anything that the page did not hide may have been in view
+            shares = np.where(known, shares, ~np.isnan(clear_boxes(recording, line, line.views)[..., 0]))
+        return ((shares @ line.view_ms < MIN_FIXATION_MS) & recording.slots.has_box)[self.slots]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from core.base.errors import HeedlabError
 from core.recordings.labels import SOURCES, label_source
 from core.recordings.labels.eye import EYE, fixation_seconds
 from core.recordings.labels.source import LabelSource
-from core.recordings.measures import has_box, slot_measures
+from core.recordings.measures import slot_measures
 from core.recordings.recording import Recording, is_ad
 
 SLOT_CHOICES = ("all", "viewable", "ads", "viewable-ads")
@@ -130,7 +130,7 @@ def _table(recordings: list[Recording], source: LabelSource) -> pd.DataFrame:
 
 
 def _slot_columns(recording: Recording, source: LabelSource) -> dict[str, np.ndarray]:
-    measures, boxed = slot_measures(recording), has_box(recording)
+    measures, boxed = slot_measures(recording), recording.slots.has_box
     return {
         "number": np.arange(len(boxed)),
         "slot": np.array(recording.slots.names, object),

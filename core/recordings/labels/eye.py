@@ -4,7 +4,6 @@ import numpy as np
 
 from core.recordings.exposure import distance_to_slots
 from core.recordings.labels.source import LabelSource
-from core.recordings.measures import has_box
 from core.recordings.recording import Recording
 from core.recordings.timeline import timeline
 
@@ -24,7 +23,7 @@ def fixation_seconds(recording: Recording) -> np.ndarray:
     line = timeline(recording)
     inside = distance_to_slots(recording, line, fixations.x, fixations.y, line.rows_at(fixations.t)) == 0
     seconds = inside @ (fixations.duration * (fixations.duration >= MIN_FIXATION_MS)) / 1000
-    return np.where(has_box(recording), seconds, np.nan)
+    return np.where(recording.slots.has_box, seconds, np.nan)
 
 
 def eye_labels(recording: Recording) -> np.ndarray:

@@ -53,5 +53,5 @@ FAMILY = Family(
     presets={"default": DEFAULTS},
     check=_checked,
     needs_cursor=False,
-    batch=64,
+    batch=140,
 )

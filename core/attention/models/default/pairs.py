@@ -12,7 +12,6 @@ from core.attention.models.default.sequence import StepSequence
 from core.attention.models.default.steps import Steps, steps_of
 from core.attention.models.family import Example, Feeds
 from core.recordings.exposure import clear_boxes, distance_to_slots, page_boxes, visible_share
-from core.recordings.recording import slot_kind
 
 MAX_READ_STEPS = 2400  # ten minutes; of a longer recording, every second step is read, or every third
 SLIVER_PX = 1  # a box that shows no more than this is not in view
@@ -96,44 +95,48 @@ def slots_in_view(example: Example, steps: Steps | None = None, most_steps: int 
     steps = steps or steps_of(recording, line)
     read = steps.spread(most_steps)
     rows = steps.row[read]
-    whole, clear = (boxes(recording, line, rows)[slots] for boxes in (page_boxes, clear_boxes))
-    box, column, window, area = _in_window(clear, steps, read)
-    whole, clear = (_of_pairs(boxes, box, column) for boxes in (whole, clear))
-
-    filled, under_cursor = np.ones(len(box), np.float32), np.ones(len(box), bool)
+    whole = page_boxes(recording, line, rows)[slots]
+    clear = clear_boxes(recording, line, rows)[slots] if recording.slots.sight else whole
+    seen, column, area = _in_window(whole, clear, steps, read)
     if recording.slots.sight:  # then a slot can have holes, such as a dialog over its middle
-        whole_area = (whole[2] - whole[0]) * (whole[3] - whole[1])
-        visible_area = visible_share(recording, line, rows)[slots[box], column] * whole_area
-        filled = np.minimum(visible_area / area, 1)
+        slot, (left, top, right, bottom) = slots[seen.box], seen.whole
+        visible_area = visible_share(recording, line, rows)[slot, column] * ((right - left) * (bottom - top))
         x, y = (steps.cursor + steps.scroll)[:, read]
-        under_cursor = distance_to_slots(recording, line, x, y, rows)[slots[box], column] == 0
-    columns, shown = (box, whole, clear, window, filled, under_cursor), filled > 0
-    seen = Sightings(*(columns if shown.all() else (values[..., shown] for values in columns)))
-    formats = np.array([FORMATS.get(slot_kind(recording.slots.names[slot]), 0) for slot in slots], np.int64)
-    return InView(steps, seen, read[column[shown]], len(read), formats)
+        under_cursor = distance_to_slots(recording, line, x, y, rows)[slot, column] == 0
+        seen = replace(seen, filled=np.minimum(visible_area / area, 1), under_cursor=under_cursor)
+        shown = seen.filled > 0
+        seen, column = Sightings(*(values[..., shown] for values in vars(seen).values())), column[shown]
+    formats = np.array([FORMATS.get(kind, 0) for kind in recording.slots.kinds], np.int64)[slots]
+    return InView(steps, seen, read[column], len(read), formats)
 
 
 def tile_pairs(tiles: np.ndarray, under_slots: np.ndarray, steps: Steps, most_steps: int) -> Pairs:
     """The pairs of a map's tiles, [tiles, 4]. `under_slots` is the share of each that slots lie over."""
     read = steps.spread(most_steps)
-    box, column, window, _ = _in_window(tiles[:, None], steps, read)
-    edges = tiles.T.take(box, axis=1)
-    seen = Sightings(box, edges, edges, window, np.ones(len(box), np.float32), np.ones(len(box), bool))
+    boxes = tiles[:, None]
+    seen, column, _ = _in_window(boxes, boxes, steps, read)
     formats = np.zeros(len(tiles), np.int64)
     return pairs_of([InView(steps, seen, read[column], len(read), formats, under_slots)])
 
 
-def _in_window(boxes: np.ndarray, steps: Steps, read: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Find where `boxes`, [boxes, steps read or 1, 4], reach into the window.
+def _in_window(
+    whole: np.ndarray, clear: np.ndarray, steps: Steps, read: np.ndarray
+) -> tuple[Sightings, np.ndarray, np.ndarray]:
+    """Find where the `clear` boxes, [boxes, steps read or 1, 4], reach into the window.
 
-    For each such pair this returns the box, the index into `read`, the window and the area in the window.
+    This returns the sightings, as if no box had a hole, and for each its index into `read` and its area.
     """
     windows = np.concatenate([steps.scroll, steps.scroll + steps.viewport]).take(read, axis=1)
-    width = np.minimum(boxes[..., 2], windows[2]) - np.maximum(boxes[..., 0], windows[0])
-    height = np.minimum(boxes[..., 3], windows[3]) - np.maximum(boxes[..., 1], windows[1])
-    inside = (width > SLIVER_PX) & (height > SLIVER_PX)
-    box, column = np.nonzero(inside)
-    return box, column, windows.take(column, axis=1), (width * height)[inside]
+    width = np.minimum(clear[..., 2], windows[2]) - np.maximum(clear[..., 0], windows[0])
+    height = np.minimum(clear[..., 3], windows[3]) - np.maximum(clear[..., 1], windows[1])
+    inside = (np.minimum(width, height) > SLIVER_PX).ravel().nonzero()[0]
+    box = inside // len(read)
+    column = inside - box * len(read)
+    whole_edges = _of_pairs(whole, box, column)
+    clear_edges = whole_edges if clear is whole else _of_pairs(clear, box, column)
+    yes = np.ones(len(box), bool)
+    seen = Sightings(box, whole_edges, clear_edges, windows.take(column, axis=1), yes.astype(np.float32), yes)
+    return seen, column, (width * height).take(inside)
 
 
 def _of_pairs(boxes: np.ndarray, box: np.ndarray, column: np.ndarray) -> np.ndarray:

@@ -45,31 +45,31 @@ class Steps:
 def steps_of(recording: Recording, line: Timeline, phase: float = 0.5) -> Steps:
     """Cut the time in which someone was there into equal steps, and read each at `phase` of its length."""
     events = recording.events
-    clicks = np.flatnonzero(events.kind == Kind.CLICK.value)
-    counted_ms = np.clip(_end(recording, clicks) - line.t, 0, line.dt) * line.present
+    clicks = events.rows_of(Kind.CLICK)
+    counted_ms = np.minimum(np.maximum(_end(recording, clicks) - line.t, 0), line.dt) * line.present
     # `ends` and `moments` are on a clock that runs only while time counts.
-    ends = np.cumsum(counted_ms)
+    ends = counted_ms.cumsum()
     total_ms = int(ends[-1])
     count = min(max(round(total_ms / STEP_MS), 1), MAX_STEPS)
     step_ms = total_ms / count
     moments = (np.arange(count) + phase) * step_ms
-    rows = np.minimum(np.searchsorted(ends, moments, side="right"), len(ends) - 1)
+    rows = np.minimum(ends.searchsorted(moments, side="right"), len(ends) - 1)
     t = line.t[rows] + counted_ms[rows] - (ends[rows] - moments) - phase * step_ms
 
-    viewport = np.maximum(line.viewport[rows].T, 1)
-    scroll = line.scroll[rows].T
-    cursor = line.cursor[rows].T - scroll
+    viewport = np.maximum(line.viewport.take(rows, axis=0).T, 1)
+    scroll = line.scroll.take(rows, axis=0).T
+    cursor = line.cursor.take(rows, axis=0).T - scroll
     seen = ~np.isnan(cursor[0])
     if not seen.any():
         cursor = viewport / 2
     elif not seen.all():
-        cursor = cursor[:, np.maximum.accumulate(np.where(seen, np.arange(count), seen.argmax()))]
+        cursor = cursor.take(np.maximum.accumulate(np.where(seen, np.arange(count), seen.argmax())), axis=1)
 
     click = None
     if recording.slots.sight:
         clicks = clicks[~_on_a_cover(recording, line, clicks)]
     if len(clicks):
-        coming = clicks[np.searchsorted(events.t[clicks[:-1]], t)]
+        coming = clicks[events.t[clicks[:-1]].searchsorted(t)]
         click = np.array([events.x[coming], events.y[coming]])
     return Steps(
         seconds=step_ms / 1000,
