@@ -169,7 +169,7 @@ def _scroll(log: EndToEnd, pointing: np.ndarray, height: np.ndarray) -> tuple[np
     offsets[log.first[_scrolled_unlogged(log, scrolling, pointing & (y > height))]] = np.nan
     scroll = log.held(offsets, scrolling)
     known = ~np.isnan(scroll[:, 1])
-    for number in log.in_each(~known).nonzero()[0]:
+    for number in np.flatnonzero(log.in_each(~known)).tolist():
         its = slice(log.first[number], log.first[number] + log.lengths[number])
         pointer_y, page_height = np.where(pointing[its], y[its], np.nan), log.recordings[number].page[1]
         _estimate_scroll(scroll[its], known[its], pointer_y, height[its], page_height)
