@@ -13,7 +13,7 @@ from core.studies.stimuli.image import Box, ImagePage
 from core.studies.stimuli.results import Listing, Product, ResultPage
 from core.studies.stimuli.text import TextPage
 from core.studies.stimuli.variant import Creative
-from core.workflows import building, templates
+from core.workflows import building, new_pages, templates
 from core.workflows.translating import in_language
 from harness.pictures import picture
 
@@ -35,7 +35,7 @@ def every_screen(language, **settings):
             carousel=(product,) * 9,
             answer=f"{prose}\n\n{prose}",
         ),
-        ArticlePage(name="article", title=own, body="\n\n".join([prose] * 4), ads=templates.ADVERTS),
+        ArticlePage(name="article", title=own, body="\n\n".join([prose] * 4), ads=new_pages.ADVERTS),
         ImagePage(
             name="image",
             title=own,

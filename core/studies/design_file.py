@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from core.base.archives import is_zip, unzip, zipped
 from core.base.decoding import decode
 from core.base.errors import HeedlabError
+from core.base.names import short_name
 from core.studies import plain_yaml
 from core.studies.design import Design
 from core.studies.design_data import DesignError, data_of, design_from
@@ -23,7 +24,6 @@ MAX_DESIGN_BYTES = 50 * 2**20
 MAX_PACKAGE_BYTES = 500 * 2**20
 DESIGN_SUFFIXES = (".yaml", ".yml")
 DIGEST_DIGITS = 12  # in the name of a kept file
-SHORT_NAME_CHARACTERS = 48  # which leaves room in a name for a number or a digest
 
 
 @dataclass(frozen=True)
@@ -137,11 +137,6 @@ def kept_name(name: str, body: bytes) -> str:
     suffix = ".zip" if is_zip(body) else path.suffix.lower()
     folder = "pictures" if is_picture_file(name) else "pages"
     return f"{folder}/{stem}-{hashlib.sha256(body).hexdigest()[:DIGEST_DIGITS]}{suffix}"
-
-
-def short_name(text: str) -> str:
-    """Make a text fit to name a study, a stimulus or a file, such as `red-shoes` for `Red shoes!`."""
-    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:SHORT_NAME_CHARACTERS].strip("-") or "untitled"
 
 
 def _load(name: str, data: bytes, fetch: Callable[[str], bytes | None]) -> Package:

@@ -1,4 +1,4 @@
-"""Whom to pay, and how full each condition is."""
+"""Whom to pay."""
 
 import re
 from itertools import compress
@@ -8,7 +8,6 @@ import pandas as pd
 from pandas.api.types import is_string_dtype
 
 from core.store.database import Store
-from core.store.studies import current_design
 from core.store.tables import participants_table, recordings_table
 from core.studies.links import is_placeholder
 from core.studies.quality import FLAGS
@@ -66,28 +65,3 @@ def ids_to_approve(table: pd.DataFrame, with_doubtful: bool = False) -> list[str
     verdicts = [PAY, CHECK_FIRST] if with_doubtful else [PAY]
     ids = table["Platform ID"][table.Verdict.isin(verdicts)].dropna()
     return [one for one in ids if _ONE_ID.fullmatch(one) and not is_placeholder(one)]
-
-
-def group_table(store: Store, study: Study, people: pd.DataFrame) -> pd.DataFrame:
-    """How many of `people` each condition has, by status. A condition that nobody is in has zeros."""
-    design = current_design(store, study)
-    names = dict.fromkeys([*(design.groups if design else ()), *sorted(people.condition.unique())])
-    counts = pd.crosstab(people.condition, people.status).reindex(
-        index=[name for name in names if name], columns=["finished", "active", "abandoned"], fill_value=0
-    )
-    return counts.rename(columns=STATUSES).rename_axis(index="Condition", columns=None).reset_index()
-
-
-def trial_table(store: Store, study: Study, recordings: pd.DataFrame) -> pd.DataFrame:
-    """How many of the `recordings` that count each page has in each cell, with zeros where it has none."""
-    design = current_design(store, study)
-    kept = recordings[~recordings.excluded]
-    pages = (
-        [page for task in design.tasks if not task.practice for page in design.pool(task)] if design else []
-    )
-    counts = pd.crosstab(kept.stimulus, kept.condition).reindex(
-        index=list(dict.fromkeys([*pages, *kept.stimulus])),
-        columns=list(dict.fromkeys([*(design.cells if design else ()), *kept.condition])),
-        fill_value=0,
-    )
-    return counts.rename_axis(index="Page", columns=None)

@@ -1,34 +1,27 @@
-"""Designs to start from, and stimuli made of what a researcher brings."""
+"""The designs that a new study can start from."""
 
-import re
-import unicodedata
-from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from collections.abc import Sequence
 from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
+from core.base.names import free_name
 from core.base.paths import ASSETS
-from core.base.prose import looks_like_html, read_prose
-from core.keywords.detection import detect_language
+from core.base.prose import looks_like_html
 from core.studies.design import Design, Questions, Task
-from core.studies.design_file import Package, kept_name, parse_design, short_name
+from core.studies.design_file import Package, kept_name, parse_design
 from core.studies.factors import Level
-from core.studies.markup import parse
+from core.studies.origins import origin_of
 from core.studies.questions import Question
 from core.studies.samples import READING, SEARCH, sample_design
 from core.studies.stimuli import possible_ads
-from core.studies.stimuli.article import Advert, ArticlePage
-from core.studies.stimuli.image import ImagePage
 from core.studies.stimuli.pictures import check_picture
 from core.studies.stimuli.results import TOP
-from core.studies.stimuli.saved import SavedPage, safe_page
-from core.studies.stimuli.slots import saved_query, suggestions, with_elements
 from core.studies.stimuli.text import TextPage
 from core.studies.stimuli.variant import Creative
 from core.studies.texts import prepare_text
+from core.workflows.new_pages import image_stimuli, saved_stimuli, text_stimulus, uploaded_text
 
 PICTURES_CONSENT = """\
 This study is about how people look at pictures. It takes a minute or two.
@@ -53,17 +46,11 @@ READING_QUESTIONS = {
 }
 RECOGNITION_TEXT = "Did you see this ad on any of the pages?"
 SITE_CONSENT = "This study records page views on a site, whose own banner asks for consent."
-USUAL_PORTS = {"http": 80, "https": 443}
 TITLE_WORDS = 6  # of a pasted text, which make its title
-# Invented, for a new article to begin with.
-ADVERTS = (
-    Advert(place="banner", title="Forty hours of quiet", text="The Aurelo Quiet 4", picture="headphones"),
-    Advert(place="in_text", title="Boils in 45 seconds", text="The new Brisko kettle", picture="kettle"),
-    Advert(place="sticky", title="Run further for less", text="30% off trail shoes", picture="shoe"),
-)
 
 
 def search_template() -> Design:
+    """The sample search study, with questions about the participant at its end."""
     sample = sample_design(SEARCH)
     return replace(sample, steps=(*sample.steps, demographics()), consent=_asking_more(sample.consent))
 
@@ -125,32 +112,13 @@ def site_template(address: str) -> Design:
     origin = origin_of(address)
     scheme, _, host = origin.partition("://")
     bare = host.removeprefix("www.")
-    twins = [f"{scheme}://{bare}", f"{scheme}://www.{bare}"] if bare != host or host.count(".") == 1 else []
+    has_twin = bare != host or host.count(".") == 1  # a subdomain such as news.example.org has none
+    twins = [f"{scheme}://{bare}", f"{scheme}://www.{bare}"] if has_twin else []
     return Design(title=host, consent=SITE_CONSENT, origins=tuple(dict.fromkeys([origin, *twins])))
 
 
-def _likely_scheme(address: str) -> str:
-    """A site that is being tried on one's own computer seldom has a certificate."""
-    return "http" if urlsplit(f"//{address}").hostname in ("localhost", "127.0.0.1", "::1") else "https"
-
-
-def origin_of(address: str) -> str:
-    """A site as a browser names it, such as `https://example.org` for `Example.org/news/`."""
-    typed = address.strip()
-    refusal = HeedlabError(f"'{typed[:60]}' is not a site's address. Give one such as https://example.org.")
-    try:
-        url = urlsplit(typed if "://" in typed else f"{_likely_scheme(typed)}://{typed}")
-        host, port = (url.hostname or "").encode("idna").decode(), url.port
-    except ValueError as error:
-        raise refusal from error
-    if url.scheme not in USUAL_PORTS or not re.fullmatch(r"[a-z0-9.:-]+", host):
-        raise refusal
-    host = f"[{host}]" if ":" in host else host
-    return f"{url.scheme}://{host}" + ("" if port in (None, USUAL_PORTS[url.scheme]) else f":{port}")
-
-
 def demographics() -> Questions:
-    """What Arapakis, Penta, Joho and Leiva (2020) report of their participants, in section 4.5."""
+    """A step that asks what Arapakis, Penta, Joho and Leiva (2020, section 4.5) report of participants."""
     step = parse_design((ASSETS / "stimuli" / "demographics.yaml").read_text("utf-8")).steps[0]
     assert isinstance(step, Questions)
     return step
@@ -161,28 +129,11 @@ def saved_pages_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
     pages = saved_stimuli(uploads, ())
     files = {page.file: body for page, (_, body) in zip(pages, uploads, strict=True)}
     template = search_template()
-    conditions = tuple(c for c in template.conditions if all(c.show in possible_ads(page) for page in pages))
+    conditions = tuple(
+        level for level in template.conditions if all(level.show in possible_ads(page) for page in pages)
+    )
     fallback = (Level(name="one-ad", show="ad:0"),)
     return Package(replace(template, stimuli=tuple(pages), conditions=conditions or fallback), files)
-
-
-def saved_stimuli(uploads: Iterable[tuple[str, bytes]], taken: Collection[str]) -> list[SavedPage]:
-    """Uploaded pages, with Google's ads and results as their slots."""
-    pages: list[SavedPage] = []
-    for name, body in uploads:
-        try:
-            page = safe_page(body)
-        except HeedlabError as error:
-            raise HeedlabError(f"{name}: {error}") from error
-        pages.append(
-            SavedPage(
-                name=free_name(PurePosixPath(name).stem, [*taken, *(other.name for other in pages)]),
-                query=saved_query(page),
-                file=kept_name(name, body),
-                slots=with_elements(page, {}, suggestions(page)),
-            )
-        )
-    return pages
 
 
 def pictures_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
@@ -191,47 +142,6 @@ def pictures_template(uploads: Sequence[tuple[str, bytes]]) -> Package:
     task = Task(text=PICTURES_TASK, count=len(pages))
     design = Design(title="A short study", consent=PICTURES_CONSENT, steps=(task,), stimuli=tuple(pages))
     return Package(design, {page.file: body for page, (_, body) in zip(pages, uploads, strict=True)})
-
-
-def image_stimuli(uploads: Iterable[tuple[str, bytes]], taken: Collection[str]) -> list[ImagePage]:
-    """Uploaded pictures as pages, with no slots yet."""
-    pages: list[ImagePage] = []
-    for name, body in uploads:
-        check_picture(name, body)
-        names = [*taken, *(other.name for other in pages)]
-        pages.append(ImagePage(name=free_name(PurePosixPath(name).stem, names), file=kept_name(name, body)))
-    return pages
-
-
-def article_stimulus(title: str, body: str, taken: Collection[str]) -> ArticlePage:
-    if not title.strip() or not body.strip():
-        raise HeedlabError("Give the article a title and a text.")
-    return ArticlePage(name=free_name(title, taken), title=title, body=body, ads=ADVERTS)
-
-
-def uploaded_text(name: str, data: bytes, taken: Collection[str]) -> TextPage:
-    """A PDF, DOCX, Markdown, HTML or plain file. Its title is an HTML page's own, or else the file's name."""
-    body, is_html = read_prose(data, name, with_pictures=True)
-    try:
-        page = text_stimulus(PurePosixPath(name).stem, body, is_html, taken)
-    except HeedlabError as error:
-        raise HeedlabError(f"{name}: {error}") from error
-    heading = parse(body[:20_000]).css_first("title") if is_html else None
-    return replace(page, title=(heading and heading.text().strip()) or page.title)
-
-
-def text_stimulus(title: str, body: str, is_html: bool, taken: Collection[str]) -> TextPage:
-    if not title.strip():
-        raise HeedlabError("Give the text a title.")
-    language = detect_language(prepare_text(body, is_html).plain)
-    return TextPage(name=free_name(title, taken), title=title, body=body, is_html=is_html, language=language)
-
-
-def free_name(wish: str, taken: Collection[str]) -> str:
-    """A short name like the wish that is not taken, such as `mutzen-2` for `Mützen`."""
-    letters = unicodedata.normalize("NFKD", wish.casefold())
-    base = short_name("".join(letter for letter in letters if not unicodedata.combining(letter)))
-    return next(name for n in count(1) if (name := f"{base}-{n}" if n > 1 else base) not in taken)
 
 
 def _beginning_with(paragraph: str, text: str) -> str:

@@ -47,8 +47,9 @@ def load(
     database: Database = None,
 ) -> None:
     """Make a draft study from a design file, or change a study's design."""
+    from core.base.names import short_name
     from core.store.studies import find_study
-    from core.studies.design_file import read_package, short_name
+    from core.studies.design_file import read_package
     from core.studies.layouts import advice
     from core.studies.plain_yaml import dump
     from core.studies.readiness import problems

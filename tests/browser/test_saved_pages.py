@@ -8,7 +8,7 @@ from PIL import Image
 
 from core.studies.design import Design, Task
 from core.studies.design_file import Package
-from core.workflows import building, templates
+from core.workflows import building, new_pages
 from harness.participant import Participant
 
 WINDOW = {"width": 1422, "height": 900}
@@ -31,7 +31,7 @@ Text</pre></table>
 
 def serve(server, page, name, file):
     """Show the file in `page` as a participant gets it, with all its ads. Gives its slots."""
-    (stimulus,) = templates.saved_stimuli([(file.name, file.read_bytes())], ())
+    (stimulus,) = new_pages.saved_stimuli([(file.name, file.read_bytes())], ())
     design = Design(title="T", consent="C", steps=(Task(text="Look"),), stimuli=(stimulus,))
     study = building.create(server.store, name, Package(design, {stimulus.file: file.read_bytes()}))
     building.open_study(server.store, study)

@@ -17,7 +17,7 @@ from core.studies.design import Design, Screening, Task
 from core.studies.design_file import gather
 from core.studies.stimuli.pictures import Picture
 from core.studies.stimuli.saved import SavedPage
-from core.workflows import building, templates
+from core.workflows import building, new_pages
 from core.workflows.results import load_data
 from harness.builder import Builder
 from harness.dashboard import drawn, settle
@@ -234,7 +234,7 @@ def test_exploring_a_saved_ad_is_no_click_on_it_and_a_link_called_next_is_a_choi
 
 @pytest.mark.parametrize(
     "stimulus",
-    [RESULTS, templates.article_stimulus("Trains", "A paragraph on trains.\n" * 40, ())],
+    [RESULTS, new_pages.article_stimulus("Trains", "A paragraph on trains.\n" * 40, ())],
     ids=["results", "article"],
 )
 def test_built_in_pages_fit_a_phone(new_page, server, stimulus):

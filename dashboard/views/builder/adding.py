@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
+from core.base.names import free_name
 from core.base.prose import looks_like_html
 from core.studies.design_data import data_of
 from core.studies.editable import fit_to_pages
@@ -15,7 +16,7 @@ from core.studies.stimuli.image import ImagePage
 from core.studies.stimuli.results import ResultPage
 from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.table import read_result_pages, result_table
-from core.workflows import templates
+from core.workflows import new_pages, templates
 from core.workflows.translating import page_in_language
 from dashboard.state import announce
 from dashboard.views.builder.draft import Draft, redraw
@@ -93,11 +94,11 @@ def fit(draft: Draft) -> None:
 
 
 def _saved(draft: Draft) -> Maker:
-    return _from_files(draft, saved_pages_uploader(), templates.saved_stimuli)
+    return _from_files(draft, saved_pages_uploader(), new_pages.saved_stimuli)
 
 
 def _pictures(draft: Draft) -> Maker:
-    return _from_files(draft, page_pictures_uploader(), templates.image_stimuli)
+    return _from_files(draft, page_pictures_uploader(), new_pages.image_stimuli)
 
 
 def _from_files(
@@ -123,7 +124,7 @@ def _article(draft: Draft) -> Maker:
     title, body = _title_and_body("The article's title", "The article")
 
     def make(taken: list[str]) -> Sequence[Stimulus]:
-        article = templates.article_stimulus(title.strip(), body, taken)
+        article = new_pages.article_stimulus(title.strip(), body, taken)
         return [page_in_language(article, draft.design.language)]
 
     return make
@@ -137,7 +138,7 @@ def _blank(draft: Draft) -> Maker:
     def make(taken: list[str]) -> Sequence[Stimulus]:
         if not query:
             raise HeedlabError("Say what was searched for.")
-        return [ResultPage(name=templates.free_name(query, taken), query=query, results=())]
+        return [ResultPage(name=free_name(query, taken), query=query, results=())]
 
     return make
 
@@ -158,7 +159,7 @@ def _table(draft: Draft) -> Maker:
     def make(taken: list[str]) -> Sequence[Stimulus]:
         pages = []
         for page in read_result_pages(upload.getvalue(), upload.name) if upload else ():
-            taken.append(templates.free_name(page.query, taken))
+            taken.append(free_name(page.query, taken))
             pages.append(replace(page, name=taken[-1]))
         return pages
 
@@ -167,7 +168,7 @@ def _table(draft: Draft) -> Maker:
 
 def _pasted(draft: Draft) -> Maker:
     title, body = _title_and_body("The text's title", "The text")
-    return lambda taken: [templates.text_stimulus(title.strip(), body, looks_like_html(body), taken)]
+    return lambda taken: [new_pages.text_stimulus(title.strip(), body, looks_like_html(body), taken)]
 
 
 def _texts(draft: Draft) -> Maker:
@@ -176,7 +177,7 @@ def _texts(draft: Draft) -> Maker:
     def make(taken: list[str]) -> Sequence[Stimulus]:
         pages = []
         for upload in uploads:
-            pages.append(templates.uploaded_text(upload.name, upload.getvalue(), taken))
+            pages.append(new_pages.uploaded_text(upload.name, upload.getvalue(), taken))
             taken.append(pages[-1].name)
         return pages
 

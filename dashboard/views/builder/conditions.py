@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.base.names import free_name
 from core.recordings.recording import slot_kind
 from core.results.words import kind_title
 from core.studies.design_data import data_of
@@ -12,7 +13,6 @@ from core.studies.layouts import advice
 from core.studies.references import known_names
 from core.studies.stimuli import possible_ads
 from core.studies.stimuli.variant import EVERY_AD
-from core.workflows.templates import free_name
 from dashboard.views.builder import planning
 from dashboard.views.builder.draft import Data, Draft, identity, key_of
 from dashboard.views.builder.fields import Fields

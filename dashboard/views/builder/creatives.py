@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.base.names import free_name
 from core.studies.design_data import data_of
 from core.studies.stimuli.pictures import read_picture
 from core.studies.stimuli.variant import Creative
-from core.workflows.templates import free_name
 from dashboard.views.builder.draft import Data, Draft
 from dashboard.views.builder.fields import Fields
 from dashboard.views.builder.uploads import Pictures, picture_form, thumbnail

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.errors import HeedlabError
+from core.base.names import free_name
 from core.studies.design_file import Package, unpack_package
 from core.studies.languages import all_languages
 from core.workflows import building, templates
@@ -128,7 +129,7 @@ def show(can_cancel: bool) -> None:
     start = _start(STARTS[goal])
     with st.container(width=640):
         make = start.ask()
-        usual_name = templates.free_name(start.name, [study.name for study in context.studies()])
+        usual_name = free_name(start.name, [study.name for study in context.studies()])
         with st.container(horizontal=True):
             name = st.text_input(
                 "Name",

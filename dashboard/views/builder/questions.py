@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from core.base.names import free_name
 from core.studies.design_data import data_of
 from core.studies.questions import THE_AD, WITH_OPTIONS, Question
 from core.studies.wording import template_texts
-from core.workflows.templates import RECOGNITION_TEXT, free_name
+from core.workflows.templates import RECOGNITION_TEXT
 from dashboard.views.builder.draft import Data, Draft, identity, redraw
 from dashboard.views.builder.fields import Fields
 from dashboard.views.builder.uploads import Pictures, picture_form, thumbnail

@@ -6,8 +6,8 @@ from contextlib import suppress
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.studies.origins import origin_of
 from core.studies.plan import balanced_quota
-from core.workflows.templates import origin_of
 from dashboard.views.builder.draft import Draft, redraw
 from dashboard.views.builder.fields import Fields
 

@@ -7,7 +7,8 @@ from core.store.studies import current_design
 from core.studies.quality import mark_bots
 from core.studies.study import Study
 from core.studies.visitors import VIEW_PREFIX, VISITOR_PREFIX
-from core.workflows.payments import STATUSES, group_table, trial_table
+from core.workflows.balance import group_table, trial_table
+from core.workflows.payments import STATUSES
 from core.workflows.standing import standing_of
 from dashboard import context, navigation, widgets
 from dashboard.links import posted_link

@@ -8,7 +8,7 @@ from core.base.errors import HeedlabError
 from core.keywords.document import analyse
 from core.keywords.files import read_entries, typed_entry
 from core.studies.stimuli import render
-from core.workflows.templates import uploaded_text
+from core.workflows.new_pages import uploaded_text
 
 WORDS = ["Tidal", "power", "Turbines", "turn", "in", "the", "current"]
 MARKDOWN = (

@@ -12,7 +12,7 @@ from core.studies.readiness import problems
 from core.studies.stimuli import render
 from core.studies.stimuli.results import Product
 from core.studies.stimuli.text import TextPage
-from core.workflows import building, templates
+from core.workflows import building, new_pages, templates
 from harness.pictures import picture
 
 PAGE = b"<div id=top><div id=one data-text-ad>First</div></div><div data-text-ad>Second</div>"
@@ -92,7 +92,7 @@ def test_a_new_file_of_the_same_name_leaves_the_earlier_page_as_it_was(store):
 
 def test_uploaded_texts_get_a_title_a_name_and_a_language():
     html = "<title>Über Mäuse</title><p>Die Maus ist ein Gerät, mit dem man auf etwas zeigt und es wählt.</p>"
-    text = templates.uploaded_text("My paper.HTML", html.encode("cp1252"), ["my-paper"])
+    text = new_pages.uploaded_text("My paper.HTML", html.encode("cp1252"), ["my-paper"])
     assert (text.name, text.title, text.is_html, text.language) == (
         "my-paper-2",
         "Über Mäuse",
@@ -100,12 +100,12 @@ def test_uploaded_texts_get_a_title_a_name_and_a_language():
         "german",
     )
     with pytest.raises(HeedlabError, match=r"a\.txt is a PDF that cannot be opened"):
-        templates.uploaded_text("a.txt", b"%PDF-1.7", [])
+        new_pages.uploaded_text("a.txt", b"%PDF-1.7", [])
 
 
 def test_a_picture_is_not_taken_for_a_text():
     with pytest.raises(HeedlabError, match="is a picture"):
-        templates.uploaded_text("scan.txt", b"\x89PNG\r\n\x1a\n some bytes", ())
+        new_pages.uploaded_text("scan.txt", b"\x89PNG\r\n\x1a\n some bytes", ())
 
 
 def test_the_templates_of_your_own_ads_texts_and_site_can_run():

@@ -15,7 +15,7 @@ from core.studies.design import Instructions
 from core.studies.design_data import data_of
 from core.studies.design_file import Package
 from core.studies.editable import SAMPLES_ENDING, edited_design, fill_in_defaults, fit_to_pages
-from core.workflows import building, templates
+from core.workflows import building, new_pages, templates
 from core.workflows.editing import Editor
 from core.workflows.translating import in_language
 from harness.pictures import picture
@@ -157,7 +157,7 @@ def test_one_text_of_your_own_runs_and_is_not_called_invented(store):
     editor = start(store, replace(old, finished=replace(old.finished, text=SAMPLES_ENDING)))
 
     def use_own_text():
-        own = templates.text_stimulus("Bees", "Bees dance to tell of flowers.", False, ())
+        own = new_pages.text_stimulus("Bees", "Bees dance to tell of flowers.", False, ())
         editor.data["stimuli"][:] = [data_of(own, defaults=True)]
         assert len(fit_to_pages(editor.data)) == 2
 

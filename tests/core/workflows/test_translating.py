@@ -4,12 +4,13 @@ import pytest
 import regex
 from msgspec.structs import replace
 
+from core.base.names import free_name
 from core.studies.design import Design, Questions
 from core.studies.design_data import data_of
 from core.studies.languages import SHIPPED
 from core.studies.questions import Question
 from core.studies.wording import Words
-from core.workflows import templates
+from core.workflows import new_pages, templates
 from core.workflows.translating import has_machine_made_consent, in_language, language_notices
 from harness.pictures import picture
 
@@ -18,7 +19,7 @@ SHOWN = ("title", "consent", "text", "options")
 
 def made_from_templates():
     pictures = templates.pictures_template([("a.png", picture(30, 20, "red"))]).design
-    article = templates.article_stimulus("記事", "本文", ())
+    article = new_pages.article_stimulus("記事", "本文", ())
     return [
         replace(templates.search_template(), stimuli=(), steps=(templates.demographics(),)),
         templates.search_template(),
@@ -86,5 +87,5 @@ def test_a_consent_is_called_machine_made_until_it_is_rewritten():
 
 
 def test_a_page_keeps_the_letters_of_its_title_in_its_name():
-    names = [templates.free_name(title, ["ete"]) for title in ("Große Mützen", "Été", "帽子")]
+    names = [free_name(title, ["ete"]) for title in ("Große Mützen", "Été", "帽子")]
     assert names == ["grosse-mutzen", "ete-2", "untitled"]

@@ -14,7 +14,8 @@ from core.studies.design import ENDINGS, Ending, Questions, Recruitment
 from core.studies.factors import Factor, Level
 from core.studies.questions import Question
 from core.workflows import building
-from core.workflows.payments import find_people, group_table, ids_to_approve, payment_table
+from core.workflows.balance import group_table
+from core.workflows.payments import find_people, ids_to_approve, payment_table
 from core.workflows.standing import standing_of
 from harness.designs import SAMPLE, open_study
 from harness.participant import Participant, batch

@@ -15,7 +15,7 @@ from core.studies.stimuli import render
 from core.studies.stimuli.saved import Finder, SavedPage, locate, safe_page
 from core.studies.stimuli.slots import with_elements, with_selector
 from core.studies.stimuli.variant import Variant
-from core.workflows.templates import saved_stimuli
+from core.workflows.new_pages import saved_stimuli
 
 ELSEWHERE = "https://elsewhere.example/x"
 ACTIVE = [
