@@ -13,8 +13,8 @@ MAX_PARTS = 32  # of one slot at one time
 MAX_EVENTS_TIMES_SLOTS = 20_000_000  # bounds the memory that measuring one recording takes
 
 Box = Sequence[float]
-_Shape = tuple[tuple[float, ...], ...]
-_WHOLE: _Shape = ((0.0, 0.0, 1.0, 1.0),)
+Shape = tuple[tuple[float, ...], ...]  # a slot's clear parts, as shares of its width and height
+WHOLE: Shape = ((0.0, 0.0, 1.0, 1.0),)
 
 
 class SlotPlace(NamedTuple):
@@ -49,14 +49,14 @@ def slots_from(changes: Sequence[Change], events: int) -> tuple[Slots, tuple[str
 
     boxes = np.array([place.box for place in places], np.float32)
     boxes[(boxes[:, 2:] <= boxes[:, :2]).any(axis=1)] = np.nan
-    shapes = {_WHOLE: 0}
+    shapes = {WHOLE: 0}
     shape = np.array([shapes.setdefault(_shape(place), len(shapes)) for place in places], np.int32)
     pinned = np.array([place.pinned for place in places])
     filled = {name for _, changed in changes for name, place in changed.items() if place and not place.empty}
     sight = None
     if len(shapes) > 1 or pinned.any():
         served = np.array([name in filled for name in names])
-        sight = Sight(pinned[which], shape[which], _table(list(shapes)), served)
+        sight = Sight(pinned[which], shape[which], shapes_table(list(shapes)), served)
     framed = {name for _, changed in changes for name, place in changed.items() if place and place.framed}
     return Slots(names, times.astype(np.int32), boxes[which], sight, tuple(sorted(framed))), notes
 
@@ -78,12 +78,12 @@ def _in_force(
     return places, np.maximum.accumulate(which[:-1], axis=0)
 
 
-def _shape(place: SlotPlace) -> _Shape:
+def _shape(place: SlotPlace) -> Shape:
     """A place's clear parts, as shares of its width and height."""
     if place.empty:
         return ()
     if place.parts is None:
-        return _WHOLE
+        return WHOLE
     size = place.box[2] - place.box[0], place.box[3] - place.box[1]
     if min(size) <= 0:
         return ()
@@ -94,7 +94,8 @@ def _shape(place: SlotPlace) -> _Shape:
     return tuple(part for part in shares if part[0] < part[2] and part[1] < part[3])
 
 
-def _table(shapes: Sequence[_Shape]) -> np.ndarray:
+def shapes_table(shapes: Sequence[Shape]) -> np.ndarray:
+    """The shapes as `Sight` holds them."""
     table = np.full((len(shapes), max(map(len, shapes)), 4), np.nan, np.float32)
     for row, shape in enumerate(shapes):
         if shape:

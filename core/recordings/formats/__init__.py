@@ -10,6 +10,7 @@ They share these steps, from the disk upwards:
     contents   the recordings, and word of whatever was skipped or assumed
 
 A plain table of events says least about itself, and also needs `sorter`, `groups` and `units`.
+Heedlab's exported tables also need `layouts` and `unmoved`.
 """
 
 import zlib
@@ -86,7 +87,7 @@ def read_contents(
         contents.remarks.append(f"Not read, because Heedlab wrote it beside the logs: {some(exports)}.")
     recordings = _each_once(contents.recordings, contents)
     if table:
-        recordings = labelled(recordings, table, contents)
+        recordings = (contents.finish(one) for one in labelled(recordings, table, contents))
     if FORMATS[name] not in _OWN_FORMATS:
         recordings = spelled_alike(recordings, contents, spellings or {})
     if FORMATS[name] is not archive and not folder.only:

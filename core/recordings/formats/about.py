@@ -18,7 +18,8 @@ from core.recordings.formats.sizes import MAX_PIXELS
 from core.recordings.formats.spellings import SPELLED, as_name
 from core.recordings.labels import SOURCES
 from core.recordings.labels.reported import REPORTED, label_of_rating
-from core.recordings.recording import Recording, Slots, is_ad
+from core.recordings.measures import main_boxes
+from core.recordings.recording import Recording, Sight, Slots, is_ad
 
 
 def _numbered(heading: str) -> tuple[str, ...]:
@@ -34,6 +35,7 @@ def _counter(name: str) -> Column:
 
 SIDES = ("left", "top", "right", "bottom")
 BOX_COLUMNS = tuple(f"box_{side}" for side in SIDES)
+SAME_PX = 1  # a box whose sides are all nearer than this to another's is that box, rounded
 _PERSON = (
     *_numbered("participant"),
     "user_id",
@@ -165,6 +167,29 @@ def _yes_or_no(said: str, place: str) -> bool:
     return YES_NO[said.lower()]
 
 
+def _with_boxes(recording: Recording, given: dict[str, tuple[float, ...] | None]) -> Slots:
+    """The recording's slots and any others that are named, with the boxes that are given.
+
+    A slot keeps how it moved and what hid it, unless it is given another box than where it stood longest.
+    """
+    slots, sight = recording.slots, recording.slots.sight
+    names = tuple(dict.fromkeys([*slots.names, *given]))
+    added = len(names) - len(slots)
+    boxes = np.full((len(slots.t), len(names), len(SIDES)), np.nan, np.float32)
+    boxes[:, : len(slots)] = slots.boxes
+    wanted = np.array([given.get(name) or [np.nan] * len(SIDES) for name in names], np.float32)
+    is_placed = ~np.isnan(wanted[:, 0])
+    if len(slots.t) > 1 or sight:
+        is_placed[: len(slots)] &= ~(np.abs(wanted[: len(slots)] - main_boxes(recording)) < SAME_PX).all(
+            axis=1
+        )
+    boxes[:, is_placed] = wanted[is_placed]
+    if sight:  # its first shape is always the whole of a slot
+        pinned, shape = (np.pad(table, ((0, 0), (0, added))) for table in (sight.pinned, sight.shape))
+        sight = Sight(pinned & ~is_placed, shape, sight.shapes, np.append(sight.served, np.ones(added, bool)))
+    return Slots(names, slots.t, boxes, sight, slots.framed)
+
+
 def describe(recording: Recording, about: About) -> Recording:
     """The recording, with what the table says of it."""
     slots, notes = recording.slots, recording.notes
@@ -175,15 +200,13 @@ def describe(recording: Recording, about: About) -> Recording:
             raise HeedlabError(f"{about.place}: {recording.name} has {len(ads)} ads. Add a 'slot' column.")
         only = ads[0]
     if about.boxes or (only and only not in slots.names):
-        boxes = dict(zip(slots.names, slots.boxes[0], strict=True))
-        if slots.names == (TARGET_SLOT,) and np.isnan(slots.boxes).all() and not only:
-            boxes = {}  # the table names the slots in its place
-        for slot, box in about.boxes.items():
-            boxes[slot or only] = np.array(box) if box else boxes.get(slot or only, np.full(4, np.nan))
+        boxes = {slot or only: box for slot, box in about.boxes.items()}
         if only:
-            boxes.setdefault(only, np.full(4, np.nan))
-        sight = slots.sight if tuple(boxes) == slots.names and len(slots.t) == 1 else None
-        slots = replace(Slots.fixed(boxes), sight=sight, framed=slots.framed)
+            boxes.setdefault(only, None)
+        is_stand_in = slots.names == (TARGET_SLOT,) and np.isnan(slots.boxes).all()
+        if is_stand_in and not only and tuple(boxes) != slots.names:  # the table names the slots in its place
+            recording = replace(recording, slots=Slots.fixed({}))
+        slots = _with_boxes(recording, boxes)
         if not np.isnan(slots.boxes).any():
             notes = tuple(note for note in notes if not note.startswith(NO_BOX))
     labels = dict(recording.labels)

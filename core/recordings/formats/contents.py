@@ -34,6 +34,8 @@ class Contents:
     notes: dict[str, list[str]] = field(default_factory=dict)  # the recordings that have each note
     # A format calls this during long work that yields no recording, so that the caller can stop it.
     pulse: Callable[[], object] = lambda: None
+    # A format's last step with each recording, once a table of labels has added what it says.
+    finish: Callable[[Recording], Recording] = lambda recording: recording
 
     def noted(self, recordings: Iterable[Recording]) -> Iterator[Recording]:
         """The same recordings. Their notes are kept for `sentences` as they pass."""

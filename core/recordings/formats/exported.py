@@ -10,19 +10,26 @@ import numpy as np
 from core.base.headers import Column, Header
 from core.recordings.exposure import NOT_SERVED
 from core.recordings.formats import event_table
-from core.recordings.formats.about import is_true
+from core.recordings.formats.about import BOX_COLUMNS, is_true
 from core.recordings.formats.columns import SUFFIXES, floats, read_in_parts, table_parts
-from core.recordings.formats.contents import Contents
+from core.recordings.formats.contents import NO_BOX, Contents
 from core.recordings.formats.folder import File, Folder
+from core.recordings.formats.layouts import LATEST_MS, read_layouts, with_layouts
+from core.recordings.formats.unmoved import TOLERANCES, Measured, without_moved_boxes
 from core.recordings.recording import Fixations, Recording, Sight, Slots
 
 LEFT_BEHIND = (
-    "Tables hold no design, factors, pages, words, platform IDs or quality rules, nor the page's size or "
-    "how slots moved, so estimates can differ. A study archive brings back everything."
+    "Tables hold no design, factors, pages, words, platform IDs or quality rules, which a study archive "
+    "brings back."
 )
+NO_PAGE_SIZE = "The page's size is not given, so estimates can differ from the exported ones."
 _RECORDINGS = (
     Column("recording"),
     *(Column(name, required=False, number=True) for name in event_table.SIZES),
+)
+_NEEDED_LATER = (
+    *("pointer", "stimulus", "condition", "decision", "automated", "spotlight_settings"),
+    *("logs_clicks", "has_layouts", *event_table.SIZES),
 )
 _ANSWERS = (
     Column("participant"),
@@ -34,9 +41,12 @@ _SLOTS = (
     Column("recording"),
     Column("slot"),
     Column("reason", required=False),
-    *(Column(name, required=False, number=True) for name in ("clicked", "box_left")),
+    *(Column(name, required=False, number=True) for name in ("clicked", *BOX_COLUMNS, *TOLERANCES)),
 )
 _FIXATIONS = (Column("recording"), *(Column(name, number=True) for name in ("t_ms", "x", "y", "duration_ms")))
+
+# By a slot's name: whether it was empty, and whether its clicks could not be seen, as in a frame.
+_Marks = dict[str, tuple[bool, bool]]
 
 
 def matches(folder: Folder) -> bool:
@@ -67,19 +77,39 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
     for answer in _rows(_table(folder, "answers"), _ANSWERS):
         said[answer["participant"], answer.get("recording", "")][answer["question"]] = answer.get("value", "")
     gaze = _fixations(_table(folder, "fixations"))
-    slots = _slots(_table(folder, "slots"))
+    layouts = read_layouts(_table(folder, "layouts"))
+    # Recordings whose slots may have moved, with nothing to say how.
+    in_doubt = {name for name, row in rows.items() if name not in layouts and _says(row, "has_layouts", name)}
+    slots_table = _table(folder, "slots")
+    slots, measured = _slots(slots_table, in_doubt)
+    contents.finish = lambda one: (
+        without_moved_boxes(one, measured[one.name]) if one.name in measured else one
+    )
     header = event_table.try_header(events)
     assert isinstance(header, Header)
     for name, group, log, logs_clicks in event_table.read_logs({events: header}, contents):
         row = rows.pop(name, {})
+        if "logs_clicks" in row:
+            logs_clicks = _says(row, "logs_clicks", name)
+        # Layouts count from the recording's start, which can be before its first event.
+        if 0 < log.start < LATEST_MS - int(log.events.t[-1]):
+            log = replace(log, start=0, events=replace(log.events, t=log.events.t + round(log.start)))
         recording = event_table.recording_of(
             name, group, log, logs_clicks, event_table.size_in(row, "viewport")
         )
         if row.get("decision") in ("keep", "exclude"):
             contents.decisions[name] = row["decision"]
+        if name in slots:
+            recording = replace(recording, slots=_boxless(slots[name], logs_clicks))
+        elif slots_table:  # it had no slots, and needs no stand-in
+            notes = tuple(note for note in recording.notes if not note.startswith(NO_BOX))
+            recording = replace(recording, slots=Slots.fixed({}), notes=notes)
+        page = event_table.size_in(row, "page")
         yield replace(
             recording,
-            slots=slots.get(name, recording.slots),
+            page=page or recording.page,
+            notes=recording.notes if page else (*recording.notes, NO_PAGE_SIZE),
+            slots=with_layouts(recording.slots, layouts[name], name) if name in layouts else recording.slots,
             pointer=row["pointer"] if row.get("pointer") in ("touch", "pen") else recording.pointer,
             stimulus=row.get("stimulus", ""),
             condition=row.get("condition", ""),
@@ -92,6 +122,11 @@ def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Re
     contents.skipped += [name for name in rows if name not in contents.skipped]
 
 
+def _says(row: dict[str, Any], column: str, recording: str) -> bool:
+    """Whether a row of `recordings` says yes, or is from an older export that lacks the column."""
+    return column not in row or is_true(row, column, f"The recording {recording}")
+
+
 def _rows(file: File | None, columns: tuple[Column, ...]) -> Iterator[dict[str, Any]]:
     for part in table_parts(file, columns) if file else ():
         yield from part.to_dict("records")  # type: ignore[misc]
@@ -99,32 +134,37 @@ def _rows(file: File | None, columns: tuple[Column, ...]) -> Iterator[dict[str, 
 
 def _kept(row: dict[str, Any]) -> dict[str, Any]:
     """The cells of a row of `recordings` that are needed later."""
-    needed = ("pointer", "stimulus", "condition", "decision", "automated", "spotlight_settings")
-    return {name: row[name] for name in (*needed, *event_table.SIZES) if name in row}
+    return {name: row[name] for name in _NEEDED_LATER if name in row}
 
 
-def _slots(file: File | None) -> dict[str, Slots]:
-    """The slots of each recording in which some were empty, or kept their clicks to themselves in a frame.
-
-    They have no boxes yet: the same table gives those when it is read for its labels.
-    """
-    found: defaultdict[str, dict[str, tuple[bool, bool]]] = defaultdict(dict)
+def _slots(file: File | None, in_doubt: set[str]) -> tuple[dict[str, _Marks], dict[str, dict[str, Measured]]]:
+    """By recording, the marks of its slots and, for the recordings in doubt, what was measured of each."""
+    marks: defaultdict[str, _Marks] = defaultdict(dict)
+    measured: defaultdict[str, dict[str, Measured]] = defaultdict(dict)
     for part in table_parts(file, _SLOTS) if file else ():
-        cells = part.reindex(columns=[column.name for column in _SLOTS])
-        is_framed = cells.clicked.isna() & cells.box_left.notna() & ("clicked" in part)
-        rows = zip(cells.recording, cells.slot, cells.reason == NOT_SERVED, is_framed, strict=True)
-        for recording, slot, empty, framed in rows:
-            found[recording][slot] = (empty, framed)
-    return {name: _boxless(slots) for name, slots in found.items() if any(map(any, slots.values()))}
+        cells = part.reindex(columns=[column.name for column in _SLOTS]).dropna(subset="slot")
+        hides_clicks = cells.clicked.isna() & cells.box_left.notna() & ("clicked" in part)
+        rows = zip(cells.recording, cells.slot, cells.reason == NOT_SERVED, hides_clicks, strict=True)
+        for recording, slot, is_empty, is_hiding in rows:
+            marks[recording][slot] = (is_empty, is_hiding)
+        doubted = cells[[name in in_doubt for name in cells.recording]] if len(cells) else cells
+        boxes, measures = (
+            doubted[list(names)].itertuples(False, None) for names in (BOX_COLUMNS, TOLERANCES)
+        )
+        for recording, slot, box, numbers in zip(
+            doubted.recording, doubted.slot, boxes, measures, strict=True
+        ):
+            measured[recording][slot] = Measured(box, numbers)
+    return marks, measured
 
 
-def _boxless(slots: dict[str, tuple[bool, bool]]) -> Slots:
-    """`slots` says of each whether it was empty, and whether it held a frame."""
-    served = np.array([not empty for empty, _ in slots.values()])
+def _boxless(marks: _Marks, logs_clicks: bool) -> Slots:
+    """Slots that have no boxes yet: their table gives those when it is read for its labels."""
+    served = np.array([not is_empty for is_empty, _ in marks.values()])
     return replace(
-        Slots.fixed({name: [np.nan] * 4 for name in slots}),
+        Slots.fixed({name: [np.nan] * 4 for name in marks}),
         sight=None if served.all() else Sight.unhindered(served),
-        framed=tuple(name for name, (_, framed) in slots.items() if framed),
+        framed=tuple(sorted(name for name, (_, is_hiding) in marks.items() if is_hiding and logs_clicks)),
     )
 
 

@@ -24,6 +24,7 @@ TABLES: dict[str, Table] = {
     "events": tables.EVENTS,
     "slots": tables.SLOTS,
     "fixations": tables.FIXATIONS,
+    "layouts": tables.LAYOUTS,
     "words": words.WORDS,
 }
 CODEBOOK = "codebook.csv"

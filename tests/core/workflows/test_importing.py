@@ -173,7 +173,7 @@ def test_exported_tables_come_back_with_exclusions_traits_and_fixations(store, t
     report = import_path(store, tmp_path / "tables", "s")
     assert report.remarks == [exported.LEFT_BEHIND]
     (before,), (after,) = (load_recordings(store, get_study(store, name)) for name in ("first", "s"))
-    assert facts([replace(after, page=before.page)]) == facts([before])
+    assert facts([after]) == facts([before])
     assert (after.traits["age"], after.answers, len(after.fixations.t)) == ("40", {"mood": "=calm"}, 1)
     assert recordings_table(store, get_study(store, "s")).excluded.tolist() == [True]
     assert path_source(tmp_path / "tables").recordings == []
