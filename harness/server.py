@@ -33,12 +33,15 @@ def is_listening(port):
 
 
 class Server:
+    """Use it in a `with` block. It then has a `url`, a `token` and the `store` that it serves."""
+
     def __init__(
         self, data, *options, database=None, command=(sys.executable, "-m", "dashboard.cli"), **popen
     ):
         self.data, self.database, self.port = Path(data), database, 0
-        self._command = [*command, "serve", "--no-browser", "--data", str(data), *options]
-        self._command += ["--database", database] if database else []
+        self._command = command
+        self._arguments = ["serve", "--no-browser", "--data", str(data), *options]
+        self._arguments += ["--database", database] if database else []
         self._popen = {"cwd": ROOT} | popen
 
     def __enter__(self):
@@ -55,12 +58,11 @@ class Server:
 
     def start(self):
         """Start it, on the same port as before if it has run."""
-        with self._log.open("wb") as log:
-            command = [*self._command, "--port", str(self.port)]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._popen)
+        self._log.write_text("")
+        self._launch([*self._arguments, "--port", str(self.port)])
 
         def printed_link():
-            assert self.process.poll() is None, self.output
+            assert self.is_running(), self.output
             return re.search(r"(http://127\.0\.0\.1:(\d+))/(?:\?token=(\w+))?\s", self.output)
 
         self.url, port, self.token = wait_for(printed_link).groups()
@@ -77,3 +79,12 @@ class Server:
     @cached_property
     def store(self):
         return Store(self.data, self.database)
+
+    def _launch(self, arguments):
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*self._command, *arguments], stdout=log, stderr=log, **self._popen
+            )
+
+    def is_running(self):
+        return self.process.poll() is None

@@ -32,10 +32,42 @@ def store(tmp_path):
     opened.close()
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    """One real server for a file's tests, with `url`, `token` and `store`."""
+@pytest.fixture(scope="session")
+def reused_server(tmp_path_factory):
     from harness.server import Server
 
     with Server(tmp_path_factory.mktemp("data")) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def server(reused_server):
+    """A real server with `url`, `token` and `store`, which holds only the sample studies when a file begins.
+
+    A server takes seconds to start, so the files use one in turn. Tests must leave the simulated studies
+    as they are.
+    """
+    yield reused_server
+    _clear_away_what_tests_made(reused_server.store)
+    if not reused_server.is_running():  # a test killed it, and failed before it could start it again
+        reused_server.start()
+
+
+def _clear_away_what_tests_made(store):
+    from core.store.keys import list_keys, revoke_key
+    from core.store.models import model_cards
+    from core.store.studies import create_study, list_studies
+    from core.studies.samples import SAMPLES, sample_design
+    from core.workflows.deleting import delete_study_and_jobs
+    from core.workflows.library import remove_model
+    from core.workflows.samples import TWINS
+
+    for key in [*list_keys(store, "api"), *list_keys(store, "share")]:
+        revoke_key(store, key)
+    for study in list_studies(store):
+        if study.name not in TWINS:
+            delete_study_and_jobs(store, study)
+    for name in model_cards(store):
+        remove_model(store, name)
+    for name in SAMPLES:
+        create_study(store, name, sample_design(name), state="open")

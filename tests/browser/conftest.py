@@ -4,21 +4,30 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from harness.browser import HIDE_WEBDRIVER, is_firefox, launch_chromium
+from harness.browser import AS_A_PERSON, HIDE_WEBDRIVER, is_firefox, launch_chromium
 from harness.site import Site
 
 ON_THIS_MACHINE = re.compile(r"127\.0\.0\.1|(\w+\.)?localhost")
+# A test's page is closed before the slowest optimising of its scripts pays, or its garbage matters (in MB).
+FOR_SHORT_LIVED_PAGES = (
+    "--js-flags=--no-turbofan --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=256"
+)
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def playwright():
+    """It ends with this folder's tests, since no other code can start an event loop while it runs."""
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
     """A Chromium that pages take for a person's."""
-    with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
+    with launch_chromium(playwright, [*AS_A_PERSON, FOR_SHORT_LIVED_PAGES]) as chromium:
         yield chromium
-        chromium.close()
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The tests of what participants and visitors meet, once more in Firefox.
 
-Pytest runs the tests that are imported here with this file's `browser`, so they share one Firefox and one
-server. Playwright cannot touch, pinch or use Chromium's own protocol in it.
+Pytest runs the tests that are imported here with this file's `browser`, so they share one Firefox.
+Playwright cannot touch, pinch or use Chromium's own protocol in it.
 """
 
 # ruff: noqa: F401
@@ -9,7 +9,6 @@ server. Playwright cannot touch, pinch or use Chromium's own protocol in it.
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from harness.browser import launch_firefox
 from harness.screen import virtual_screen
@@ -38,10 +37,9 @@ pytestmark = pytest.mark.skipif(not FIREFOX, reason="set HEEDLAB_FIREFOX to Fire
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(playwright):
     with (
         virtual_screen() as display,
-        sync_playwright() as playwright,
         launch_firefox(playwright, FIREFOX, display) as firefox,
     ):
         yield firefox

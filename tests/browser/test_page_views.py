@@ -1,7 +1,6 @@
 """Page views on a researcher's own site: consent, visitors, routes and a bad connection."""
 
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -181,10 +180,10 @@ def test_a_page_view_on_a_phone_is_by_touch_before_any_touch(new_page, server, s
 
 
 @pytest.mark.parametrize("options", [AS_A_PERSON[:1], AS_A_PERSON[1:]])
-def test_an_automated_browser_is_left_out(browser, server, site, options):
+def test_an_automated_browser_is_left_out(playwright, browser, server, site, options):
     """Either of its two signs is enough."""
     study, address = site.publish(PAGE)
-    with launch_chromium(SimpleNamespace(chromium=browser.browser_type), options) as automated:
+    with launch_chromium(playwright, options) as automated:
         for page in (browser.new_page(), automated.new_page()):
             page.goto(address)
             consent(page)

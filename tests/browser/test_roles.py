@@ -1,7 +1,6 @@
 """Every page, as a researcher, a stakeholder and a visitor of the demo."""
 
 import os
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -17,7 +16,7 @@ from core.store.tables import recordings_table
 from dashboard.navigation import VIEWS
 from harness.dashboard import drawn, glide, start_trying, try_the_search
 from harness.participant import Participant
-from harness.server import Server, wait_for
+from harness.server import Server, free_port, wait_for
 from harness.tracking import answer_and_finish, end_task, start_task, sweep
 
 SHARED = ["Results", "Keywords", "Auctions"]
@@ -129,8 +128,7 @@ def test_a_stakeholder_sees_one_studys_aggregates(server, scored, page):
 @pytest.fixture(scope="module")
 def hosted(tmp_path_factory):
     """The demo as a free host runs it, with no custom routes."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     real = tmp_path_factory.mktemp("real")
     command = [sys.executable, "-m", "streamlit", "run", "dashboard/app.py", "--server.port", str(port)]
 

@@ -10,7 +10,6 @@ Seconds from the press on Accept:
 """
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -103,13 +102,15 @@ def visit(page, address, touch=False, answer="Accept"):
     page.goto("about:blank")
 
 
-def test_the_shop_gives_the_impressions_times_and_bill_that_were_worked_out(browser, new_page, server, site):
+def test_the_shop_gives_the_impressions_times_and_bill_that_were_worked_out(
+    playwright, new_page, server, site
+):
     study, _ = site.publish(SHOP)
     visit(new_page(**PHONE), site.origin, touch=True, answer="Refuse")
     visit(new_page(), site.origin)
     visit(new_page(**PHONE), site.origin, touch=True)
     page_views(server, study, 4)
-    with launch_chromium(SimpleNamespace(chromium=browser.browser_type), options=()) as automated:
+    with launch_chromium(playwright, options=()) as automated:
         visit(automated.new_page(**PHONE), site.origin, touch=True)
         page_views(server, study, 6)
 

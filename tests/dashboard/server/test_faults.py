@@ -5,6 +5,7 @@ import sys
 from core.store.database import Store
 from harness.participant import Participant
 from harness.server import Server
+from tests.forked_server import ForkedServer
 from tests.load import assert_kept_once, sending, wait_for_more
 
 KILLS = int(os.environ.get("HEEDLAB_TEST_KILLS", "4"))
@@ -14,15 +15,17 @@ def at_work(server, count):
     return [Participant(server.url, "sample-serp").consent().to_stimulus() for _ in range(count)]
 
 
-def test_every_acknowledged_batch_survives_sigkill_under_load(server):
-    keys = [person.settings["key"] for person in at_work(server, 8)]
-    with sending([server.url], keys) as acknowledged:
-        for _ in range(KILLS):
+def test_every_acknowledged_batch_survives_sigkill_under_load(tmp_path):
+    kind = Server if sys.platform == "win32" else ForkedServer  # Windows cannot fork
+    with kind(tmp_path) as server:
+        keys = [person.settings["key"] for person in at_work(server, 8)]
+        with sending([server.url], keys) as acknowledged:
+            for _ in range(KILLS):
+                wait_for_more(acknowledged)
+                server.kill()
+                server.start()
             wait_for_more(acknowledged)
-            server.kill()
-            server.start()
-        wait_for_more(acknowledged)
-    assert_kept_once(server.store, acknowledged)
+        assert_kept_once(server.store, acknowledged)
 
 
 def test_a_backup_during_a_live_study_restores(server, tmp_path):
