@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.special import fdtrc, stdtr, stdtrit
 
 from core.base.intervals import ALPHA, holm
+from core.keywords.scores import Scores
 
 NO_ERROR = 1e-12  # a sum of squares below this is only rounding
 
@@ -29,11 +30,10 @@ class Anova:
         return self.pairs.lower[(self.pairs.higher == method) & (self.pairs.p_holm < ALPHA)].tolist()
 
 
-def compare(scores: pd.DataFrame, methods: Sequence[str], measure: str) -> Anova | None:
-    """Test these methods on one measure, given the rows of `evaluation.score` for one cut."""
-    chosen = scores[scores.method.isin(methods)]
-    values = chosen.pivot(index=["recording", "text"], columns="method", values=measure)
-    return mixed_anova(values, values.index.get_level_values("text").to_series())
+def compare(scores: Scores, methods: Sequence[str], k: int, measure: str) -> Anova | None:
+    """Test these methods on one measure, when each gives `k` words."""
+    values = pd.DataFrame({method: scores.of(method, k, measure) for method in sorted(methods)})
+    return mixed_anova(values, scores.readings.text)
 
 
 def mixed_anova(values: pd.DataFrame, texts: pd.Series) -> Anova | None:

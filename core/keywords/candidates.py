@@ -1,11 +1,14 @@
 """The terms that a ranking from readers chooses among, and which of them each word's measures go to."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.keywords.document import Document, Scores, Unit
+
+DECIMALS = 7  # weights that agree to so many decimals are equal
 
 
 class Weights(NamedTuple):
@@ -16,7 +19,7 @@ class Weights(NamedTuple):
 
     @property
     def total(self) -> np.ndarray:
-        return np.sum(list(self.parts.values()), axis=0)
+        return reduce(np.add, self.parts.values())
 
 
 class Candidates:
@@ -25,9 +28,7 @@ class Candidates:
     def __init__(self, document: Document, terms: list[str], owners: Sequence[str]) -> None:
         self.terms = terms
         column_of = {term: column for column, term in enumerate(terms)}
-        columns = np.array([column_of.get(owners[token], -1) for token in document.words], int)
-        self._words = np.argsort(columns, kind="stable")[np.count_nonzero(columns < 0) :]
-        self._columns, self._starts = np.unique(columns[self._words], return_index=True)
+        self._column_of_word = np.array([column_of.get(owners[token], -1) for token in document.words], int)
 
     @classmethod
     def plain(cls, document: Document, unit: Unit) -> Self:
@@ -49,15 +50,17 @@ class Candidates:
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """[readers, words] summed into [readers, terms]."""
-        totals = np.zeros((len(values), len(self.terms)))
-        if len(self._words):
-            totals[:, self._columns] = np.add.reduceat(
-                values[:, self._words], self._starts, axis=1, dtype=float
-            )
-        return totals
+        places = np.flatnonzero((values != 0) & (self._column_of_word >= 0))  # most measures are 0
+        reader, word = np.divmod(places, values.shape[1])
+        cells = reader * len(self.terms) + self._column_of_word[word]
+        totals = np.bincount(cells, values.take(places), len(values) * len(self.terms))
+        return totals.astype(float, copy=False).reshape(len(values), len(self.terms))
 
 
 def top_of(weights: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's heaviest columns, the earlier first among equals, and which of them have any weight."""
-    top = np.argsort(-weights.round(7), axis=1, kind="stable")[:, :count]
+    columns = weights.shape[1]
+    # One whole number holds both the weight and the column. Sorting those is quicker than a stable `argsort`.
+    keys = np.arange(columns) - np.rint(weights * 10**DECIMALS).astype(np.int64) * columns
+    top = np.sort(keys, axis=1)[:, :count] % columns
     return top, np.take_along_axis(weights, top, axis=1) > 0

@@ -11,57 +11,66 @@ from core.auctions.outcome import Outcome
 from core.auctions.scenario import SETTINGS
 from core.auctions.schemes import SCHEMES
 from core.auctions.sweeps import Sweep
-from dashboard.charts.look import BLUE, ORANGE, PALETTE, figure
+from dashboard.charts.look import BLUE, ORANGE, PALETTE, figure, layout
 
 COLOURS = dict(zip(SCHEMES, cycle(PALETTE), strict=False))
 DASHES = dict(zip(SCHEMES, cycle(("solid", "dash", "solid", "dot")), strict=False))  # equal lines both show
 PALE = "#d5dae0"
 INK = "#11161d"
 BINS = 25
+MONEY_AXIS = "Per impression (best sale = 100)"
 # What fits across a cell of the map on a phone. The legend has the whole names.
 CELL_TEXT_PX, CELL_LETTERS = 10, 4
 
 
 def earnings(outcome: Outcome) -> go.Figure:
     """What each side gets from an impression."""
-    chart = figure("Per impression (best sale = 100)", height=370)
     names = [f"{scheme.short}<br>{scheme.title}" for scheme in SCHEMES.values()]
     sides = (("revenue", "The publisher earns", BLUE), ("surplus", "Advertisers keep", PALE))
+    bars = []
     for key, label, colour in sides:
         values, lows, highs = np.array(list(outcome.measures[key].values())).T
-        chart.add_bar(
-            y=names,
-            x=values,
-            orientation="h",
-            name=label,
-            marker_color=colour,
-            customdata=np.c_[lows, highs],
-            texttemplate="%{x:.2f}",
-            textangle=0,
-            cliponaxis=False,
-            hovertemplate="%{x:.2f} (95% interval %{customdata[0]:.2f} to %{customdata[1]:.2f})",
-        )
-    chart.update_layout(barmode="relative", legend={"traceorder": "normal"}, dragmode=False)
-    return chart.update_yaxes(autorange="reversed", ticklabelstandoff=6)
+        bar = {
+            "type": "bar",
+            "y": names,
+            "x": values,
+            "orientation": "h",
+            "name": label,
+            "marker": {"color": colour},
+            "customdata": np.c_[lows, highs],
+            "texttemplate": "%{x:.2f}",
+            "textangle": 0,
+            "cliponaxis": False,
+            "hovertemplate": "%{x:.2f} (95% interval %{customdata[0]:.2f} to %{customdata[1]:.2f})",
+        }
+        bars.append(bar)
+    look = layout(MONEY_AXIS, height=370)
+    look |= {"barmode": "relative", "dragmode": False}
+    look["legend"]["traceorder"] = "normal"
+    look["yaxis"] |= {"autorange": "reversed", "ticklabelstandoff": 6}
+    return go.Figure(bars, look)
 
 
 def curves(sweep: Sweep, row: int) -> go.Figure:
     """One panel of the paper's Figures 3 and 4. All panels of a sweep share their scale."""
-    chart = figure("Link between value and attention (rho)", "Per impression (best sale = 100)", height=340)
     shown = slice(row * len(sweep.columns), (row + 1) * len(sweep.columns))
-    for name, scheme in SCHEMES.items():
-        chart.add_scatter(
-            x=sweep.columns,
-            y=sweep.revenues.of(name)[shown],
-            name=scheme.short,
-            mode="lines",
-            line={"color": COLOURS[name], "dash": DASHES[name], "width": 3},
-            customdata=sweep.revenues.margin(name)[shown],
-            hovertemplate="%{y:.2f} ± %{customdata:.2f}",
-        )
+    lines = [
+        {
+            "x": np.array(sweep.columns),
+            "y": sweep.revenues.of(name)[shown],
+            "name": scheme.short,
+            "mode": "lines",
+            "line": {"color": COLOURS[name], "dash": DASHES[name], "width": 3},
+            "customdata": sweep.revenues.margin(name)[shown],
+            "hovertemplate": "%{y:.2f} ± %{customdata:.2f}",
+        }
+        for name, scheme in SCHEMES.items()
+    ]
     top = max(sweep.revenues.of(name).max() for name in SCHEMES)
-    chart.update_layout(hovermode="x unified", dragmode=False)
-    return chart.update_yaxes(range=[0, 1.05 * top or 1])
+    look = layout("Link between value and attention (rho)", MONEY_AXIS, height=340)
+    look |= {"hovermode": "x unified", "dragmode": False}
+    look["yaxis"]["range"] = [0, 1.05 * top or 1]
+    return go.Figure(lines, look)
 
 
 def winners(sweep: Sweep) -> go.Figure:

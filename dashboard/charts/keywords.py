@@ -1,5 +1,6 @@
 """The Keywords page's figures, and its shaded text and rankings as HTML."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -8,9 +9,15 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core.base.plurals import counted
 from core.keywords.ranking import Keyword
+from core.results.section import Chart
 from dashboard.charts import look
+from dashboard.charts.results import bars_html
 
+AXIS_STEP = 0.2  # a chart of means ends at a multiple of this
+DOTS_ACROSS, DOTS_UP = 100, 50  # how many dots can be told apart along the two axes of a figure
+DOT_PX, PX_PER_DOUBLING = 9, 1  # the size of one reading's dot, and how it grows with further readings
 PART_TITLES = {
     "text": "The text",
     "dwell": "Dwell",
@@ -41,6 +48,8 @@ _STYLE = f"""<style>
 .heed-rankings li::marker {{ color: {look.GREY}; font-size: .85em }}
 .heed-rankings .listed {{ background: {look.GREEN}2e }}
 .heed-rankings small {{ white-space: nowrap; opacity: .8 }}
+.heed-charts {{ display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fit, minmax(11rem, 1fr)) }}
+.heed-charts > div > b {{ display: block; margin-bottom: .4rem; font-size: .9rem }}
 </style>"""
 
 
@@ -78,54 +87,77 @@ def rankings(columns: Mapping[str, tuple[str, str, Sequence[tuple[str, str]]]]) 
 
 
 def parts_figure(keywords: Sequence[Keyword]) -> go.Figure:
-    figure = look.figure("Weight (points)", height=110 + 24 * len(keywords))
-    for part in keywords[0].parts:
-        figure.add_bar(
-            x=[keyword.parts[part] for keyword in keywords],
-            y=[escape(keyword.text, quote=False) for keyword in keywords],
-            name=PART_TITLES[part],
-            orientation="h",
-            marker_color=_PART_COLOURS[part],
-            hovertemplate="%{y}: %{x:.3f}",
-        )
-    figure.update_layout(barmode="stack", showlegend=True, legend_traceorder="normal")
-    return look.name_rows(figure, (keyword.text for keyword in keywords))
+    """A bar for each keyword's weight, with a colour for each part of it."""
+    traces = [
+        {
+            "type": "bar",
+            "x": [keyword.parts[part] for keyword in keywords],
+            "y": [escape(keyword.text, quote=False) for keyword in keywords],
+            "name": PART_TITLES[part],
+            "orientation": "h",
+            "marker": {"color": _PART_COLOURS[part]},
+            "hovertemplate": "%{y}: %{x:.3f}",
+        }
+        for part in keywords[0].parts
+    ]
+    layout = look.layout("Weight (points)", height=110 + 24 * len(keywords))
+    layout |= {"barmode": "stack", "showlegend": True}
+    layout["legend"]["traceorder"] = "normal"
+    return go.Figure(traces, look.with_named_rows(layout, (keyword.text for keyword in keywords)))
 
 
-def means_figure(table: pd.DataFrame, label: str, series: str, measure: str, axis: str) -> go.Figure:
-    """Bars with 95% intervals, from `core.keywords.evaluation.summary`: a row a label, a colour a series."""
-    figure = look.figure(axis, height=110 + 16 * len(table) + 12 * table[label].nunique())
-    for name, rows in table.groupby(series, sort=False):
-        mean = rows[measure]
-        figure.add_bar(
-            x=mean,
-            y=[escape(text, quote=False) for text in rows[label]],
-            name=escape(str(name), quote=False),
-            orientation="h",
-            error_x={
-                "array": rows[f"{measure}_high"] - mean,
-                "arrayminus": mean - rows[f"{measure}_low"],
-                "color": look.GREY,
-                "thickness": 1.2,
-                "width": 3,
-            },
-            hovertemplate="%{y}: %{x:.1%}",
-        )
-    figure.update_xaxes(tickformat=".0%", rangemode="tozero")
-    return look.name_rows(figure.update_layout(showlegend=True), table[label])
+def mean_bars(means: pd.DataFrame, label: str, series: str, measure: str, axis: str) -> list[Chart]:
+    """A chart for each value of the column `series` of a `core.keywords.scores.summary`, all on one scale.
+
+    Each has a bar for each value of the column `label`, and in the same order.
+    """
+    order = np.argsort(pd.factorize(means[label])[0], kind="stable")
+    names = {label: "group", measure: "rate", f"{measure}_low": "low", f"{measure}_high": "high"}
+    bars = means.rename(columns=names).assign(note="").iloc[order]
+    steps = math.ceil(bars.high.fillna(bars.rate).max() / AXIS_STEP)
+    end = min(max(steps, 1) * AXIS_STEP, 1.0)
+    return [
+        Chart(str(name), axis, bars[bars[series] == name], end, "{:.1%}".format)
+        for name in means[series].unique()
+    ]
+
+
+def side_by_side(charts: Sequence[Chart]) -> str:
+    """Bar charts under their titles, in as many columns as fit."""
+    cells = "".join(f"<div><b>{escape(chart.title)}</b>{bars_html(chart)}</div>" for chart in charts)
+    return f'{_STYLE}<div class="heed-charts">{cells}</div>'
 
 
 def movement_figure(scores: pd.DataFrame, axis: str) -> go.Figure:
-    """A point a reading, by habit, as in the paper's figure 6."""
-    figure = look.figure("Amount of movement (passes over words)", axis)
-    for number, (habit, rows) in enumerate(scores.groupby("habit")):
-        figure.add_scatter(
-            x=rows.movement,
-            y=rows.f,
-            name=escape(str(habit), quote=False) or "Habit not given",
-            mode="markers",
-            cliponaxis=False,
-            marker={"size": 9, "opacity": 0.75, "symbol": _SYMBOLS[number % len(_SYMBOLS)]},
-            hovertemplate="%{x} passes, F %{y:.0%}",
-        )
-    return figure.update_layout(showlegend=True).update_yaxes(tickformat=".0%", rangemode="tozero")
+    """Each reading's `f` against its `movement`, by habit, as in the paper's figure 6."""
+    traces = [
+        {
+            "type": "scatter",
+            "x": dots.movement.to_numpy(),
+            "y": dots.f.to_numpy(),
+            "name": escape(str(habit), quote=False) or "Habit not given",
+            "mode": "markers",
+            "cliponaxis": False,
+            "marker": {
+                "size": DOT_PX + PX_PER_DOUBLING * np.log2(dots.readings.to_numpy()),
+                "line": {"width": 0},
+                "opacity": 0.75,
+                "symbol": _SYMBOLS[number % len(_SYMBOLS)],
+            },
+            "text": [counted(count, "reading") for count in dots.readings.tolist()],
+            "hovertemplate": "%{text}: %{x:,.0f} passes, F %{y:.0%}",
+        }
+        for number, (habit, dots) in enumerate(_dots(scores).groupby("habit"))
+    ]
+    layout = look.layout("Amount of movement (passes over words)", axis)
+    layout["showlegend"] = True
+    layout["yaxis"] |= {"tickformat": ".0%", "rangemode": "tozero"}
+    return go.Figure(traces, layout)
+
+
+def _dots(scores: pd.DataFrame) -> pd.DataFrame:
+    """One dot, at their mean, for the `readings` of a habit whose own dots would cover each other."""
+    across = (scores.movement * DOTS_ACROSS / max(scores.movement.max(), 1)).round().rename("across")
+    up = (scores.f * DOTS_UP).round().rename("up")
+    cells = scores.groupby(["habit", across, up])
+    return cells[["movement", "f"]].mean().assign(readings=cells.size()).reset_index()

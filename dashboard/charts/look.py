@@ -24,16 +24,17 @@ def label_lines(text: str) -> list[str]:
     return [escape(line, quote=False) for line in textwrap.wrap(text, LINE_LETTERS) or [""]]
 
 
-def name_rows(chart: go.Figure, labels: Iterable[str]) -> go.Figure:
-    """Name the rows of a figure from the top down, and make it taller if a name takes several lines.
+def with_named_rows(layout: dict[str, Any], labels: Iterable[str]) -> dict[str, Any]:
+    """The layout with its rows named from the top down, and taller if a name takes several lines.
 
     The figure's `y` values must be these labels, escaped. Plotly would cut a long one off on a narrow screen.
     """
     lines = {escape(label, quote=False): label_lines(label) for label in labels}
     further_lines = max(map(len, lines.values()), default=1) - 1
-    chart.update_layout(height=chart.layout.height + further_lines * LABEL_LINE_PX * len(lines))
     texts = ["<br>".join(parts) for parts in lines.values()]
-    return chart.update_yaxes(autorange="reversed", type="category", tickvals=list(lines), ticktext=texts)
+    rows = {"autorange": "reversed", "type": "category", "tickvals": list(lines), "ticktext": texts}
+    height = layout["height"] + further_lines * LABEL_LINE_PX * len(lines)
+    return layout | {"height": height, "yaxis": layout["yaxis"] | rows}
 
 
 def figure(x_title: str | None = None, y_title: str | None = None, height: int = 360) -> go.Figure:
@@ -42,6 +43,7 @@ def figure(x_title: str | None = None, y_title: str | None = None, height: int =
 
 
 def layout(x_title: str | None = None, y_title: str | None = None, height: int = 360) -> dict[str, Any]:
+    """The layout of a figure. Plotly takes a third as long if it gets the whole figure in one call."""
     return {
         "template": "none",
         "colorway": PALETTE,

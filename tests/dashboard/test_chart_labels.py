@@ -1,8 +1,9 @@
 import pandas as pd
 from bs4 import BeautifulSoup
 
+from core.keywords.ranking import Keyword
 from core.results.section import Chart
-from dashboard.charts.keywords import means_figure
+from dashboard.charts.keywords import parts_figure
 from dashboard.charts.results import bars_html
 
 LONG = [f"Summer sale <banner> with the model in the {colour} coat" for colour in ("red", "blue")]
@@ -14,6 +15,5 @@ def test_long_labels_wrap_and_lose_nothing():
     drawn = BeautifulSoup(bars_html(Chart("", "", bars)), "lxml")
     assert [name.text for name in drawn.select("bdi")] == LONG
     assert drawn.select_one(".bar")["title"] == f"{LONG[0]}: 50%. 95% interval: 40% to 60%"
-    means = bars.rename(columns={"low": "rate_low", "high": "rate_high"})
-    ticks = means_figure(means, "group", "note", "rate", "").layout.yaxis.ticktext
+    ticks = parts_figure([Keyword(label, label, 1, {"text": 1}) for label in LONG]).layout.yaxis.ticktext
     assert [tick.replace("<br>", " ") for tick in ticks] == WHOLE and "<br>" in ticks[0]

@@ -10,7 +10,10 @@ from core.base.errors import HeedlabError
 
 @dataclass(frozen=True)
 class Method:
-    """`text` and `reading` name functions as "module:function", which are imported when first used."""
+    """`text` and `reading` name functions as "module:function", which are imported when first used.
+
+    The evaluation takes it that a reader's own ranking depends on no other reader, except in paper-multi.
+    """
 
     title: str
     about: str

@@ -25,31 +25,40 @@ STRONG_DWELL_S, STRONG_PASSES = 1.0, 2.0  # this much beyond the usual earns abo
 
 
 def weigh(readings: Readings, unit: Unit, together: bool) -> Weights:
-    """For each reader, or for all, where n readers who moved count as 2n / (n + 1) times their mean."""
-    document = readings.document
+    """A ranking for each reader, or one for all of them `together`."""
+    document, moved = readings.document, readings.moved
     scores = fitted.weigh(document, unit)
     candidates = (
         Candidates.plain(document, unit) if unit == "word" else Candidates.best_phrases(document, scores)
     )
 
-    expected_s = SLACK * _pace(readings)[:, None] * readings.lengths
-    extra_dwell_s = np.maximum(readings.dwell_s - expected_s, 0)
-    usual_passes = readings.passes.sum(axis=1, keepdims=True) / max(len(readings.lengths), 1)
-    extra_passes = np.maximum(readings.passes * (readings.dwell_s >= GLANCE_S) - usual_passes, 0)
-    if readings.under_spotlight.any():
-        rows = readings.under_spotlight
-        extra_dwell_s[rows], extra_passes[rows] = _beyond_expected(readings.only(rows))
+    dwell_s, passes = readings.dwell_s[moved], readings.passes[moved]
+    expected_s = SLACK * _pace(dwell_s, readings.lengths)[:, None] * readings.lengths
+    extra_dwell_s = np.maximum(dwell_s - expected_s, 0)
+    usual_passes = passes.sum(axis=1, keepdims=True) / max(len(readings.lengths), 1)
+    extra_passes = np.maximum(passes * (dwell_s >= GLANCE_S) - usual_passes, 0)
+    if (rows := readings.under_spotlight[moved]).any():
+        in_spotlight = _beyond_expected(readings.only(readings.under_spotlight))
+        extra_dwell_s[rows], extra_passes[rows] = (
+            extra[moved[readings.under_spotlight]] for extra in in_spotlight
+        )
     evidence = {
         "dwell": 1 - np.exp(-candidates.total(extra_dwell_s) / STRONG_DWELL_S),
         "passes": 1 - np.exp(-candidates.total(extra_passes) / STRONG_PASSES),
-        "selections": np.minimum(candidates.total(readings.picked), 1),
+        "selections": np.minimum(candidates.total(readings.picked[moved]), 1),
     }
-    parts = {name: MOST_POINTS[name] * found * readings.moved[:, None] for name, found in evidence.items()}
+    parts = {name: np.zeros((len(readings), len(candidates.terms))) for name in evidence}
+    for name, found in evidence.items():
+        parts[name][moved] = MOST_POINTS[name] * found
     if together:
-        share = 2 / (readings.moved.sum() + 1)
-        parts = {name: share * part.sum(axis=0, keepdims=True) for name, part in parts.items()}
+        parts = pooled(parts, moved.sum())
     text = np.broadcast_to([scores[term] for term in candidates.terms], parts["dwell"].shape)
     return Weights(candidates.terms, {"text": text} | parts)
+
+
+def pooled(parts: dict[str, np.ndarray], movers: int) -> dict[str, np.ndarray]:
+    """What all readers add together. The n readers who moved count as 2n / (n + 1) times their mean."""
+    return {name: 2 / (movers + 1) * parts[name].sum(axis=0, keepdims=True) for name in MOST_POINTS}
 
 
 def _beyond_expected(readings: Readings) -> tuple[np.ndarray, np.ndarray]:
@@ -61,11 +70,12 @@ def _beyond_expected(readings: Readings) -> tuple[np.ndarray, np.ndarray]:
     return np.fmax(extra_ms, 0) / 1000, np.where(is_judged, times.regressions_in, 0)
 
 
-def _pace(readings: Readings) -> np.ndarray:
+def _pace(dwell_s: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Each reader's median seconds a character, if that is slower than ordinary reading."""
-    words_read = np.count_nonzero(readings.dwell_s, axis=1)
-    if not words_read.any():
-        return np.full(len(words_read), ORDINARY_PACE_S)
-    slowest_first = -np.sort(-readings.dwell_s / readings.lengths, axis=1)
-    median = slowest_first[np.arange(len(words_read)), words_read // 2]
-    return np.where(words_read >= PACE_WORDS, np.maximum(median, ORDINARY_PACE_S), ORDINARY_PACE_S)
+    words_read = np.count_nonzero(dwell_s > 0, axis=1)
+    known = np.flatnonzero(words_read >= PACE_WORDS)
+    fastest_first = np.sort(dwell_s[known] / lengths, axis=1)
+    median = fastest_first[np.arange(len(known)), -1 - words_read[known] // 2]
+    pace = np.full(len(dwell_s), ORDINARY_PACE_S)
+    pace[known] = np.maximum(median, ORDINARY_PACE_S)
+    return pace

@@ -29,17 +29,21 @@ def weigh(readings: Readings, unit: Unit, together: bool) -> Weights:
 
 
 def weigh_multi(readings: Readings, unit: Unit, together: bool) -> Weights:
+    """The weights of `weigh`, raised by the readers' `agreement`."""
+    each = weigh(readings, unit, together=False)
+    terms, parts = _mean(each) if together else each
+    return Weights(terms, parts | {"agreement": np.broadcast_to(agreement(each.total), parts["dwell"].shape)})
+
+
+def agreement(totals: np.ndarray) -> np.ndarray:
     """Section 3.3: a term in at least half of the readers' top 20 gains the number of those lists.
 
-    A reader whose pointer met no term has no list.
+    `totals` are the weights as [readers, terms]. A reader whose pointer met no term has no list.
     """
-    each = weigh(readings, unit, together=False)
-    top, has_weight = top_of(each.total, LIST_LENGTH)
-    lists_with_term = np.bincount(top[has_weight], minlength=len(each.terms))
+    top, has_weight = top_of(totals, LIST_LENGTH)
+    lists_with_term = np.bincount(top[has_weight], minlength=totals.shape[1])
     lists = has_weight.any(axis=1).sum()
-    gain = np.where(2 * lists_with_term >= lists, lists_with_term, 0.0)
-    terms, parts = _mean(each) if together else each
-    return Weights(terms, parts | {"agreement": np.broadcast_to(gain, parts["dwell"].shape)})
+    return np.where(2 * lists_with_term >= lists, lists_with_term, 0.0)
 
 
 def _mean(each: Weights) -> Weights:

@@ -64,13 +64,15 @@ def shared_shades(measures: np.ndarray) -> np.ndarray:
 
 def may_show_lists(data: Data, texts: Sequence[StudyText], with_still: bool = True) -> bool:
     """Whether methods may be compared with the readers' lists, for all of these texts."""
+    if not data.shared:
+        return True
     listers = (_listers([text], with_still) for text in texts)
     readings_shown = all(may_show_reading(data, text) for text in texts)
     return readings_shown and all(rows.empty or data.may_show_set(LISTS, rows) for rows in listers)
 
 
 def may_show_habits(data: Data, texts: Sequence[StudyText], with_still: bool) -> bool:
-    return data.may_show_set(HABITS, _listers(texts, with_still))
+    return not data.shared or data.may_show_set(HABITS, _listers(texts, with_still))
 
 
 def _listers(texts: Sequence[StudyText], with_still: bool) -> pd.DataFrame:

@@ -1,28 +1,35 @@
 """The paper's evaluation on a study: how well each method finds the words that readers listed."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.base.intervals import ALPHA
 from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.keywords.anova import Anova, compare
-from core.keywords.evaluation import CUTS, FEATURES, MEASURES, TITLES, correlation, score, summary
+from core.keywords.evaluation import evaluate
 from core.keywords.methods import METHODS
+from core.keywords.scores import CUTS, FEATURES, MEASURES, TITLES, Scores, correlation, summary
 from core.keywords.study import StudyTexts
 from core.results.privacy import WITHHELD
+from core.results.section import Chart, Section
 from core.results.words import listed, percent
 from core.studies.study import Study
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import state, widgets
 from dashboard.charts import keywords as charts
+from dashboard.charts.results import BARS_STYLE
 from dashboard.filters import Selection, until_changed
+from dashboard.views.paper import chart_downloads
 
 EVERYONE, MOVERS = "With still readers", "Without still readers"
 CHARTED = [name for name in TITLES if name not in FEATURES]
+BY_FEATURE = ("paper", *FEATURES)
 BY_HABIT = ["heedlab", "paper"]
 MEASURE_TITLES = dict(zip(MEASURES, ("Precision", "Recall", "F"), strict=True))
 FEW = 10  # participants
@@ -45,21 +52,20 @@ ANOVA_HELP = (
 
 
 def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
-    study, shared = selection.study, selection.shared
+    study = selection.study
     with st.spinner("Scoring each method against the readers’ lists…"):
-        scores, totals = _scores(selection, loaded)
-    if scores.empty:
+        groups = _scores(selection, loaded)
+    if not groups:
         st.info(
             "No reader has listed important words yet. Each method is compared with the answers "
             "to a text question with the id `keywords`, asked after each text."
         )
         return
-    data = selection.data
-    allowed = [name for name in (EVERYONE, MOVERS) if may_show_lists(data, loaded.texts, name == EVERYONE)]
-    totals = totals[totals.readers.isin(allowed)]
-    if totals.empty:
+    allowed = tuple(name for name in groups if may_show_lists(selection.data, loaded.texts, name == EVERYONE))
+    if not allowed:
         st.info(WITHHELD, icon=":material/lock:")
         return
+    st.html(BARS_STYLE)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         k = state.choice(st.segmented_control, "Keywords from each method", CUTS, "cut", 10)
         measure = state.choice(
@@ -71,57 +77,72 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
             MEASURE_TITLES.__getitem__,
             help=MEASURE_HELP,
         )
-        groups = list(totals.readers.unique())
-        readers = state.choice(st.segmented_control, "Readers", groups, "readers", help=STILL_HELP)
-    axis = f"{MEASURE_TITLES[measure]} at {k} (% match with readers’ lists)"
-    chosen = scores[(scores.k == k) & (scores.readers == readers)]
-    table = partial(_table, study)
+        readers = state.choice(st.segmented_control, "Readers", allowed, "readers", help=STILL_HELP)
+    scores, means = groups[readers], partial(_means, selection, loaded, allowed)
+    at_k = means(cuts=(k,), measures=(measure,))
 
     with st.container(border=True, key="answer"):
-        at_k = totals[totals.k == k]
         methods = at_k[at_k.method.isin(CHARTED)].sort_values(["readers", measure], ascending=[True, False])
-        _answer(methods[methods.readers == readers], compare(chosen, CHARTED, measure), measure, k)
+        _answer(methods[methods.readers == readers], compare(scores, CHARTED, k, measure), measure, k)
         if study.simulated:
             st.caption(
                 "A program wrote these readers’ lists, so this says nothing about which method is better."
             )
-        widgets.chart(charts.means_figure(_titled(methods), "method", "readers", measure, axis), "methods")
-        with st.expander("Table and download", type="compact"):
-            table(totals, "evaluation")
-            if not shared:
+        drawn = _bars(methods, "method", "readers", measure, k)
+        fold = _fold(selection, drawn, means, "evaluation")
+        if fold and not selection.shared:
+            with fold:
                 st.caption("Each reading’s own scores")
-                widgets.download(scores, f"{study.name}-evaluation-readings", study.simulated)
+                name = f"{study.name}-evaluation-readings"
+                widgets.download(partial(_every_score, groups), name, study.simulated)
     left, right = st.columns(2)
     with left, st.card("Each mouse feature alone", help="The paper’s weight, with one of its three parts."):
-        features = at_k[at_k.method.isin(["paper", *FEATURES])]
-        widgets.chart(charts.means_figure(_titled(features), "method", "readers", measure, axis), "features")
-        with st.expander("Table and download", type="compact"):
-            table(features, "features")
+        drawn = _bars(at_k[at_k.method.isin(BY_FEATURE)], "method", "readers", measure, k)
+        _fold(selection, drawn, partial(means, methods=BY_FEATURE, cuts=(k,)), "features")
     with (
         right,
         st.card("By pointer habit", help="By readers’ own answer on following text with the pointer."),
     ):
-        rows = chosen[chosen.method.isin(BY_HABIT) & (chosen.habit != "")]
-        if rows.empty:
+        answered = scores.only((scores.readings.habit != "").to_numpy())
+        if not answered:
             st.info("No reader has answered a question with the id `habit`.")
-        elif not may_show_habits(data, loaded.texts, readers == EVERYONE):
+        elif not may_show_habits(selection.data, loaded.texts, readers == EVERYONE):
             st.info(WITHHELD, icon=":material/lock:")
         else:
-            habits = summary(rows, ["habit", "method"])
-            widgets.chart(charts.means_figure(_titled(habits), "habit", "method", measure, axis), "habits")
-            with st.expander("Table and download", type="compact"):
-                table(habits, "habits")
+            habits = summary(answered, BY_HABIT, [k], by="habit").drop(columns="k")
+            drawn = _bars(habits, "habit", "method", measure, k)
+            _fold(selection, drawn, lambda: habits, "habits")
     with st.card("Does more movement give better keywords?", height="content"):
-        _movement(study, chosen, k, shared)
+        _movement(study, scores, k, selection.shared)
     with st.card("Do the methods really differ?", help=ANOVA_HELP, height="content"):
-        _anova(study, chosen, measure, k)
+        _anova(study, scores, measure, k)
 
 
 @until_changed(most=3)
-def _scores(selection: Selection, loaded: StudyTexts) -> tuple[pd.DataFrame, pd.DataFrame]:
-    both = [score(loaded.texts, name == EVERYONE).assign(readers=name) for name in (EVERYONE, MOVERS)]
-    scores = pd.concat([frame for frame in both if len(frame)] or both, ignore_index=True)
-    return scores, summary(scores, ["readers", "method", "k"]) if len(scores) else scores
+def _scores(selection: Selection, loaded: StudyTexts) -> dict[str, Scores]:
+    """The scores of each group of readers in which someone has listed words."""
+    evaluation = evaluate(loaded.texts)
+    groups = {EVERYONE: evaluation.with_still, MOVERS: evaluation.without_still}
+    return {name: scores for name, scores in groups.items() if scores}
+
+
+@until_changed(most=32)
+def _means(selection: Selection, loaded: StudyTexts, groups: tuple[str, ...], **which: Any) -> pd.DataFrame:
+    """The `summary` of each of these groups of readers, one below the other."""
+    tables = {name: summary(_scores(selection, loaded)[name], **which) for name in groups}
+    return pd.concat(tables, names=["readers"]).reset_index("readers").reset_index(drop=True)
+
+
+def _every_score(groups: dict[str, Scores]) -> pd.DataFrame:
+    return pd.concat([scores.table().assign(readers=name) for name, scores in groups.items()])
+
+
+def _bars(means: pd.DataFrame, label: str, series: str, measure: str, k: int) -> list[Chart]:
+    """Draw a chart for each value of the column `series`, side by side, and return them."""
+    axis = f"{MEASURE_TITLES[measure]} at {k} (% match with readers’ lists)"
+    drawn = charts.mean_bars(_titled(means), label, series, measure, axis)
+    st.html(charts.side_by_side(drawn))
+    return drawn
 
 
 def _answer(methods: pd.DataFrame, anova: Anova | None, measure: str, k: int) -> None:
@@ -153,10 +174,10 @@ def _answer(methods: pd.DataFrame, anova: Anova | None, measure: str, k: int) ->
         )
 
 
-def _movement(study: Study, scores: pd.DataFrame, k: int, shared: bool) -> None:
+def _movement(study: Study, scores: Scores, k: int, shared: bool) -> None:
     reading = [name for name, method in METHODS.items() if method.reading]
     name = state.choice(st.segmented_control, "Method", reading, "method", "paper", TITLES.__getitem__)
-    rows = scores[scores.method == name]
+    rows = scores.readings.assign(f=scores.of(name, k, "f"))
     if found := correlation(rows.movement.to_numpy(float), rows.f.to_numpy(float)):
         way = "higher" if found["r"] > 0 else "lower"
         verdict = f"Readers who moved more got a {way} F" if found["p"] < ALPHA else "No clear link"
@@ -169,15 +190,16 @@ def _movement(study: Study, scores: pd.DataFrame, k: int, shared: bool) -> None:
         st.markdown("A correlation needs three readings that differ in movement and in F.")
     if not shared:
         widgets.chart(charts.movement_figure(rows, f"F at {k} (%)"), "movement")
+        st.caption("Larger dots hold more readings.")
         points = rows[["recording", "participant", "text", "habit", "device", "movement", "f"]]
         widgets.download(points, f"{study.name}-movement", study.simulated)
 
 
-def _anova(study: Study, scores: pd.DataFrame, measure: str, k: int) -> None:
+def _anova(study: Study, scores: Scores, measure: str, k: int) -> None:
     names = state.choices(
         st.multiselect, "Methods to compare", TITLES, "compared", CHARTED, TITLES.__getitem__
     )
-    anova = compare(scores, names, measure)
+    anova = compare(scores, names, k, measure)
     if anova is None:
         st.info("The test needs two methods, and a text with two readings whose scores differ.")
         return
@@ -193,6 +215,19 @@ def _anova(study: Study, scores: pd.DataFrame, measure: str, k: int) -> None:
     )
     _table(study, anova.effects, "anova")
     _table(study, anova.pairs.replace({"higher": TITLES, "lower": TITLES}), "pairs")
+
+
+def _fold(
+    selection: Selection, drawn: list[Chart], make_table: Callable[[], pd.DataFrame], name: str
+) -> DeltaGenerator | None:
+    """A fold with the table and the files of some charts, which is filled and returned only if it is open."""
+    fold = st.expander("Table and downloads", type="compact", key=f"fold-{name}", on_change="rerun")
+    if not fold.open:
+        return None
+    with fold:
+        _table(selection.study, make_table(), name)
+        chart_downloads(Section(name, title="", help="", sentences=[], charts=drawn, tables={}), selection)
+    return fold
 
 
 def _titled(table: pd.DataFrame) -> pd.DataFrame:

@@ -6,13 +6,13 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.plurals import counted
 from core.keywords.document import Document, Unit
-from core.keywords.evaluation import MEASURES
 from core.keywords.files import SUFFIXES, SourceText, read_entries, typed_entry
 from core.keywords.languages import LANGUAGES
 from core.keywords.matching import Match, match_list
 from core.keywords.methods import METHODS, TEXT_METHODS
 from core.keywords.methods.tfidf import Corpus
 from core.keywords.ranking import rank_text
+from core.keywords.scores import MEASURES
 from core.workflows.keywords import corpus_for
 from dashboard import state, widgets
 from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings, unit_and_top

@@ -1,6 +1,7 @@
 """The methods' rankings side by side, and the controls that they share."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import streamlit as st
 
 from core.base.plurals import counted
 from core.keywords.document import Unit
-from core.keywords.lists import times_listed
 from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
 from core.recordings.words import PARKED_MS
@@ -17,6 +17,16 @@ from dashboard.charts import keywords as charts
 
 LEAST_TOLD_S = 0.05  # less than this would be shown as 0.0 s
 METHODS_HELP = "\n\n".join(f"**{method.title}.** {method.about}" for method in METHODS.values())
+
+
+class Listing(NamedTuple):
+    """What readers' own lists of important words say of the keywords that are shown."""
+
+    lists: int  # how many there are
+    times: Mapping[str, int]  # for each term, how many of them have it
+
+
+NO_LISTS = Listing(0, {})
 
 
 def unit_and_top() -> tuple[Unit, int]:
@@ -43,23 +53,23 @@ def show_capped(words: Sequence[str], parked_s: np.ndarray) -> None:
 def show_rankings(
     ranked: Mapping[str, Sequence[Keyword]],
     name: str,
-    lists: Sequence[frozenset[str]] = (),
+    listing: Listing = NO_LISTS,
     simulated: bool = False,
     weights: bool = True,
     matched: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     """Each method's keywords in a column, and a download called `name`.
 
-    A keyword is marked if it is on the readers' `lists`, or among the method's `matched` keywords.
+    A keyword is marked if it is on a reader's list, or among the method's `matched` keywords.
     """
-    counts = times_listed({keyword.term for keywords in ranked.values() for keyword in keywords}, lists)
+    lists, counts = listing
 
     def mark(method: str, keyword: Keyword) -> str:
         if matched:
             return "✓" if keyword.text in matched[method] else ""
-        if not counts[keyword.term]:
+        if not counts.get(keyword.term):
             return ""
-        return "✓" if len(lists) == 1 else f"✓ {counts[keyword.term]:,}"
+        return "✓" if lists == 1 else f"✓ {counts[keyword.term]:,}"
 
     columns = {
         method: (METHODS[method].title, METHODS[method].about, [(k.text, mark(method, k)) for k in keywords])
@@ -69,9 +79,7 @@ def show_rankings(
     if matched:
         st.caption("✓ On your list.")
     if lists:
-        whose = (
-            "the reader’s own list" if len(lists) == 1 else f"this many of the {len(lists):,} readers’ lists"
-        )
+        whose = "the reader’s own list" if lists == 1 else f"this many of the {lists:,} readers’ lists"
         st.caption(f"✓ On {whose} of important words. A phrase is marked if all its words are.")
     rows = [
         {"method": method, "rank": rank, "keyword": keyword.text}

@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.base.plurals import counted
 from core.keywords.document import Unit
+from core.keywords.lists import times_listed
 from core.keywords.methods import METHODS
 from core.keywords.ranking import Keyword
 from core.keywords.reading_ranking import rank
@@ -21,7 +22,14 @@ from dashboard.charts import keywords as charts
 from dashboard.context import Role
 from dashboard.filters import Selection, until_changed
 from dashboard.links import posted_link
-from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_rankings, unit_and_top
+from dashboard.views.keywords.rankings import (
+    METHODS_HELP,
+    NO_LISTS,
+    Listing,
+    show_capped,
+    show_rankings,
+    unit_and_top,
+)
 from dashboard.views.keywords.times import measure_and_thresholds, show_times
 from dashboard.widgets import plain
 
@@ -77,9 +85,9 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
             st.markdown(f"{WITHHELD} The methods below use the text alone.")
 
     with st.card("Keywords by each method", help=METHODS_HELP, height="content"):
-        lists = [terms for terms in (text.lists if reader is None else [text.lists[reader]]) if terms]
-        lists = lists if may_show_lists(data, [text]) else []
-        show_rankings(ranked, f"{name}-keywords", lists, study.simulated, weights=not data.shared)
+        terms = frozenset(keyword.term for keywords in ranked.values() for keyword in keywords)
+        listing = _listing(selection, text, reader, terms) if may_show_lists(data, [text]) else NO_LISTS
+        show_rankings(ranked, f"{name}-keywords", listing, study.simulated, weights=not data.shared)
     if data.shared:
         return  # a term's weight can be one reader's dwell on it
     with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
@@ -104,10 +112,11 @@ def _reader_picker(text: StudyText) -> int | None:
     if context.role() is Role.STAKEHOLDER or not len(text.readings):
         state.chosen("Reader", [ALL_READERS], "reader")
         return None
-    rows = {name: row for row, name in enumerate(text.readers.participant)}
+    rows = {name: row for row, name in enumerate(text.readers.participant.tolist())}
+    moved = text.readings.moved.tolist()
 
     def label(name: str) -> str:
-        return f"{name} (still)" if name in rows and not text.readings.moved[rows[name]] else name
+        return f"{name} (still)" if name in rows and not moved[rows[name]] else name
 
     options = [ALL_READERS, *rows]
     return rows.get(state.choice(st.selectbox, "Reader", options, "reader", format_func=label, width=220))
@@ -123,6 +132,12 @@ def _ranked(
         for name, method in METHODS.items()
         if method.text or len(text.readings)
     }
+
+
+@until_changed(most=64)
+def _listing(selection: Selection, text: StudyText, reader: int | None, terms: frozenset[str]) -> Listing:
+    lists = [listed for listed in (text.lists if reader is None else [text.lists[reader]]) if listed]
+    return Listing(len(lists), times_listed(terms, lists))
 
 
 def _evidence(selection: Selection, text: StudyText, reader: int | None) -> str:

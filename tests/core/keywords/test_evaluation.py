@@ -1,11 +1,16 @@
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 from core.keywords.anova import mixed_anova
-from core.keywords.evaluation import correlation, score, summary
-from core.keywords.reading_ranking import readings_of
+from core.keywords.evaluation import evaluate
+from core.keywords.methods import METHODS
+from core.keywords.reading_ranking import rank, readings_of
+from core.keywords.scores import CUTS, correlation, summary
 from core.keywords.study import StudyText
 from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
@@ -24,9 +29,8 @@ def text():
 
 
 def test_precision_recall_and_f_by_hand(text):
-    scores = score([text], with_still=True).set_index(["recording", "method", "k"])[
-        ["precision", "recall", "f"]
-    ]
+    scores = evaluate([text]).with_still.table().set_index(["recording", "method", "k"])
+    scores = scores[["precision", "recall", "f"]]
     # The paper ranks grape, banana, fig and apple for the first reader, who listed four words.
     assert scores.loc["a", "paper", 1].tolist() == pytest.approx([1, 1 / 4, 2 / 5])
     assert scores.loc["a", "paper", 3].tolist() == pytest.approx([1 / 3, 1 / 4, 2 / 7])
@@ -39,9 +43,27 @@ def test_precision_recall_and_f_by_hand(text):
 
 @pytest.mark.parametrize(("with_still", "readings", "f"), [(True, 2, 0.25), (False, 1, 0.5)])
 def test_still_readers_can_be_left_out_and_those_with_no_list_always_are(text, with_still, readings, f):
-    row = summary(score([text], with_still), ["method", "k"]).set_index(["method", "k"]).loc["paper", 10]
+    evaluation = evaluate([text])
+    scores = evaluation.with_still if with_still else evaluation.without_still
+    row = summary(scores).set_index(["method", "k"]).loc["paper", 10]
     assert (row.readings, row.f) == (readings, pytest.approx(f))
     assert row.f_low < f < row.f_high if with_still else np.isnan(row.f_low)
+
+
+def test_each_score_is_that_of_the_methods_own_ranking_among_the_readers_who_count(text):
+    # The still readers cross "fig", which then has the agreement of half of all readers, but not of movers.
+    stays = [[(5, 3), (4, 1)], [(0, 2), (1, 1)], [(2, 2), (5, 1)], *[[(4, 0.2)]] * 3]
+    readers = pd.concat([text.readers] * 2, ignore_index=True).assign(keywords="fig, apple")
+    made = replace(text, readers=readers, readings=readings_of(text.text, [reader(6, one) for one in stays]))
+    evaluation = evaluate([made])
+    for scores, counted in zip(evaluation, (made, made.only(made.readings.moved)), strict=True):
+        rows = range(len(counted.readings))
+        asked = {name: (name, rows) for name in METHODS} | {"heedlab-all": ("heedlab", [None] * len(rows))}
+        for (title, (name, whose)), k in product(asked.items(), CUTS):
+            tops = [{one.term for one in rank(counted.readings, name, top=k, reader=row)} for row in whose]
+            assert scores.of(title, k, "recall").tolist() == [len(top & made.lists[0]) / 2 for top in tops]
+    with_still, without_still = (scores.of("paper-multi", 1, "recall")[0] for scores in evaluation)
+    assert (with_still, without_still) == (0.5, 0)
 
 
 def test_the_correlation_is_scipys():

@@ -47,6 +47,11 @@ def rankings(app):
     }
 
 
+def folded_table(app):
+    app.session_state["fold-evaluation"] = True
+    return app.run().dataframe[0].value
+
+
 def test_a_study_with_no_texts_still_takes_a_pasted_one(show, store):
     app = show(open_study(store))
     assert "no texts" in app.info[0].value
@@ -111,12 +116,8 @@ def test_the_page_says_how_many_unfinished_readers_are_left_out(show, store):
 
 def test_the_headline_names_no_winner_that_the_test_does_not(show, store):
     app = show(reading_study(store), "Evaluation")
-    best = (
-        app.dataframe[0]
-        .value.query("k == 10 and readers == 'With still readers'")
-        .nlargest(1, "f")
-        .method.item()
-    )
+    means = folded_table(app).query("k == 10 and readers == 'With still readers'")
+    best = means.nlargest(1, "f").method.item()
     pairs = app.dataframe[-1].value
     shown = pairs[pairs.higher == best].p_holm
     assert max(float(p) for p in shown if not p.startswith("<")) > 0.05
@@ -140,7 +141,8 @@ def test_one_reader_is_enough_to_show_scores_but_not_to_test_them(show, store, m
 
 def test_the_evaluation_has_every_cut_with_and_without_still_readers(show, store):
     app = show(reading_study(store), "Evaluation")
-    table = app.dataframe[0].value
+    table = folded_table(app)
+    assert len([button for button in app.get("download_button") if "as SVG" in button.proto.label]) == 2
     assert set(table.k) == {1, 3, 5, 10, 20}
     assert table.groupby("readers").readings.max().to_dict() == {
         "With still readers": 14,
@@ -175,7 +177,7 @@ def test_filters_narrow_the_readers_and_the_texts(show, store):
     assert show(study, stimulus=READING.stimuli[1].name).selectbox(key="text").options == [
         READING.stimuli[1].title
     ]
-    assert set(show(study, "Evaluation", by_habit="Usually").dataframe[0].value.participants) == {6}
+    assert set(folded_table(show(study, "Evaluation", by_habit="Usually")).participants) == {6}
 
 
 def test_a_stakeholder_cannot_single_out_readers_by_comparing_filters(show, store):
