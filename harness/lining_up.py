@@ -8,7 +8,7 @@ import numpy as np
 from core.recordings.eye_trackers.gaze import with_gaze
 from core.recordings.eye_trackers.layouts import read_exports
 from core.recordings.eye_trackers.lining_up import Given, line_up
-from core.recordings.labels.eye import eye_labels
+from core.recordings.labels.eye import EYE
 from harness.eye_trackers import lab_session
 
 DEVELOPED_ON = 12  # the method was worked out on the first so many participants, and is judged on the others
@@ -44,9 +44,9 @@ def count_labels(sessions, write, folder, give_window=False):
     for seed, trials in enumerate(sessions):
         outcomes = attach_again(trials, write, folder, seed, give_window)
         for trial in trials:
-            before = eye_labels(trial)
+            before = EYE.labels(trial)
             counts.update(trials=1, slots=int(np.isfinite(before).sum()))
             if not isinstance(gaze := outcomes[trial.name], str):
-                same = before == eye_labels(with_gaze(trial, gaze))
+                same = before == EYE.labels(with_gaze(trial, gaze))
                 counts.update(attached=1, attached_slots=int(np.isfinite(before).sum()), same=int(same.sum()))
     return counts

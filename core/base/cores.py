@@ -24,13 +24,17 @@ SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMOR
 
 
 @contextmanager
-def all_cores() -> Iterator[Mapper]:
+def all_cores(start_with: object = None) -> Iterator[Mapper]:
     """Gives a lazy `map` that keeps the order. Its functions, items and results must be picklable.
 
     The caller does the work itself while the workers start, and whenever all of them are busy.
+    For a job that is known to be long, pass as `start_with` what the workers will need, such as a model.
+    They then start at once, and import what it is made of while the caller reads its input.
     """
     pool = _Pool()
     try:
+        if start_with is not None:
+            pool.start(pickle.dumps(start_with))
         yield pool.map
     except BrokenExecutor as error:
         raise HeedlabError("A worker process was ended. The machine may be short of memory.") from error
@@ -59,9 +63,9 @@ class _Pool:
         results: deque[Future[Any]] = deque()
         pickled = b""
         for item in items:
-            if self._alone_s >= ALONE_S:
+            if self._executor or self._alone_s >= ALONE_S:
                 pickled = pickled or pickle.dumps(function)
-                self._start(pickled)
+                self.start(pickled)
             if self._has_room(results):
                 results.append(self._executor.submit(call_pickled, pickled, item))
             else:
@@ -87,7 +91,8 @@ class _Pool:
         self._alone_s += time.perf_counter() - began
         return result
 
-    def _start(self, function: bytes) -> None:
+    def start(self, needed: bytes) -> None:
+        """Start the workers, unless they have been. Each begins by unpickling what is `needed`."""
         # Unlike the standard library's workers, loky's do not run the user's own script again.
         import loky
 
@@ -95,11 +100,11 @@ class _Pool:
             return
         self._workers = min(loky.cpu_count() - 1, MAX_WORKERS)
         self._executor = loky.ProcessPoolExecutor(
-            self._workers, timeout=IDLE_S, initializer=_prepare, initargs=(function,), env=SETTINGS
+            self._workers, timeout=IDLE_S, initializer=_prepare, initargs=(needed,), env=SETTINGS
         )
         self._started = self._executor.submit(time.sleep, 0)
 
 
-def _prepare(function: bytes) -> None:
+def _prepare(needed: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends its workers
-    _unpickled(function)
+    _unpickled(needed)

@@ -2,17 +2,19 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, repeat
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from core.recordings.assembling import assemble, missing_batches
 from core.recordings.batches import decode_batch
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
+from core.recordings.score import Score
 from core.store.bulk import insert_tuples, snapshot
 from core.store.database import Store
 from core.store.frames import read_frame
@@ -25,6 +27,7 @@ from core.studies.quality import verdicts
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
+_SLOT_COLUMNS = ("slot", "reason", "basis", *SLOT_NUMBERS)
 
 
 @dataclass(frozen=True)
@@ -34,14 +37,6 @@ class Pending:
     recording: Recording
     missing_batches: int
     from_batches: bool
-
-
-@dataclass(frozen=True)
-class Score:
-    pending: Pending
-    summary: dict[str, Any]  # columns of `recordings`
-    slots: list[tuple[Any, ...]]  # each slot's name, reason, basis and SLOT_NUMBERS
-    reading: bytes | None = None  # as `core.recordings.reading.packed_reading` gives it
 
 
 def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
@@ -90,39 +85,49 @@ def _pending(store: Store, row: Any, bodies: list[bytes]) -> Pending:
     return Pending(row.id, row.size, recording, missing_batches(sent), True)
 
 
-def save_scores(store: Store, study: Study, scores: Sequence[Score]) -> int:
-    """Keep each score, unless another server has, or the recording has since grown or been erased."""
+def save_scores(store: Store, study: Study, pending: Sequence[Pending], scores: Sequence[Score]) -> int:
+    """Keep each recording's score, unless another server has, or it has since grown or been erased."""
     # Packed first, because participants' batches wait for as long as the transaction lasts.
-    bodies = {s.pending.id: pack(s.pending.recording) for s in scores if s.pending.from_batches}
+    bodies = {one.id: pack(one.recording) for one in pending if one.from_batches}
     with store.write() as connection:
         touch_lightly(connection, study.id)
-        ids = [score.pending.id for score in scores]
-        query = select(recordings.c.id, recordings.c.size).where(
-            recordings.c.id.in_(ids), recordings.c.pending
-        )
-        sizes = dict(connection.execute(query.order_by(recordings.c.id).with_for_update()).all())
-        fresh = {s.pending.id: s for s in scores if sizes.get(s.pending.id) == s.pending.size}
+        unchanged = _still_pending(connection, pending)
+        fresh = {one.id: score for one, score in zip(pending, scores, strict=True) if one.id in unchanged}
         if not fresh:
             return 0
         live = {row: body for row, body in bodies.items() if row in fresh}
         connection.execute(delete(packed).where(packed.c.recording_id.in_(live)))
         insert_tuples(connection, packed, ("recording_id", "body"), list(live.items()))
-        connection.execute(delete(slots).where(slots.c.recording_id.in_(fresh)))
-        rows = [(row, number, *slot) for row, s in fresh.items() for number, slot in enumerate(s.slots)]
-        columns = ("recording_id", "number", "slot", "reason", "basis", *SLOT_NUMBERS)
-        insert_tuples(connection, slots, columns, rows)
-        remeasure_labels(connection, {row: s.pending.recording for row, s in fresh.items()})
+        _replace_slots(connection, fresh)
+        remeasure_labels(connection, fresh)
         keep_gaze(connection, fresh)
-        replace_readings(connection, {row: s.reading for row, s in fresh.items()})
+        replace_readings(connection, {row: score.reading for row, score in fresh.items()})
         mark_changed(connection, study.id, recordings.c.id.in_(fresh))
         connection.execute(
             update(recordings).where(recordings.c.id == bindparam("row")).values(pending=False),
             [
-                s.summary | {"row": row, "missing_batches": s.pending.missing_batches}
-                for row, s in fresh.items()
+                fresh[one.id].summary | {"row": one.id, "missing_batches": one.missing_batches}
+                for one in pending
+                if one.id in fresh
             ],
         )
     return len(fresh)
+
+
+def _still_pending(connection: Connection, pending: Sequence[Pending]) -> set[int]:
+    """Lock the recordings, and give the ids of those that are as they were when they were read."""
+    query = select(*recordings.c["id", "size"]).where(recordings.c.pending).order_by(recordings.c.id)
+    query = query.where(recordings.c.id.in_([one.id for one in pending]))
+    sizes = {row.id: row.size for row in connection.execute(query.with_for_update())}
+    return {one.id for one in pending if sizes.get(one.id) == one.size}
+
+
+def _replace_slots(connection: Connection, scores: Mapping[int, Score]) -> None:
+    connection.execute(delete(slots).where(slots.c.recording_id.in_(scores)))
+    rows: list[tuple[Any, ...]] = []
+    for row, score in scores.items():
+        rows += zip(repeat(row), count(), *(score.slots.get(name, ()) for name in _SLOT_COLUMNS))
+    insert_tuples(connection, slots, ("recording_id", "number", *_SLOT_COLUMNS), rows)
 
 
 def scoring_versions(store: Store, study: Study) -> list[str]:

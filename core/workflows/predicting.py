@@ -30,7 +30,7 @@ class Prediction:
 
 def predict_path(model: Model, path: Path, labels: Path | None = None) -> Prediction:
     """Estimates for a file, folder or zip. The table of `labels` may give the slots' boxes."""
-    with open_contents(path, labels) as contents, model.cores() as mapper:
+    with open_contents(path, labels) as contents, model.cores(contents.count) as mapper:
         tables = list(mapper(partial(estimates_table, model), chunks(contents.recordings, AT_ONCE)))
     if not tables:
         raise no_recordings(path.name, contents)

@@ -14,7 +14,7 @@ from core.attention.evaluation.metrics import MIN_PARTICIPANTS, interval, resamp
 from core.attention.inference.cards import Figure, Placebo
 from core.attention.inference.estimates import Model, estimate
 from core.attention.training.dataset import Dataset
-from core.recordings.labels.eye import EYE, eye_labels
+from core.recordings.labels.eye import EYE
 from core.recordings.measures import main_boxes
 from core.recordings.recording import RESULT_KIND, Recording, slot_kind
 
@@ -67,7 +67,7 @@ def estimate_trials(model: Model, trials: list[Trial]) -> pd.DataFrame:
     return rows[["recording", "p_noticed", "p_exposure"]].assign(
         over=[trial.over for trial in trials],
         participant=[trial.recording.participant for trial in trials],
-        label=[eye_labels(trial.recording)[trial.slot] for trial in trials],
+        label=[EYE.labels(trial.recording)[trial.slot] for trial in trials],
     )
 
 

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from core.attention.inference.cards import Calibration, Card, decode_card, encod
 from core.attention.inference.runtime import CPU, Graph
 from core.attention.models.families import get_family
 from core.attention.models.family import OUTPUTS, Example
+from core.base.chunks import chunks
 from core.base.cores import Mapper, all_cores
 from core.base.errors import HeedlabError
 from core.base.names import is_carried_over
@@ -46,7 +48,9 @@ COLUMNS = (
     *("recording", "slot", "p_noticed", "attention_s", "reason"),
     *("in_view_s", "viewable", "hover_s", "closest_px", "clicked", "basis", "p_exposure", "sticky"),
 )
+_TEXT_COLUMNS = ("recording", "slot", "reason", "basis")
 _TEXT = pd.StringDtype("pyarrow", np.nan)
+WORTH_WORKERS = 500  # recordings; fewer may be scored before a worker has started
 AT_ONCE = 64  # recordings whose timelines are in memory together
 
 
@@ -71,9 +75,14 @@ class Model:
         """The ONNX Runtime provider that it really runs on."""
         return self.graph.provider
 
-    def cores(self) -> AbstractContextManager[Mapper]:
-        """A `map` for scoring many recordings: on all cores or, to load it on a card only once, on one."""
-        return all_cores() if self.provider == CPU else nullcontext(map)
+    def cores(self, recordings: int = 0) -> AbstractContextManager[Mapper]:
+        """A `map` for scoring many recordings: on all cores or, to load it on a card only once, on one.
+
+        If the number of `recordings` is known and is large, the workers start before the first is read.
+        """
+        if self.provider != CPU:
+            return nullcontext(map)
+        return all_cores(start_with=self if recordings >= WORTH_WORKERS else None)
 
     @cached_property
     def version(self) -> str:
@@ -140,55 +149,51 @@ def why_unscored(recording: Recording, needs_cursor: bool = True) -> str:
     return ""
 
 
-def estimate(model: Model, recordings: Sequence[Recording], lines: Sequence[Timeline] = ()) -> pd.DataFrame:
-    """A row for each slot, in order, with COLUMNS. Where `reason` says why not, it has no estimate or basis.
-
-    Pass `lines` if the recordings' timelines are already at hand.
-    """
-    names = [recording.name for recording in recordings for _ in recording.slots.names]
-    slots = [slot for recording in recordings for slot in recording.slots.names]
-    predicted = np.full((len(PREDICTED), len(slots)), np.nan)
-    measured = np.full((len(MEASURES), len(slots)), np.nan)
-    reasons, bases = np.full((2, len(slots)), "", object)
-    start = 0
-    for first in range(0, len(recordings), AT_ONCE):
-        some = recordings[first : first + AT_ONCE]
-        rows = slice(start, start + sum(len(recording.slots) for recording in some))
-        its_lines = lines[first : first + AT_ONCE] or timelines(some)
-        if rows.stop > start:
-            predicted[:, rows], measured[:, rows], reasons[rows], bases[rows] = _estimate_together(
-                model, some, its_lines
-            )
-        start = rows.stop
-    missing = np.isnan(predicted[0])
-    reasons[missing & (reasons == "")] = NO_NUMBER
-    bases[missing] = ""
-
-    texts = {"recording": names, "slot": slots, "reason": reasons, "basis": bases}
-    columns = {name: pd.array(values, _TEXT) for name, values in texts.items()}
-    columns |= dict(zip((*PREDICTED, *MEASURES), (*predicted, *measured), strict=True))
-    return pd.DataFrame({name: columns[name] for name in COLUMNS}, copy=False)
+def estimate(model: Model, recordings: Sequence[Recording]) -> pd.DataFrame:
+    """A row for each slot, in order, with COLUMNS. One that has a `reason` has no estimate or basis."""
+    parts = [estimated_columns(model, some, timelines(some)) for some in chunks(recordings, AT_ONCE)]
+    columns: dict[str, Any] = {}
+    for name in COLUMNS:
+        if name in _TEXT_COLUMNS:
+            columns[name] = pd.array([text for part in parts for text in part[name]], _TEXT)
+        else:
+            columns[name] = _joined(part[name] for part in parts)
+    return pd.DataFrame(columns, copy=False)
 
 
-def _estimate_together(
+def estimated_columns(
     model: Model, recordings: Sequence[Recording], lines: Sequence[Timeline]
-) -> tuple[np.ndarray, np.ndarray, list[str], list[str]]:
-    """PREDICTED, MEASURES, the reason and the basis, each with a column or an item for each slot."""
+) -> dict[str, Any]:
+    """The columns of `estimate`, from the recordings' timelines. Texts are lists, and numbers are arrays."""
     examples, reasons = [], []
     for recording, line in zip(recordings, lines, strict=True):
         if its_reasons := _reasons(model.card, recording):
             scored = [slot for slot, reason in enumerate(its_reasons) if not reason]
             examples.append(Example(recording, np.array(scored, int), line))
             reasons += its_reasons
-    measures = [example.measures for example in examples]
-    measured = np.array([np.concatenate([getattr(one, name) for one in measures]) for name in MEASURES])
-    bases = []
-    for example in examples:
-        bases += [example.basis if len(example.slots) else ""] * len(example.recording.slots)
+    measured = {name: _joined(getattr(example.measures, name) for example in examples) for name in MEASURES}
+
+    examples = [example for example in examples if len(example.slots)]
+    is_scored = np.array([not reason for reason in reasons], bool)
     predicted = np.full((len(PREDICTED), len(reasons)), np.nan)
-    is_scored = np.array([not reason for reason in reasons])
-    predicted[:, is_scored] = predict(model, [example for example in examples if len(example.slots)])
-    return predicted, measured, reasons, bases
+    predicted[:, is_scored] = predict(model, examples)
+    why_not, bases = np.array(reasons, object), np.full(len(reasons), "", object)
+    bases[is_scored] = [example.basis for example in examples for _ in range(len(example.slots))]
+    failed = is_scored & np.isnan(predicted[0])
+    why_not[failed], bases[failed] = NO_NUMBER, ""
+    return {
+        "recording": [recording.name for recording in recordings for _ in recording.slots.names],
+        "slot": [slot for recording in recordings for slot in recording.slots.names],
+        "reason": why_not.tolist(),
+        "basis": bases.tolist(),
+        **dict(zip(PREDICTED, predicted, strict=True)),
+        **measured,
+    }
+
+
+def _joined(arrays: Iterable[np.ndarray]) -> np.ndarray:
+    """The arrays end to end, even if there are none."""
+    return np.concatenate([np.empty(0), *arrays])
 
 
 def _reasons(card: Card, recording: Recording) -> list[str]:

@@ -8,6 +8,16 @@ import numpy as np
 
 from core.recordings.recording import Recording
 
+NOTICED_S = 0.5  # a slot that was looked at for this long in all was noticed
+
+
+@dataclass(frozen=True)
+class LookingTime:
+    """A measure of how long each slot was looked at, from which its label follows."""
+
+    seconds: Callable[[Recording], np.ndarray]  # NaN for a slot of which it is not known
+    column: str  # that holds these seconds in the table of slots
+
 
 @dataclass(frozen=True, kw_only=True)
 class LabelSource:
@@ -23,8 +33,7 @@ class LabelSource:
     caveat: str = ""  # a sentence on why the estimate may differ from it
     # A slot that never came into view is trivially unnoticed, so accuracy is judged on viewable slots only.
     needs_view: bool = False
-    # Works out each slot's label from the recording. Without it, labels are given in `Recording.labels`.
-    measure: Callable[[Recording], np.ndarray] | None = None
+    measure: LookingTime | None = None  # without one, labels are given in `Recording.labels`
 
     @property
     def meaning(self) -> str:
@@ -34,7 +43,8 @@ class LabelSource:
     def labels(self, recording: Recording) -> np.ndarray:
         """For each slot: 1 if it was noticed, 0 if it was not, and NaN if this source does not say."""
         if self.measure:
-            return self.measure(recording)
+            seconds = self.measure.seconds(recording)
+            return np.where(np.isnan(seconds), np.nan, seconds >= NOTICED_S)
         given = recording.labels.get(self.name, {})
         return np.array([given.get(slot, np.nan) for slot in recording.slots.names], np.float64)
 

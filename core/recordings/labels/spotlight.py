@@ -1,18 +1,7 @@
 """Labels from what the participant chose to make sharp on a blurred page."""
 
-import numpy as np
-
-from core.recordings.labels.eye import NOTICED_MS
-from core.recordings.labels.source import LabelSource
-from core.recordings.recording import Recording
+from core.recordings.labels.source import LabelSource, LookingTime
 from core.recordings.spotlight import spotlight_measures
-
-
-def spotlight_labels(recording: Recording) -> np.ndarray:
-    """For each slot, 1 if it was sharp for half a second in all, 0 if not, and NaN if that is not known."""
-    seconds = spotlight_measures(recording).sharp_s
-    return np.where(np.isnan(seconds), np.nan, seconds >= NOTICED_MS / 1000)
-
 
 SPOTLIGHT = LabelSource(
     name="spotlight",
@@ -23,5 +12,5 @@ SPOTLIGHT = LabelSource(
     says="The spotlight says",
     export_column="revealed",
     needs_view=True,
-    measure=spotlight_labels,
+    measure=LookingTime(lambda recording: spotlight_measures(recording).sharp_s, "sharp_s"),
 )

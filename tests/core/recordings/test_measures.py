@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from core.recordings.labels.eye import eye_labels
+from core.recordings.labels.eye import EYE
 from core.recordings.measures import cursor_positions, main_boxes, slot_measures
 from core.recordings.recording import Events, Kind, Recording, Slots
 
@@ -62,6 +62,6 @@ def test_the_published_hover_baseline_is_reproduced(adserp):
     measures = [slot_measures(recording) for recording in adserp]
     viewable = np.concatenate([one.viewable for one in measures]) == 1
     hover = np.concatenate([one.hover_s for one in measures])
-    noticed = np.concatenate([eye_labels(recording) for recording in adserp])
+    noticed = np.concatenate([EYE.labels(recording) for recording in adserp])
     assert len(viewable) == 1559 and viewable.sum() == pytest.approx(1241, abs=5)
     assert roc_auc_score(noticed[viewable], hover[viewable]) == pytest.approx(0.77, abs=0.005)

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import heedlab
 from core.attention.inference.estimates import shipped_model
 from core.base.errors import HeedlabError
-from core.recordings.labels.eye import eye_labels
+from core.recordings.labels.eye import EYE
 from core.recordings.recording import Kind, Slots
 from core.store import gaze as gaze_store
 from core.store import schema
@@ -37,7 +37,7 @@ from harness.eye_trackers import lab_session, made_up_trial, write_gazepoint, wr
 from harness.participant import batch
 
 TRIALS = [made_up_trial(f"ann-{number}", number) for number in (1, 2)]
-LABELS = np.concatenate([eye_labels(trial) for trial in TRIALS]).tolist()
+LABELS = np.concatenate([EYE.labels(trial) for trial in TRIALS]).tolist()
 
 
 def send(store, visit, body):
@@ -89,7 +89,7 @@ def test_the_labels_outlast_a_late_batch_and_scoring_again(store, study, visits,
     mark_pending(store, study)
     assert score_pending(store, study) == 2
     assert slots_table(store, study).eye.tolist() == LABELS
-    assert np.concatenate([eye_labels(one) for one in load_recordings(store, study)]).tolist() == LABELS
+    assert np.concatenate([EYE.labels(one) for one in load_recordings(store, study)]).tolist() == LABELS
 
 
 def test_a_failure_part_way_changes_nothing(store, study, visits, files, monkeypatch):
@@ -175,7 +175,7 @@ def test_each_person_is_found_among_many_files_and_a_strangers_file_is_named(sto
     assert re.findall(r"(\w+)-1 .* (\w+)\.csv", printed) == [("ann", "ann"), ("bob", "bob")]
     labels = slots_table(store, study).groupby("participant").eye
     for name in ("ann", "bob"):
-        assert labels.get_group(name).tolist() == eye_labels(people[name][0]).tolist()
+        assert labels.get_group(name).tolist() == EYE.labels(people[name][0]).tolist()
     assert labels.get_group("cy").isna().all()
 
 

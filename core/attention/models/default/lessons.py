@@ -10,7 +10,8 @@ from core.attention.models.default.steps import Steps, fixated_share, steps_of
 from core.attention.models.default.tiles import MAP_STEPS, covered, tiles_of
 from core.attention.models.default.variations import polled, scaled, with_other_boxes, without_offsets
 from core.attention.models.family import Example
-from core.recordings.labels.eye import NOTICED_MS, fixation_seconds
+from core.recordings.labels.eye import fixation_seconds
+from core.recordings.labels.source import NOTICED_S
 from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
 from core.recordings.timeline import timeline
@@ -56,7 +57,7 @@ def lessons_of(
     assert fixations is not None
     other = with_other_boxes(recording, rng)
     slots = slot_pairs(Example(other, example.slots, line), steps, MAX_READ_STEPS)
-    shortfall = (NOTICED_MS / 1000 + LABEL_FLOOR_S) / (fixation_seconds(other)[example.slots] + LABEL_FLOOR_S)
+    shortfall = (NOTICED_S + LABEL_FLOOR_S) / (fixation_seconds(other)[example.slots] + LABEL_FLOOR_S)
     tiles = _some_tiles(recording, steps, rng)
     taught = ((slots, 1 / (1 + shortfall**LABEL_SHARPNESS)), (tiles, np.full(tiles.boxes, np.nan)))
     return [

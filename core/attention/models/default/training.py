@@ -18,7 +18,7 @@ from core.attention.models.default.network import (
 )
 from core.attention.models.family import Example, Labelled, Run, Settings
 from core.base.errors import HeedlabError
-from core.recordings.labels.eye import eye_labels
+from core.recordings.labels.eye import EYE
 
 RECORDINGS_PER_UPDATE = 4
 PARTS = 5  # each member leaves out one of this many parts of the participants, and is calibrated on them
@@ -32,7 +32,7 @@ PAIRS_PER_UPDATE = 3000  # roughly; it only scales the gradient
 
 def is_eye_tracked(data: Labelled) -> bool:
     """Whether the labels come from the recordings' fixations, which may then teach every step."""
-    by_eye = np.concatenate([eye_labels(example.recording)[example.slots] for example in data.examples])
+    by_eye = np.concatenate([EYE.labels(example.recording)[example.slots] for example in data.examples])
     return np.array_equal(by_eye, data.labels)
 
 

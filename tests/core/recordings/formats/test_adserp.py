@@ -5,7 +5,7 @@ import pytest
 
 from core.base.errors import HeedlabError
 from core.recordings.formats import read_recordings
-from core.recordings.labels.eye import eye_labels
+from core.recordings.labels.eye import EYE
 from core.recordings.recording import Kind
 from tests.logs import facts, write_adserp
 
@@ -70,4 +70,4 @@ def test_a_bad_file_is_named(folder, name, old, new, message):
 
 def test_the_real_trials(adserp):
     assert (len(adserp), len({trial.participant for trial in adserp})) == (122, 36)
-    assert np.isfinite(np.concatenate([eye_labels(trial) for trial in adserp])).sum() == 1559
+    assert np.isfinite(np.concatenate([EYE.labels(trial) for trial in adserp])).sum() == 1559

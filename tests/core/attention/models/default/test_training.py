@@ -20,7 +20,7 @@ from core.attention.models.family import Example, Run
 from core.attention.training.dataset import make_dataset
 from core.attention.training.fitting import Candidate, fit_model
 from core.base.errors import HeedlabError
-from core.recordings.labels.eye import eye_labels, fixation_seconds
+from core.recordings.labels.eye import EYE, fixation_seconds
 from core.recordings.recording import Slots
 from tests.core.attention.models import planted
 from tests.core.attention.models.default.visits import tracked_visits
@@ -64,7 +64,7 @@ def test_gradients_match_finite_differences():
 def test_fixations_teach_labels_seconds_and_a_map():
     model, others = fitted(tracked_visits(30), updates=200), tracked_visits(10, seed=1)
     found = estimate(model, others)
-    assert roc_auc_score(np.concatenate([eye_labels(one) for one in others]), found.p_noticed) > 0.95
+    assert roc_auc_score(np.concatenate([EYE.labels(one) for one in others]), found.p_noticed) > 0.95
     assert np.abs(found.attention_s - np.concatenate([fixation_seconds(one) for one in others])).mean() < 0.4
     _, y, seconds = gaze_points(model, others[0]).T
     assert np.average(y, weights=seconds) == pytest.approx(others[0].fixations.y.mean(), abs=80)
