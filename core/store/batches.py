@@ -16,7 +16,7 @@ from core.base.chunks import chunks
 from core.recordings.batches import MAX_RECORDING_BYTES, RESERVE_BYTES, clicks_only
 from core.store.database import Store
 
-MAX_GROUP = 500  # batches in one statement
+MAX_GROUP = 100  # batches in one statement. SQLite then keeps the statements of every size prepared
 
 
 class Arrival(NamedTuple):
@@ -62,7 +62,7 @@ def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
 
     A batch that is already stored is left as it is.
     """
-    with store.write() as connection:
+    with store.write(frequent=True) as connection:
         return [outcome for some in chunks(arrivals, MAX_GROUP) for outcome in _add_group(connection, some)]
 
 

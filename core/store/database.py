@@ -26,8 +26,13 @@ SQLITE_PRAGMAS = (
     "synchronous=FULL",
     "foreign_keys=ON",
     "secure_delete=ON",
+    "wal_autocheckpoint=10000",  # pages, or 40 MB. A crowd rewrites the same ones, which are then copied once
 )
-
+# For `Store.write(frequent=True)`. They would let a large change, such as deleting a study, fill the memory.
+FREQUENT_PRAGMAS = (
+    "temp_store=MEMORY",  # or each statement writes the pages that it changes to a file, in case it fails
+    "cache_size=-32000",  # KiB
+)
 
 DatabaseError = OperationalError  # what any query may raise, for callers that know no SQL
 
@@ -56,6 +61,7 @@ class Store:
             raise _no_store(self.folder)
         self.is_sqlite = database is None
         self.engine = _sqlite(self.folder / FILE_NAME) if database is None else _postgresql(database)
+        self._frequent = _sqlite(self.folder / FILE_NAME, FREQUENT_PRAGMAS) if self.is_sqlite else self.engine
         # SQLite's own lock makes writers poll; this one makes a process's writers queue.
         self._queue = threading.Lock()
         self._writer: AbstractContextManager[Any] = self._queue if self.is_sqlite else nullcontext()
@@ -69,13 +75,17 @@ class Store:
         self.finish_purge()
 
     def read(self) -> Connection:
-        self._require_file()
-        return self.engine.connect()
+        return self._connect(self.engine)
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction that is on disk when the block ends. Do not nest it."""
-        with self._writer, self.read() as connection, connection.begin():
+    def write(self, frequent: bool = False) -> Iterator[Connection]:
+        """A transaction that is on disk when the block ends. Do not nest it.
+
+        `frequent` is for small ones that come many times a second. On SQLite they have a connection to
+        themselves, which keeps their statements and pages from one to the next.
+        """
+        engine = self._frequent if frequent else self.engine
+        with self._writer, self._connect(engine) as connection, connection.begin():
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -120,7 +130,12 @@ class Store:
 
     def close(self) -> None:
         self.kept = {}
+        self._frequent.dispose()
         self.engine.dispose()
+
+    def _connect(self, engine: Engine) -> Connection:
+        self._require_file()
+        return engine.connect()
 
     def _require_file(self) -> None:
         """Raise an error if the SQLite file has gone. SQLite itself would go on writing to a deleted file."""
@@ -182,7 +197,7 @@ def _empty_the_log(connection: Connection) -> bool:
         connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_MS}")
 
 
-def _sqlite(file: Path) -> Engine:
+def _sqlite(file: Path, more_pragmas: tuple[str, ...] = ()) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
         # The collector has three statements for each size of group.
@@ -193,7 +208,7 @@ def _sqlite(file: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: SQLiteConnection, _: object) -> None:
-        for pragma in SQLITE_PRAGMAS:
+        for pragma in SQLITE_PRAGMAS + more_pragmas:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine

@@ -6,6 +6,8 @@ arrive during one commit share the next.
 
 import asyncio
 import logging
+import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
@@ -20,6 +22,9 @@ PREFIX = "/c/"
 # Beyond either limit a batch is turned away, to be sent again. The first is one batch from each of a crowd.
 MAX_WAITING = 20_000
 MAX_WAITING_BYTES = 128 * 1024 * 1024
+CROWD = 1000  # recordings that send within CROWD_S
+CROWD_S = 10.0
+GATHER_S = 0.02  # between commits, under a crowd
 RECORDING_FULL = f"A recording is limited to {MAX_RECORDING_BYTES:,} bytes."
 
 Reply = tuple[dict[str, object], dict[str, object]]
@@ -47,9 +52,31 @@ OVERLOADED = _reply(503, error="The server is busy. Send the batch again.")
 STORE_FAILED = _reply(503, error="The store cannot be written to. Send the batch again.")
 
 
+class Pace:
+    """How long to gather batches before the next commit.
+
+    A commit costs as much as twenty batches, and locks other writers out. A crowd would keep commits going
+    without a break, so its batches are gathered for a moment. A few senders would gain nothing by waiting.
+    """
+
+    def __init__(self) -> None:
+        self._senders: set[str] = set()
+        self._counting_until = self._crowded_until = 0.0
+
+    def pause_s(self, committed_keys: Iterable[str], now: float) -> float:
+        self._senders.update(committed_keys)
+        is_crowd = len(self._senders) >= CROWD
+        if is_crowd:
+            self._crowded_until = now + CROWD_S
+        if is_crowd or now > self._counting_until:
+            self._senders, self._counting_until = set(), now + CROWD_S
+        return GATHER_S if now < self._crowded_until else 0
+
+
 class Collector:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._pace = Pace()
         self._waiting: list[tuple[Arrival, asyncio.Future[Reply]]] = []
         self._waiting_bytes = 0
         self._committing: asyncio.Task[None] | None = None
@@ -92,14 +119,14 @@ class Collector:
     async def _commit_all(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            await asyncio.sleep(0)  # lets the last group's replies go out, and requests already read join in
             group, self._waiting, self._waiting_bytes = self._waiting, [], 0
-            replies = await loop.run_in_executor(
-                self._thread, self._commit, [arrival for arrival, _ in group]
-            )
+            arrivals = [arrival for arrival, _ in group]
+            replies = await loop.run_in_executor(self._thread, self._commit, arrivals)
             for (_, committed), reply in zip(group, replies, strict=True):
                 if not committed.done():
                     committed.set_result(reply)
+            # Even a pause of no length lets the replies go out, and requests that were already read join in.
+            await asyncio.sleep(self._pace.pause_s((arrival.key for arrival in arrivals), time.monotonic()))
         self._committing = None
 
     def _commit(self, arrivals: list[Arrival]) -> list[Reply]:
