@@ -1,13 +1,18 @@
 """`heedlab.auction`, and what simulating and billing give."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self, Unpack
 
 import pandas as pd
 
+from core.auctions.bids import read_bids
 from core.auctions.outcome import AUCTIONS, Outcome, simulate
 from core.auctions.settings import AuctionSettings, plain_scenario
 from core.auctions.summary import who_earns_what
+from core.base.tables import to_csv
+from heedlab.inputs import PathOrTable, plain_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,13 @@ class Bills:
     impressions: pd.DataFrame  # a row for each impression, with each scheme's advertiser, price and bill
     totals: pd.DataFrame  # a row for each advertiser
     notes: list[str]  # what was assumed, and which impressions or bids were not used
+
+
+def given_bids(bids: PathOrTable) -> pd.DataFrame:
+    """Read the bids in a file or in a caller's own table."""
+    if isinstance(bids, str | os.PathLike):
+        return read_bids(Path(bids).expanduser(), Path(bids).name)
+    return read_bids(to_csv(plain_table(bids, "bids")), "The table of bids")
 
 
 def auction(*, auctions: int = AUCTIONS, seed: int = 0, **settings: Unpack[AuctionSettings]) -> Auction:

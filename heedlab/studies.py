@@ -1,6 +1,5 @@
 """`heedlab.open_study` and `heedlab.import_study`, and the study that they give."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,26 +9,23 @@ import numpy as np
 import pandas as pd
 
 from core.attention.evaluation.reports import results_table
-from core.auctions.bids import read_bids
 from core.auctions.outcome import AUCTIONS, simulate
 from core.auctions.replay import replay
 from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario
 from core.base.errors import HeedlabError
 from core.base.plurals import counted
-from core.base.tables import to_csv
 from core.keywords.document import Unit
 from core.keywords.region_comparison import compare_regions
-from core.recordings.basis import count_estimates, limit_notes
 from core.recordings.eye_trackers.lining_up import Given
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.results.data import narrow
-from core.results.estimates import model_cautions, model_columns
+from core.results.estimates import model_columns
 from core.results.prices import checked_prices
 from core.results.screenshots import open_screenshot
 from core.store.database import Store
 from core.store.studies import get_study
+from core.studies.study import Study as StoredStudy
 from core.workflows import calibration
-from core.workflows.auctions import by_evidence, impressions
 from core.workflows.current_results import checked_filters, current_data
 from core.workflows.exports import export_study, study_codebook, study_table
 from core.workflows.eye_tracking import attach, attach_to_all, detach
@@ -39,9 +35,10 @@ from core.workflows.paper import study_methods
 from core.workflows.regions import study_regions
 from core.workflows.screenshots import add_screenshot
 from core.workflows.slot_names import name_slots
+from core.workflows.study_ads import study_ads
 from core.workflows.study_keywords import study_keywords
-from heedlab.auctions import Auction, Bills
-from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, plain_table, warn
+from heedlab.auctions import Auction, Bills, given_bids
+from heedlab.inputs import PathLike, PathOrTable, as_file, as_optional_file, find_store, warn
 from heedlab.results import Results
 from heedlab.texts import keywords_table
 
@@ -71,11 +68,11 @@ class Study:
 
         Args:
             shortest_stay_ms: Reading times, in `words`, count the stays on a word longer than this.
-            longest_stay_ms: And shorter than this.
+            longest_stay_ms: They count only the stays that are shorter than this.
             opening_words: Reading begins when the pointer is first on one of these. With 0, at once.
         """
         thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
-        return study_table(self._store, get_study(self._store, self.name), name, thresholds)
+        return study_table(self._store, self._as_stored(), name, thresholds)
 
     def regions(
         self,
@@ -90,9 +87,7 @@ class Study:
         `marks` has a line for each region, such as `verb: the horse [raced] past`. By default they are those
         saved on the Keywords page. The other arguments are those of `Study.table`.
         """
-        notes: list[str] = []
-        thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
-        table = study_regions(self._store, self.name, marks, thresholds, notes.append)
+        table, notes = self._regions(marks, Thresholds(shortest_stay_ms, longest_stay_ms, opening_words))
         warn(notes)
         return table.assign(simulated=self.simulated)
 
@@ -109,9 +104,7 @@ class Study:
 
         `measure` is a column of `Study.regions`, such as `go_past_ms`. The other arguments are the same.
         """
-        notes: list[str] = []
-        thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
-        table = study_regions(self._store, self.name, marks, thresholds, notes.append)
+        table, notes = self._regions(marks, Thresholds(shortest_stay_ms, longest_stay_ms, opening_words))
         warn(notes)
         _, tests = compare_regions(table, measure)
         return tests.assign(simulated=self.simulated)
@@ -134,7 +127,7 @@ class Study:
         given = Given(left, top, zoom, np.ravel(start).tolist(), screen)
         if participant is None and given.window:
             raise HeedlabError("The window's figures and the start are for one person. Name the participant.")
-        study = get_study(self._store, self.name)
+        study = self._as_stored()
         with ExitStack() as stack:
             files = [stack.enter_context(as_file(export, "fixations")) for export in exports]
             outcome = (
@@ -147,11 +140,11 @@ class Study:
 
     def detach_gaze(self, participant: str) -> None:
         """Delete the fixations that were attached to a participant, and the labels that came from them."""
-        detach(self._store, get_study(self._store, self.name), participant)
+        detach(self._store, self._as_stored(), participant)
 
     def codebook(self) -> pd.DataFrame:
         """What each column of each table means, and the wording of each question."""
-        return study_codebook(self._store, get_study(self._store, self.name))
+        return study_codebook(self._store, self._as_stored())
 
     def results(
         self,
@@ -181,7 +174,7 @@ class Study:
     def methods(self, noticed: str = "") -> str:
         """A paper's methods from the design and the data. `noticed` is as for `results`."""
         data = current_data(self._store, self.name)
-        checked_filters(data, (), noticed)
+        checked_filters(data, (), noticed)  # refuses a measure that the study lacks
         return study_methods(self._store, data, noticed)
 
     def export(self, out: PathLike, kind: str = "csv", *, noticed: str = "") -> list[Path]:
@@ -192,15 +185,14 @@ class Study:
             kind: `csv`, `parquet`, `paper`, `mousetrap` or `archive`.
             noticed: What an export for a paper is about, as for `results`.
         """
-        study = get_study(self._store, self.name)
-        return export_study(self._store, study, kind, Path(out).expanduser(), noticed=noticed)
+        return export_study(self._store, self._as_stored(), kind, Path(out).expanduser(), noticed=noticed)
 
     def name_slots(self, names: Mapping[str, str]) -> None:
         """Give slots the names that results, bills, replays and exports show, as in `{"ad:0": "Masthead"}`.
 
         An empty name takes a slot's name away. Slots that are not mentioned keep theirs.
         """
-        name_slots(self._store, get_study(self._store, self.name), names)
+        name_slots(self._store, self._as_stored(), names)
 
     def add_screenshot(
         self, page: str, picture: PathLike, *, width: int | None = None, condition: str = ""
@@ -225,7 +217,7 @@ class Study:
         Args:
             label: A source of labels, such as `reported` or `eye`. `auto` prefers the model's own.
         """
-        study = get_study(self._store, self.name)
+        study = self._as_stored()
         found = calibration.agreement(self._store, study, model_for(self._store, study), label)
         if found.obstacle:
             raise HeedlabError(found.obstacle)
@@ -240,7 +232,7 @@ class Study:
             label: As for `Study.agreement`.
             name: What to call the new model. By default, the study's name and `-calibrated`.
         """
-        return calibration.recalibrate(self._store, get_study(self._store, self.name), label, name)
+        return calibration.recalibrate(self._store, self._as_stored(), label, name)
 
     def keywords(
         self, *, method: str = "heedlab", unit: Unit = "word", top: int = 10, reader: str | None = None
@@ -277,9 +269,8 @@ class Study:
             kind: Only this kind of ad, such as `native_ad`.
             noticed: `estimate` or `spotlight`, where the study has both.
         """
-        data = by_evidence(current_data(self._store, self.name), noticed)
-        ads = impressions(data, condition, group, kind)
-        warn([*model_cautions(data), *limit_notes(count_estimates(ads))])
+        _, ads, cautions = study_ads(self._store, self.name, condition, group, kind, noticed)
+        warn(cautions)
         return Auction.of(simulate(study_scenario(settings, ads), auctions, seed))
 
     def bills(
@@ -297,16 +288,18 @@ class Study:
 
         The other arguments are those of `Study.auction`.
         """
-        data = by_evidence(current_data(self._store, self.name), noticed)
-        ads = impressions(data, condition, group, kind)
-        if isinstance(bids, str | os.PathLike):
-            offers = read_bids(Path(bids).expanduser(), Path(bids).name)
-        else:
-            offers = read_bids(to_csv(plain_table(bids, "bids")), "The table of bids")
-        billed = replay(ads, offers, replay_scenario(settings, ads), seed)
-        notes = [*billed.notes, *model_cautions(data), *limit_notes(count_estimates(ads))]
+        data, ads, cautions = study_ads(self._store, self.name, condition, group, kind, noticed)
+        billed = replay(ads, given_bids(bids), replay_scenario(settings, ads), seed)
         bills = billed.bills.assign(simulated=self.simulated, **model_columns(data))
-        return Bills(bills, billed.totals, notes)
+        return Bills(bills, billed.totals, [*billed.notes, *cautions])
+
+    def _as_stored(self) -> StoredStudy:
+        return get_study(self._store, self.name)
+
+    def _regions(self, marks: str | None, thresholds: Thresholds) -> tuple[pd.DataFrame, list[str]]:
+        """The regions' reading times, and what to warn of."""
+        notes: list[str] = []
+        return study_regions(self._store, self.name, marks, thresholds, notes.append), notes
 
 
 def open_study(name: str, *, data: PathLike | None = None, database: str | None = None) -> Study:

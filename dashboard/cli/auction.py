@@ -9,7 +9,7 @@ from core.base.errors import HeedlabError
 from dashboard.cli.options import Data, Database, open_store
 
 
-def _text(flag: str, metavar: str, meaning: str) -> object:
+def _option(flag: str, metavar: str, meaning: str) -> object:
     return typer.Option(flag, metavar=metavar, help=meaning, show_default=False)
 
 
@@ -25,7 +25,7 @@ def auction(
     alpha: Annotated[float, typer.Option(help="The share of bidders who are framed, 0 to 1.")] = 0.0,
     attention: Annotated[
         str,
-        _text(
+        _option(
             "--attention",
             "SPEC",
             "uniform (the default), beta:A,B or fixed:P. With --study: fitted (the default), the "
@@ -37,22 +37,22 @@ def auction(
         int | None, typer.Option(help="Slots on sale. Each gets 70% of the attention above, or the study's.")
     ] = None,
     positions: Annotated[
-        str, _text("--positions", "LIST", "The share of attention that each slot keeps, such as 1,0.6,0.3.")
+        str, _option("--positions", "LIST", "The share of attention that each slot keeps, such as 1,0.6,0.3.")
     ] = "",
     rule: Annotated[str, typer.Option(help="How several slots are priced: gsp or vcg.")] = "gsp",
     noise: Annotated[float, typer.Option(help="How far the predictor's estimates scatter, 0 to 1.")] = 0.0,
     bias: Annotated[float, typer.Option(help="0.2 makes estimates 20% too high; -1 to 1.")] = 0.0,
-    study: Annotated[str, _text("--study", "NAME", "Take attention from this study's ads.")] = "",
-    condition: Annotated[str, _text("--condition", "NAME", "Only this condition of the study.")] = "",
-    group: Annotated[str, _text("--group", "TRAIT=VALUE", "Only these participants.")] = "",
-    kind: Annotated[str, _text("--kind", "KIND", "Only this kind of ad, such as native_ad.")] = "",
+    study: Annotated[str, _option("--study", "NAME", "Take attention from this study's ads.")] = "",
+    condition: Annotated[str, _option("--condition", "NAME", "Only this condition of the study.")] = "",
+    group: Annotated[str, _option("--group", "TRAIT=VALUE", "Only these participants.")] = "",
+    kind: Annotated[str, _option("--kind", "KIND", "Only this kind of ad, such as native_ad.")] = "",
     noticed: Annotated[
-        str, _text("--noticed", "EVIDENCE", "Price by the estimate, or by what a spotlight measured.")
+        str, _option("--noticed", "EVIDENCE", "Price by the estimate, or by what a spotlight measured.")
     ] = "",
     bids: Annotated[
-        Path | None, _text("--bids", "FILE", "Replay the study with this table of `advertiser` and `bid`.")
+        Path | None, _option("--bids", "FILE", "Replay the study with this table of `advertiser` and `bid`.")
     ] = None,
-    out: Annotated[Path | None, _text("--out", "FILE", "Write the replay's bills here, as CSV.")] = None,
+    out: Annotated[Path | None, _option("--out", "FILE", "Write the replay's bills here, as CSV.")] = None,
     auctions: Annotated[int | None, typer.Option(help="Simulate at least so many. Default: 262,144.")] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same figures.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
@@ -70,10 +70,17 @@ def auction(
     )
     from dashboard.cli import auction_output as output
 
-    needs: dict[str, object] = {f"--attention {attention}": attention in STUDY_ATTENTION, "--bids": bids}
-    needs |= {"--condition": condition, "--group": group, "--kind": kind, "--noticed": noticed}
-    if not study and (flag := next((flag for flag, given in needs.items() if given), None)):
-        raise HeedlabError(f"{flag} needs --study.")
+    about_a_study = {
+        f"--attention {attention}": attention in STUDY_ATTENTION,
+        "--bids": bids,
+        "--condition": condition,
+        "--group": group,
+        "--kind": kind,
+        "--noticed": noticed,
+    }
+    for flag, is_given in about_a_study.items():
+        if is_given and not study:
+            raise HeedlabError(f"{flag} needs --study.")
     if out and not bids:
         raise HeedlabError("--out writes a replay's bills, so it needs --bids.")
     settings = AuctionSettings(
@@ -84,7 +91,7 @@ def auction(
         attention=attention,
         reserve=reserve,
         slots=slots,
-        positions=_numbers(positions),
+        positions=_parse_positions(positions),
         rule=rule,
         noise=noise,
         bias=bias,
@@ -98,15 +105,12 @@ def auction(
     from core.auctions.replay import replay
     from core.base.outputs import writing_file
     from core.base.tables import to_csv
-    from core.results.estimates import model_cautions, model_columns
-    from core.results.section import about_basis
-    from core.workflows.auctions import by_evidence, impressions
-    from core.workflows.current_results import current_data
+    from core.results.estimates import model_columns
+    from core.workflows.study_ads import study_ads
 
-    results = by_evidence(current_data(open_store(data, database), study), noticed)
-    ads = impressions(results, condition, group, kind)
-    for sentence in [*model_cautions(results), *about_basis(results, ads)]:
-        typer.echo(sentence, err=True)
+    results, ads, cautions = study_ads(open_store(data, database), study, condition, group, kind, noticed)
+    for caution in cautions:
+        typer.echo(caution, err=True)
     if bids:
         billed = replay(ads, read_bids(bids, bids.name), replay_scenario(settings, ads), seed)
         if out:
@@ -118,7 +122,7 @@ def auction(
         output.print_outcome(simulate(study_scenario(settings, ads), how_many, seed), seed, results, as_json)
 
 
-def _numbers(positions: str) -> list[float]:
+def _parse_positions(positions: str) -> list[float]:
     try:
         return [float(part) for part in positions.split(",")] if positions else []
     except ValueError:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from core.auctions.replay import Replay
     from core.results.data import Data
 
-WIDTH = 100
+LINE_CHARACTERS = 100
 
 
 def print_outcome(outcome: Outcome, seed: int, source: "Data | None", as_json: bool) -> None:
@@ -29,10 +29,14 @@ def print_outcome(outcome: Outcome, seed: int, source: "Data | None", as_json: b
     if as_json:
         measures = outcome.measures.items()
         values = {key: {name: found.value for name, found in row.items()} for key, row in measures}
-        intervals = {key: {name: found[1:] for name, found in row.items()} for key, row in measures}
+        intervals = {
+            key: {name: (found.low, found.high) for name, found in row.items()} for key, row in measures
+        }
         rest = {"intervals": intervals, "leaders": outcome.leaders, "summary": who_earns_what(outcome)}
         typer.echo(
-            json.dumps(values | rest | {"settings": settings} | _source(source), indent=2, allow_nan=False)
+            json.dumps(
+                values | rest | {"settings": settings} | _source_fields(source), indent=2, allow_nan=False
+            )
         )
         return
     _say(who_earns_what(outcome))
@@ -55,7 +59,7 @@ def print_outcome(outcome: Outcome, seed: int, source: "Data | None", as_json: b
             f"Positions: {', '.join(f'{share:.3g}' for share in scenario.positions)}. {RULES[scenario.rule]}"
         )
     if source:
-        _say(_named(source))
+        _say(_about_source(source))
 
 
 def print_replay(result: "Replay", source: "Data", out: Path | None, as_json: bool) -> None:
@@ -68,13 +72,13 @@ def print_replay(result: "Replay", source: "Data", out: Path | None, as_json: bo
             "sold": {name: revenue.sold for name, revenue in result.revenue.items()},
             "bids": _records(result.bids),
         }
-        typer.echo(json.dumps(found | _source(source), indent=2, allow_nan=False))
+        typer.echo(json.dumps(found | _source_fields(source), indent=2, allow_nan=False))
         return
-    _say(f"{result.headline}. The number won is in brackets. {_named(source)}")
+    _say(f"{result.headline}. The number won is in brackets. {_about_source(source)}")
     rows = [["Advertiser", *(scheme.short for scheme in SCHEMES.values())]]
     for row in result.totals.to_dict("records"):
         cells = (f"{money(row[f'{name}_bill'])} ({row[f'{name}_impressions']:,})" for name in SCHEMES)
-        rows.append(["".join(c if c.isprintable() else " " for c in row["advertiser"]), *cells])
+        rows.append([_printable(row["advertiser"]), *cells])
     _print_table([*rows, ["Total", *map(str, result.revenue.values())]])
     for note in result.notes:
         _say(note)
@@ -86,21 +90,26 @@ def _records(table: "pd.DataFrame") -> list[Any]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def _source(source: "Data | None") -> dict[str, Any]:
+def _source_fields(source: "Data | None") -> dict[str, Any]:
     if source is None:
         return {}
     model = source.estimator.columns if source.estimator else {}
     return {"study": source.study.name, "simulated_study": source.study.simulated, **model}
 
 
-def _named(source: "Data") -> str:
+def _about_source(source: "Data") -> str:
     study = source.study
     named = f"Estimates are from the {'simulated ' if study.simulated else ''}study '{study.name}'."
     return f"{named} The model is {source.estimator.title}." if source.estimator else named
 
 
+def _printable(name: str) -> str:
+    """A name from a user's file, with a space for each character that could control the terminal."""
+    return "".join(character if character.isprintable() else " " for character in name)
+
+
 def _say(text: str) -> None:
-    typer.echo(textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False))
+    typer.echo(textwrap.fill(text, LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False))
 
 
 def _print_table(rows: list[list[str]]) -> None:

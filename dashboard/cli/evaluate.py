@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from dashboard.cli import modelling as shared
+from dashboard.cli.model_output import print_report
 from dashboard.cli.options import Data, Database
+from dashboard.cli.progress import watching
 
 
 def evaluate(
@@ -48,6 +50,6 @@ def evaluate(
     if out:
         check_report_folder(out)
     source = shared.open_source(path, study, data, database)
-    with workers(scheduler, device) as mapper, shared.watching() as watch:
+    with workers(scheduler, device) as mapper, watching() as watch:
         report = training.evaluate(source, recipe, device, mapper, watch)
-    shared.print_report(report, HEADLINE, full, out)
+    print_report(report, HEADLINE, full, out)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from dashboard.cli.modelling import watching
-from dashboard.cli.options import Data, Database, StudyName, open_store
+from dashboard.cli.options import Data, Database, StudyName, store_and_study
+from dashboard.cli.progress import watching
 
 
 def export(
@@ -46,12 +46,10 @@ def export(
 ) -> None:
     """Write a study as tables, for a paper or for mousetrap, or as an archive that imports back."""
     from core.recordings.reading_times import Thresholds
-    from core.store.studies import get_study
     from core.workflows.exports import export_study
 
     thresholds = Thresholds(shortest_stay_ms, longest_stay_ms, opening_words)
-    store = open_store(data, database)
-    found = get_study(store, study)
+    store, found = store_and_study(study, data, database)
     with watching() as watch:
         files = export_study(
             store,

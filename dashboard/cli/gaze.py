@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.base.errors import HeedlabError
-from dashboard.cli.options import Data, Database, StudyName, open_store
+from dashboard.cli.options import Data, Database, ParticipantName, StudyName, store_and_study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 gaze = typer.Typer(
     help="Attach an eye tracker's export to a participant, list what is attached, or detach it."
 )
-Who = Annotated[str, typer.Argument(help="Their name in the study, or their platform ID.")]
 Files = Annotated[
     list[Path], typer.Argument(help="From Gazepoint, Tobii Studio or Tobii Pro Lab, or a table of fixations.")
 ]
@@ -28,7 +27,7 @@ Screen = Annotated[
 
 @gaze.command()
 def attach(
-    participant: Who,
+    participant: ParticipantName,
     files: Files,
     study: StudyName,
     left: Annotated[
@@ -56,12 +55,11 @@ def attach(
     The clocks and the window are found from the cursor or the clicks. Give them only if it asks you to.
     """
     from core.recordings.eye_trackers.lining_up import Given
-    from core.store.studies import get_study
     from core.workflows import eye_tracking
 
-    given = Given(left, top, zoom, start or (), _size(screen) if screen else None)
-    store = open_store(data, database)
-    attachment = eye_tracking.attach(store, get_study(store, study), participant, files, given)
+    given = Given(left, top, zoom, start or (), _screen_size(screen))
+    store, found = store_and_study(study, data, database)
+    attachment = eye_tracking.attach(store, found, participant, files, given)
     _report(attachment, attachment.fits.drop(columns="Participant"))
 
 
@@ -70,22 +68,20 @@ def attach_all(
     files: Files, study: StudyName, screen: Screen = None, data: Data = None, database: Database = None
 ) -> None:
     """Find whose each export is by the cursor or the clicks, and attach it to them."""
-    from core.store.studies import get_study
     from core.workflows.eye_tracking import attach_to_all
 
-    store = open_store(data, database)
-    attachments = attach_to_all(store, get_study(store, study), files, _size(screen) if screen else None)
+    store, found = store_and_study(study, data, database)
+    attachments = attach_to_all(store, found, files, _screen_size(screen))
     _report(attachments, attachments.fits)
 
 
 @gaze.command("list")
 def list_(study: StudyName, data: Data = None, database: Database = None) -> None:
     """Print how each recording with attached fixations was lined up."""
-    from core.store.studies import get_study
     from core.workflows.eye_tracking import fits_in
 
-    store = open_store(data, database)
-    fits = fits_in(store, get_study(store, study))
+    store, found = store_and_study(study, data, database)
+    fits = fits_in(store, found)
     if fits.empty:
         print(f"No fixations are attached to anyone in '{study}'.")
     else:
@@ -93,17 +89,20 @@ def list_(study: StudyName, data: Data = None, database: Database = None) -> Non
 
 
 @gaze.command()
-def detach(participant: Who, study: StudyName, data: Data = None, database: Database = None) -> None:
+def detach(
+    participant: ParticipantName, study: StudyName, data: Data = None, database: Database = None
+) -> None:
     """Delete the fixations that were attached to a participant, and the labels that came from them."""
-    from core.store.studies import get_study
     from core.workflows import eye_tracking
 
-    store = open_store(data, database)
-    eye_tracking.detach(store, get_study(store, study), participant)
+    store, found = store_and_study(study, data, database)
+    eye_tracking.detach(store, found, participant)
     print(f"Detached the fixations of {participant}.")
 
 
-def _size(text: str) -> tuple[float, float]:
+def _screen_size(text: str | None) -> tuple[float, float] | None:
+    if not text:
+        return None
     if not (found := re.fullmatch(r"\s*(\d+)\s*[xX×,]\s*(\d+)\s*", text)):
         raise HeedlabError(f"'{text}' is not a screen's size. Write it as 1920x1080.")
     return float(found[1]), float(found[2])

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from dashboard.cli import modelling as shared
+from dashboard.cli.model_output import print_report
 from dashboard.cli.options import Data, Database
+from dashboard.cli.progress import watching
 
 
 def grid(
@@ -72,9 +74,9 @@ def grid(
         return
     out = out.expanduser()
     source = shared.open_source(path, study, data, database)
-    with workers(scheduler, device, ordered=False) as mapper, shared.watching() as watch:
+    with workers(scheduler, device, ordered=False) as mapper, watching() as watch:
         report = run_grid(source, plan, out, device, mapper, watch)
-    shared.print_report(report, PAPERS_METRICS, full, out)
+    print_report(report, PAPERS_METRICS, full, out)
     for group, results in by_group(report.results).items():
         if leader := winner(results):
             options = report.recipes[group][leader.predictor].options()

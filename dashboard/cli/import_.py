@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from core.base.errors import HeedlabError
-from dashboard.cli.modelling import watching
 from dashboard.cli.options import Data, Database, StudyName, open_store
+from dashboard.cli.progress import watching
 
 
 def import_(

@@ -71,9 +71,15 @@ def keywords(
 
     if file is None and study is None:
         raise HeedlabError("Give a FILE, or --study NAME.")
-    if study is None and (reader or count_parked or not methods.method(method).text):
-        wanted = "--reader" if reader else "--count-parked" if count_parked else f"--method {method}"
-        raise HeedlabError(f"{wanted} is about how a text was read, so it needs --study NAME.")
+    if study is None:
+        about_reading = {
+            "--reader": reader,
+            "--count-parked": count_parked,
+            f"--method {method}": not methods.method(method).text,
+        }
+        for flag, is_given in about_reading.items():
+            if is_given:
+                raise HeedlabError(f"{flag} is about how a text was read, so it needs --study NAME.")
     if study is not None and (against or evaluate):
         raise HeedlabError("--against and --evaluate score a FILE. The Keywords page evaluates a study.")
     texts: Texts = file or []

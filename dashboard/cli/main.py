@@ -39,7 +39,6 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)
     for name, place in COMMANDS.items():
         module, attribute = place.split(":")
         command = getattr(import_module(f"dashboard.cli.{module}"), attribute)

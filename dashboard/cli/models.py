@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dashboard.cli import modelling as shared
-from dashboard.cli.options import Data, Database, StudyName, open_store
+from dashboard.cli.model_output import print_card, print_results, print_table
+from dashboard.cli.options import Data, Database, StudyName, open_store, open_store_to_browse, store_and_study
+from dashboard.cli.progress import watching
 
 if TYPE_CHECKING:
     from core.store.database import Store
@@ -26,11 +27,11 @@ def list_models(data: Data = None, database: Database = None) -> None:
     """The shipped model and the store's."""
     from core.workflows.library import accuracy_tables, library_table
 
-    store = open_store(data, database, create=not data and not database)
-    shared.print_table(library_table(store))
+    store = open_store_to_browse(data, database)
+    print_table(library_table(store))
     for measured_on, table in accuracy_tables(store).items():
         typer.echo(f"\nMeasured on {measured_on}\n")
-        shared.print_table(table)
+        print_table(table)
 
 
 @models.command()
@@ -53,9 +54,9 @@ def show(name: ModelName = "shipped", data: Data = None, database: Database = No
     """A model's card."""
     from core.workflows.library import get_model
 
-    model = get_model(open_store(data, database, create=not data and not database), name)
+    model = get_model(open_store_to_browse(data, database), name)
     typer.echo(f"{name}, version {model.version}, running on {model.provider}")
-    shared.print_card(model.card)
+    print_card(model.card)
 
 
 @models.command()
@@ -63,12 +64,11 @@ def choose(
     name: ModelName, study: StudyName, rescore: Rescore = False, data: Data = None, database: Database = None
 ) -> None:
     """Score a study's new recordings with this model."""
-    from core.store.studies import get_study
     from core.workflows.library import choose_model
 
-    store = open_store(data, database)
-    choose_model(store, get_study(store, study), name)
-    _chosen(store, study, rescore)
+    store, found = store_and_study(study, data, database)
+    choose_model(store, found, name)
+    _finish_choosing(store, study, rescore)
 
 
 @models.command()
@@ -78,22 +78,23 @@ def agreement(
     """How well a study's model agrees with the study's own labels, beside exposure and hover time."""
     from core.attention.evaluation.checks import beside_baselines
     from core.attention.evaluation.reports import by_group
+    from core.base.plurals import counted
     from core.recordings.labels import SOURCES
-    from core.store.studies import get_study
     from core.workflows import calibration
     from core.workflows.library import model_for, name_for
 
-    store = open_store(data, database)
-    found = get_study(store, study)
+    store, found = store_and_study(study, data, database)
     compared = calibration.agreement(store, found, model_for(store, found), label)
-    typer.echo(compared.obstacle or f"Label: {SOURCES[compared.label].meaning}")
-    if not compared.obstacle:
-        if compared.left_out:
-            typer.echo(f"Left out {compared.left_out:,} recordings by people whom the model has seen.")
-        results = compared.results(name_for(found))
-        shared.print_results(results)
-        if sentence := beside_baselines(by_group(results)[results[0].group]):
-            typer.echo(f"\n{sentence}")
+    if compared.obstacle:
+        typer.echo(compared.obstacle)
+        return
+    typer.echo(f"Label: {SOURCES[compared.label].meaning}")
+    if compared.left_out:
+        typer.echo(f"Left out {counted(compared.left_out, 'recording')} by people whom the model has seen.")
+    results = compared.results(name_for(found))
+    print_results(results)
+    if sentence := beside_baselines(by_group(results)[results[0].group]):
+        typer.echo(f"\n{sentence}")
 
 
 @models.command()
@@ -106,16 +107,13 @@ def recalibrate(
     database: Database = None,
 ) -> None:
     """Rescale a study's model to the study's own labels and fixation times, and choose the result for it."""
-    from core.store.studies import get_study
     from core.workflows import calibration
     from core.workflows.library import get_model
 
-    store = open_store(data, database)
-    shared.print_card(
-        get_model(store, calibration.recalibrate(store, get_study(store, study), label, name)).card
-    )
+    store, found = store_and_study(study, data, database)
+    print_card(get_model(store, calibration.recalibrate(store, found, label, name)).card)
     typer.echo()
-    _chosen(store, study, rescore)
+    _finish_choosing(store, study, rescore)
 
 
 @models.command()
@@ -132,7 +130,7 @@ def add(
 
     model = read_model(folder)
     store = open_store(data, database, create=True)
-    get_family(model.card.family)
+    get_family(model.card.family)  # refuses a kind of model that this Heedlab does not know
     name = name or free_name(store, model.card.family)
     add_model(store, name, model)
     typer.echo(f"Kept model {model.version} as '{name}'.")
@@ -149,7 +147,7 @@ def save(
     from core.attention.inference.estimates import write_model
     from core.workflows.library import get_model
 
-    write_model(get_model(open_store(data, database, create=not data and not database), name), out)
+    write_model(get_model(open_store_to_browse(data, database), name), out)
     typer.echo(f"Wrote '{name}' to {out}.")
 
 
@@ -161,7 +159,8 @@ def remove(name: ModelName, data: Data = None, database: Database = None) -> Non
     typer.echo(remove_model(open_store(data, database), name))
 
 
-def _chosen(store: "Store", name: str, rescore: bool) -> None:
+def _finish_choosing(store: "Store", name: str, rescore: bool) -> None:
+    """Say which model the study has now, and score its recordings again if that was asked for."""
     from core.store.scores import mark_pending
     from core.store.studies import get_study
     from core.workflows.library import name_for
@@ -169,12 +168,10 @@ def _chosen(store: "Store", name: str, rescore: bool) -> None:
 
     study = get_study(store, name)
     typer.echo(f"'{name_for(study)}' now scores {name}.")
-    if rescore:
-        mark_pending(store, study)
-        with shared.watching() as watch:
-            score_pending(store, study, lambda share: watch(share, "Scoring", {}))
-    typer.echo(
-        "Its recordings were scored again."
-        if rescore
-        else "Earlier estimates stand until a recording is added; --rescore replaces them now."
-    )
+    if not rescore:
+        typer.echo("Earlier estimates stand until a recording is added; --rescore replaces them now.")
+        return
+    mark_pending(store, study)
+    with watching() as watch:
+        score_pending(store, study, lambda share: watch(share, "Scoring", {}))
+    typer.echo("Its recordings were scored again.")

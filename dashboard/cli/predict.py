@@ -8,7 +8,7 @@ import typer
 
 from core.base.outputs import writing_file
 from dashboard.cli import modelling as shared
-from dashboard.cli.options import Data, Database, open_store
+from dashboard.cli.options import Data, Database, open_store, store_and_study
 
 
 def predict(
@@ -46,16 +46,13 @@ def predict(
     from core.workflows.library import SHIPPED_NAME
     from core.workflows.predicting import find_model, no_recordings, study_contents
 
-    here = "cpu" if scheduler else device
     if path:
         source = open_contents(path, labels)
     else:
-        from core.store.studies import get_study
-
-        store = open_store(data, database)
-        found = get_study(store, study or "")
+        store, found = store_and_study(study or "", data, database)
         source, model = study_contents(store, found), model or found.model
-    chosen = find_model(model, here, lambda: open_store(data, database))
+    device_here = "cpu" if scheduler else device  # a cluster's workers may have a GPU that this machine lacks
+    chosen = find_model(model, device_here, lambda: open_store(data, database))
 
     def show(tally: BulkProgress) -> None:
         if sys.stderr.isatty():

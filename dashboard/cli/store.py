@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dashboard.cli.options import Data, Database, StudyName, open_store
+from dashboard.cli.options import Data, Database, StudyName, open_store, store_and_study
 
 
 def backup(
@@ -27,8 +27,8 @@ def move(
 ) -> None:
     """Move a study from SQLite to PostgreSQL. Stop the server on SQLite first."""
     from core.store.copying import move_study
-    from core.store.studies import get_study
 
-    source, target = open_store(data, None), open_store(data, to, create=True)
-    move_study(source, get_study(source, study), target)
+    source, found = store_and_study(study, data, database=None)
+    target = open_store(data, to, create=True)
+    move_study(source, found, target)
     print(f"'{study}' is now in {target.engine.url}. The copy in {source.folder} is closed, and kept.")

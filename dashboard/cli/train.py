@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from dashboard.cli import modelling as shared
+from dashboard.cli.model_output import print_card
 from dashboard.cli.options import Data, Database, open_store
+from dashboard.cli.progress import watching
 
 
 def train(
@@ -63,7 +65,7 @@ def train(
     if store and name:
         library.check_name(store, name)
     source = shared.open_source(path, study, data, database)
-    with workers(scheduler, device) as mapper, shared.watching() as watch:
+    with workers(scheduler, device) as mapper, watching() as watch:
         model = training.train(replace(source, credit=credit or source.credit), recipe, device, mapper, watch)
     kept = []
     if out:
@@ -73,5 +75,5 @@ def train(
         name = library.free_name(store, name or family)
         library.add_model(store, name, model)
         kept.append(f"Kept as '{name}'. To score a study with it: heedlab models choose {name} --study NAME")
-    shared.print_card(model.card)
+    print_card(model.card)
     typer.echo("\n" + "\n".join(kept))
