@@ -1,6 +1,5 @@
 """A recording as a run of intervals in which nothing changes. Every time-weighted measure starts here."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -169,10 +168,9 @@ def _scroll(log: EndToEnd, pointing: np.ndarray, height: np.ndarray) -> tuple[np
     offsets[log.first[_scrolled_unlogged(log, scrolling, pointing & (y > height))]] = np.nan
     scroll = log.held(offsets, scrolling)
     known = ~np.isnan(scroll[:, 1])
-    for number in np.flatnonzero(log.in_each(~known)).tolist():
-        its = slice(log.first[number], log.first[number] + log.lengths[number])
-        pointer_y, page_height = np.where(pointing[its], y[its], np.nan), log.recordings[number].page[1]
-        _estimate_scroll(scroll[its], known[its], pointer_y, height[its], page_height)
+    if not known.all():
+        scroll[:, 0] = log.held(np.where(known, scroll[:, 0], 0), known)
+        scroll[:, 1] = _least_scrolling(log, scroll[:, 1], np.where(pointing, y, np.nan), height)
     return scroll, known
 
 
@@ -188,22 +186,25 @@ def _scrolled_unlogged(log: EndToEnd, scrolling: np.ndarray, below_window: np.nd
     return log.in_each(too_soon)
 
 
-def _estimate_scroll(
-    scroll: np.ndarray, known: np.ndarray, y: np.ndarray, height: np.ndarray, page_height: float
-) -> None:
-    """Fill in unknown offsets with the least scrolling that keeps the pointer in POINTER_BAND.
+def _least_scrolling(log: EndToEnd, down: np.ndarray, y: np.ndarray, height: np.ndarray) -> np.ndarray:
+    """Fill in the unknown offsets in `down` with the least scrolling that keeps the pointer in POINTER_BAND.
 
     `y` is the pointer's position on the page, and NaN in the rows of other events.
     """
-    highest, lowest = POINTER_BAND
-    # Each offset depends on the one before. A loop over plain floats is many times quicker than over arrays.
-    across, down = scroll.T.tolist()
-    unknown = np.flatnonzero(~known)
-    for row, pointer, window in zip(
-        unknown.tolist(), y[unknown].tolist(), height[unknown].tolist(), strict=True
-    ):
-        across[row], down[row] = (across[row - 1], down[row - 1]) if row else (0.0, 0.0)
-        if not math.isnan(pointer):
-            offset = min(max(down[row], pointer - lowest * window), pointer - highest * window)
-            down[row] = max(0.0, min(offset, max(page_height, pointer) - window))
-    scroll[:, 0], scroll[:, 1] = across, down
+    y, height = y.astype(float), height.astype(float)
+    page_height = log.repeated(np.array([recording.page[1] for recording in log.recordings]))
+    deepest = np.maximum(page_height, y) - height
+    # Each row keeps the offset of the row before, as far as its own bounds allow.
+    most, least = (np.maximum(np.minimum(y - share * height, deepest), 0) for share in POINTER_BAND)
+    least, most = np.nan_to_num(least, nan=-np.inf), np.nan_to_num(most, nan=np.inf)
+    known = ~np.isnan(down)
+    least[known] = most[known] = down[known]
+    least[log.first] = most[log.first] = np.nan_to_num(down[log.first])
+    # Two rows' bounds in turn act as one pair of bounds. Each round so doubles the rows that a pair stands
+    # for, and a pair that reaches back to a known offset has closed on a single value.
+    reach = 1
+    while (least < most).any():
+        own = least[reach:], most[reach:]
+        least[reach:], most[reach:] = least[:-reach].clip(*own), most[:-reach].clip(*own)
+        reach *= 2
+    return least

@@ -1,7 +1,7 @@
 """Importing a path into a study: all of it, scored, or nothing."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -28,7 +28,6 @@ from core.workflows.scoring import score_pending
 # It is given the share that is done, and the step. It may raise an error to stop the import.
 Progress = Callable[[float, str], object]
 Score = Callable[[Staging], object]
-Scoring = Callable[[int], AbstractContextManager[Score]]
 READING_SHARE = 0.3
 ATTEMPTS = 5  # an import starts over if another one changes the same study or recordings first
 PARTS_BETWEEN_SCORING = 5  # enough recordings to keep every core busy
@@ -67,7 +66,6 @@ def import_path(
     name: str,
     labels: Path | None = None,
     progress: Progress = lambda *_: None,
-    score: bool = True,
 ) -> ImportReport:
     """Import into the study `name`, which is made if need be. Nobody sees any of it before all is scored.
 
@@ -75,13 +73,12 @@ def import_path(
     """
     check_study_name(name)
     progress(0, "Reading")
-    scoring = _scoring if score else _not_scoring
     with open_folder(path) as folder:
         if not archive.matches(folder):
-            return _import_recordings(store, folder, name, labels, progress, scoring)
+            return _import_recordings(store, folder, name, labels, progress)
         if labels:
             raise HeedlabError("A study archive brings its own labels. Import it without a table of them.")
-        with scoring(0) as score_hidden:
+        with _scoring() as score_hidden:
             work = partial(
                 restore, store, folder, name, lambda share: progress(share, "Reading"), score_hidden
             )
@@ -90,17 +87,12 @@ def import_path(
 
 
 @contextmanager
-def _scoring(recordings: int) -> Iterator[Score]:
+def _scoring(recordings: int = 0) -> Iterator[Score]:
     """Gives a function that scores a hidden study on all cores. `recordings` is 0 if it is not known."""
     with shipped_model().cores(recordings) as mapper:
         yield lambda hidden: score_pending(
             hidden.store, hidden.study, lambda _: hidden.keep_alive(), mapper=mapper
         )
-
-
-@contextmanager
-def _not_scoring(recordings: int) -> Iterator[Score]:
-    yield lambda hidden: None
 
 
 def _with_attempts(work: Callable[[], T]) -> T:
@@ -111,7 +103,7 @@ def _with_attempts(work: Callable[[], T]) -> T:
 
 
 def _import_recordings(
-    store: Store, folder: Folder, name: str, labels: Path | None, progress: Progress, scoring: Scoring
+    store: Store, folder: Folder, name: str, labels: Path | None, progress: Progress
 ) -> ImportReport:
     target = find_study(store, name)
     if labels or not holds_only_labels(folder):
@@ -126,7 +118,7 @@ def _import_recordings(
     for file in contents.screenshots.values():
         if not file.head().startswith(b"\x89PNG") or file.size() > MAX_FILE_BYTES:
             raise HeedlabError(f"{file.name} is not a PNG image of at most {MAX_FILE_BYTES >> 20} MB.")
-    with scoring(contents.count) as score, spooled(store, _watched(contents, progress)) as spool:
+    with _scoring(contents.count) as score, spooled(store, _watched(contents, progress)) as spool:
         if not spool.count:
             raise HeedlabError(
                 " ".join([f"There is nothing to import in {folder.name}.", *contents.sentences()])

@@ -1,6 +1,7 @@
 import tracemalloc
 from dataclasses import replace
 
+import loky
 import numpy as np
 import pytest
 from PIL import Image
@@ -124,13 +125,14 @@ def test_a_study_that_collects_takes_no_import(store, logs):
 
 def test_memory_does_not_grow_with_the_events(store, tmp_path, monkeypatch):
     monkeypatch.setattr(folder, "BATCH_FILES", 20)
+    monkeypatch.setattr(loky, "cpu_count", lambda: 1)  # how far a worker lags behind would vary
     text = HEADER + "".join(f"\n0 {step} 1 2 mousemove /" for step in range(2000))
     peaks = []
     for count in (410, 820):
         for number in range(count):
             write_log(tmp_path / "logs", str(number), text)
         tracemalloc.start()
-        import_path(store, tmp_path / "logs", f"s{count}", score=False)
+        import_path(store, tmp_path / "logs", f"s{count}")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]
