@@ -37,10 +37,11 @@ def back_up(store: Store, folder: Path) -> Path:
 
 
 def _write_copy(store: Store, folder: Path) -> None:
+    """Write the whole store into the folder as one SQLite file."""
     if store.is_sqlite:
         with store.read() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(folder / FILE_NAME),))
-        store.finish_purge()  # this read may have held one up
+        store.finish_purge()  # this long read may have kept erased data from being overwritten
         return
     with closing(Store(folder)) as copy:
         with snapshot(store) as old, copy.write() as new:

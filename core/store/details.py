@@ -65,6 +65,7 @@ def spellings_in(store: Store, study: Study | None) -> dict[str, list[str]]:
 
 
 def traits_by_id(connection: Connection, people: Iterable[int]) -> Mapping[int, dict[str, str]]:
+    """Each participant's answers that are about them and not about a recording, such as their age."""
     columns = answers.c["participant_id", "question", "value"]
     return pairs(connection, columns, people, answers.c.recording_id.is_(None))
 
@@ -114,7 +115,7 @@ def add_traits(
 def add_labels_and_answers(
     connection: Connection, details: Mapping[int, Details], people: Mapping[str, int]
 ) -> None:
-    """`details` are by the recording's id, and `people` gives the participants' ids."""
+    """Store recordings' labels and answers. `details` are by recording id, and `people` are ids by name."""
     add_labels(connection, {row: one.labels for row, one in details.items()})
     said = [
         (people[one.participant], row, question, value)

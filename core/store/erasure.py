@@ -31,7 +31,10 @@ def erase_participant(store: Store, study: Study, name: str) -> bool:
 
 
 def _find(connection: Connection, study: Study, name: str) -> int | None:
-    """One person's platform ID can be another's name, and only one of them may be erased."""
+    """The id of the participant who has this name, or else this platform ID.
+
+    One person's platform ID can be another's name, and only one of them may be erased.
+    """
     in_study = select(participants.c.id).where(participants.c.study_id == study.id)
     by_name = connection.scalar(in_study.where(participants.c.name == name))
     return by_name or connection.scalar(in_study.where(participants.c.external_id == name))

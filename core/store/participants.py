@@ -19,11 +19,13 @@ from core.studies.assignment import Place, Turn, assign, preview_place
 from core.studies.design import Design
 from core.studies.study import Study
 
-PREVIEW_LIFE_S = 86_400
+PREVIEW_LIFE_S = 24 * 3600  # an older preview is deleted when the next one begins
 
 
 @dataclass(frozen=True)
 class Participant:
+    """A row of the table `participants`, whose columns `core.store.schema` explains, with their turns."""
+
     id: int
     study_id: int
     name: str
@@ -59,8 +61,8 @@ def admit(
     finishers = finishers_of(store, study)
     with store.write() as connection:
         touch_lightly(connection, study.id)  # arrivals queue here, on every server
-        known = external_id and _find(connection, study, {"external_id": external_id})
-        if known := known or _find(connection, study, {"token": token}):
+        by_id = _find(connection, study, {"external_id": external_id}) if external_id else None
+        if known := by_id or _find(connection, study, {"token": token}):
             return known
         replaced = holders_to_replace(connection, study, design, has_id=bool(external_id))
         about = {"external_id": external_id, "parameters": dict(parameters or {})}
@@ -144,7 +146,7 @@ def _insert(
 
 
 def _find(connection: Connection, study: Study, by: Mapping[str, str]) -> Participant | None:
-    """One query reads a participant with their turns, so both are of the same moment."""
+    """The participant whose columns have these values. Their turns are read in the same query."""
     query = select(*_COLUMNS, *turns.c["stimulus", "condition", "levels", "practice", "hidden"])
     query = query.outerjoin_from(participants, turns).order_by(turns.c.number)
     query = query.where(participants.c.study_id == study.id, participants.c.token.is_not(None))

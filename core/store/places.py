@@ -64,8 +64,10 @@ def holders_to_replace(connection: Connection, study: Study, design: Design, has
         return []
     if places_left <= 0 or not (has_id and design.recruitment.replaces):
         raise NoPlaceError("full")
+    # Those who closed the page sort first, and then those who were last heard from longest ago.
     presence = {row: (not away, max(turned, sent_event or 0)) for row, away, turned, sent_event in active}
-    return sorted(presence, key=presence.__getitem__)[: len(active) - places_left + 1]
+    too_many = len(active) + 1 - places_left  # with the newcomer
+    return sorted(presence, key=presence.__getitem__)[:too_many]
 
 
 class _Held(NamedTuple):
@@ -87,14 +89,13 @@ class Finishers:
     pages: Counter[tuple[str, str]] = field(default_factory=Counter)  # by group and stimulus
 
     def bring_up_to_date(self, connection: Connection, study: Study) -> None:
-        """Call this after `touch_lightly`, which locks the study, and before changing any participant."""
+        """Count again the places of those who have changed, or of everyone if many have.
+
+        Call this after `touch_lightly`, which locks the study, and before changing any participant.
+        """
         now = connection.execute(select(*studies.c["revision", "rewritten_at"]).filter_by(id=study.id)).one()
-        since = (
-            select(participants.c.id)
-            .filter_by(study_id=study.id)
-            .where(participants.c.revision > self.revision)
-        )
-        changed = list(connection.scalars(since.limit(CHUNK)))
+        has_changed = (participants.c.study_id == study.id) & (participants.c.revision > self.revision)
+        changed = list(connection.scalars(select(participants.c.id).where(has_changed).limit(CHUNK)))
         if now.rewritten_at > self.revision or len(changed) == CHUNK:
             changed, finished = list(self.by_person), _held_by(connection, _finished(study))
         else:
@@ -114,7 +115,10 @@ class Finishers:
 
 
 def finishers_of(store: Store, study: Study) -> Finishers:
-    """Those that this process keeps for the study. Its rules decide who is a bot, and so holds no place."""
+    """The study's finishers, as this process keeps them.
+
+    They are kept under the study's quality rules, because those decide who is a bot and so holds no place.
+    """
     return remembered_until_erased(store, study, Finishers, study.rules, Finishers, most=1)
 
 
@@ -132,7 +136,8 @@ def taken_places(
     but hold no row of this plan.
     """
     finishers.bring_up_to_date(connection, study)
-    sequences, taken = +finishers.sequences, Taken()
+    sequences = +finishers.sequences  # a copy, without the counts that have fallen to 0
+    taken = Taken()
     active = _active(study, design) & participants.c.id.not_in(replaced)
     place = participants.c.design_id, participants.c.condition, participants.c.sequence
     for design_id, name, sequence, people in connection.execute(
@@ -152,6 +157,7 @@ def taken_places(
 
 
 def _held_by(connection: Connection, *who: ColumnElement[bool]) -> dict[int, _Held]:
+    """The place of each participant who meets these conditions, by their id."""
     their = participants.c
     query = select(their.id, their.design_id, their.condition, their.sequence, turns.c.stimulus)
     found: dict[int, _Held] = {}
@@ -187,7 +193,7 @@ def _finished(study: Study) -> ColumnElement[bool]:
 
 
 def _bots(study: Study) -> Select[tuple[int]]:
-    """Those whose scored recordings are all excluded as made by no person. They hold no place."""
+    """A query for the participants whose scored recordings are all excluded as made by no person."""
     suspects = select(_flagged.c.participant_id).where(
         _flagged.c.study_id == study.id, _flagged.c.invalid.in_(INVALID)
     )

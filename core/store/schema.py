@@ -25,10 +25,12 @@ def _id() -> Column[int]:
 
 
 def _belongs_to(table: str, name: str, nullable: bool = False, **options: Any) -> Column[int]:
+    """A column that names a row of another table. Deleting that row deletes this one."""
     return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=nullable, **options)
 
 
 def _column(name: str, kind: Any, default: Any = None, **options: Any) -> Column[Any]:
+    """A column that cannot be null. Those that can are written as a plain `Column`."""
     return Column(name, kind, nullable=False, default=default, **options)
 
 
@@ -47,9 +49,7 @@ studies = Table(
     _column("declined", Integer, 0),  # all that is kept of those who did not consent
     _column("revision", Integer, 0),  # rises with every change, so caches key on it
     _column("rewritten_at", Integer, 0),  # the revision of the last change that may concern any participant
-    _column(
-        "edited_at", Integer, 0
-    ),  # the revision of the last change that was not a participant's own doing
+    _column("edited_at", Integer, 0),  # the revision of the last change that no participant made
     _column("created_at", Double),
     sqlite_autoincrement=True,
 )

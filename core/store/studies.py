@@ -42,6 +42,7 @@ def get_study(store: Store, name: str) -> Study:
 
 
 def hidden_study(store: Store, name: str) -> Study:
+    """The study in which an import is being built, which `get_study` does not find."""
     with store.read() as connection:
         return _studies(connection, _QUERY.where(studies.c.name == name))[0]
 
@@ -192,6 +193,7 @@ def _add_design(connection: Connection, study: Study, body: str) -> int:
 
 
 def current_design(store: Store, study: Study) -> Design | None:
+    """The design that a newcomer would get, or None if the study was imported."""
     return None if study.design_id is None else get_design(store, study.design_id)
 
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.base.errors import HeedlabError
+from core.base.names import MAX_NAME_CHARACTERS
 from core.recordings.formats.folder import File
 from core.store.database import Store
 from core.store.studies import check_study_name, find_study
 from core.workflows.importing import ImportReport, import_path
 
-NAME_CHARACTERS = 64
 Uploads = Mapping[str, bytes | memoryview]  # files by their names
 
 
@@ -73,11 +73,14 @@ def start_import(store: Store, source: Path | Uploads, labels: Uploads, name: st
 
 
 def _new_name(store: Store, source: Path | Uploads) -> str:
-    """Files that are given no study never join one: every `data.zip` would end up in the same."""
+    """A name for a new study, made from the file's.
+
+    Files that are given no study never join one, or every `data.zip` would end up in the same.
+    """
     names = [source.expanduser().resolve().name] if isinstance(source, Path) else list(source)
     if len(names) != 1:
         raise HeedlabError("Name the study that these files go into.")
-    name = re.sub(r"[^A-Za-z0-9_]+", "-", File.at("", names[0]).stem)[:NAME_CHARACTERS].strip("-_")
+    name = re.sub(r"[^A-Za-z0-9_]+", "-", File.at("", names[0]).stem)[:MAX_NAME_CHARACTERS].strip("-_")
     if not name:
         raise HeedlabError("Name the study that this goes into.")
     if find_study(store, name):

@@ -16,8 +16,11 @@ from core.studies.stimuli.saved import safe_page
 from core.studies.study import Study
 from core.workflows.standing import standing_of
 
+MOST_PROBLEMS_LISTED = 10
+
 
 def create(store: Store, name: str, package: Package) -> Study:
+    """Make a draft study of a design and its files."""
     _require_readable_files(package.files)
     study = create_study(store, name, package.design)
     _store_files(store, study, package.files)
@@ -27,7 +30,7 @@ def create(store: Store, name: str, package: Package) -> Study:
 def revise(store: Store, study: Study, package: Package) -> None:
     """Change the design for those who begin from now on. An open study must stay able to run."""
     study = get_study(store, study.name)
-    design_of(store, study)
+    design_of(store, study)  # which refuses an imported study
     _require_readable_files(package.files)
     if study.state == "open":
         _require_ready(
@@ -48,10 +51,12 @@ def open_study(store: Store, study: Study) -> None:
 
 
 def package_of(store: Store, study: Study) -> Package:
+    """The study's design, with the files that it names."""
     return gather(design_of(store, study), files_of(store, study))
 
 
 def design_of(store: Store, study: Study) -> Design:
+    """The study's newest design. It is an error if the study was imported."""
     design = current_design(store, study)
     if design is None:
         raise HeedlabError(f"'{study.name}' was imported, so it has no design.")
@@ -59,6 +64,7 @@ def design_of(store: Store, study: Study) -> Design:
 
 
 def files_of(store: Store, study: Study) -> ReadFile:
+    """A function that reads the study's files by name."""
     return partial(read_file, store, study)
 
 
@@ -86,5 +92,7 @@ def _require_readable_files(files: Mapping[str, bytes]) -> None:
 
 def _require_ready(design: Design, read: ReadFile, refusal: str) -> None:
     if found := problems(design, read):
-        more = [f"And {len(found) - 10} more."] if len(found) > 10 else []
-        raise HeedlabError("\n".join([refusal, *found[:10], *more]))
+        lines = [refusal, *found[:MOST_PROBLEMS_LISTED]]
+        if len(found) > MOST_PROBLEMS_LISTED:
+            lines.append(f"And {len(found) - MOST_PROBLEMS_LISTED} more.")
+        raise HeedlabError("\n".join(lines))

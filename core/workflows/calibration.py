@@ -32,21 +32,18 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
         raise HeedlabError(ALL_UNDER_SPOTLIGHT)
     usable = ~recordings.excluded & (recordings.under_spotlight == 0)
     slots = slots[is_among(slots.recording, recordings.recording[usable])]
-    held = [kind for kind in SOURCES if slots[kind].notna().any()]
-    kinds = [kind for kind in (model.card.label, *held) if kind in held and label in (kind, "auto")]
-    if not kinds:
-        has = f"It has: {', '.join(held)}." if held else "Ask about attention, or import fixations."
-        raise HeedlabError(f"'{study.name}' has no {'' if label == 'auto' else label + ' '}labels. {has}")
-    slots = slots.assign(label=slots[kinds[0]]).dropna(subset="label")
-    slots = slots[judged(slots, kinds[0])].set_index(["recording", "slot"])
+    label = _label_to_use(study, slots, model, label)
+    slots = slots.assign(label=slots[label]).dropna(subset="label")
+    slots = slots[judged(slots, label)].set_index(["recording", "slot"])
 
+    # One pass over the recordings finds whom the model knows, and estimates those that another model scored.
     stale = set(recordings.recording[recordings.model != model.version])
     marks: dict[str, tuple[str, str]] = {}
     familiar, fresh = set(), []
     for chunk in chunks(load_recordings(store, study, bare=True)):
         marks |= {recording.name: fingerprints(recording) for recording in chunk}
-        familiar |= {r.participant for r in chunk if model.has_seen(r)}
-        if again := [r for r in chunk if r.name in stale and r.participant not in familiar]:
+        familiar |= {recording.participant for recording in chunk if model.has_seen(recording)}
+        if again := [one for one in chunk if one.name in stale and one.participant not in familiar]:
             fresh.append(estimate(model, again).set_index(["recording", "slot"])[ESTIMATED_COLUMNS])
     if fresh:
         estimates = pd.concat(fresh)
@@ -57,15 +54,27 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
     known = is_among(slots.participant, familiar)
     unseen = slots[~known].astype({"label": int})
     needs_box = get_family(model.card.family).needs_box(model.card.settings)
+    # A slot that the model should have estimated and could not gets the mean, so that it is not let off.
     unscored = (unseen.reason != "") & (unseen.box_left.notna() | (not needs_box))
     p = unseen.p_noticed.mask(unscored, unseen.label.mean())
     seconds = unseen.attention_s.mask(unscored, unseen.attention_s.mean())
     return Agreement(
-        kinds[0],
+        label,
         unseen.assign(p_noticed=p, score=p, attention_s=seconds, scorable=~unscored),
         [mark for name in unseen.recording.unique() for mark in marks[name]],
         slots.recording[known].nunique(),
     )
+
+
+def _label_to_use(study: Study, slots: pd.DataFrame, model: Model, wish: str) -> str:
+    """The source of labels that was asked for. For `auto`, the model's own if the study has it, or any."""
+    held = [source for source in SOURCES if slots[source].notna().any()]
+    for source in (model.card.label, *held) if wish == "auto" else (wish,):
+        if source in held:
+            return source
+    lacking = "labels" if wish == "auto" else f"{wish} labels"
+    has = f"It has: {', '.join(held)}." if held else "Ask about attention, or import fixations."
+    raise HeedlabError(f"'{study.name}' has no {lacking}. {has}")
 
 
 def recalibrate(store: Store, study: Study, label: str = "auto", name: str = "") -> str:

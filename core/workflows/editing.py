@@ -53,6 +53,8 @@ class Earlier(msgspec.Struct, frozen=True):
 
 
 class Stored(msgspec.Struct, frozen=True):
+    """An editor's state, as the store keeps it between visits."""
+
     design_id: int | None  # of the study's design when this was stored
     values: Values
     waiting: list[Waiting]
@@ -60,7 +62,11 @@ class Stored(msgspec.Struct, frozen=True):
 
 
 class Editor:
-    """`data` is the design with every change, which edits alter in place. `design` is what the study has."""
+    """Edits one study's design, and keeps every change.
+
+    `data` is the design as Build shows it, with the changes that wait. Edits alter it in place.
+    `design` is what the study itself has.
+    """
 
     def __init__(self, store: Store, study: Study) -> None:
         self.store, self.study = store, study
@@ -157,12 +163,13 @@ class Editor:
         for old_part, new_part in zip(parts_of(old), parts_of(new), strict=True):
             new_part |= {note: value for note, value in old_part.items() if note.startswith("_")}
         old_values, new_values = values_of(old), values_of(new)
-        untouched = [
-            one for one in changed(old_values, new_values) if old_values[one] == self._values.get(one)
-        ]
-        self.edit(
-            lambda: self._show(self._values | {one: new_values[one] for one in untouched}, is_change=True)
-        )
+        # A text that a waiting change has altered keeps that change.
+        reworded = {
+            address: new_values[address]
+            for address in changed(old_values, new_values)
+            if old_values[address] == self._values.get(address)
+        }
+        self.edit(lambda: self._show(self._values | reworded, is_change=True))
 
     def _require_current(self) -> None:
         study = get_study(self.store, self.study.name)
@@ -229,15 +236,20 @@ class Editor:
                 return
 
     def _fewest_left(self, refused: list[Waiting]) -> list[Waiting]:
-        """Changes that are refused one by one may go together, as when two names are swapped."""
-        choices = [[], *([change] for change in refused)]
-        for left in (left for left in choices if len(refused) - len(left) > 1):
+        """Try the refused changes all together, and then all but one, and give those that still wait.
+
+        Changes that are refused one by one may be valid together, as when two names are swapped.
+        """
+        for left in [[], *([change] for change in refused)]:
+            if len(refused) - len(left) < 2:  # each has been tried alone
+                break
             with suppress(HeedlabError):
                 self._save(self._values, left)
                 return left
         return refused
 
     def _save(self, values: Values, left_out: Sequence[Waiting]) -> None:
+        """Give the study these values, less the changes that are left out. Raises if that is not valid."""
         design = edited_design(tree_of(_without(values, left_out)), self.data)
         if design != self.design:
             self._revise(Package(design))
@@ -252,6 +264,7 @@ class Editor:
 
 
 def _without(values: Values, changes: Sequence[Waiting]) -> Values:
+    """The values as they would be if these changes had not been made."""
     for change in changes:
         values = values | change.before
     return values

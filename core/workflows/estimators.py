@@ -36,9 +36,8 @@ def estimator_of(store: Store, study: Study, version: str) -> Estimator:
 
 def as_estimator(name: str, model: Model) -> Estimator:
     card = model.card
-    measured = (
-        {} if card.simulated else card.errors
-    )  # an error on simulated people tells nothing of real ones
+    # An error that was measured on simulated people tells nothing of real ones.
+    measured = {} if card.simulated else card.errors
     return Estimator(
         name=name,
         version=model.version,

@@ -25,7 +25,8 @@ from core.store.studies import get_study
 from core.studies.study import Study
 from core.workflows.library import check_name
 
-NICENESS = 10
+NICENESS = 10  # a job gives way to the server
+ENDING_WAIT_S = 5  # for a cancelled job's process to end
 FILE_TIME_STEP_S = 2  # the coarsest that a file system keeps the time of a file
 REQUEST_FILE, STATUS_FILE, PID_FILE, LOG_FILE = "request.json", "status.json", "pid", "log.txt"
 KEPT_AS = "Kept as "  # begins the last step of a job that trained a model; the model's name follows
@@ -39,17 +40,19 @@ class Request(msgspec.Struct, frozen=True):
     recipe: Recipe | None = None
     name: str = ""
     plan: GridPlan | None = None
-    study_created_at: float | None = None  # set when the job starts; earlier releases did not
+    study_created_at: float | None = None  # set when the job starts; None in the files of older jobs
     comparison: str = ""  # the folder of the comparison whose winner this trains, if any
 
 
 class Status(msgspec.Struct, frozen=True):
+    """How far a job is, as its process last wrote it."""
+
     state: Literal["running", "done", "failed", "cancelled"] = "running"
     share: float = 0
     step: str = "Starting"  # or why it failed
     curves_of: str = ""  # the latest step that had epochs
     curves: list[dict[str, float]] = []
-    kept_at: float | None = None  # when its model entered the store; earlier releases did not say
+    kept_at: float | None = None  # when its model entered the store; None in the files of older jobs
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,7 @@ def list_jobs(store: Store) -> list[Job]:
 
 def read_job(folder: Path) -> Job:
     alive = _process(folder) is not None  # asked first: a process writes its last status and then ends
-    status = msgspec.json.decode((folder / STATUS_FILE).read_bytes(), type=Status)
+    status = _read_status(folder)
     if status.state == "running" and not alive:
         why = "Its process ended without a result. The machine may have restarted, or run out of memory."
         status = msgspec.structs.replace(status, state="failed", step=why)
@@ -135,8 +138,8 @@ def cancel_job(job: Job) -> None:
     if process := _process(job.folder):
         with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
             process.kill()
-            process.wait(5)
-        status = msgspec.json.decode((job.folder / STATUS_FILE).read_bytes(), type=Status)
+            process.wait(ENDING_WAIT_S)
+        status = _read_status(job.folder)
         if status.state == "running":
             write_status(job.folder, msgspec.structs.replace(status, state="cancelled"))
 
@@ -157,7 +160,12 @@ def write_status(folder: Path, status: Status) -> None:
     _replace(folder / STATUS_FILE, msgspec.json.encode(status))
 
 
+def _read_status(folder: Path) -> Status:
+    return msgspec.json.decode((folder / STATUS_FILE).read_bytes(), type=Status)
+
+
 def _replace(file: Path, body: bytes) -> None:
+    """Write a file in one step, so that another process never reads half of it."""
     unfinished = file.with_suffix(".part")
     unfinished.write_bytes(body)
     unfinished.replace(file)

@@ -8,6 +8,7 @@ import pandas as pd
 from core.attention.inference.cards import Card, decode_card, encode_card, measured_on, spell_figure
 from core.attention.inference.estimates import Model, load_model, shipped_model
 from core.base.errors import HeedlabError
+from core.base.names import numbered_if_taken
 from core.recordings.labels import SOURCES
 from core.store.database import Store
 from core.store.models import (
@@ -64,6 +65,7 @@ def accuracy_tables(store: Store) -> dict[str, pd.DataFrame]:
 
 
 def name_for(study: Study) -> str:
+    """The name of the model that scores the study."""
     return study.model or SHIPPED_NAME
 
 
@@ -90,9 +92,8 @@ def check_name(store: Store, name: str) -> None:
 
 
 def free_name(store: Store, stem: str) -> str:
-    taken = _names(store)
-    names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
-    return next(name for name in names if name not in taken)
+    """`stem`, with a number after it if a model has that name already."""
+    return numbered_if_taken(stem, _names(store))
 
 
 def add_model(store: Store, name: str, model: Model) -> None:
@@ -134,5 +135,6 @@ def _names(store: Store) -> list[str]:
 
 @lru_cache(maxsize=4)
 def _loaded(store: Store, name: str, created_at: float, device: str) -> Model:
+    """`created_at` is there for the cache, as a removed model's name can be given to another."""
     onnx, card = model_files(store, name)
     return load_model(onnx, decode_card(card), device)

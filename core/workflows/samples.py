@@ -20,7 +20,7 @@ def add_samples(store: Store) -> None:
 
     This happens only once for a store, so that a deleted sample stays deleted.
     """
-    claim = secrets.token_hex(8)
+    claim = secrets.token_hex(8)  # of several processes that start at once, only the first gets its own back
     if settle(store, "samples", claim) != claim:
         return
 

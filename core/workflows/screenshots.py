@@ -35,7 +35,7 @@ def live_pages(store: Store, data: Data) -> list[str]:
 
 
 def visits_to(rows: pd.DataFrame, page: str, condition: str = "") -> pd.DataFrame:
-    """Those of the recordings that are of this page and, if one is given, of this condition."""
+    """The recordings of this page and, if one is given, of this condition."""
     return rows[(rows.stimulus == page) & ((rows.condition == condition) | (condition == ""))]
 
 
@@ -82,7 +82,8 @@ def fitting_visits(rows: pd.DataFrame, screenshot: Screenshot) -> pd.DataFrame:
 def screenshots_for(store: Store, data: Data) -> list[Screenshot]:
     """The screenshots that these recordings can be drawn over, the one that fits most of them first."""
     fitting = {one: len(fitting_visits(data.recordings, one)) for one in list_screenshots(store, data.study)}
-    return sorted(filter(fitting.get, fitting), key=lambda one: (-fitting[one], not one.condition))
+    usable = [one for one, visits in fitting.items() if visits]
+    return sorted(usable, key=lambda one: (-fitting[one], not one.condition))
 
 
 def _only_width(store: Store, data: Data, visits: pd.DataFrame, picture: Image.Image) -> int:

@@ -22,7 +22,6 @@ def path_source(path: Path) -> Source:
 
 def study_source(store: Store, study: Study) -> Source:
     """The study's scored recordings, less the excluded ones."""
-
     table = recordings_table(store, study)
     recordings = list(load_recordings(store, study, table.recording[~table.excluded]))
     return Source(study.name, recordings, f"--study {study.name}", study.credit, study.simulated)

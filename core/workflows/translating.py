@@ -16,6 +16,7 @@ from core.studies.wording import template_texts
 
 BETWEEN_PARAGRAPHS = "\n\n"
 QUOTED_CHARACTERS = 60
+WORDS_TO_TELL_LANGUAGE = 10  # a text with fewer distinct words may be detected as English by default
 
 Translate = Callable[[str], str]
 SomeStep = TypeVar("SomeStep", bound=Step)
@@ -65,19 +66,18 @@ def language_notices(design: Design) -> Iterator[str]:
             )
     if left := _english_from_templates(design):
         yield f"Texts from a template are still in English, such as “{left[0][:QUOTED_CHARACTERS]}”."
-    elif detect_language(design.consent) == "english" and _is_long_enough_to_tell(design.consent):
+    elif (
+        detect_language(design.consent) == "english"
+        and len(set(design.consent.split())) >= WORDS_TO_TELL_LANGUAGE
+    ):
         yield f"The consent seems to be in English, but the study's language is {name}."
     samples = {page.label for sample in SAMPLES for page in sample_design(sample).stimuli}
     if pages := [page.name for page in design.stimuli if page.label in samples]:
         yield f"The sample pages are in English: {', '.join(pages)}. Replace them with pages in {name}."
 
 
-def _is_long_enough_to_tell(text: str) -> bool:
-    """A text too short to tell is detected as English."""
-    return len(set(text.split())) >= 10
-
-
 def _english_from_templates(design: Design) -> list[str]:
+    """The paragraphs of the design that are still a template's, in English."""
     own = template_texts(design.language).values() if is_translated(design.language) else ()
     english = set(template_texts(SOURCE)) - set(own)
     found: list[str] = []
@@ -91,6 +91,7 @@ def _english_from_templates(design: Design) -> list[str]:
 
 
 def _translator(old: str, new: str) -> Translate:
+    """A function that turns each paragraph that is a template's from the old language into the new."""
     wanted = template_texts(new)
     known = {text: english for english, text in template_texts(old).items()}
 
@@ -124,8 +125,7 @@ def _step(step: SomeStep, translate: Translate) -> SomeStep:
 
 
 def _question(question: Question, translate: Translate) -> Question:
-    """The options of a question with pictures only name them in the data, so they stay."""
-    if question.pictures:
+    if question.pictures:  # its options only name the pictures in the data, so they stay
         return replace(question, text=translate(question.text))
     options = tuple(map(translate, question.options))
     return replace(

@@ -1,4 +1,4 @@
-"""A study as files for other programs, one line a format."""
+"""A study as files for other programs. A new format is a file here and an entry in `EXPORTS`."""
 
 import io
 import zipfile
@@ -23,6 +23,8 @@ from core.workflows.scoring import score_pending
 
 @dataclass(frozen=True)
 class Export:
+    """One format in which a study can be exported."""
+
     title: str
     about: str
     write: Callable[[Extract, Sink], None]
@@ -77,20 +79,20 @@ def export_study(
     study: Study,
     kind: str,
     out: Path,
-    progress: Callable[[float], object] = lambda _: None,
+    progress: Callable[[float], object] = lambda share: None,
     thresholds: Thresholds = DEFAULT_THRESHOLDS,
     noticed: str = "",
 ) -> list[Path]:
-    """Write the export to the file or into the folder `out`, and return the files. None appears in part."""
+    """Write the export to the file or into the folder `out`, and return the files. It is all or nothing."""
     if kind not in EXPORTS:
         raise HeedlabError(f"There is no format called '{kind}'. Formats: {', '.join(EXPORTS)}.")
     export = EXPORTS[kind]
-    loose = export.as_folder and out.suffix.lower() != ".zip"
-    if loose and (out.is_file() or (out.suffix.lower() in (".csv", ".parquet") and not out.is_dir())):
+    as_folder = export.as_folder and out.suffix.lower() != ".zip"
+    if as_folder and (out.is_file() or (out.suffix.lower() in (".csv", ".parquet") and not out.is_dir())):
         raise HeedlabError(f"This export is several tables, so name a folder or a .zip, not the file {out}.")
-    if not loose and out.is_dir():
+    if not as_folder and out.is_dir():
         out /= file_name(study, kind)
-    if loose:
+    if as_folder:
         with writing_folder(out, export.output, _replaced_tables(out, study, kind)) as scratch:
             export.write(
                 _extract(store, study, progress, thresholds, noticed),
@@ -131,6 +133,7 @@ def _extract(
     thresholds: Thresholds = DEFAULT_THRESHOLDS,
     noticed: str = "",
 ) -> Extract:
+    """Score whatever is waiting, and then begin to read the study."""
     for _ in range(2):  # a recording that grows while it is scored waits for the next round
         score_pending(store, study)
     return Extract(store, get_study(store, study.name), progress, thresholds, noticed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
@@ -13,7 +13,7 @@ from core.recordings.batches import decode_batch
 from core.recordings.eye_trackers.gaze import unpack_gaze
 from core.recordings.formats import archive
 from core.recordings.formats.folder import Folder
-from core.store import archive as rows
+from core.store import archive as stored
 from core.store.bulk import snapshot
 from core.store.database import Store
 from core.store.staging import Staging, staging
@@ -24,7 +24,8 @@ from core.studies.study import State, Study
 from core.workflows.exports.extract import Extract, Sink
 from core.workflows.library import list_cards
 
-RowsOf = Callable[[str], Iterator[tuple[str, rows.Row]]]
+ROWS_BETWEEN_REPORTS = 2000  # of progress
+RowsOf = Callable[[str], Iterator[tuple[str, stored.Row]]]  # a table's rows, each with where it stands
 
 
 class _ArchivedStudy(msgspec.Struct):
@@ -35,8 +36,8 @@ class _ArchivedStudy(msgspec.Struct):
     credit: str = ""
     model: str = ""
     rules: Rules = Rules()
-    withdrawn: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
-    declined: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] = 0
+    withdrawn: stored.StorableCount = 0
+    declined: stored.StorableCount = 0
     slot_names: dict[SlotName, str] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -46,14 +47,12 @@ class _ArchivedStudy(msgspec.Struct):
 
 def write(extract: Extract, sink: Sink) -> None:
     study, encoder = extract.study, msgspec.json.Encoder()
-    counts = dict.fromkeys(rows.TABLES, 0)
+    counts = dict.fromkeys(stored.TABLES, 0)
     with snapshot(extract.store) as connection:
         for number, table in enumerate(counts):
             extract.progress(number / len(counts))
             with sink(f"{table}.jsonl") as file:
-                for chunk in chunks(
-                    rows.study_rows(connection, study, table), 1 if table == "files" else 100
-                ):
+                for chunk in chunks(stored.study_rows(connection, study, table), stored.rows_at_once(table)):
                     file.write(encoder.encode_lines(chunk))
                     counts[table] += len(chunk)
     about = {name: getattr(study, name) for name in _ArchivedStudy.__struct_fields__}
@@ -79,9 +78,9 @@ def restore(
         about.rules = msgspec.structs.replace(about.rules, exclude=excluding)
     total, done = max(sum(manifest.rows.values()), 1), count()
 
-    def rows_of(table: str) -> Iterator[tuple[str, rows.Row]]:
-        for place, row in archive.read_rows(folder, table, rows.row_type(table)):
-            if (number := next(done)) % 2000 == 0:
+    def rows_of(table: str) -> Iterator[tuple[str, stored.Row]]:
+        for place, row in archive.read_rows(folder, table, stored.row_type(table)):
+            if (number := next(done)) % ROWS_BETWEEN_REPORTS == 0:
                 progress(min(number / total, 1))
             cells = msgspec.structs.asdict(row)
             _check_body(table, place, cells.get("body"))
@@ -106,7 +105,7 @@ def restore(
         )
         about.model = ""
     with staging(store, about.model) as hidden:
-        rows.restore_rows(hidden, rows_of)
+        stored.restore_rows(hidden, rows_of)
         score(hidden)
         progress(1)
         hidden.publish_as(**msgspec.to_builtins(about) | {"name": name})
@@ -117,9 +116,9 @@ def _holds(store: Store, study: Study, rows_of: RowsOf) -> bool:
     """Whether the study has all the data that the archive has. Estimates and decisions may have moved on."""
     live = {row["recording"] for _, row in rows_of("batches")}  # these are packed anew when they grow
     for table in ("designs", "files", "answers", "labels", "batches", "packed", "gaze"):
-        stored = rows.fingerprints(store, study, table)
+        known = stored.fingerprints(store, study, table)
         for _, row in rows_of(table):
-            if rows.fingerprint(row) not in stored and not (table == "packed" and row["recording"] in live):
+            if stored.fingerprint(row) not in known and not (table == "packed" and row["recording"] in live):
                 return False
     return True
 

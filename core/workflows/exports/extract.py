@@ -10,19 +10,21 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from core.base.chunks import chunks_by_weight
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.recordings.recording import Recording
 from core.results.data import Data
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.tables import recordings_table
-from core.studies.factors import FACTOR_PREFIX
+from core.studies.factors import FACTOR_PREFIX, factor_columns
 from core.studies.study import Study
 from core.workflows.current_results import checked_filters
 from core.workflows.estimators import estimator_of
 from core.workflows.results import data_of
 
-PART_EVENTS = 200_000
+PART_EVENTS = 200_000  # about how many events are in memory at a time
+RECORDING_OVERHEAD = 100  # the memory that a recording takes besides its events, counted in events
 Sink = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a file of the export by its name
 ColumnType = Literal["text", "integer", "number", "boolean", "time"]
 Columns = Mapping[str, tuple[ColumnType, str]]  # each column's type, and its entry in the codebook
@@ -60,6 +62,8 @@ MODEL: Columns = {
 
 @dataclass
 class Extract:
+    """A study as one export reads it, with the export's options."""
+
     store: Store
     study: Study
     progress: Callable[[float], object]  # takes the share of the present step that is done
@@ -99,8 +103,7 @@ class Extract:
         """The trial's number, and a column for each factor."""
         factors: Columns = {
             name: ("text", f"The trial's level of the factor '{name.removeprefix(FACTOR_PREFIX)}'.")
-            for name in self.recordings.columns
-            if name.startswith(FACTOR_PREFIX)
+            for name in factor_columns(self.recordings.columns)
         }
         return {**TRIAL, **factors}
 
@@ -111,19 +114,14 @@ class Extract:
 
     def parts(self) -> Iterator[list[Recording]]:
         """Every recording, excluded ones too, as many at a time as memory holds with ease."""
-        part: list[Recording] = []
-        size = 0
-        for number, recording in enumerate(
-            load_recordings(self.store, self.study, self.recordings.recording, bare=True)
+        recordings = load_recordings(self.store, self.study, self.recordings.recording, bare=True)
+        done = 0
+        for part in chunks_by_weight(
+            recordings, lambda one: RECORDING_OVERHEAD + len(one.events), PART_EVENTS
         ):
-            part.append(recording)
-            size += 100 + len(recording.events)
-            if size >= PART_EVENTS:
-                yield part
-                part, size = [], 0
-                self.progress(number / len(self.recordings))
-        if part:
             yield part
+            done += len(part)
+            self.progress(done / len(self.recordings))
 
     def about(self, names: Sequence[str], rows: Sequence[int]) -> pd.DataFrame:
         """The columns WHOSE, SHOWN, EXCLUDED and SPOTLIGHT of recordings, each repeated for so many rows."""
@@ -134,6 +132,8 @@ class Extract:
 
 @dataclass(frozen=True)
 class Table:
+    """One table of an export."""
+
     about: str  # what a row is
     columns: Columns
     parts: Callable[[Extract], Iterable[pd.DataFrame]]  # its rows, in frames with at least those columns

@@ -13,8 +13,9 @@ from core.recordings.words import word_measures
 from core.results.alignment import main_layout
 from core.store.recordings import load_recordings
 from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
+from core.workflows.readings import wordings
 
-PART_ROWS = 200_000
+PART_ROWS = 200_000  # about how many rows are in memory at a time
 _MEASURES: Columns = {
     "dwell_s": (
         "number",
@@ -48,8 +49,6 @@ _SPOTLIGHT: Columns = {
 
 def word_tables(extract: Extract) -> Iterator[pd.DataFrame]:
     """A row for each word of each recording of a text, in parts."""
-    from core.workflows.readings import wordings
-
     done = 0
     for _, page, readers in wordings(extract.store, extract.study, extract.recordings):
         if readers.empty:
@@ -59,10 +58,9 @@ def word_tables(extract: Extract) -> Iterator[pd.DataFrame]:
         measured = ((one.name, _columns(one, len(words), extract.thresholds)) for one in recordings)
         for part in chunks(measured, PART_ROWS // len(words)):
             columns = {name: np.concatenate([one[name] for _, one in part]) for name in part[0][1]}
+            indexes = np.tile(np.arange(len(words)), len(part))
             rows = extract.about([name for name, _ in part], [len(words)] * len(part)).assign(
-                word_index=np.tile(np.arange(len(words)), len(part)),
-                word=pd.Categorical(words).take(np.tile(np.arange(len(words)), len(part))),
-                **columns,
+                word_index=indexes, word=pd.Categorical(words).take(indexes), **columns
             )
             yield rows.astype({"skipped": "boolean", "first_pass_regression": "boolean"})
             done += len(part)

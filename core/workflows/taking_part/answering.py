@@ -24,6 +24,8 @@ from core.studies.study import Study
 
 @dataclass(frozen=True)
 class Answering:
+    """One participant on one screen of questions."""
+
     store: Store
     study: Study
     participant: Participant
@@ -79,6 +81,7 @@ class Answering:
         return line_up(self._recognition, self.design.creatives, self._showings(), self.participant.token)
 
     def _showings(self) -> Iterator[Showing]:
+        """Each time that a creative was put in front of the participant, or may yet be."""
         for number, turn in enumerate(self.participant.turns):
             variant = self.design.variant(turn.condition) or Variant()
             is_past = number < self.turns_done

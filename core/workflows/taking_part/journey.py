@@ -40,6 +40,8 @@ ANSWER_PREFIX = "q-"  # before a question's id, in the name of its field
 
 @dataclass(frozen=True)
 class Journey:
+    """One request of a participant who has consented."""
+
     store: Store
     study: Study
     participant: Participant
@@ -87,7 +89,7 @@ class Journey:
 
     @property
     def _newest_design(self) -> Design:
-        """The endings and the quota are read from this one, so that a correction reaches everyone."""
+        """The design for the endings and the quota. It is the newest, so a correction reaches everyone."""
         newest = current_design(self.store, self.study) or self.design
         if newest.language == self.design.language:
             return newest
@@ -192,7 +194,7 @@ class Journey:
 
     def _questions(self, given: Mapping[str, str], problems: Mapping[str, str]) -> ScreenReply:
         screen = self._screen
-        headings = {0: "instructions", 1: "one_question"}
+        headings = {0: "instructions", 1: "one_question"}  # by the number of questions
         return self._form(
             screen.title or self._words(headings.get(len(screen.questions), "several_questions")),
             status=422 if problems else 200,
@@ -235,7 +237,7 @@ class Journey:
 
 
 def address(study: Study, participant: Participant) -> str:
-    """One address shows whichever screen is next, so neither Back nor a bookmark finds an earlier one."""
+    """The participant's own address. It shows whichever screen is next, so Back finds no earlier one."""
     return f"/s/{study.name}/{participant.token}"
 
 
