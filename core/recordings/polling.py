@@ -1,10 +1,11 @@
 """The cursor's path as the papers' tracker, evtrack, would have logged it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.recordings.recording import Kind, Recording
+from core.recordings.recording import Events, Kind, Recording
 
 POLL_MS = 150
 # A browser's timer drifts, so a log that a timer polled at 150 ms has gaps a little under that.
@@ -23,10 +24,29 @@ class Polled:
         return len(self.t)
 
 
+Polling = Callable[[Recording], Polled]
+
+
 def poll(recording: Recording) -> Polled:
     """The positions that evtrack would have logged, without repeats."""
+    return _positions(recording.events, polled_moves(recording))
+
+
+def poll_by_ticks(recording: Recording) -> Polled:
+    """The last move in each 150 ms, without repeats. The models that version 0.1.0 fitted learned from these.
+
+    A log in which most moves are far enough apart keeps them all.
+    """
     events = recording.events
-    rows = polled_moves(recording)
+    rows = np.flatnonzero((events.kind == Kind.MOVE.value) & np.isfinite(events.x + events.y))
+    times = events.t[rows]
+    if len(times) > 1 and np.count_nonzero(np.diff(times) < ALREADY_POLLED_MS) >= len(times) / 2:
+        is_last_of_its_tick = np.append(np.diff(times // POLL_MS) > 0, True)
+        rows = rows[is_last_of_its_tick]
+    return _positions(events, rows)
+
+
+def _positions(events: Events, rows: np.ndarray) -> Polled:
     rows = rows[_is_new(events.x[rows], events.y[rows])]
     xy = np.column_stack([events.x[rows], events.y[rows]])
     return Polled(events.t[rows].astype(np.float64), xy.astype(np.float64))

@@ -1,6 +1,7 @@
 """Which model a stored estimate came from. A recording keeps only the version, which is a hash."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from core.attention.inference.cards import decode_card
@@ -59,8 +60,13 @@ def _candidates(store: Store, study: Study) -> Iterator[Estimator]:
 
 @lru_cache(maxsize=256)
 def _kept(store: Store, name: str, added_at: float | None) -> list[Estimator]:
-    """The model of this name, or none if it has just been removed. Its graph is hashed, and never loaded."""
+    """The model of this name under each version that it has had, or none if it has just been removed.
+
+    Its graph is hashed, and never loaded.
+    """
     if added_at is None:
         return []
     onnx, card = model_files(store, name)
-    return [as_estimator(name, Model(onnx, decode_card(card)))]
+    model = Model(onnx, decode_card(card))
+    estimator = as_estimator(name, model)
+    return [estimator, replace(estimator, version=model.first_version)]

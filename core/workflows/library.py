@@ -115,15 +115,15 @@ def remove_model(store: Store, name: str) -> str:
     """
     if name == SHIPPED_NAME:
         raise HeedlabError("The shipped model cannot be removed.")
-    version = ""
+    simulated_versions = []
     if model_added_at(store, name) is not None:
         onnx, card = model_files(store, name)
         model = Model(onnx, decode_card(card))
-        version = model.version if model.card.simulated else ""
+        simulated_versions = [model.version, model.first_version] if model.card.simulated else []
     delete_model(store, name)
     outcome = f"Removed '{name}'."
-    for study in list_studies(store) if version else ():
-        if (recordings_table(store, study).model == version).any():
+    for study in list_studies(store) if simulated_versions else ():
+        if recordings_table(store, study).model.isin(simulated_versions).any():
             mark_pending(store, study, but_version=model_for(store, study).version)
             outcome += f" Its estimates in {study.name} will be replaced by those of '{name_for(study)}'."
     return outcome

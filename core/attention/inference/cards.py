@@ -19,6 +19,8 @@ NO_CURSOR_EXPOSURE = (
     "unchecked on phones"
 )
 SIMULATED_WARNING = "It learned from simulated data, so its figures say nothing about people."
+# The version of the rules by which a recording becomes a graph's inputs. Heedlab 0.1.0 had the first.
+FIRST_INPUT_RULES, INPUT_RULES = 1, 2
 
 
 class Figure(msgspec.Struct, frozen=True, array_like=True):
@@ -84,6 +86,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     simulated: bool = False
     command: str = ""
     settings: dict[str, Any] = {}
+    input_rules: int = INPUT_RULES  # those under which its graph was fitted
     calibration: Calibration | None = None
     method: str = ""  # how `results` were measured
     results: list[Result] = []  # out of fold; this model first, then the baselines
@@ -149,9 +152,14 @@ def encode_card(card: Card) -> bytes:
 def decode_card(text: bytes | str) -> Card:
     try:
         card = msgspec.json.decode(text, type=Card)
+        given = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     except msgspec.DecodeError as error:
         raise HeedlabError(f"This is not a model's card: {error}.") from error
     label_source(card.label)
+    if card.input_rules > INPUT_RULES:
+        raise HeedlabError("This model was fitted by a newer Heedlab. Upgrade to use it.")
+    if given.keys().isdisjoint({"input_rules", "needs_cursor"}):  # only the cards of 0.1.0 have neither
+        return msgspec.structs.replace(card, input_rules=FIRST_INPUT_RULES)
     return card
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.attention.inference.cards import Calibration, Card, decode_card, encode_card, fingerprints
+from core.attention.inference.cards import (
+    FIRST_INPUT_RULES,
+    INPUT_RULES,
+    Calibration,
+    Card,
+    decode_card,
+    encode_card,
+    fingerprints,
+)
 from core.attention.inference.runtime import CPU, Graph
 from core.attention.models.families import get_family
 from core.attention.models.family import OUTPUTS, Example
@@ -24,7 +32,7 @@ from core.base.paths import ASSETS
 from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.exposure import CARRIED_OVER, NOT_SERVED
 from core.recordings.measures import SlotMeasures
-from core.recordings.polling import has_cursor
+from core.recordings.polling import has_cursor, poll_by_ticks
 from core.recordings.recording import Recording, slot_kind
 from core.recordings.timeline import Timeline, timelines
 
@@ -33,6 +41,7 @@ GRAPH_FILE, CARD_FILE = "model.onnx", "card.json"
 _KIND_OF_OUTPUT = "a model"
 
 MIN_DURATION_MS = 1000
+VERSION_LENGTH = 12  # characters
 
 # Why a slot has no estimate, besides NO_IMPRESSION. The first two are only for a model that needs a cursor.
 TOUCH = "made by touch"
@@ -86,13 +95,23 @@ class Model:
 
     @cached_property
     def version(self) -> str:
-        """A short hash of the graph and its calibration."""
+        """A short hash of all that decides its estimates, which is stored with each of them.
+
+        A model of an earlier release gives other estimates today than it did, so it has another version.
+        """
+        if self.card.input_rules == INPUT_RULES:
+            return self.first_version
+        return hashlib.sha256(f"{self.first_version} {INPUT_RULES}".encode()).hexdigest()[:VERSION_LENGTH]
+
+    @cached_property
+    def first_version(self) -> str:
+        """Its version in the release that fitted it: a short hash of the graph and its calibration."""
         digest = hashlib.sha256(self.onnx)
         if scaling := self.card.calibration:
             digest.update(repr((scaling.slope, scaling.intercept)).encode())
             if scaling.seconds_by_kind:
                 digest.update(repr((scaling.seconds, sorted(scaling.seconds_by_kind.items()))).encode())
-        return digest.hexdigest()[:12]
+        return digest.hexdigest()[:VERSION_LENGTH]
 
     def has_seen(self, recording: Recording) -> bool:
         """Whether it was fitted or calibrated on the recording, which then can give no fair figure."""
@@ -232,6 +251,8 @@ def predict(model: Model, examples: Sequence[Example]) -> np.ndarray:
 
 def _outputs(model: Model, examples: Sequence[Example]) -> np.ndarray:
     """PREDICTED as the graph gives them, each example's on its own basis."""
+    if model.card.input_rules == FIRST_INPUT_RULES:  # it must read paths like those that it learned from
+        examples = [replace(example, polling=poll_by_ticks) for example in examples]
     outputs = model.graph.run(get_family(model.card.family).encode(examples, model.card.settings))
     counts = [len(example.slots) for example in examples]
     not_given = np.full(sum(counts), np.nan)

@@ -40,9 +40,8 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
     at = 0
     for example in examples:
         slots = example.slots.tolist() if placeholder else [None]
-        drawn = [
-            shrink(image, size) for image in draw_each(example.recording, str(settings["encoding"]), slots)
-        ]
+        whole = draw_each(example.recording, str(settings["encoding"]), slots, example.polling)
+        drawn = [shrink(image, size) for image in whole]
         if drawn:
             images[at : at + len(example.slots)] = drawn
         at += len(example.slots)

@@ -12,6 +12,7 @@ from core.recordings.basis import CURSOR, EXPOSURE, basis_of
 from core.recordings.exposure import clear_boxes, visible_share
 from core.recordings.labels.eye import MIN_FIXATION_MS
 from core.recordings.measures import SlotMeasures, slot_measures
+from core.recordings.polling import Polling, poll
 from core.recordings.recording import Recording
 from core.recordings.timeline import Timeline, timeline
 
@@ -29,6 +30,7 @@ class Example:
     recording: Recording
     slots: np.ndarray  # indexes into the recording's slots
     line: Timeline | None = None  # if it is already at hand
+    polling: Polling = poll  # picks the positions that the papers' models read
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -73,7 +73,7 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
     at = 0
     for example in examples:
         rows = steps[at : at + len(example.slots)]
-        rows[:, :, :2] = series(example.recording, length)
+        rows[:, :, :2] = series(example.recording, length, example.polling)
         if boxed:
             rows[:, :, 2:] = series_boxes(example.recording)[example.slots, None]
         at += len(rows)

@@ -12,8 +12,6 @@ from core.attention.representations.aggregates import AGGREGATES, PAIRWISE_POSIT
 from core.attention.representations.interactions import INTERACTIONS, interactions
 from core.recordings.exposure import distance_to
 from core.recordings.measures import main_boxes
-from core.recordings.polling import poll
-from core.recordings.timeline import timeline
 
 NEAR_PX = 150  # the table's distance d
 _CHUNK = 200_000  # positions times slots aggregated at once, which bounds the memory
@@ -72,7 +70,7 @@ def features(examples: Sequence[Example]) -> np.ndarray:
 def _measure(example: Example) -> tuple[np.ndarray, list[np.ndarray]]:
     """The features that are single numbers, and the signals to aggregate, in four groups by length."""
     recording = example.recording
-    path, line = poll(recording), timeline(recording)
+    path, line = example.polling(recording), example.timeline
     boxes = main_boxes(recording)[example.slots].astype(np.float64)
     boxless = np.isnan(boxes).any(axis=1)
     boxes[boxless] = 0

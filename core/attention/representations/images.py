@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from core.base.errors import HeedlabError
 from core.recordings.measures import main_boxes
-from core.recordings.polling import poll
+from core.recordings.polling import Polling, poll
 from core.recordings.recording import Recording
 
 WIDTH, HEIGHT = 1280, 900
@@ -72,12 +72,14 @@ def draw(recording: Recording, encoding: str, slot: int | None = None) -> Image.
     return next(draw_each(recording, encoding, [slot]))
 
 
-def draw_each(recording: Recording, encoding: str, slots: Iterable[int | None]) -> Iterator[Image.Image]:
+def draw_each(
+    recording: Recording, encoding: str, slots: Iterable[int | None], polling: Polling = poll
+) -> Iterator[Image.Image]:
     """An image for each slot, from one drawing of the path. A slot with no box has no placeholder."""
     if encoding not in ENCODINGS:
         raise HeedlabError(f"There is no image encoding {encoding!r}. Choose from: {', '.join(ENCODINGS)}.")
     scale = np.divide((WIDTH, HEIGHT), frame(recording))
-    path = poll(recording)
+    path = polling(recording)
     points = _pixels(path.xy * scale)
     plain = _heatmap(points) if encoding == "heatmap" else _trajectory(points, path.t, encoding)
     boxes = main_boxes(recording) * np.tile(scale, 2)

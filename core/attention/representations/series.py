@@ -3,18 +3,18 @@
 import numpy as np
 
 from core.recordings.measures import main_boxes
-from core.recordings.polling import poll
+from core.recordings.polling import Polling, poll
 from core.recordings.recording import Recording
 
 LENGTH = 50  # positions
 
 
-def series(recording: Recording, length: int = LENGTH) -> np.ndarray:
+def series(recording: Recording, length: int = LENGTH, polling: Polling = poll) -> np.ndarray:
     """The cursor's first positions as float32 rows of x, over the viewport's width, and y in pixels.
 
     A shorter path has zeros in front, so that a recurrent network ends on a real position.
     """
-    xy = poll(recording).xy[:length]
+    xy = polling(recording).xy[:length]
     padded = np.zeros((length, 2), np.float32)
     padded[length - len(xy) :] = xy / _units(recording)
     return padded
