@@ -9,6 +9,8 @@ SIMULATED_MODEL = "The model learned from simulated data, so its estimates say n
 
 @dataclass(frozen=True, kw_only=True)
 class Estimator:
+    """A model's name and its known errors, without the model itself."""
+
     name: str
     version: str
     label: str  # the source of labels that it predicts, or "" if that is not known
@@ -18,7 +20,7 @@ class Estimator:
 
     @property
     def title(self) -> str:
-        """Such as "shipped (version 80370f8e1282)"."""
+        """The name with the version, such as "shipped (version 80370f8e1282)"."""
         return f"{self.name} ({self._details})"
 
     @property

@@ -66,6 +66,7 @@ class _Request(Struct, forbid_unknown_fields=True):
 
 
 def read_posted(body: bytes) -> list[Recording]:
+    """The recordings in the body of a request. An error names the recording and the cause."""
     try:
         request = msgspec.json.decode(body, type=_Request)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -62,7 +62,10 @@ class Stays:
 
 @dataclass(frozen=True, eq=False)
 class ReadingTimes:
-    """One value a word. A time is 0 where there was no such stay, and everything is NaN if none counted."""
+    """The measures of reading, each with a value for every word.
+
+    A time is 0 where there was no such stay. Everything is NaN if no stay in the whole text counted.
+    """
 
     first_ms: np.ndarray  # the first stay on it, whenever that came
     first_pass_ms: np.ndarray  # from first coming to it until leaving it, unless a later word came first
@@ -102,7 +105,7 @@ def reading_times(stays: Stays, count: int, thresholds: Thresholds = DEFAULT_THR
 
 
 def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -> ReadingTimes:
-    """The measures where runs of words count as one. They stand at the first word of each such region.
+    """The measures of a text in which some runs of words count as one region, measured at its first word.
 
     `first_word` has, for each word, the index of the first word of its region, or else its own.
     """
@@ -138,7 +141,7 @@ def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -
 def times_of_readers(
     reader: np.ndarray, stays: Stays, readers: int, first_word: np.ndarray, thresholds: Thresholds
 ) -> ReadingTimes:
-    """`region_times` for many readers at once, as [readers, words].
+    """The measures of many readers at once, each as [readers, words]. See `region_times` for `first_word`.
 
     `stays` are those of one reader after another, and `reader` has the number of each one's reader.
     """
@@ -174,6 +177,10 @@ def _with_spaces(layout: WordLayout) -> WordLayout:
     left, top, right, bottom = layout.boxes.T
     same_line = np.abs(np.diff(top)) < (bottom - top)[:-1] / 2
     widest = WIDEST_SPACE_LINES * (bottom - top)[:-1]
-    for gap, side, direction in ((left[1:] - right[:-1], 2, 1), (left[:-1] - right[1:], 0, -1)):
-        boxes[:-1, side] += direction * np.where(same_line & (gap > 0) & (gap <= widest), gap, 0)
+
+    def filling(gap: np.ndarray) -> np.ndarray:
+        return np.where(same_line & (gap > 0) & (gap <= widest), gap, 0)
+
+    boxes[:-1, 2] += filling(left[1:] - right[:-1])  # the next word stands to the right
+    boxes[:-1, 0] -= filling(left[:-1] - right[1:])  # or to the left, as in Arabic
     return replace(layout, boxes=boxes)

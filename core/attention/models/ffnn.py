@@ -21,7 +21,7 @@ BOUNDS: dict[str, tuple[float, float]] = {
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
-    """The network's input: each slot's counts and times of hovers and clicks."""
+    """The network's input for each slot: the time on the page, the clicks on it, and the hovers over it."""
     rows = [
         interactions(example.recording, timeline(example.recording))[example.slots] for example in examples
     ]

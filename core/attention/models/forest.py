@@ -13,7 +13,10 @@ from core.attention.models.tuning import TrainingRows, tuning_pairs
 from core.attention.representations.features import NAMES, features
 from core.base.errors import HeedlabError
 
-SIGNIFICANCE = 0.05
+SIGNIFICANCE = 0.05  # of a correlation between two features
+LEAST_NEW_LENGTH = 1e-5  # a feature of length 1 must have more than this left once the others are taken out
+LEAST_RANGE = np.float32(1e-30)  # avoids dividing by 0 when a feature is scaled
+OPSETS = {"": 17, "ai.onnx.ml": 3}  # ONNX's versions of the operators, by their domain
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
@@ -24,7 +27,7 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
 def prune(table: np.ndarray, correlation: float) -> np.ndarray:
     """The columns to keep, the earlier ones first.
 
-    Out go those that are constant, significantly and highly correlated with a kept one, or a linear
+    A column is dropped if it is constant, significantly and highly correlated with a kept one, or a linear
     combination of kept ones.
     """
     from scipy.special import stdtrit
@@ -43,7 +46,7 @@ def prune(table: np.ndarray, correlation: float) -> np.ndarray:
         rest = column
         for _ in range(2):  # the second pass removes the first one's rounding
             rest = rest - (basis[: len(kept)] @ rest) @ basis[: len(kept)]
-        if (length := np.linalg.norm(rest)) > 1e-5:
+        if (length := np.linalg.norm(rest)) > LEAST_NEW_LENGTH:
             basis[len(kept)] = rest / length
             kept.append(index)
     return varying[kept]
@@ -90,13 +93,13 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
     kept = prune(table, given["correlation"])
     if not len(kept):
         raise HeedlabError("The forest has nothing to learn from: every slot has the same features.")
-    low, scale = table[:, kept].min(axis=0), 1 / np.maximum(np.ptp(table[:, kept], axis=0), np.float32(1e-30))
+    low, scale = table[:, kept].min(axis=0), 1 / np.maximum(np.ptp(table[:, kept], axis=0), LEAST_RANGE)
 
     def scaled(inputs: np.ndarray) -> np.ndarray:
         return np.ascontiguousarray((inputs[:, kept] - low) * scale)
 
     rows = TrainingRows.of(scaled(table), train.labels)
-    best, size = 0, 0
+    best, size = 0, 0  # indexes into `grid` and `sizes`
     if len(grid) * len(sizes) > 1:
         pairs = tuning_pairs(
             rows,
@@ -111,9 +114,8 @@ def fit(train: Labelled, validation: Labelled | None, settings: Settings, run: R
         for found in run.map(partial(_brier_scores, sizes, run.seed), attempts):
             scores.append(found)
             run.report(len(scores) / (len(attempts) + 1), {})
-        best, size = divmod(
-            int(np.reshape(scores, (len(grid), -1, len(sizes))).mean(axis=1).argmin()), len(sizes)
-        )
+        mean_scores = np.reshape(scores, (len(grid), len(pairs), len(sizes))).mean(axis=1)
+        best, size = divmod(int(mean_scores.argmin()), len(sizes))
     forest = _grow(rows, sizes[size], *grid[best], run.seed)
     run.report(1, {})
     chosen = {"trees": sizes[size], "features": grid[best][0], "epsilon": grid[best][1], "kept": len(kept)}
@@ -129,7 +131,7 @@ def _export(forest: Any, kept: np.ndarray, low: np.ndarray, scale: np.ndarray) -
     from onnx import TensorProto, helper, numpy_helper
     from skl2onnx import to_onnx
 
-    trees = to_onnx(forest, np.zeros((1, len(kept)), np.float32), target_opset={"": 17, "ai.onnx.ml": 3})
+    trees = to_onnx(forest, np.zeros((1, len(kept)), np.float32), target_opset=dict(OPSETS))
     constants = {
         "kept": kept,
         "low": low,
@@ -152,7 +154,7 @@ def _export(forest: Any, kept: np.ndarray, low: np.ndarray, scale: np.ndarray) -
         [helper.make_tensor_value_info("p_noticed", TensorProto.FLOAT, ["slots"])],
         [numpy_helper.from_array(np.asarray(values), name) for name, values in constants.items()],
     )
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)]
+    opsets = [helper.make_opsetid(domain, version) for domain, version in OPSETS.items()]
     return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
 

@@ -19,11 +19,24 @@ from core.attention.models.tuning import TrainingRows
 from core.base.errors import HeedlabError
 
 Report = Callable[[float, Mapping[str, float]], None]
+
+OPSET = 17  # ONNX's version of the operators
+ROWS_AT_ONCE, IMAGES_AT_ONCE = 1024, 16  # when a network is run without learning
+LOWEST_RATE_SHARE = 0.1  # of the peak, in a cycle
+# The search for a learning rate:
+FINDER_RATES = (1e-7, 1e-2)  # the lowest and the highest that it tries
+FINDER_SMOOTHING_PARTS = 6  # the loss is smoothed over about one such part of its steps, and at least 2 steps
+FINDER_WARMING_PARTS = 5  # the first such part of its steps has means of too few batches to trust
+FINDER_DIVERGENCE = 4  # it stops once the loss is this many times the lowest so far
+FINDER_CAUTION = 10  # the rate with the lowest loss is divided by this
+
 _generator_in_use = threading.RLock()  # torch has one random generator for all threads
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """How fast and for how long a network is trained."""
+
     learning_rate: float  # the peak, if the rate cycles
     batch_size: int
     epochs: int
@@ -34,13 +47,15 @@ class Schedule:
 
 @dataclass(frozen=True)
 class TrainingRun:
+    """How a training ended."""
+
     epoch: int  # whose weights were kept, from 1
     validation_loss: float  # at that epoch; infinite with no validation rows
 
 
 @contextmanager
 def seeded(seed: int, device: str) -> Iterator[None]:
-    """Whatever is built and trained inside repeats for this seed."""
+    """Make whatever is built and trained inside the block come out the same for the same seed."""
     devices = [] if device == "cpu" else [torch.device(device)]
     with (
         _generator_in_use,
@@ -67,7 +82,7 @@ def train(
         for index, batch in enumerate(batches):
             gone = epoch + index / len(batches)
             total += len(batch) * _step(network, optimiser, rows, batch, _rate(plan, gone), device)
-            if report and rows.inputs.ndim == 4 and index + 1 < len(batches):
+            if report and _are_images(rows.inputs) and index + 1 < len(batches):
                 report(gone / plan.epochs, {})  # an epoch over images is too long to wait for a cancel
         figures = {"loss": total / len(rows)}
         if validation is not None:
@@ -99,18 +114,19 @@ def find_learning_rate(
     """
     start = _state(network.to(device))
     optimiser = _adam(network)
-    rates = np.geomspace(1e-7, 1e-2, steps).tolist()
+    rates = np.geomspace(*FINDER_RATES, steps).tolist()
     batches = islice((batch for _ in count() for batch in _batches(rows, batch_size)), steps)
-    keep, mean, smoothed = 1 - min(0.5, 6 / steps), 0.0, list[float]()
+    keep = 1 - min(0.5, FINDER_SMOOTHING_PARTS / steps)  # the weight of the past in a moving mean
+    mean, smoothed = 0.0, list[float]()
     for step, (rate, batch) in enumerate(zip(rates, batches, strict=True), 1):
         mean = keep * mean + (1 - keep) * _step(network, optimiser, rows, batch, rate, device)
         smoothed.append(mean / (1 - keep**step) if math.isfinite(mean) else math.inf)
         report(step / steps, {})
-        if smoothed[-1] > 4 * min(smoothed):
+        if smoothed[-1] > FINDER_DIVERGENCE * min(smoothed):
             break
     network.load_state_dict(start)
-    warm = min(steps // 5, len(smoothed) - 1)  # the first few means are of too few batches to trust
-    return rates[warm + int(np.argmin(smoothed[warm:]))] / 10
+    warm = min(steps // FINDER_WARMING_PARTS, len(smoothed) - 1)
+    return rates[warm + int(np.argmin(smoothed[warm:]))] / FINDER_CAUTION
 
 
 def export(network: nn.Module, name: str, sample: np.ndarray, settings: Settings) -> Fitted:
@@ -129,7 +145,7 @@ def export(network: nn.Module, name: str, sample: np.ndarray, settings: Settings
             input_names=[name],
             output_names=["p_noticed"],
             dynamic_axes={name: {0: "slots"}, "p_noticed": {0: "slots"}},
-            opset_version=17,
+            opset_version=OPSET,
             dynamo=False,
         )
     return Fitted(
@@ -146,7 +162,7 @@ def _rate(plan: Schedule, epochs_gone: float) -> float:
     if not plan.cycle_epochs:
         return plan.learning_rate
     height = 1 - abs(2 * (epochs_gone / plan.cycle_epochs % 1) - 1)
-    return plan.learning_rate * (0.1 + 0.9 * height)
+    return plan.learning_rate * (LOWEST_RATE_SHARE + (1 - LOWEST_RATE_SHARE) * height)
 
 
 def _batches(rows: TrainingRows, size: int) -> list[np.ndarray]:
@@ -168,6 +184,7 @@ def _step(
     rate: float,
     device: str,
 ) -> float:
+    """Learn from one batch, and give its loss."""
     chosen = rows.take(batch)
     optimiser.param_groups[0]["lr"] = rate
     optimiser.zero_grad()
@@ -177,8 +194,12 @@ def _step(
     return loss.item()
 
 
+def _are_images(inputs: np.ndarray) -> bool:
+    return inputs.ndim == 4  # [rows, height, width, colours]
+
+
 def _logits(network: nn.Module, inputs: np.ndarray, device: str) -> torch.Tensor:
-    size = 16 if inputs.ndim == 4 else 1024
+    size = IMAGES_AT_ONCE if _are_images(inputs) else ROWS_AT_ONCE
     network.eval()
     with torch.no_grad():
         parts = [torch.tensor(inputs[at : at + size], device=device) for at in range(0, len(inputs), size)]
@@ -186,10 +207,12 @@ def _logits(network: nn.Module, inputs: np.ndarray, device: str) -> torch.Tensor
 
 
 def _judge(network: nn.Module, rows: TrainingRows, device: str) -> dict[str, float]:
+    """The network's loss on validation rows, and its AUC if they have both classes."""
     logits = _logits(network, rows.inputs, device)
     figures = {"validation_loss": _loss(logits, rows).item()}
     noticed = rows.labels * rows.weights
     if 0 < noticed.sum() < rows.weights.sum():
+        # A row may stand for both noticed and unnoticed slots, so pairs are counted by weight.
         _, level = np.unique(logits.numpy(), return_inverse=True)
         positive, negative = np.bincount(level, noticed), np.bincount(level, rows.weights - noticed)
         beaten = positive @ (negative.cumsum() - negative / 2)

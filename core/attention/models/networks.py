@@ -1,8 +1,12 @@
 """The papers' networks. Each takes its family's encoding as it is, and gives one logit a row."""
 
+import math
+
 import numpy as np
 import torch
 from torch import nn
+
+LEAST_SPREAD = 1e-6  # an input that varies less is constant, and is not scaled
 
 
 class Standardise(nn.Module):
@@ -13,7 +17,7 @@ class Standardise(nn.Module):
         columns = inputs.reshape(-1, inputs.shape[-1]).astype(np.float64)
         spread = columns.std(axis=0)
         self.register_buffer("mean", torch.tensor(columns.mean(axis=0)).float())
-        self.register_buffer("spread", torch.tensor(np.where(spread > 1e-6, spread, 1)).float())
+        self.register_buffer("spread", torch.tensor(np.where(spread > LEAST_SPREAD, spread, 1)).float())
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         return (inputs - self.mean) / self.spread
@@ -24,6 +28,7 @@ def _head(width: int, dropout: float) -> nn.Module:
 
 
 def feed_forward(inputs: np.ndarray, units: int, dropout: float) -> nn.Module:
+    """A network with one hidden layer."""
     hidden = nn.Linear(inputs.shape[1], units)
     nn.init.xavier_uniform_(hidden.weight)
     nn.init.zeros_(hidden.bias)
@@ -43,7 +48,7 @@ class Recurrent(nn.Module):
             self.layer = nn.GRU(width, units, batch_first=True)
         else:
             self.layer = nn.LSTM(width, units, batch_first=True, bidirectional=self.both_ways)
-        self.head = _head(units * (1 + self.both_ways), dropout)
+        self.head = _head(2 * units if self.both_ways else units, dropout)
         for name, values in self.layer.named_parameters():
             if name.startswith("weight_ih"):
                 nn.init.xavier_uniform_(values)
@@ -93,7 +98,7 @@ class _Pool(nn.Module):
             return maps
         means = np.zeros((given, self.side), np.float32)
         for index in range(self.side):
-            first, end = index * given // self.side, -(-(index + 1) * given // self.side)
+            first, end = index * given // self.side, math.ceil((index + 1) * given / self.side)
             means[first:end, index] = 1 / (end - first)
         right = torch.tensor(means, device=maps.device)
         return right.T @ maps @ right

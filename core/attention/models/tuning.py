@@ -10,9 +10,13 @@ from core.attention.models.family import Labelled
 from core.attention.training.splits import deal
 from core.base.errors import HeedlabError
 
+SINGLE_FOLD_SHARES = (0.2, 0.8)  # to judge on, and to learn from
+
 
 @dataclass(frozen=True, eq=False)
 class TrainingRows:
+    """A family's encoded inputs with their labels. A row is a slot, or several that look the same."""
+
     inputs: np.ndarray
     labels: np.ndarray  # float32; a share of the slots, where a row stands for several
     weights: np.ndarray  # float32, how many slots a row stands for
@@ -58,5 +62,7 @@ def tuning_pairs(
             "so it needs two or more to train on."
         )
     parts = min(folds, people)
-    fold = deal(train.participants, train.labels, [1 / parts] * parts if parts > 1 else [0.2, 0.8], seed)
+    fold = deal(
+        train.participants, train.labels, [1 / parts] * parts if parts > 1 else SINGLE_FOLD_SHARES, seed
+    )
     return [(rows.take(fold != index), rows.take(fold == index)) for index in range(parts)]

@@ -39,6 +39,7 @@ def backbone(name: str, weights: str) -> nn.Module:
 
 
 def _renamed(key: object) -> str:
+    """The name that torchvision has for a tensor which timm or a multi-GPU training saved."""
     layer, _, part = str(key).removeprefix("module.").rpartition(".")
     return f"{_TIMM_LAYERS.get(layer, layer)}.{part}"
 
@@ -67,7 +68,7 @@ def _read(path: Path) -> dict:
 
     try:
         with path.open("rb") as file:
-            is_safetensors = file.read(9)[8:] == b"{"
+            is_safetensors = file.read(9)[8:] == b"{"  # such a file has 8 bytes of length, and then JSON
         state = load_file(path) if is_safetensors else torch.load(path, "cpu", weights_only=True)
         return dict(state.get("state_dict", state))
     except Exception as error:

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import factorial
+from math import ceil, factorial
 
 import numpy as np
 
-WINDOWS = (2, 3, 4, 5)
-FREQUENCIES = 5
-BINS = 10
+WINDOWS = (2, 3, 4, 5)  # how many neighbouring values the permutation and approximate entropies look at
+FREQUENCIES = 5  # how many of the strongest are kept
+BINS = 10  # of Shannon's entropy, between a signal's least and greatest value
 TOLERANCE = 0.2  # of approximate entropy, in standard deviations
 # Whatever compares every position with every other reads only this many: a minute of unbroken movement.
 PAIRWISE_POSITIONS = 400
+_WORD_BITS = 64
+_POWER_DECIMALS = 9  # frequencies whose shares of the power agree to this many decimals are equally strong
 _BLOCK = 1_000_000  # comparisons made at once, which keeps them in the processor's cache
 
 AGGREGATES = (
@@ -101,13 +103,14 @@ def _approximate_entropies(signals: np.ndarray) -> np.ndarray:
     for at in range(0, count, step):
         rows = slice(at, at + step)
         # One bit for each pair of positions, so that a machine word compares 64 pairs of windows.
-        close = np.zeros((len(signals[rows]), length, -(-length // 64) * 64), bool)
+        close = np.zeros((len(signals[rows]), length, ceil(length / _WORD_BITS) * _WORD_BITS), bool)
         others = signals[rows, None]
         np.logical_and(others <= upper[rows, :, None], others >= lower[rows, :, None], close[..., :length])
         matches = np.moveaxis(np.packbits(close, axis=2, bitorder="little").view("<u8"), 2, 0).copy()
         for window in range(2, widest + 1):
+            # Two windows match if they did when one shorter, and so do the two that begin one position on.
             following = matches[..., 1:] >> 1
-            following[:-1] |= matches[1:, :, 1:] << 63
+            following[:-1] |= matches[1:, :, 1:] << (_WORD_BITS - 1)
             matches = matches[..., :-1] & following
             found = np.bitwise_count(matches).sum(axis=0)
             phi[rows, window - 2] = np.log(found / found.shape[1]).mean(axis=1)
@@ -120,7 +123,9 @@ def _strongest_frequencies(centred: np.ndarray) -> np.ndarray:
     frequencies = np.zeros((len(centred), FREQUENCIES))
     spectrum = np.fft.rfft(centred)[:, 1:]
     power = spectrum.real**2 + spectrum.imag**2
-    share = np.round(power / np.maximum(power.sum(axis=1, keepdims=True), 1e-300), 9)
+    share = np.round(
+        power / np.maximum(power.sum(axis=1, keepdims=True), np.finfo(float).tiny), _POWER_DECIMALS
+    )
     best = np.argsort(-share, axis=1, kind="stable")[:, :FREQUENCIES]
     frequencies[:, : best.shape[1]] = (best + 1) / centred.shape[1] * (np.take_along_axis(share, best, 1) > 0)
     return frequencies

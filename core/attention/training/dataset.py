@@ -18,6 +18,7 @@ from core.recordings.recording import Recording, is_ad
 
 SLOT_CHOICES = ("all", "viewable", "ads", "viewable-ads")
 TRAITS = ("condition", "gender", "age")
+# By the age at which the next group begins.
 AGE_GROUPS = {18: "under 18", 24: "18-23", 30: "24-29", 36: "30-35", 42: "36-41", 48: "42-47"}
 ALL_UNDER_SPOTLIGHT = (
     "These recordings were made under a spotlight. The cursor then moves differently, so no model learns "
@@ -67,14 +68,13 @@ def make_dataset(
     wished = list(SOURCES.values()) if label == "auto" else [label_source(label)]
     if slots not in SLOT_CHOICES:
         raise HeedlabError(f"'{slots}' is not a choice of slots. Choose from {', '.join(SLOT_CHOICES)}.")
-    ordered = sorted(
-        recordings, key=lambda recording: recording.name
-    )  # the same fit from a folder or a study
+    # Sorting makes the fit the same whether the recordings came from a folder or from a study.
+    ordered = sorted(recordings, key=lambda recording: recording.name)
     if ordered and all(recording.spotlight for recording in ordered):
         raise HeedlabError(ALL_UNDER_SPOTLIGHT)
     ordered = [recording for recording in ordered if not recording.spotlight]
     for source in wished:
-        if kept := [r for r in ordered if not np.isnan(source.labels(r)).all()]:
+        if kept := [recording for recording in ordered if not np.isnan(source.labels(recording)).all()]:
             break
     else:
         kinds = " or ".join(source.adjective for source in wished)
@@ -96,8 +96,11 @@ def groups(table: pd.DataFrame, label: str) -> dict[str, np.ndarray]:
     """The judged rows, and the ads among them if they differ. The first group is the headline."""
     rows, word = judged(table, label), "viewable" if SOURCES[label].needs_view else "labelled"
     ads = rows & table.is_ad.to_numpy()
-    found = {f"{word} slots": rows} if (rows != ads).any() or not ads.any() else {}
-    return found | ({f"{word} ads": ads} if ads.any() else {})
+    if not ads.any():
+        return {f"{word} slots": rows}
+    if (rows == ads).all():
+        return {f"{word} ads": ads}
+    return {f"{word} slots": rows, f"{word} ads": ads}
 
 
 def age_group(age: str) -> str:

@@ -14,9 +14,9 @@ from core.attention.models.family import Example, Family, Fitted, Run, Settings
 from core.attention.training.dataset import Dataset
 from core.base.errors import HeedlabError
 
-TOLERANCE = 1e-4
-BATCH_SIZES = (1, 2, 7, 64)
-MIN_PER_CLASS = 2
+TOLERANCE = 1e-4  # how far an exported model's probabilities may be from the original's
+BATCH_SIZES = (1, 2, 7, 64)  # in slots, at which that is checked
+MIN_PER_CLASS = 2  # noticed slots, and unnoticed ones, to train on
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,8 @@ class Candidate:
 
     def can_score(self, dataset: Dataset) -> np.ndarray:
         """The rows whose recordings it gives an estimate. It learns only from those with a cursor."""
-        table = dataset.table
-        return (
-            table.scorable if get_family(self.family).needs_cursor else table.scorable_by_exposure
-        ).to_numpy()
+        column = "scorable" if get_family(self.family).needs_cursor else "scorable_by_exposure"
+        return dataset.table[column].to_numpy()
 
 
 def fit_model(

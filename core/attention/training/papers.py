@@ -1,5 +1,6 @@
 """The experiments of the two attention papers, and the part of them that a grid runs."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -32,6 +33,7 @@ PAPERS = {
         "10x70-30",
     ),
 }
+# The settings that the first paper varies. A grid tries all their values unless its plan names some.
 AXES: dict[str, list[Any]] = {"encoding": list(ENCODINGS), "placeholder": [False, True]}
 
 
@@ -70,36 +72,44 @@ def entries(plan: GridPlan) -> list[GridEntry]:
             raise HeedlabError(f"'{paper}' is not a paper. Choose from {', '.join(PAPERS)}.")
     papers = list(dict.fromkeys(plan.papers or PAPERS))
     families = dict.fromkeys(plan.families or [name for paper in papers for name in PAPERS[paper].families])
-    found, used = [], set()
+    found: list[GridEntry] = []
     for family in families:
-        title, presets = get_family(family).title, get_family(family).presets
-        # A family that is in none of these papers joins each, with its own first preset.
         homes = [paper for paper in papers if family in PAPERS[paper].families]
-        for paper in homes or papers[: 1 if plan.split else None]:
-            preset = paper if paper in presets else ""
-            settings = settings_for(family, preset)
-            asked = {
-                key: name for name in settings for key in (name, f"{family}.{name}") if key in plan.changes
-            }
-            used |= set(asked)
-            axes = {name: values for name, values in AXES.items() if name in settings}
-            axes |= {name: plan.changes[key] for key, name in asked.items()}
-            for values in product(*axes.values()):
-                changes = dict(zip(axes, values, strict=True))
-                settings_for(family, preset, changes)  # refuses a wrong value before anything is fitted
-                varied = {name: spell(changes[name]) for name in axes if name in AXES or len(axes[name]) > 1}
-                words = [paper] if plan.split and len(homes) > 1 else []
-                words += [f"{name}={value}" for name, value in varied.items()]
-                recipe = Recipe(
-                    family=family,
-                    preset=preset,
-                    changes=changes,
-                    label=plan.label,
-                    slots=plan.slots,
-                    split=plan.split or PAPERS[paper].split,
-                    seed=plan.seed,
-                )
-                found.append(GridEntry(f"{title} ({', '.join(words)})" if words else title, recipe, varied))
+        # A family that is in none of these papers joins each, for its split. With one split, once is enough.
+        guest_of = papers[:1] if plan.split else papers
+        for paper in homes or guest_of:
+            found += _entries_of(plan, family, paper, name_paper=bool(plan.split) and len(homes) > 1)
+    used = {key for entry in found for key in _asked(plan, entry.recipe.family, entry.recipe.changes)}
     if unused := set(plan.changes) - used:
         raise HeedlabError(f"No family in this grid has the setting '{min(unused)}'.")
     return found
+
+
+def _entries_of(plan: GridPlan, family: str, paper: str, name_paper: bool) -> Iterator[GridEntry]:
+    """A family's model for each combination of settings. Without the paper's preset, it uses its first."""
+    title = get_family(family).title
+    preset = paper if paper in get_family(family).presets else ""
+    settings = settings_for(family, preset)
+    axes = {name: values for name, values in AXES.items() if name in settings}
+    axes |= {name: plan.changes[key] for key, name in _asked(plan, family, settings).items()}
+    for values in product(*axes.values()):
+        changes = dict(zip(axes, values, strict=True))
+        settings_for(family, preset, changes)  # refuses a wrong value before anything is fitted
+        varied = {name: spell(changes[name]) for name in axes if name in AXES or len(axes[name]) > 1}
+        words = [paper] if name_paper else []
+        words += [f"{name}={value}" for name, value in varied.items()]
+        recipe = Recipe(
+            family=family,
+            preset=preset,
+            changes=changes,
+            label=plan.label,
+            slots=plan.slots,
+            split=plan.split or PAPERS[paper].split,
+            seed=plan.seed,
+        )
+        yield GridEntry(f"{title} ({', '.join(words)})" if words else title, recipe, varied)
+
+
+def _asked(plan: GridPlan, family: str, settings: Iterable[str]) -> dict[str, str]:
+    """For each key of `plan.changes` that means one of the family's settings, that setting's name."""
+    return {key: name for name in settings for key in (name, f"{family}.{name}") if key in plan.changes}

@@ -84,11 +84,12 @@ def _timed(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _corrects_seconds(rows: pd.DataFrame) -> bool:
+    """Whether enough people had their fixations timed to rescale the seconds too."""
     return _timed(rows).participant.nunique() >= MIN_PARTICIPANTS
 
 
 def _fit(rows: pd.DataFrame, with_seconds: bool) -> Calibration:
-    """The seconds get a factor for each kind of slot, which is drawn towards that of all kinds together."""
+    """Fit one calibration. Seconds get a factor for each kind of slot, drawn towards that of all kinds."""
     scaling = fit_scaling(rows.p_noticed.to_numpy(), rows.label.to_numpy())
     if not with_seconds:
         return scaling

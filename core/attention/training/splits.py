@@ -8,6 +8,8 @@ import numpy as np
 from core.base.errors import HeedlabError
 
 TRAIN, VALID, TEST = 0, 1, 2
+FOLDS = 5
+REPEATS = 10  # of the split into 70% and 30%
 
 
 def deal(participants: np.ndarray, labels: np.ndarray, shares: Sequence[float], seed: int) -> np.ndarray:
@@ -27,9 +29,10 @@ def deal(participants: np.ndarray, labels: np.ndarray, shares: Sequence[float], 
     held = np.zeros_like(wanted)
     part = np.empty(len(people), int)
     for dealt, one in enumerate(np.random.default_rng(seed).permutation(len(people))):
+        # How much each part's sum of held² / wanted would grow. That sum is least when all are equally full.
         cost = (counts[one] * (2 * held + counts[one]) / wanted).sum(axis=1)
         empty = ~held.any(axis=1)
-        if empty.sum() == len(people) - dealt:
+        if empty.sum() == len(people) - dealt:  # only just enough people are left to give each part one
             cost[~empty] = np.inf
         part[one] = cost.argmin()
         held[part[one]] += counts[one]
@@ -47,8 +50,8 @@ class Split:
 
 
 def _folds(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
-    fold = deal(participants, labels, [0.2] * 5, seed)
-    return np.where(fold == np.arange(5)[:, None], TEST, TRAIN)
+    fold = deal(participants, labels, [1 / FOLDS] * FOLDS, seed)
+    return np.where(fold == np.arange(FOLDS)[:, None], TEST, TRAIN)
 
 
 def _three_way(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
@@ -58,7 +61,8 @@ def _three_way(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.nd
 
 def _repeated(participants: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
     """Ten splits into 70% and 30%, as in section 5 of Arapakis, Penta, Joho and Leiva (2020)."""
-    return np.array([TEST * deal(participants, labels, [0.7, 0.3], 10 * seed + turn) for turn in range(10)])
+    parts = [deal(participants, labels, [0.7, 0.3], REPEATS * seed + turn) for turn in range(REPEATS)]
+    return np.where(np.array(parts) == 0, TRAIN, TEST)
 
 
 SPLITS = {

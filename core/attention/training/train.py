@@ -1,4 +1,4 @@
-"""A model beside its baselines, out of fold; and the model itself, with those figures on its card."""
+"""Judging a recipe beside its baselines, out of fold, and training a model that carries those figures."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ from core.attention.training.splits import SPLITS, TEST, TRAIN, VALID
 from core.base.cores import Mapper
 from core.base.errors import HeedlabError
 
-BLSTMS = {"The papers' BLSTM": False, "The papers' BLSTM, given the box": True}
+BLSTMS = {"The papers' BLSTM": False, "The papers' BLSTM, given the box": True}  # their setting `box`
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +92,7 @@ def train(
 
 
 def _compare(source: Source, recipe: Recipe, run: Run, watch: Watch, spare_steps: int) -> _Comparison:
+    """Fit the recipe and its rivals in each split. `spare_steps` is how many fits the caller will add."""
     own = recipe.candidate()
     dataset = make_dataset(source.recordings, recipe.label, recipe.slots, recipe.condition)
     splits = make_splits(dataset, recipe.split, recipe.seed)
@@ -124,7 +125,7 @@ def _out_of_fold(
 ) -> tuple[dict[str, pd.DataFrame], list[Placebo]]:
     """The candidate's predictions, and its figures in the placebo test of these trials.
 
-    The predictions are under its name and, if it can do without, there are those with the cursor removed.
+    The predictions are under its name. If it needs no cursor, those made without one are there too.
     """
     datasets = {candidate.name: dataset}
     if not get_family(candidate.family).needs_cursor:

@@ -20,7 +20,7 @@ SAME_TIME_MS = 200  # a log with clicks and no presses has each one when the but
 MIN_PLACES = 3  # a window can be found for any two
 MIN_MATCHED_SHARE = 0.6
 MOST_OFF_SCREEN_PX = 50  # how far the window may reach past the screen's left or top
-MOST_PLACES = 1000  # of the export's, that are tried in pairs
+MOST_PLACES = 1000  # how many of the export's places are tried in pairs
 ANCHORS = 12  # how many of the recordings' places are tried in pairs
 WINDOWS_TRIED = 5  # for each of those pairs
 
@@ -93,7 +93,11 @@ def _suggested_windows(places: np.ndarray, export: GazeExport) -> Iterator[Windo
 
 
 def _matches(stretch: Stretch, export: GazeExport, window: Window) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The presses of each side that pair off, for each offset at which the most do, if those are enough."""
+    """Pair the stretch's presses with the export's at the same places, and keep the best offsets in time.
+
+    For each offset at which the most presses pair off, it gives the stretch's and the export's presses.
+    It gives nothing if those are too few.
+    """
     seen = KDTree(window.from_screen(export.presses[:, 1:]))
     near = KDTree(stretch.presses[:, 1:]).sparse_distance_matrix(seen, SAME_PLACE_PX, output_type="ndarray")
     offsets = export.presses[near["j"], 0] - stretch.presses[near["i"], 0]

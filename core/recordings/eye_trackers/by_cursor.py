@@ -16,8 +16,9 @@ STEP_MS = 25  # of the search by correlation
 LIKELY_TIMES = 5  # how many of its peaks are compared
 PEAKS_APART_MS = 500
 FINE_SHIFTS_MS = np.arange(-60, 61, 4)
-MOST_SAMPLES = 4000  # of a long stretch, every so many are compared
-REFITS = 4  # each gives less weight to the points that are far off
+MOST_SAMPLES = 4000  # a stretch with more is thinned out evenly
+REFITS = 4  # how often a window is fitted, each time with less weight on the points that were far off
+LEAST_SPREAD = 1e-6  # avoids dividing by 0 where the export's cursor stood still
 JITTER_MS = 20  # the two sides see the same position up to this long apart
 SAME_PLACE_PX = 4
 MOST_SLACK_PX = 30  # for a fast cursor. Without a limit, one that jumps would match any path
@@ -92,7 +93,7 @@ def _likely_offsets(stretch: Stretch, export: GazeExport) -> np.ndarray:
         their_sum, our_sum = sums(their, we_know), sums(they_know, our)
         together = sums(their, our) - their_sum * our_sum / count
         their_spread = sums(their**2, we_know) - their_sum**2 / count
-        explained += np.maximum(together, 0) ** 2 / np.maximum(their_spread, 1e-6)
+        explained += np.maximum(together, 0) ** 2 / np.maximum(their_spread, LEAST_SPREAD)
         total += sums(they_know, our**2) - our_sum**2 / count
     score = explained / np.maximum(total, count)
     score[count < min(they_know.mean() * we_know.sum(), count.max()) / 2] = 0  # a few points fit anything
@@ -111,7 +112,8 @@ def _fit_near(offset: float, stretch: Stretch, export: GazeExport, known: Window
     if window is None:
         return None
     seen = window.from_screen(theirs)
-    costs = [np.nansum(np.log1p(_apart(seen, stretch.cursor_at(times - offset - s)))) for s in FINE_SHIFTS_MS]
+    paths = (stretch.cursor_at(times - offset - shift) for shift in FINE_SHIFTS_MS)
+    costs = [np.nansum(np.log1p(_apart(seen, path))) for path in paths]  # the logarithm forgives outliers
     offset += FINE_SHIFTS_MS[np.isclose(costs, min(costs))].mean()
     window = known or _window_at(times - offset, theirs, stretch, export.in_pixels)
     if window is None:
@@ -187,6 +189,7 @@ def _moves(path: np.ndarray) -> np.ndarray:
 
 
 def _moments(times: np.ndarray) -> int:
+    """In how many separate spans of MOMENT_MS these times fall."""
     return len(np.unique(times // MOMENT_MS))
 
 

@@ -59,7 +59,7 @@ class GazeExport:
         return float(times.min()), float(times.max())
 
     def on_screen(self, width: float, height: float) -> Self:
-        """The same in pixels, on a screen of this size."""
+        """The export in pixels, on a screen of this size."""
         if self.in_pixels:
             return self
         return replace(

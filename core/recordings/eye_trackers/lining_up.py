@@ -122,10 +122,16 @@ def _check_starts(starts: Sequence[_Start], started_at: Mapping[str, float | Non
 
 
 def _evidence(outcome: Gaze | str) -> int:
-    """Ranks what several exports gave: the most matches first, and then the reason that tells the most."""
+    """A key that ranks what several exports gave for one recording. The highest is the one to keep.
+
+    Gaze ranks by its matches. Below it come the reasons for refusing a recording that was found, and last
+    those for not finding it, in the order of NOT_FOUND.
+    """
     if isinstance(outcome, Gaze):
         return outcome.fit.matched
-    return -2 - NOT_FOUND.index(outcome) if outcome in NOT_FOUND else -1
+    if outcome not in NOT_FOUND:
+        return -1
+    return -2 - NOT_FOUND.index(outcome)
 
 
 def _gaze(recording: Recording, fits: Mapping[Stretch, Fit | str], export: GazeExport) -> Gaze | str:
@@ -167,7 +173,7 @@ def _fixations_during(stretch: Stretch, fit: Fit, export: GazeExport) -> np.ndar
 
 
 def _on_the_page(stretch: Stretch, fixations: np.ndarray) -> np.ndarray:
-    """Those that were on the page: not beside the window, on its toolbar, or on another tab."""
+    """The fixations that were on the page: not beside the window, on its toolbar, or on another tab."""
     is_inside = ((fixations[:, 1:3] >= 0) & (fixations[:, 1:3] <= stretch.viewport)).all(axis=1)
     middles = fixations[:, 0] + fixations[:, 3] / 2
     return fixations[is_inside & stretch.line.focused[stretch.line.rows_at(middles)]]

@@ -59,7 +59,7 @@ def place(
             fits.setdefault(stretch, Fit(offsets_ms[stretch.recording], windows[stretch], "given"))
 
     outcomes: dict[Stretch, Fit | str] = dict(fits)
-    against = 0
+    is_contradicted = False
     for stretch in (stretch for stretch in stretches if stretch not in fits):
         offset, its_window = _expected_offset(stretch, fits), windows.get(stretch)
         if offsets_ms and not found[stretch] and not _has_sure_time(stretch, fits):
@@ -71,16 +71,13 @@ def place(
         # With a start from the researcher, the file's mouse may be that of another computer.
         elif not offsets_ms and _goes_against(stretch, export, offset, its_window):
             outcomes[stretch] = OTHER_PATH if len(export.cursor) else OTHER_CLICKS
-            against += 1
+            is_contradicted = True
         else:
             outcomes[stretch] = Fit(offset, its_window, "clock")
-    if against and sum(fit.matched for fit in fits.values()) < by_clicks.MIN_PLACES:
+    if is_contradicted and sum(fit.matched for fit in fits.values()) < by_clicks.MIN_PLACES:
         return dict.fromkeys(stretches, OTHER_CLICKS)  # a click or two can match by chance
-    if (
-        offsets_ms
-        and not any(found.values())
-        and any(_is_another_hand(*one, export) for one in outcomes.items())
-    ):
+    is_only_by_starts = offsets_ms and not any(found.values())
+    if is_only_by_starts and any(_is_another_hand(stretch, fit, export) for stretch, fit in outcomes.items()):
         return dict.fromkeys(stretches, OTHER_HAND)
     return outcomes
 
@@ -131,17 +128,14 @@ def _are_several(fits: Sequence[Fit]) -> bool:
 
 def _has_sure_time(stretch: Stretch, fits: Mapping[Stretch, Fit]) -> bool:
     """Whether a part of the same load has a time, or the mouse has tied the file to the server's clock."""
-    return any(
-        fit.by != "given" or (other.recording, other.load) == (stretch.recording, stretch.load)
-        for other, fit in fits.items()
-    )
+    return any(fit.by != "given" or other.is_same_load(stretch) for other, fit in fits.items())
 
 
 def _expected_offset(stretch: Stretch, fits: Mapping[Stretch, Fit]) -> float | None:
     """The offset of another stretch of the same load, or else the one that the server's clock gives."""
     lags = []
     for other, fit in fits.items():
-        if (other.recording, other.load) == (stretch.recording, stretch.load):
+        if other.is_same_load(stretch):
             return fit.offset_ms
         if other.began_ms is not None:
             lags.append(fit.offset_ms - other.began_ms)
@@ -168,6 +162,7 @@ def _is_another_hand(stretch: Stretch, fit: Fit | str, export: GazeExport) -> bo
 
 
 def _why_not(stretch: Stretch, export: GazeExport, window: Window | None) -> str:
+    """The reason to give for a stretch that was found nowhere in the export."""
     if not len(export.cursor) and not len(export.presses):
         return NO_MOUSE
     if len(export.cursor):

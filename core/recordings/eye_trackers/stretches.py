@@ -23,15 +23,18 @@ class Stretch:
     viewport: tuple[float, float]
     line: Timeline  # of the whole recording
     presses: np.ndarray  # [presses, 3]: time, and x and y in the window
-    began_ms: (
-        float | None
-    )  # the server's time at the recording's time 0; None if not known, as after a reload
+    # The server's time at the recording's time 0. It is None if that is not known, as after a reload.
+    began_ms: float | None
 
     def cursor_at(self, times: np.ndarray) -> np.ndarray:
         """[times, 2]: the cursor in the window. It is NaN where it is not known, and outside the stretch."""
         rows = self.line.rows_at(times)
         is_inside = (self.start <= times) & (times <= self.end)
         return np.where(is_inside[:, None], self.line.cursor[rows] - self.line.scroll[rows], np.nan)
+
+    def is_same_load(self, other: "Stretch") -> bool:
+        """Whether both are of one load of one page, and so share a clock."""
+        return (self.recording, self.load) == (other.recording, other.load)
 
     def has_window_of(self, other: "Stretch") -> bool:
         return bool(np.abs(np.subtract(self.viewport, other.viewport)).max() <= SCROLL_BAR_PX)

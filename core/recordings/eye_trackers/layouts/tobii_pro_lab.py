@@ -14,15 +14,17 @@ from core.recordings.eye_trackers.layouts.layout import ExportLayout, filled, nu
 from core.recordings.formats.folder import File
 
 TRACKER = "Tobii Pro Lab"
-# Fixations last, and follow each other after, some 250 ms. A median above this is in microseconds.
+# A fixation lasts about 250 ms, and the next begins soon after. So a median above this is in microseconds.
 MICROSECONDS_FROM = 20_000
 
 
 def _timed(*headings: str) -> tuple[str, ...]:
+    """The headings, with and without each unit of time."""
     return tuple(f"{heading} {unit}".strip() for heading in headings for unit in ("", "ms", "μs", "us"))
 
 
 def _placed(heading: str) -> tuple[str, ...]:
+    """The heading, with and without the unit of a place on the screen."""
     return heading, f"{heading} dacs px"
 
 
