@@ -11,6 +11,8 @@ from core.attention.inference.cards import decode_card, encode_card
 from core.attention.inference.estimates import Model, estimate, read_model, shipped_model
 from core.attention.models import zeror
 from core.attention.models.families import get_family, settings_for
+from core.attention.representations.features import NAMES
+from core.attention.representations.interactions import INTERACTIONS
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
 from core.recordings.polling import poll_by_ticks
@@ -52,6 +54,8 @@ def test_each_model_is_given_the_path_that_it_learned_from(family, monkeypatch):
     estimate(earlier, [moving(range(0, 3000, 10))])
     estimate(constant_model(), [moving(by_tick)])
     estimate(constant_model(), [moving(range(0, 3000, 10))])
+    if family == "forest":  # hovers are timed by every move, and not by the path
+        given = [row[:, ~np.isin(NAMES, INTERACTIONS)] for row in given]
     assert np.allclose(given[0], given[1], atol=1e-4) and not np.allclose(given[0], given[2], atol=1e-4)
 
 
