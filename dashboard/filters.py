@@ -8,14 +8,13 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 import streamlit as st
 
 from core.results.data import Data, Filters, narrow
-from core.results.summary import scope
+from core.results.scope import scope
 from core.results.traits import trait_title
 from core.store.database import Store
 from core.store.kept import HELD_S, catch_up, held_moment, remembered
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
 from core.workflows.results import load_data
-from core.workflows.sharing.snapshots import preview, publish
 from dashboard import context, state
 from dashboard.state import address
 from dashboard.state.address import TRAIT_PREFIX
@@ -34,6 +33,7 @@ class Selection:
     shared: bool
     filters: Filters = field(default_factory=Filters)
     previewed: bool = False  # shared, but looked at by the researcher, so nothing counts as published
+    with_slots: bool = True  # a page that shows nothing of slots is quicker without them
 
     @property
     def data(self) -> Data:
@@ -64,18 +64,20 @@ def until_changed(
     return decorate
 
 
-def unfiltered(study: Study) -> Selection:
+def unfiltered(study: Study, with_slots: bool = True) -> Selection:
     shared = context.role() is context.Role.STAKEHOLDER
     moment = held_moment(context.store(), study)
-    return Selection(context.store(), moment, shared, previewed=context.previewed_study() is not None)
+    previewed = context.previewed_study() is not None
+    # What may be shared depends on the slots, whether or not a page shows them.
+    return Selection(context.store(), moment, shared, previewed=previewed, with_slots=with_slots or shared)
 
 
-def filter_menu(study: Study, resets: tuple[str, ...] = ()) -> Selection:
+def filter_menu(study: Study, resets: tuple[str, ...] = (), with_slots: bool = True) -> Selection:
     """Draw the Filters button, and return what it selects. `.data.recordings` are those to analyse.
 
     `resets` has the keys of the page's choices that a new filter may rule out.
     """
-    everything = unfiltered(study)
+    everything = unfiltered(study, with_slots)
     with st.spinner("Reading the study…"):
         data = everything.data
     _offer_update(everything, study)
@@ -149,10 +151,11 @@ def _narrowed(selection: Selection) -> Data:
     return narrow(_load(replace(selection, filters=Filters())), selection.filters)
 
 
-@until_changed(most=3)
+@until_changed(most=4)
 def _load(selection: Selection) -> Data:
-    if selection.previewed:
-        return preview(selection.store, selection.study).data
-    if selection.shared:
-        return publish(selection.store, selection.study).data
-    return load_data(selection.store, selection.study)
+    if not (selection.shared or selection.previewed):
+        return load_data(selection.store, selection.study, selection.with_slots)
+    from core.workflows.sharing.snapshots import preview, publish  # it brings SciPy, which is slow to import
+
+    share = preview if selection.previewed else publish
+    return share(selection.store, selection.study).data

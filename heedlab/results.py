@@ -8,8 +8,9 @@ import pandas as pd
 from core.results.data import Data
 from core.results.paper.svg import chart_files
 from core.results.prices import NO_PRICES, Prices
+from core.results.scope import scope
 from core.results.section import Section
-from core.results.summary import scope, summarise
+from core.results.summary import summarise
 from core.workflows.paper import chart_footnote
 
 

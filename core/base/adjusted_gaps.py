@@ -19,19 +19,21 @@ def adjusted_gaps(rows: pd.DataFrame, by: str, measure: str, groups: Means) -> p
     The columns are `higher`, `lower`, `difference`, `low`, `high`, `p` and `people`. The last counts the
     smaller group in the conditions that both met.
     """
+    rows = rows[[by, "participant", "condition", measure]]
     rows = rows[rows[measure].notna() & rows[by].isin(groups.name)]
-    keys = {
-        "group": pd.Index(groups.name).get_indexer(pd.Index(rows[by])),
-        "person": pd.factorize(rows.participant)[0],
-        "condition": pd.factorize(rows.condition)[0],
-    }
-    totals = pd.DataFrame(keys | {"value": rows[measure].to_numpy(float)}).groupby(list(keys)).value
-    parts = totals.agg(["size", "sum"]).reset_index()
-    group, person, condition, count, total = (parts[column].to_numpy() for column in parts)
+    group_of_row, names = pd.factorize(rows[by])
+    group_of_row = pd.Index(groups.name).get_indexer(names)[group_of_row]
+    person_of_row, condition_of_row = pd.factorize(rows.participant)[0], pd.factorize(rows.condition)[0]
+    # From here on, there is an entry for each person in each condition.
+    keys = person_of_row * len(rows) + condition_of_row
+    _, first_row, entry_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    group, person, condition = group_of_row[first_row], person_of_row[first_row], condition_of_row[first_row]
+    count, total = np.bincount(entry_of_row), np.bincount(entry_of_row, rows[measure].to_numpy(float))
+    has_met = np.zeros((len(groups.name), condition.max(initial=0) + 1), bool)
+    has_met[group, condition] = True
     pairs, figures = [], []
     for a, b in combinations(range(len(groups.name)), 2):
-        both_met = np.intersect1d(condition[group == a], condition[group == b])
-        kept = ((group == a) | (group == b)) & np.isin(condition, both_met)
+        kept = ((group == a) | (group == b)) & (has_met[a] & has_met[b])[condition]
         if not kept.any():
             continue
         gap, sampling, freedom, people = _gap(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,3 +15,9 @@ def is_among(texts: pd.Series, others: Collection[str] | pd.Series | pd.Index) -
     wanted = pd.Series(others if isinstance(others, pd.Series | pd.Index) else list(others), dtype="str")
     found = pc.is_in(pa.array(texts.astype("str"), pa.large_string()), pa.array(wanted, pa.large_string()))
     return pd.Series(found.to_numpy(zero_copy_only=False), texts.index)
+
+
+def places_among(texts: pd.Series, distinct: pd.Series | pd.Index) -> np.ndarray:
+    """Where each text stands among the `distinct` ones, or -1. It is like `Index.get_indexer`."""
+    asked, known = (pa.array(column.astype("str"), pa.large_string()) for column in (texts, distinct))
+    return np.asarray(pc.index_in(asked, known).fill_null(-1), np.intp)

@@ -7,6 +7,7 @@ different people and the paired t-test within the same people.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class Bundles(NamedTuple):
     """Rows sorted into bundles. A bundle is one participant's rows in one group."""
 
     names: np.ndarray  # of the groups, in order
-    participants: np.ndarray
+    people: int  # how many participants there are
     of_row: np.ndarray  # each row's bundle
     group: np.ndarray  # each bundle's group
     person: np.ndarray  # each bundle's participant
@@ -35,7 +36,7 @@ class Bundles(NamedTuple):
 
     def matrix(self, values: np.ndarray) -> csr_array:
         """Lay out one value for each bundle as [groups, participants]."""
-        return csr_array((values, (self.group, self.person)), (len(self.names), len(self.participants)))
+        return csr_array((values, (self.group, self.person)), (len(self.names), self.people))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +55,13 @@ class Means:
     # are independent, and an entry is how far one standard deviation of its source moves the mean.
     bias: csr_array
 
-    @property
+    @cached_property
     def sampling_variance(self) -> np.ndarray:
-        return (self.influence**2).sum(axis=1)
+        return _squares_in_each_row(self.influence)
 
-    @property
+    @cached_property
     def bias_variance(self) -> np.ndarray:
-        return (self.bias**2).sum(axis=1)
+        return _squares_in_each_row(self.bias)
 
     @property
     def bias_covariance(self) -> np.ndarray:
@@ -79,12 +80,20 @@ class Means:
         return Means(*(getattr(self, field.name)[kept] for field in fields(self)))
 
 
+def _squares_in_each_row(matrix: csr_array) -> np.ndarray:
+    """The same as `(matrix**2).sum(axis=1)`, which takes many times as long over a matrix of a few rows."""
+    count = matrix.shape[0]
+    return np.bincount(np.arange(count).repeat(np.diff(matrix.indptr)), matrix.data**2, count).astype(float)
+
+
 def means(rows: pd.DataFrame, by: str, measure: str) -> Means:
     """The mean of a column in each group of rows, over the rows in which it is known."""
-    known = rows[measure].notna().to_numpy()
-    bundles = bundles_of(rows[by][known], rows.participant[known])
+    values, groups, participants = rows[measure].to_numpy(float), rows[by], rows.participant
+    if not (known := ~np.isnan(values)).all():
+        values, groups, participants = values[known], groups[known], participants[known]
+    bundles = bundles_of(groups, participants)
     counts = np.bincount(bundles.of_row)
-    sums = np.bincount(bundles.of_row, rows[measure].to_numpy(float)[known])
+    sums = np.bincount(bundles.of_row, values)
     mean, pull = jackknife(bundles, sums, counts)
     people = np.bincount(bundles.group)
     return Means(
@@ -104,7 +113,7 @@ def bundles_of(groups: pd.Series, participants: pd.Series) -> Bundles:
     person_of_row, people = pd.factorize(participants)
     bundle_of_row, keys = pd.factorize(group_of_row * len(people) + person_of_row)
     group, person = np.divmod(keys, len(people))
-    return Bundles(np.asarray(names, object), np.asarray(people, object), bundle_of_row, group, person)
+    return Bundles(np.asarray(names, object), len(people), bundle_of_row, group, person)
 
 
 def jackknife(bundles: Bundles, sums: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -38,24 +38,38 @@ class ModelError(msgspec.Struct, frozen=True):
 
 def bias_of_means(rows: pd.DataFrame, by: str, column: str, error: ModelError) -> "csr_array":
     """The `bias` of the `Means` of a column of estimates. The rows have a `basis`, `kind` and `slot`."""
-    from scipy.sparse import csr_array, hstack  # scoring reads cards, and must not wait for SciPy to load
+    from scipy.sparse import csr_array  # scoring reads cards, and must not wait for SciPy to load
 
-    known = rows[column].notna().to_numpy()
+    estimates = rows[column].to_numpy(float)
+    known = ~np.isnan(estimates)
     group, names = pd.factorize(rows[by][known], sort=True)
-    weight = SENSITIVITY[column](rows[column].to_numpy(float)[known]) / np.bincount(group)[group]
+    weight = SENSITIVITY[column](estimates[known]) / np.bincount(group)[group]
+    if not len(names):
+        return csr_array((0, 0))
+    is_by_exposure = (rows.basis == EXPOSURE).to_numpy()[known]
     kind, kinds = pd.factorize(rows.kind)
+    slot, slots = pd.factorize(rows.slot)
+
+    # Rows that agree in all four of these share every error, so each set of them is added up first.
+    sizes = len(names), len(kinds), len(slots), 2
+    alike, keys = pd.factorize(np.ravel_multi_index((group, kind[known], slot[known], is_by_exposure), sizes))
+    group, kind, slot, is_by_exposure = np.array(np.unravel_index(keys, sizes))
+    weight = np.bincount(alike, weight)
+
     of_kinds = np.array([error.kinds.get(name, error.other_kind) for name in kinds])
-    place = pd.factorize(pd.factorize(rows.slot)[0][known] * len(names) + group)[0]
     common = np.zeros(len(group), int)
+    # For each part of the error: its standard deviation, and which of its sources each set has.
     parts = (
         (error.overall, common),
-        (error.exposure * (rows.basis == EXPOSURE).to_numpy()[known], common),
-        (of_kinds[kind[known]], kind[known]),
+        (error.exposure * is_by_exposure, common),
+        (of_kinds[kind], kind),
         (error.group, group),
-        (error.place, place),
+        (error.place, pd.factorize(slot * len(names) + group)[0]),
     )
-    blocks = [
-        csr_array((deviation * weight, (group, source)), (len(names), source.max(initial=0) + 1))
-        for deviation, source in parts
-    ]
-    return hstack(blocks, format="csr")
+    moves, columns, width = [], [], 0
+    for deviation, source in parts:
+        moves.append(deviation * weight)
+        columns.append(width + source)
+        width += source.max(initial=0) + 1
+    places = np.tile(group, len(parts)), np.concatenate(columns)
+    return csr_array((np.concatenate(moves), places), (len(names), width))

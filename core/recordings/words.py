@@ -16,6 +16,7 @@ from core.recordings.timeline import Timeline, timeline
 REST_MS, REST_PX = 600, 4  # a pointer that stays this long in so small a square has stopped going backwards
 PARKED_MS, PARKED_PX = 5000, 12  # one that stays this long has been put aside, and counts no further
 BETWEEN_LINES_PX = 6  # how far above or below a line the pointer still points at it
+WRAPPED_FROM_LINES = 1.5  # a word's box that is taller than this goes on in the next line
 SHORT_SELECTION = 4  # words
 TOOLBAR = "body/footer"  # the reading page's bar with the clock and Finish, which covers the text
 _MAX_BANDS = 12

@@ -21,6 +21,8 @@ from core.results.section import (
     MOST_BARS,
     Measure,
     Section,
+    TableMakers,
+    Tables,
     focus,
     gap,
     is_clear,
@@ -69,13 +71,13 @@ def answer(data: Data, measure: Measure) -> Section:
     together = _taken_together(data, by, measure)
     rows = _joined(rows, by, together)
     bars, pairs = _compare(*noticed_bars(data, rows, by, measure.column))
-    tables = {f"By {HEADINGS[by].lower()}": rate_table(bars, HEADINGS[by], measure, noun)}
+    by_what = f"By {HEADINGS[by].lower()}"
+    tables: TableMakers = {by_what: partial(rate_table, bars, HEADINGS[by], measure, noun)}
     if len(pairs):
-        tables["Differences"] = pair_table(pairs)
+        tables["Differences"] = partial(pair_table, pairs)
     if by != "title" or data.slots.title.nunique() > len(bars):
-        every_slot, _ = noticed_bars(data, data.slots, "title", measure.column)
-        tables[EVERY_SLOT_TABLE] = rate_table(every_slot, "Slot", measure, "slot")
-    chart = rate_chart(f"By {HEADINGS[by].lower()}", bars, measure, noun)
+        tables[EVERY_SLOT_TABLE] = partial(_every_slot_table, data, measure)
+    chart = rate_chart(by_what, bars, measure, noun)
     name = partial(_in_a_sentence, data, by)
     sentences = ranking(bars, pairs, measure, HEADINGS[by].lower(), name)
     if together and len(bars) == 1:
@@ -93,7 +95,12 @@ def answer(data: Data, measure: Measure) -> Section:
         notes = about_parts(bars, rows, name) + about_model(data, bars)
     about = f"{measure.meaning} {INTERVALS}"
     title, caution = "What was noticed most", small_sample(bars)
-    return Section("answer", title, about, sentences, [chart], tables, caution, notes=tuple(notes))
+    return Section("answer", title, about, sentences, [chart], Tables(tables), caution, notes=tuple(notes))
+
+
+def _every_slot_table(data: Data, measure: Measure) -> pd.DataFrame:
+    bars, _ = noticed_bars(data, data.slots, "title", measure.column)
+    return rate_table(bars, "Slot", measure, "slot")
 
 
 def conditions(data: Data, measure: Measure) -> Section | None:
@@ -157,7 +164,9 @@ def _versions(
         f"{versions} did not really differ; below 0.05 is called clear.",
         [lead, *told, *remarks],
         [rate_chart(by, bars, measure, noun)],
-        {by: rate_table(bars, heading, measure, noun), "Differences": pair_table(pairs)},
+        Tables(
+            {by: partial(rate_table, bars, heading, measure, noun), "Differences": partial(pair_table, pairs)}
+        ),
         small_sample(bars),
     )
 

@@ -31,12 +31,13 @@ def stages(data: Data, measure: Measure | None) -> pd.DataFrame:
     rows = focus(data)[0].assign(served=1.0, every=ALL)
     noticed = {"Noticed": measure.column} if measure else {}
     columns = {"Served": "served", "Viewable": "viewable", **noticed, "Clicked": "clicked"}
-    parts = [
-        group_rates(data, rows, by, column).rename(columns={"group": "series"}).assign(group=stage)
+    parts = {
+        (stage, by): group_rates(data, rows, by, column)
         for stage, column in columns.items()
         for by in (EVERY, "format")
-    ]
-    bars = pd.concat(parts, ignore_index=True)
+    }
+    bars = pd.concat(parts.values(), ignore_index=True).rename(columns={"group": "series"})
+    bars["group"] = pd.array([stage for (stage, _), part in parts.items() for _ in part.index], "str")
     bars.loc[bars.group == "Served", ["low", "high"]] = float("nan")
     return bars
 
@@ -46,9 +47,9 @@ def noticed_title(bars: pd.DataFrame, measure: Measure) -> str:
     return f"Noticed ({'corrected ' if is_corrected(bars) else ''}{measure.title.lower()})"
 
 
-def funnel(data: Data, measure: Measure | None) -> Section:
+def funnel(data: Data, measure: Measure | None, bars: pd.DataFrame) -> Section:
+    """`bars` are the `stages`."""
     noun = focus(data)[1]
-    bars = stages(data, measure)
     overall = bars[bars.series == ALL].set_index("group")
     served = overall.rows["Served"]
     figures = {"Noticed": measure.figure} if measure else {}

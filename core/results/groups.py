@@ -1,10 +1,12 @@
 """Which groups of people noticed most, such as women and men, once their conditions are allowed for."""
 
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from core.base.adjusted_gaps import adjusted_gaps
+from core.base.columns import is_among, places_among
 from core.base.intervals import differences_of, rates_of
 from core.base.p_values import p_value
 from core.base.statistics import ALPHA
@@ -20,6 +22,8 @@ from core.results.section import (
     Chart,
     Measure,
     Section,
+    TableMakers,
+    Tables,
     focus,
     is_clear,
     pair_table,
@@ -43,7 +47,7 @@ GAPS_TABLE, BY_CONDITION_TABLE = "Differences between groups", "By condition and
 class _Trait(NamedTuple):
     title: str
     charts: list[Chart]
-    tables: dict[str, pd.DataFrame]
+    tables: TableMakers
     gaps: pd.DataFrame | None  # within conditions; None if a share link may not show them
     finding: str = ""
     false_lead: str = ""  # about a gap that looks clear in the chart, and is not within conditions
@@ -56,21 +60,14 @@ def breakdowns(data: Data, measure: Measure) -> Section | None:
     shown = with_shareable_traits(data, measure).traits
     if shown.columns.empty or rows.empty:
         return None
-    person = shown.index.get_indexer(pd.Index(rows.participant))
+    person = places_among(rows.participant, shown.index)
     compared = count_compared(data.traits, rows)
     traits = []
     for name, groups in shown.items():
         grouped = rows.assign(**{trait_column(str(name)): groups.array.take(person)})
         traits.append(_trait(data, grouped, str(name), measure, compared))
     titles = dict.fromkeys(title for trait in traits for title in trait.tables)
-    tables = {
-        title: pd.concat(
-            {trait.title: trait.tables[title] for trait in traits if title in trait.tables}, names=["Trait"]
-        )
-        .reset_index("Trait")
-        .reset_index(drop=True)
-        for title in titles
-    }
+    tables = Tables({title: partial(_of_all_traits, traits, title) for title in titles})
     caution = small_sample(pd.concat([trait.charts[0].bars for trait in traits], ignore_index=True))
     charts = [chart for trait in traits for chart in trait.charts]
     sentences = _sentences(traits, measure, noun)
@@ -85,7 +82,7 @@ def count_compared(traits: pd.DataFrame, rows: pd.DataFrame) -> int:
     Those that a share link withholds count too, so that it calls no gap clear which the researcher's page
     does not.
     """
-    of_people = traits.loc[rows.participant.unique()]
+    of_people = traits[is_among(traits.index.to_series(), rows.participant)]
     return sum(groups[groups != NOT_STATED].nunique() > 1 for _, groups in of_people.items())
 
 
@@ -123,7 +120,7 @@ def _trait(data: Data, rows: pd.DataFrame, name: str, measure: Measure, compared
     stated = set(bars.group) - {NOT_STATED}
     plain = _allowing_for(compared, differences_of(groups.only(stated)))
     charts = [rate_chart(title, bars, measure, noun)]
-    tables = {"By group": rate_table(bars, "Group", measure, noun)}
+    tables: TableMakers = {"By group": partial(rate_table, bars, "Group", measure, noun)}
     if rows.condition.nunique() < 2:
         clear = _clear(plain)
         finding = f"{title}: {pair_sentence(clear[0], measure)}" if clear else ""
@@ -140,9 +137,7 @@ def _trait(data: Data, rows: pd.DataFrame, name: str, measure: Measure, compared
     if len(crossed) <= MOST_BARS:
         named = crossed.assign(group=crossed.condition + " · " + crossed.group)
         charts.append(rate_chart(f"{title}, in each condition", named, measure, noun))
-    table = rate_table(crossed, "Group", measure, noun)
-    table.insert(0, "Condition", crossed.condition)
-    tables |= _gaps_table(gaps) | {BY_CONDITION_TABLE: table}
+    tables |= _gaps_table(gaps) | {BY_CONDITION_TABLE: partial(_by_condition_table, crossed, measure, noun)}
     if clear := _clear(gaps):
         finding = f"{title}: {within.lower()}, {_adjusted(clear[0], measure)}. {_in_chart(clear[0], bars)}"
         return _Trait(title, charts, tables, gaps, finding)
@@ -166,7 +161,9 @@ def _false_lead(
 
 def _clear(pairs: pd.DataFrame) -> list[pd.Series]:
     """The pairs that differ clearly, the clearest first."""
-    return [pair for _, pair in pairs[pairs.p < ALPHA].sort_values("p").iterrows() if is_clear(pair)]
+    p = pairs.p.to_numpy()
+    pairs_by_p = (pairs.iloc[row] for row in p.argsort(kind="stable") if p[row] < ALPHA)
+    return [pair for pair in pairs_by_p if is_clear(pair)]
 
 
 def _adjusted(pair: pd.Series, measure: Measure) -> str:
@@ -194,5 +191,17 @@ def _by_condition(data: Data, rows: pd.DataFrame, by: str, measure: Measure) -> 
     return bars.assign(condition=names.condition, group=names[by])
 
 
-def _gaps_table(pairs: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {GAPS_TABLE: pair_table(pairs)} if len(pairs) else {}
+def _by_condition_table(crossed: pd.DataFrame, measure: Measure, noun: str) -> pd.DataFrame:
+    table = rate_table(crossed, "Group", measure, noun)
+    table.insert(0, "Condition", crossed.condition)
+    return table
+
+
+def _of_all_traits(traits: list[_Trait], title: str) -> pd.DataFrame:
+    """The traits' tables of this title, one below the other, with a first column that names the trait."""
+    tables = {trait.title: trait.tables[title]() for trait in traits if title in trait.tables}
+    return pd.concat(tables, names=["Trait"]).reset_index("Trait").reset_index(drop=True)
+
+
+def _gaps_table(pairs: pd.DataFrame) -> TableMakers:
+    return {GAPS_TABLE: partial(pair_table, pairs)} if len(pairs) else {}

@@ -4,8 +4,8 @@ from html import escape
 
 import numpy as np
 
-from core.recordings.formats.motr_positions import WRAPPED_FROM_LINES
 from core.recordings.recording import Recording
+from core.recordings.words import WRAPPED_FROM_LINES
 
 FONT_SHARE = 0.87  # of a box's height: the size of the type that fills it
 BASELINE_SHARE = 0.78  # of a box's height, from its top

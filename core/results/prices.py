@@ -37,6 +37,8 @@ class Prices:
 
     def of(self, rows: pd.DataFrame) -> pd.Series:
         """Each impression's price, or NaN if it has none."""
+        if not self.own:
+            return pd.Series(self.usual, rows.index, float)
         own = row_names(rows, self.by).map(dict(self.own)).astype(float)
         return own if self.usual is None else own.fillna(self.usual)
 

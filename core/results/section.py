@@ -1,9 +1,9 @@
 """A part of the results, in a form that the dashboard and the report both draw. All text is plain text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -91,6 +91,25 @@ class Chart:
         return {part: (start, end) for part, (start, end) in spans.items() if end > start}
 
 
+TableMakers = dict[str, Callable[[], pd.DataFrame]]
+
+
+class Tables(Mapping[str, pd.DataFrame]):
+    """Tables by title, each of which is made when it is first read. Most are never opened."""
+
+    def __init__(self, makers: TableMakers) -> None:
+        self._makers = {title: cache(make) for title, make in makers.items()}
+
+    def __getitem__(self, title: str) -> pd.DataFrame:
+        return self._makers[title]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
 @dataclass(frozen=True, eq=False)
 class Section:
     name: str
@@ -98,7 +117,7 @@ class Section:
     help: str
     sentences: list[str]  # the first is the finding
     charts: list[Chart]
-    tables: dict[str, pd.DataFrame]  # by title
+    tables: Mapping[str, pd.DataFrame]  # by title
     caution: str = ""
     withheld: bool = False  # on a share link: its sentences only say so
     notes: tuple[str, ...] = ()  # sentences on how to read the chart, which stand under it
@@ -241,18 +260,28 @@ def interval(bar: pd.Series) -> str:
     return "" if np.isnan(bar.low) else f" (95% interval {percent(bar.low)} to {percent(bar.high)})"
 
 
+class _Sample(NamedTuple):
+    people: int  # those with labels, if labels correct the group's rate
+    group: str
+    is_corrected: bool
+
+
 def small_sample(bars: pd.DataFrame) -> str:
     """A caution if any of the rates rests on few people, or on the labels of few, else nothing."""
-    labelled = bars.labelled if "labelled" in bars else pd.Series(np.nan, bars.index)
-    bars = bars.assign(people=labelled.fillna(bars.people).astype(int), corrected=labelled.notna())
-    small = bars[bars.people < SMALL_SAMPLE]
-    if small.empty:
+    labelled = bars.labelled.tolist() if "labelled" in bars else [np.nan] * len(bars)
+    groups = zip(bars.group.tolist(), bars.people.tolist(), labelled, strict=True)
+    samples = [
+        _Sample(int(people), group, False) if pd.isna(with_labels) else _Sample(int(with_labels), group, True)
+        for group, people, with_labels in groups
+    ]
+    small = [sample for sample in samples if sample.people < SMALL_SAMPLE]
+    if not small:
         return ""
-    least = small.sort_values(["people", "group"]).iloc[0]  # the same one, whatever the bars' order
-    subject = "rests on the labels of" if least.corrected else "rests on"
+    least = min(small)  # the same one, whatever the bars' order
+    subject = "rests on the labels of" if least.is_corrected else "rests on"
     if len(bars) == 1:
         return few_people(least.people, f"this {subject}")
-    whom = "labelled people" if small.corrected.all() else "people"
+    whom = "labelled people" if all(sample.is_corrected for sample in small) else "people"
     others = f"{len(small)} groups have under {SMALL_SAMPLE} {whom}, and " if len(small) > 1 else ""
     return few_people(least.people, f"{others}“{least.group}” {subject}")
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.recordings.basis import CURSOR, EXPOSURE
@@ -21,8 +23,9 @@ from core.results.funnel import ALL, beside_labels, funnel, noticed_title, stage
 from core.results.groups import breakdowns
 from core.results.levels import design_sections
 from core.results.prices import NO_PRICES, Prices
-from core.results.privacy import MIN_PEOPLE, NOT_YET, WITHHELD
+from core.results.privacy import WITHHELD
 from core.results.recognition import recognition
+from core.results.scope import why_no_snapshot
 from core.results.seconds import attentive_seconds
 from core.results.section import (
     ESTIMATE,
@@ -75,10 +78,11 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
     by_d_prime = recognised and data.only_creatives_vary and measure is MEASURES[RECOGNISED.name]
     first = recognised if recognised and by_d_prime else _answer(data, measure)
     design = list(design_sections(data, measure)) if measure else []
+    by_stage = stages(data, measure) if len(data.slots) else None
     sections = [
         first,
         *design,
-        funnel(data, measure) if len(data.slots) else None,
+        None if by_stage is None else funnel(data, measure, by_stage),
         _conditions(data, measure, first) if measure and not _levels_are_conditions(data, design) else None,
         None if by_d_prime else recognised,
         spotlight_looks(whole),
@@ -90,36 +94,7 @@ def summarise(data: Data, measure_name: str = "", prices: Prices = NO_PRICES) ->
     shown = _said_once([withhold(section, data, measure) for section in sections if section])
     shown = [_with_model(section, data, measure) for section in shown]
     shown[0] = replace(shown[0], name="answer", sentences=[*shown[0].sentences, *about_spotlight])
-    return Summary(_figures(data, measure), shown if data.may_filter() else shown[:1])
-
-
-def scope(data: Data) -> str:
-    """Who the results are about."""
-    if not data.may_filter():
-        return "nothing to show yet"
-    filters = data.filters
-    chosen = [("Condition", filters.conditions), ("Page", filters.pages), *filters.levels]
-    chosen += [(trait_title(trait), values) for trait, values in filters.traits]
-    only = "".join(f" · {title}: {' or '.join(values)}" for title, values in chosen if values)
-    when = f" · {data.clearance.as_of}" if data.clearance else ""
-    whom = f"{counted(data.people, 'participant')}, {counted(len(data.recordings), 'recording')}"
-    made_up = (
-        " · estimates by a model fitted on simulated data"
-        if data.estimator and data.estimator.simulated
-        else ""
-    )
-    return f"{whom}{only}{when}{made_up}"
-
-
-def why_no_snapshot(data: Data) -> list[str]:
-    """Sentences for a stakeholder whose link has nothing to show."""
-    if data.clearance and data.clearance.paused:
-        return [
-            "These results are being updated.",
-            "Some of the data behind them has been removed or changed. They return when the new figures can "
-            f"be shown without telling about fewer than {MIN_PEOPLE} people.",
-        ]
-    return ["There are too few participants to share results yet.", NOT_YET]
+    return Summary(_figures(data, measure, by_stage), shown if data.may_filter() else shown[:1])
 
 
 def _answer(data: Data, measure: Measure | None) -> Section:
@@ -191,11 +166,12 @@ def _breakdowns(data: Data, measure: Measure) -> Section | None:
     return replace(section, sentences=[*section.sentences, withheld(left_out)])
 
 
-def _figures(data: Data, measure: Measure | None) -> list[KeyNumber]:
+def _figures(data: Data, measure: Measure | None, by_stage: pd.DataFrame | None) -> list[KeyNumber]:
+    """`by_stage` is what `stages` gives, if there are any slots."""
     if data.recordings.empty:
         return []
     figures = [KeyNumber("Participants", f"{data.people:,}", "People with a recording in these results.")]
-    if data.slots.empty:
+    if by_stage is None:
         seconds = f"{data.recordings.duration_s.mean():,.0f} s"
         return [
             *figures,
@@ -203,10 +179,10 @@ def _figures(data: Data, measure: Measure | None) -> list[KeyNumber]:
             KeyNumber("Time on a page", seconds, "The mean length of a recording."),
         ]
     noun = focus(data)[1]
-    bars = stages(data, measure)
-    rate = bars[bars.series == ALL].set_index("group").rate
+    overall = by_stage[by_stage.series == ALL]
+    rate = overall.set_index("group").rate
     served = f"Share of {noun}s served that"
-    evidence = noticed_title(bars[bars.series == ALL], measure) if measure else ""
+    evidence = noticed_title(overall, measure) if measure else ""
     about = {
         "Viewable": ("Viewable", f"{served} had half of their area on screen for one unbroken second."),
         "Noticed": (evidence, f"{served} were noticed. {measure.meaning}") if measure else ("", ""),

@@ -53,7 +53,7 @@ def withhold(section: Section, data: Data, measure: Measure | None) -> Section:
         case "answer" if measure and may_show(data, noticed, compared_by(data, measure)):
             if data.may_show(measure.column, "title", EVERY_SLOT):
                 return section
-            tables = {title: table for title, table in section.tables.items() if title != EVERY_SLOT_TABLE}
+            tables = {title: section.tables[title] for title in section.tables if title != EVERY_SLOT_TABLE}
             return replace(section, tables=tables)
         case "funnel" if may_show(data, ["viewable", *noticed, "clicked"], "format"):
             return section

@@ -14,6 +14,14 @@ def screenshot_name(recording: str) -> str:
     return f"{SCREENSHOTS}{recording}.png"
 
 
+def pictured_recordings(store: Store, study: Study) -> list[str]:
+    """The names of the recordings that have such a file."""
+    names = [
+        name for name in list_files(store, study) if name.startswith(SCREENSHOTS) and name.endswith(".png")
+    ]
+    return [name.removeprefix(SCREENSHOTS).removesuffix(".png") for name in names]
+
+
 def add_file(store: Store, study: Study, name: str, body: bytes) -> None:
     """Keep a file, unless the name is taken. Put a digest in the name of anything that may be edited."""
     with store.write() as connection:

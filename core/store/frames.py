@@ -20,7 +20,7 @@ def read_frame(connection: Connection, query: Select[Any]) -> pd.DataFrame:
     plain = (cast(column, Integer) if isinstance(column.type, Boolean) else column for column in columns)
     with connection.execute(query.with_only_columns(*plain, maintain_column_froms=True)) as result:
         fetched = iter(partial(result.cursor.fetchmany, ROWS_AT_ONCE), [])
-        parts = [pa.record_batch(list(zip(*rows, strict=True)), schema=schema) for rows in fetched]
+        parts = [pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(schema))) for rows in fetched]
     return pa.Table.from_batches(parts, schema).combine_chunks().to_pandas(use_threads=False)
 
 

@@ -163,14 +163,14 @@ def reasons(refused: dict[str, str]) -> list[str]:
 
 def fits_in(store: Store, study: Study) -> pd.DataFrame:
     """A row for each of the study's recordings that has fixations attached, with how it was lined up."""
-    return _with_ids(store, study, _fit_table(attached_gaze(store, study)))
+    fits = _fit_table(attached_gaze(store, study))
+    return _with_ids(store, study, fits) if len(fits) else fits
 
 
 def _with_ids(store: Store, study: Study, fits: pd.DataFrame) -> pd.DataFrame:
     """The fits with a first column `ID`, if any of these people came with one. A lab knows them by it."""
-    ids = fits.Participant.map(participants_table(store, study).set_index("participant").external_id).fillna(
-        ""
-    )
+    id_by_name = participants_table(store, study).set_index("participant").external_id
+    ids = fits.Participant.map(id_by_name).fillna("")
     return fits.assign(ID=ids)[["ID", *fits.columns]] if (ids != "").any() else fits
 
 

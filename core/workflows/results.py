@@ -5,14 +5,14 @@ from dataclasses import replace
 import pandas as pd
 
 from core.attention.inference.estimates import PREDICTED, TOO_SHORT
-from core.base.columns import is_among
+from core.base.columns import is_among, places_among
 from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
 from core.results.recognition import recognition_answers
 from core.results.traits import DEVICES, group_traits, with_devices
 from core.store.database import Store
-from core.store.files import list_files, screenshot_name
+from core.store.files import pictured_recordings
 from core.store.schema import SLOT_NUMBERS
 from core.store.studies import get_design
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
@@ -26,26 +26,20 @@ from core.workflows.estimators import estimator_of
 _SLOT_COLUMNS = ["recording", "participant", "slot", "kind", "is_ad", "basis", "sticky", "p_exposure"]
 
 
-def load_data(store: Store, study: Study) -> Data:
-    """The study as it is now."""
-    return data_of(store, study, recordings_table(store, study))
+def load_data(store: Store, study: Study, with_slots: bool = True) -> Data:
+    """The study as it is now. Most of its rows are slots, and without them `slots` is empty."""
+    return data_of(store, study, recordings_table(store, study), with_slots)
 
 
-def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
+def data_of(store: Store, study: Study, scored: pd.DataFrame, with_slots: bool = True) -> Data:
     """The study as it would be if these rows of its `recordings_table` were all that it had."""
     scored = scored.reset_index(drop=True)
     if (scored.condition != "").any():
         scored["condition"] = scored.condition.replace("", NO_CONDITION)
-    scored["pictured"] = is_among(scored.recording.map(screenshot_name), list_files(store, study))
+    scored["pictured"] = is_among(scored.recording, pictured_recordings(store, study))
     scored["page"] = scored.stimulus.mask(scored.pictured & (scored.stimulus == ""), scored.recording)
     recordings = scored[~scored.excluded]
-    columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS, "attention_s", "fixation_s"]
-    slots = slots_table(store, study, numbers=[name for name in columns if name in SLOT_NUMBERS])
-    impressions = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
-    slots = slots.loc[impressions, columns].assign(too_short=slots.reason[impressions] == TOO_SHORT)
-    about = ["recording", "condition", "page", "under_spotlight", "model", *factor_columns(recordings)]
-    shown = recordings[[*about, "design_id"]].assign(device=recordings.pointer.map(DEVICES))
-    slots, version, set_aside = _of_one_model(slots.merge(shown, on="recording"))
+    slots, version, set_aside = _of_one_model(_impressions(store, study, recordings, with_slots))
     design_ids = sorted({int(i) for i in scored.design_id.dropna().unique()} | {study.design_id or 0})
     designs = [get_design(store, design_id) for design_id in design_ids if design_id]
     answers = answers_table(store, study)
@@ -59,6 +53,20 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame) -> Data:
     return replace(
         data, estimator=estimator_of(store, study, version) if version else None, set_aside=set_aside
     )
+
+
+def _impressions(store: Store, study: Study, recordings: pd.DataFrame, with_slots: bool) -> pd.DataFrame:
+    """The slots that were served in these recordings, with the recordings' columns that results group by."""
+    columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS, "attention_s", "fixation_s"]
+    numbers = [name for name in columns if name in SLOT_NUMBERS]
+    slots = slots_table(store, study, None if with_slots else [], numbers)
+    its_recording = places_among(slots.recording, recordings.recording)
+    is_served = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
+    is_kept = is_served.to_numpy() & (its_recording >= 0)
+    slots = slots[columns].assign(too_short=slots.reason == TOO_SHORT)[is_kept]
+    about = ["condition", "page", "under_spotlight", "model", *factor_columns(recordings), "design_id"]
+    shown = recordings[about].assign(device=recordings.pointer.map(DEVICES)).take(its_recording[is_kept])
+    return pd.concat([slots.reset_index(drop=True), shown.reset_index(drop=True)], axis="columns")
 
 
 def _with_creatives(slots: pd.DataFrame, designs: dict[int, Design]) -> pd.DataFrame:

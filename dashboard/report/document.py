@@ -19,8 +19,9 @@ from core.results.maps import known_layers, pictures
 from core.results.paper.svg import chart_svg
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE
+from core.results.scope import scope
 from core.results.section import Chart, Section
-from core.results.summary import scope, summarise
+from core.results.summary import summarise
 from core.results.withholding import withheld_note
 from core.store.database import Store
 from core.store.studies import current_design

@@ -28,6 +28,7 @@ from dashboard import context, state, widgets
 from dashboard.widgets import plain
 
 EVERYONE = " everyone"  # no participant's name begins with a space
+MOST_LISTED = 2000  # participants; a longer list is slow to draw
 WHAT_TO_BRING = """
 | From | Bring |
 |---|---|
@@ -57,23 +58,25 @@ def show() -> None:
     study = context.study()
     widgets.heading("Eye tracker", "Label slots from the fixations of people who took the study in your lab.")
     people = _people(study)
-    if not people:
+    if people.empty:
         st.info("Nobody has a recording in this study yet. Come back after the first session.")
     else:
-        _form(study, {EVERYONE: "Everyone: find each person in the files"} | people)
+        _form(study, people)
     with st.expander("Which files to bring"):
         st.markdown(WHAT_TO_BRING)
     _attached(study, people)
 
 
-def _people(study: Study) -> dict[str, str]:
-    """Those who have a recording, the latest first, each with what helps to tell who they were."""
+def _people(study: Study) -> pd.DataFrame:
+    """Those who have a recording, the latest first."""
     people = participants_table(context.store(), study)
-    people = people[is_among(people.participant, context.recordings_table(study).participant)]
+    return people[is_among(people.participant, context.recordings_table(study).participant)][::-1]
+
+
+def _described(people: pd.DataFrame) -> dict[str, str]:
+    """By name, each person with what helps to tell who they were."""
     described = {}
-    for name, platform_id, started_at in people[["participant", "external_id", "started_at"]].to_numpy()[
-        ::-1
-    ]:
+    for name, platform_id, started_at in people[["participant", "external_id", "started_at"]].to_numpy():
         parts = [name]
         if pd.notna(platform_id) and platform_id:
             parts.append(f"ID {platform_id}")
@@ -83,15 +86,30 @@ def _people(study: Study) -> dict[str, str]:
     return described
 
 
-def _form(study: Study, people: dict[str, str]) -> None:
+def _choose_participant(people: pd.DataFrame, key: str) -> str | None:
+    """A participant's name, EVERYONE, or whatever was typed for someone who is not listed."""
+    titles = {EVERYONE: "Everyone: find each person in the files"} | _described(people.head(MOST_LISTED))
+    is_cut = len(people) > MOST_LISTED
+    return st.selectbox(
+        "Participant",
+        titles,
+        None,
+        lambda name: titles.get(name, name),
+        key=key,
+        placeholder=f"Choose from the latest {MOST_LISTED:,}, or type a name or ID" if is_cut else None,
+        accept_new_options=is_cut,
+        persist_state="session",
+    )
+
+
+def _form(study: Study, people: pd.DataFrame) -> None:
     # The window is often the same for everyone, so only the person, the files and the start are emptied.
     attached_so_far, outcome = state.kept_key(f"gaze-attached-{study.id}"), f"gaze-outcome-{study.id}"
     turn = f"{study.id}-{st.session_state.get(attached_so_far, 0)}"
     with st.container(border=True):
         left, right = st.columns(2)
-        who = left.selectbox(
-            "Participant", people, None, people.__getitem__, key=f"gaze-who-{turn}", persist_state="session"
-        )
+        with left:
+            who = _choose_participant(people, f"gaze-who-{turn}")
         with right:
             uploads = state.uploads("The eye tracker's export", f"gaze-{study.id}")
         with st.expander("If it cannot be lined up by the cursor or the clicks"):
@@ -152,10 +170,14 @@ def _starts(study: Study, who: str | None, turn: str) -> list[float | None]:
         "Only for a file with no cursor or clicks: the eye tracker's time when each task's page appeared, "
         "after its instructions. A page that is left empty gets no fixations."
     )
+    try:
+        pages = pages_of(context.store(), study, who)
+    except HeedlabError:  # a mistyped name, which attaching reports
+        return []
     shown = context.recordings_table(study).set_index("recording").stimulus
     starts = []
     with st.container(horizontal=True):
-        for number, recording in enumerate(pages_of(context.store(), study, who), 1):
+        for number, recording in enumerate(pages, 1):
             start = st.number_input(
                 f"Start of page {number} (s)",
                 value=None,
@@ -188,19 +210,20 @@ def _attach(
         return attach(context.store(), study, who, files, given)
 
 
-def _attached(study: Study, people: dict[str, str]) -> None:
+def _attached(study: Study, people: pd.DataFrame) -> None:
     fits = fits_in(context.store(), study)
     if fits.empty:
         return
     st.subheader("Attached", anchor=False)
     columns = {name: st.column_config.Column(help=text) for name, text in HELP.items()}
     widgets.table(fits, "eye-tracker-fits", columns, study.simulated)
+    titles = _described(people[is_among(people.participant, fits.Participant)])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         who = st.selectbox(
             "Take the fixations away from",
             fits.Participant.unique(),
             None,
-            lambda name: people.get(name, name),
+            lambda name: titles.get(name, name),
             width=520,
             key=f"gaze-detach-{study.id}",
             persist_state="session",

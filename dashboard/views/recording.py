@@ -33,7 +33,7 @@ def show() -> None:
     lead = "One participant on one page: where the cursor went, and what they probably noticed."
     _catch_up_with_address(study)
     with widgets.heading("Recordings", lead):
-        selection = filter_menu(study, resets=("recording",))
+        selection = filter_menu(study, resets=("recording",), with_slots=False)
     data = selection.data
     rows = data.scored[passes(data.scored, data.traits, selection.filters)]
     _follow_participant(data.scored)
@@ -87,7 +87,7 @@ def show() -> None:
 
 def _catch_up_with_address(study: Study) -> None:
     """A link may name someone who arrived after the moment that a large study's pages are showing."""
-    shown = unfiltered(study)
+    shown = unfiltered(study, with_slots=False)
     if shown.study != study:
         asked = {column: state.address.get(column) for column in ("recording", "participant")}
         if any(name and not (shown.data.scored[column] == name).any() for column, name in asked.items()):

@@ -6,8 +6,9 @@ at the end of the line above, where the space before it is, so that positions on
 
 import numpy as np
 
+from core.recordings.words import WRAPPED_FROM_LINES
+
 BELOW_WORD_PX = 10  # how far under a word MoTR may still take the pointer to be on it
-WRAPPED_FROM_LINES = 1.5  # a taller box is of a word that goes on in the next line
 USUAL_LINE_STEP = 2  # in heights of a box, for a text of which only one line is known
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from core.recordings.recording import Slots
 from core.results.data import Filters, narrow
-from core.results.summary import scope, summarise
+from core.results.scope import scope
+from core.results.summary import summarise
 from core.store.recordings import set_decision
 from core.studies.design import Design, Questions
 from core.studies.questions import Question

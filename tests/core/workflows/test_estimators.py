@@ -12,7 +12,8 @@ from core.attention.inference.estimates import shipped_model
 from core.recordings.estimator import SIMULATED_MODEL
 from core.recordings.formats import read_recordings
 from core.recordings.model_error import ModelError
-from core.results.summary import scope, summarise
+from core.results.scope import scope
+from core.results.summary import summarise
 from core.store.adding import add_recordings
 from core.store.schema import recordings, slots
 from core.store.studies import get_study, touch

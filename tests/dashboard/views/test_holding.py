@@ -54,3 +54,18 @@ def test_a_link_to_someone_who_has_just_arrived_opens_their_recording(history):
     newest = context.recordings_table(history.study).recording.iloc[-1]
     app.query_params["recording"] = newest
     assert app.run().selectbox(key="recording").value == newest
+
+
+def test_the_eye_tracker_page_lists_only_the_latest_people_and_takes_any_other_name(history, monkeypatch):
+    def page():
+        from dashboard.views.eye_tracking import show
+
+        show()
+
+    monkeypatch.setattr("dashboard.views.eye_tracking.MOST_LISTED", 1)
+    history.arrive()
+    history.score()
+    latest = context.recordings_table(history.study).participant.iloc[-1]
+    app = AppTest.from_function(page, default_timeout=120).run()
+    [listed] = app.selectbox[0].options[1:]
+    assert listed.startswith(latest) and app.selectbox[0].proto.accept_new_options
