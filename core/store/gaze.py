@@ -58,7 +58,7 @@ def attached_gaze(store: Store, study: Study) -> list[tuple[str, str, Gaze]]:
 
 
 def set_gaze(store: Store, study: Study, by_name: Mapping[str, Gaze | None]) -> None:
-    """Attach this gaze to each named recording in place of any that it had, all at once. None takes it away.
+    """Give each named recording this gaze in place of any that it had. A gaze of None only takes that away.
 
     Their labels change in the same transaction. Their estimates stay as they are.
     """

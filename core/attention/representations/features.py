@@ -4,17 +4,20 @@ The paper names them without formulas; docs/paper-settings.md gives the definiti
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from core.attention.models.family import Example
 from core.attention.representations.aggregates import AGGREGATES, PAIRWISE_POSITIONS, aggregate_each
 from core.attention.representations.interactions import INTERACTIONS, interactions
+from core.base.chunks import chunks_by_weight
 from core.recordings.exposure import distance_to
 from core.recordings.measures import main_boxes
 
 NEAR_PX = 150  # the table's distance d
 _CHUNK = 200_000  # positions times slots aggregated at once, which bounds the memory
+_SLOT_OVERHEAD = 100  # the memory that a slot takes besides its signals, counted in positions
 
 BASE = ("viewport_width", "viewport_height", "positions", "unique_positions", "unique_normalised_positions")
 META = (
@@ -44,31 +47,39 @@ NAMES = (
 _CORNER_X, _CORNER_Y = [0, 2, 0, 2], [1, 1, 3, 3]
 
 
+class _Measured(NamedTuple):
+    """One example's features, before its signals are aggregated."""
+
+    plain: np.ndarray  # [slots, features]: those that are single numbers
+    # Each is [signals, values]. They are of the cursor's positions, of its steps, of the changes between
+    # steps, and last of each slot in turn.
+    signals: list[np.ndarray]
+
+
 def features(examples: Sequence[Example]) -> np.ndarray:
     """The features in NAMES for each slot, as float32 rows. A slot with no box has NaN throughout."""
     table = np.empty((sum(len(example.slots) for example in examples), len(NAMES)), np.float32)
-    waiting: list[tuple[np.ndarray, list[np.ndarray]]] = []
-    at = size = 0
-    for index, example in enumerate(examples):
-        if len(example.slots):
-            waiting.append(_measure(example))
-            size += len(example.slots) * (waiting[-1][1][0].shape[1] + 100)
-        if size > _CHUNK or index + 1 == len(examples):
-            aggregated = iter(aggregate_each([group for _, signals in waiting for group in signals]))
-            for plain, _ in waiting:
-                *cursor, slot = (next(aggregated) for _ in range(4))
-                rows, of_slots = table[at : at + len(plain)], len(SLOT_SIGNALS) * len(AGGREGATES)
-                rows[:, : plain.shape[1]] = plain
-                rows[:, plain.shape[1] : -of_slots] = np.concatenate(cursor).ravel()
-                rows[:, -of_slots:] = slot.reshape(len(plain), -1)
-                at += len(plain)
-            waiting, size = [], 0
+    measured = (_measure(example) for example in examples if len(example.slots))
+    of_slots_from = len(NAMES) - len(SLOT_SIGNALS) * len(AGGREGATES)  # the first column of those aggregates
+    at = 0
+    for chunk in chunks_by_weight(measured, _size, _CHUNK):
+        aggregated = iter(aggregate_each([group for one in chunk for group in one.signals]))
+        for plain, signals in chunk:
+            *of_cursor, of_slots = (next(aggregated) for _ in signals)
+            rows = table[at : at + len(plain)]
+            rows[:, : plain.shape[1]] = plain
+            rows[:, plain.shape[1] : of_slots_from] = np.concatenate(of_cursor).ravel()
+            rows[:, of_slots_from:] = of_slots.reshape(len(plain), -1)
+            at += len(plain)
     table[np.isnan(table[:, 0])] = np.nan
     return table
 
 
-def _measure(example: Example) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The features that are single numbers, and the signals to aggregate, in four groups by length."""
+def _size(measured: _Measured) -> int:
+    return len(measured.plain) * (measured.signals[0].shape[1] + _SLOT_OVERHEAD)
+
+
+def _measure(example: Example) -> _Measured:
     recording = example.recording
     path, line = example.polling(recording), example.timeline
     boxes = main_boxes(recording)[example.slots].astype(np.float64)
@@ -85,12 +96,14 @@ def _measure(example: Example) -> tuple[np.ndarray, list[np.ndarray]]:
 
     distance = distance_to(boxes[:, None], x, y)
     inside, near = distance == 0, distance <= NEAR_PX
+    # A slot's marks are its centre and its four corners.
     marks_x = np.column_stack([(boxes[:, 0] + boxes[:, 2]) / 2, boxes[:, _CORNER_X]])
     marks_y = np.column_stack([(boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, _CORNER_Y]])
     to_marks = np.sqrt((marks_x[..., None] - x) ** 2 + (marks_y[..., None] - y) ** 2)
     gain = np.diff(to_marks[:, 0])
     towards, away = gain < 0, gain > 0
 
+    # A position as a complex number is one value, which `unique` sorts quickly.
     hundredths = np.floor(normalised * 100)
     unique = [len(np.unique(across + 1j * down)) for across, down in (xy, hundredths)]
     plain = np.column_stack(
@@ -109,12 +122,13 @@ def _measure(example: Example) -> tuple[np.ndarray, list[np.ndarray]]:
     )
     plain[boxless] = np.nan
     of_slots = np.concatenate([distance[:, None], inside[:, None], to_marks], axis=1)
-    return plain, [
+    signals = [
         np.vstack([xy, path.t / 1000, normalised]),
         np.vstack([step, seconds, speeds, np.arctan2(move[1], move[0])]),
         np.diff(speeds) / seconds[1:],
         of_slots.reshape(len(boxes) * len(SLOT_SIGNALS), len(path)),
     ]
+    return _Measured(plain, signals)
 
 
 def _spread(xy: np.ndarray, boxes: np.ndarray, inside: np.ndarray, to_marks: np.ndarray) -> np.ndarray:
@@ -131,7 +145,8 @@ def _spread(xy: np.ndarray, boxes: np.ndarray, inside: np.ndarray, to_marks: np.
     corner, size = boxes[:, :2], boxes[:, 2:] - boxes[:, :2]
     mean = xy.mean(axis=1)
     centred = xy - mean[:, None]
-    cursor, box = centred @ centred.T / count + np.eye(2), size**2 / 12 + 1
+    cursor = centred @ centred.T / count + np.eye(2)
+    box = size**2 / 12 + 1  # the variance of a uniform distribution is a twelfth of its width squared
     inverse, gap = np.linalg.inv(cursor), corner + size / 2 - mean
     ratio = np.log(box.prod(axis=1) / np.linalg.det(cursor))
     forward = (((cursor.diagonal() + gap**2) / box).sum(axis=1) - 2 + ratio) / 2

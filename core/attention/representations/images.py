@@ -12,7 +12,8 @@ from core.recordings.polling import Polling, poll
 from core.recordings.recording import Recording
 
 WIDTH, HEIGHT = 1280, 900
-KERNEL_PX = 25
+KERNEL_PX = 25  # the radius of the heat around one position
+FURTHEST_PX = 20 * WIDTH  # a position beyond this is pulled in, so that it costs no time to draw
 ENCODINGS = {
     "heatmap": "Heatmap",
     "trajectory": "Trajectory",
@@ -23,7 +24,7 @@ ENCODINGS = {
 
 WHITE, BLACK, GREEN, RED, PLACEHOLDER = (255, 255, 255), (0, 0, 0), (0, 170, 0), (220, 0, 0), (200, 200, 200)
 LINE_PX, THICKEST_PX, THINNEST_PX = 4, 14, 2
-_ARROW = np.array([(0, 0), (0, 32), (8, 25), (13, 36), (19, 33), (14, 23), (24, 23)])
+_ARROW = np.array([(0, 0), (0, 32), (8, 25), (13, 36), (19, 33), (14, 23), (24, 23)])  # a cursor's outline
 _BELL = np.exp(-0.5 * (np.arange(-KERNEL_PX, KERNEL_PX + 1) / (KERNEL_PX / 3)) ** 2)
 _KERNEL = np.outer(_BELL, _BELL).astype(np.float32)
 _KERNEL[_BELL[0] * 0.999 > _KERNEL] = 0  # round, and three standard deviations in radius
@@ -31,7 +32,8 @@ _KERNEL[_BELL[0] * 0.999 > _KERNEL] = 0  # round, and three standard deviations 
 # Images hold one byte a pixel, an index into a palette, which is what makes them quick to draw.
 # Half of the palette is ink on the page; the other half is the same ink on the placeholder.
 _SHADES = 128
-_BLACK, _GREEN, _RED = 1, 2, _SHADES - 1
+_FAINT_SHADES = 16  # the coolest of a heatmap, over which it fades into the page
+_BLACK, _GREEN, _RED = 1, 2, _SHADES - 1  # indexes into the palette of lines
 
 
 def _gradient(stops: list[tuple[int, ...]], shades: int) -> np.ndarray:
@@ -46,7 +48,7 @@ def _palette(ink: np.ndarray, opacity: np.ndarray) -> bytes:
 
 _HEAT_PALETTE = _palette(
     _gradient([(0, 0, 255), (0, 200, 255), (0, 200, 0), (255, 220, 0), RED], _SHADES),
-    np.minimum(np.arange(_SHADES) / 16, 1),
+    np.minimum(np.arange(_SHADES) / _FAINT_SHADES, 1),
 )
 _LINE_PALETTE = _palette(
     np.vstack([WHITE, BLACK, _gradient([GREEN, (255, 200, 0), RED], _SHADES - 2)]),
@@ -96,8 +98,8 @@ def shrink(image: Image.Image, size: int) -> np.ndarray:
 
 
 def _pixels(points: np.ndarray) -> np.ndarray:
-    """Round positions to whole pixels, and pull far-off ones in so that they cost no time to draw."""
-    return np.rint(points.clip(-20 * WIDTH, 20 * WIDTH)).astype(np.int64)
+    """Round positions to whole pixels."""
+    return np.rint(points.clip(-FURTHEST_PX, FURTHEST_PX)).astype(np.int64)
 
 
 def _blank(palette: bytes) -> Image.Image:
@@ -130,7 +132,8 @@ def _trajectory(points: np.ndarray, t: np.ndarray, encoding: str) -> Image.Image
     image = _blank(_LINE_PALETTE)
     if not len(points):
         return image
-    gone = (t[:-1] - t[0]) / max(t[-2:][0] - t[0], 1)
+    starts = t[:-1] - t[0]  # of each line
+    gone = starts / max(starts.max(initial=0), 1)
     inks = np.rint(_GREEN + gone * (_RED - _GREEN) if "coloured" in encoding else np.full_like(gone, _BLACK))
     widths = np.rint(
         THICKEST_PX + gone * (THINNEST_PX - THICKEST_PX)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from core.base.chunks import chunks
 from core.recordings.basis import STICKY_LIMIT
 from core.recordings.formats.about import SIDES
 from core.recordings.formats.layouts import has_layouts, layout_columns
@@ -30,6 +29,7 @@ from core.workflows.exports.extract import (
     Table,
 )
 
+RECORDINGS_AT_ONCE = 1000  # whose slots are in memory
 EVENT_NAMES = [kind.name.lower() for kind in Kind]
 _STATUS: Columns = {"status": ("text", "active, abandoned (silent for too long), finished or screened_out.")}
 _FLAGS: Columns = {flag: ("boolean", f"Quality flag. {meaning}.") for flag, meaning in FLAGS.items()}
@@ -62,6 +62,7 @@ def _recordings(extract: Extract) -> Iterator[pd.DataFrame]:
 def _events(extract: Extract) -> Iterator[pd.DataFrame]:
     for part in extract.parts():
         events = [recording.events for recording in part]
+        # Each recording numbers its own targets. They get one numbering here, in which -1 still means none.
         paths: dict[str, int] = {}
         targets = [
             np.array([*(paths.setdefault(path, len(paths)) for path in one.targets), -1])[one.target]
@@ -80,8 +81,9 @@ def _events(extract: Extract) -> Iterator[pd.DataFrame]:
 
 def _slots(extract: Extract) -> Iterator[pd.DataFrame]:
     about = extract.recordings[["recording", "model", *MODEL, "excluded"]]
-    for number, names in enumerate(chunks(about.recording, 1000)):
-        slots = slots_table(extract.store, extract.study, names).merge(about.iloc[number * 1000 :][:1000])
+    for first in range(0, len(about), RECORDINGS_AT_ONCE):
+        some = about.iloc[first : first + RECORDINGS_AT_ONCE]
+        slots = slots_table(extract.store, extract.study, some.recording.tolist()).merge(some)
         titles = {slot: slot_title(slot, extract.study.slot_names) for slot in slots.slot.unique()}
         slots["slot_name"] = slots.slot.map(titles)
         yield slots.rename(columns={name: source.export_column for name, source in SOURCES.items()})

@@ -1,6 +1,7 @@
 """Tidy tables as CSV or Parquet, with a codebook."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import IO
 
@@ -12,6 +13,7 @@ import pyarrow.parquet
 from core.base.tables import to_csv
 from core.store.archive import study_rows
 from core.studies.design import Design, Instructions
+from core.studies.questions import Question
 from core.studies.study import Study
 from core.workflows.exports import tables, words
 from core.workflows.exports.extract import SIMULATED, Columns, Extract, Sink, Table
@@ -42,8 +44,13 @@ def write(suffix: str, extract: Extract, sink: Sink, names: Collection[str] = tu
     """Write these tables and the codebook. `suffix` names the kind of file, and is a key of `WRITERS`."""
     written = {}
     overall = extract.progress
-    for number, (name, table) in enumerate((name, TABLES[name]) for name in names):
-        extract.progress = lambda share, done=number: overall((done + share) / len(names))  # type: ignore[misc]
+
+    def report(tables_done: int, share: float) -> None:
+        overall((tables_done + share) / len(names))
+
+    for number, name in enumerate(names):
+        table = TABLES[name]
+        extract.progress = partial(report, number)
         extract.progress(0)
         parts = typed_parts(extract, table)
         first = next(parts, None)
@@ -58,7 +65,12 @@ def write(suffix: str, extract: Extract, sink: Sink, names: Collection[str] = tu
 
 def codebook(extract: Extract, tables: dict[str, Table]) -> pd.DataFrame:
     """What the study is, what each column of these tables means, and how each question was worded."""
-    return pd.DataFrame(_codebook(extract, tables), columns=["table", "column", "type", "description"])
+    rows = [("study", "", "", sentence) for sentence in _about_study(extract, "words" in tables)]
+    for name, table in tables.items():
+        rows.append((name, "", "", f"A row: {table.about}"))
+        rows += [(name, column, *entry) for column, entry in columns_of(extract, table).items()]
+    rows += [("questions", question.id, question.type, _worded(question)) for question in _questions(extract)]
+    return pd.DataFrame(rows, columns=["table", "column", "type", "description"])
 
 
 def columns_of(extract: Extract, table: Table) -> Columns:
@@ -107,36 +119,29 @@ def naming_sentence(study: Study) -> str:
     return f"The study '{study.name}'."
 
 
-def _codebook(extract: Extract, written: dict[str, Table]) -> Iterator[tuple[str, str, str, str]]:
-    study = extract.study
+def _about_study(extract: Extract, with_reading_times: bool) -> Iterator[str]:
+    study, rules = extract.study, extract.study.rules
+    yield f"{naming_sentence(study)} {'Simulated data. ' if study.simulated else ''}{study.credit}".strip()
     yield (
-        "study",
-        "",
-        "",
-        f"{naming_sentence(study)} {'Simulated data. ' if study.simulated else ''}{study.credit}".strip(),
+        f"Flagged: under {rules.min_positions} positions, under {rules.min_duration_s:g} s, "
+        f"or in focus for under {rules.min_focus_share:.0%} of the time. "
+        f"Flags that exclude: {', '.join(rules.exclude) or 'none'}."
     )
-    rules = study.rules
-    yield (
-        "study",
-        "",
-        "",
-        (
-            f"Flagged: under {rules.min_positions} positions, under {rules.min_duration_s:g} s, "
-            f"or in focus for under {rules.min_focus_share:.0%} of the time. "
-            f"Flags that exclude: {', '.join(rules.exclude) or 'none'}."
-        ),
-    )
-    if "words" in written:
-        yield "study", "", "", f"Reading times: {extract.thresholds}"
-    for name, table in written.items():
-        yield name, "", "", f"A row: {table.about}"
-        yield from ((name, column, *entry) for column, entry in columns_of(extract, table).items())
+    if with_reading_times:
+        yield f"Reading times: {extract.thresholds}"
+
+
+def _questions(extract: Extract) -> list[Question]:
+    """Every question that any of the study's designs has had, once."""
     with extract.store.read() as connection:
-        designs = [
-            msgspec.json.decode(row["body"], type=Design) for row in study_rows(connection, study, "designs")
-        ]
+        rows = study_rows(connection, extract.study, "designs")
+        designs = [msgspec.json.decode(row["body"], type=Design) for row in rows]
     steps = (step for design in designs for step in design.steps if not isinstance(step, Instructions))
-    for question in dict.fromkeys(question for step in steps for question in step.questions):
-        numbered = (f"{number} = {option}" for number, option in enumerate(question.options, 1))
-        options = "; ".join(numbered if question.type == "likert" else question.options)
-        yield "questions", question.id, question.type, question.text + (f" [{options}]" if options else "")
+    return list(dict.fromkeys(question for step in steps for question in step.questions))
+
+
+def _worded(question: Question) -> str:
+    """The question's text, with its options in brackets."""
+    numbered = (f"{number} = {option}" for number, option in enumerate(question.options, 1))
+    options = "; ".join(numbered if question.type == "likert" else question.options)
+    return f"{question.text} [{options}]" if options else question.text
