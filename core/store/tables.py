@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, exists, func, select
 
 from core.recordings.labels import SOURCES
 from core.recordings.recording import is_ad, slot_kind
@@ -62,6 +62,12 @@ def slots_table(
     return _rows(store, study, ("slots", *numbers), partial(_read_slots, numbers=numbers), names)
 
 
+def labelled_slots_table(store: Store, study: Study) -> pd.DataFrame:
+    """The rows of `slots_table` that have a label from any source, which are often a small part of it."""
+    read = partial(_read_slots, numbers=SLOT_NUMBERS, labelled_only=True)
+    return _rows(store, study, "labelled slots", read, None)
+
+
 def answers_table(store: Store, study: Study) -> pd.DataFrame:
     """A row for each answer. `recording` is missing where the answer is a trait, such as `gender`."""
     return _rows(store, study, "answers", _read_answers, None)
@@ -110,7 +116,9 @@ def _read_recordings(connection: Connection, whose: ColumnElement[bool]) -> pd.D
     return _in_order(read_frame(connection, query.where(whose, recordings.c.model.is_not(None))))
 
 
-def _read_slots(connection: Connection, whose: ColumnElement[bool], numbers: Sequence[str]) -> pd.DataFrame:
+def _read_slots(
+    connection: Connection, whose: ColumnElement[bool], numbers: Sequence[str], labelled_only: bool = False
+) -> pd.DataFrame:
     """Slots, their recordings and their labels are read apart, so that no text is read more than once."""
     its_id = recordings.c.id.label(ORDER)
     theirs = select(_PERSON, its_id, _RECORDING, _PARTICIPANT, *recordings.c["stimulus", "condition"])
@@ -118,6 +126,9 @@ def _read_slots(connection: Connection, whose: ColumnElement[bool], numbers: Seq
     ids = theirs.with_only_columns(recordings.c.id)
     query = select(*slots.c["recording_id", "slot", "reason", "basis", *numbers])
     query = query.where(slots.c.recording_id.in_(ids)).order_by(slots.c.recording_id, slots.c.number)
+    if labelled_only:
+        its_labels = (labels.c.recording_id == slots.c.recording_id) & (labels.c.slot == slots.c.slot)
+        query = query.where(exists().where(its_labels))
     owners, frame = read_frame(connection, theirs), read_frame(connection, query)
     given = read_frame(connection, select(labels).where(labels.c.recording_id.in_(ids)))
 

@@ -18,7 +18,7 @@ from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.labels import SOURCES
 from core.store.database import Store
 from core.store.recordings import load_recordings
-from core.store.tables import recordings_table, slots_table
+from core.store.tables import labelled_slots_table, recordings_table
 from core.studies.study import Study
 from core.workflows.library import add_model, check_name, choose_model, free_name, model_for, name_for
 
@@ -27,30 +27,27 @@ ESTIMATED_COLUMNS = [*ESTIMATES, "p_exposure", "basis", "reason"]  # those that 
 
 def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> Agreement:
     """The model's estimates beside the study's labels, for the participants that it has never seen."""
-    recordings, slots = recordings_table(store, study), slots_table(store, study)
+    recordings, slots = recordings_table(store, study), labelled_slots_table(store, study)
     if len(recordings) and recordings.under_spotlight.all():
         raise HeedlabError(ALL_UNDER_SPOTLIGHT)
     usable = ~recordings.excluded & (recordings.under_spotlight == 0)
     slots = slots[is_among(slots.recording, recordings.recording[usable])]
     label = _label_to_use(study, slots, model, label)
     slots = slots.assign(label=slots[label]).dropna(subset="label")
-    slots = slots[judged(slots, label)].set_index(["recording", "slot"])
+    slots = slots[judged(slots, label)]
 
-    # One pass over the recordings finds whom the model knows, and estimates those that another model scored.
-    stale = set(recordings.recording[recordings.model != model.version])
-    marks: dict[str, tuple[str, str]] = {}
-    familiar, fresh = set(), []
-    for chunk in chunks(load_recordings(store, study, bare=True)):
-        marks |= {recording.name: fingerprints(recording) for recording in chunk}
+    # Scoring noted whether its model knew a recording. Only those that another model scored are read again.
+    is_current = recordings.model == model.version
+    familiar = set(recordings.participant[is_current & (recordings.familiar == 1)])
+    fresh = []
+    for chunk in chunks(load_recordings(store, study, recordings.recording[~is_current].tolist(), bare=True)):
         familiar |= {recording.participant for recording in chunk if model.has_seen(recording)}
-        if again := [one for one in chunk if one.name in stale and one.participant not in familiar]:
-            fresh.append(estimate(model, again).set_index(["recording", "slot"])[ESTIMATED_COLUMNS])
+        if again := [recording for recording in chunk if recording.participant not in familiar]:
+            fresh.append(estimate(model, again))
     if fresh:
-        estimates = pd.concat(fresh)
-        rows = slots.index.isin(estimates.index)
-        slots.loc[rows, estimates.columns] = estimates.loc[slots.index[rows]]
+        slots = _with_estimates(slots, pd.concat(fresh))
 
-    slots = slots[~slots.reason.isin(NO_IMPRESSION)].reset_index()
+    slots = slots[~slots.reason.isin(NO_IMPRESSION)].reset_index(drop=True)
     known = is_among(slots.participant, familiar)
     unseen = slots[~known].astype({"label": int})
     needs_box = get_family(model.card.family).needs_box(model.card.settings)
@@ -61,9 +58,16 @@ def agreement(store: Store, study: Study, model: Model, label: str = "auto") -> 
     return Agreement(
         label,
         unseen.assign(p_noticed=p, score=p, attention_s=seconds, scorable=~unscored),
-        [mark for name in unseen.recording.unique() for mark in marks[name]],
         slots.recording[known].nunique(),
     )
+
+
+def _with_estimates(slots: pd.DataFrame, estimates: pd.DataFrame) -> pd.DataFrame:
+    """The slots, with these estimates in place of the stored ones."""
+    slots, estimates = (rows.set_index(["recording", "slot"]) for rows in (slots, estimates))
+    is_replaced = slots.index.isin(estimates.index)
+    slots.loc[is_replaced, ESTIMATED_COLUMNS] = estimates.loc[slots.index[is_replaced], ESTIMATED_COLUMNS]
+    return slots.reset_index()
 
 
 def _label_to_use(study: Study, slots: pd.DataFrame, model: Model, wish: str) -> str:
@@ -87,6 +91,8 @@ def recalibrate(store: Store, study: Study, label: str = "auto", name: str = "")
         raise HeedlabError(found.obstacle)
     rows = found.predictions
     step, out_of_fold = fit_calibration(rows), calibrated_out_of_fold(rows)
+    learned_from = load_recordings(store, study, rows.recording.unique().tolist(), bare=True)
+    marks = [mark for recording in learned_from for mark in fingerprints(recording)]
     card = model.card
     source = f"{study.name} (simulated)" if study.simulated else study.name
     data = f"{source}: {scaled_rows(rows).sum():,} labelled slots"
@@ -100,7 +106,7 @@ def recalibrate(store: Store, study: Study, label: str = "auto", name: str = "")
         method=f"on {study.name}, with the scaling refitted in five folds by participant",
         results=found.results_after(name, out_of_fold, f"{name_for(study)}, before recalibration"),
         errors=measure_errors(out_of_fold),
-        seen=" ".join([*card.seen.split(), *found.marks]),
+        seen=" ".join([*card.seen.split(), *marks]),
     )
     add_model(store, name, load_model(model.onnx, card))
     choose_model(store, study, name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.attention.evaluation.metrics import RESAMPLES
+from core.attention.evaluation.bootstrap import RESAMPLES
 from core.attention.evaluation.out_of_fold import too_little
 from core.attention.evaluation.side_by_side import EXPOSURE_ALONE, plain_measures, side_by_side
 from core.attention.inference.cards import Result
@@ -20,7 +20,6 @@ class Agreement:
 
     label: str
     predictions: pd.DataFrame  # as in core.attention.evaluation.out_of_fold, and with `p_exposure`
-    marks: list[str]  # the fingerprints of their recordings
     left_out: int  # labelled recordings by people whom the model was fitted or calibrated on
 
     @property

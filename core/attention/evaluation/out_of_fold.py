@@ -11,23 +11,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.attention.evaluation.metrics import (
-    MIN_PARTICIPANTS,
-    RESAMPLES,
-    SECONDS,
-    comparable_scores,
-    figures,
-    reliability,
-    roc,
-    seconds_by_kind,
-)
+from core.attention.evaluation.bootstrap import RESAMPLES, figures, seconds_by_kind
+from core.attention.evaluation.curves import comparable_scores, reliability, roc
+from core.attention.evaluation.metrics import MIN_PARTICIPANTS, SECONDS
 from core.attention.inference.cards import Result
 from core.attention.inference.estimates import Model, predict
 from core.attention.models.family import Run
 from core.attention.training.dataset import Dataset, judged
 from core.attention.training.fitting import Candidate, fit_model
 from core.attention.training.splits import SPLITS, TEST, TRAIN, VALID
+from core.base.columns import is_among
 from core.base.errors import HeedlabError
+from core.base.plurals import counted
 
 MIN_CLASS = 5
 ESTIMATES = ["p_noticed", "attention_s"]
@@ -38,7 +33,6 @@ Watch = Callable[[float, str, Mapping[str, float]], None]
 
 def unwatched(share: float, step: str, curves: Mapping[str, float]) -> None:
     """A Watch that ignores what it is told."""
-    pass
 
 
 def watched(run: Run, watch: Watch, step: str, index: int, steps: int) -> Run:
@@ -69,11 +63,9 @@ def estimate_test_part(model: Model, candidate: Candidate, dataset: Dataset, par
     Slots of recordings that get no number are put at the training part's base rate.
     """
     table = dataset.table
-    counted, scorable = (
-        judged(table, dataset.label) & candidate.can_read(dataset),
-        candidate.can_score(dataset),
-    )
-    test, known = counted & (parts == TEST), table[counted & scorable & (parts == TRAIN)]
+    is_judged = judged(table, dataset.label) & candidate.can_read(dataset)
+    scorable = candidate.can_score(dataset)
+    test, known = is_judged & (parts == TEST), table[is_judged & scorable & (parts == TRAIN)]
     numbers = np.full((len(ESTIMATES), len(table)), np.nan)
     numbers[:, test & scorable] = predict(model, dataset.examples(test & scorable))[: len(ESTIMATES)]
     seconds = known.fixation_s.mean() if np.isfinite(numbers[1]).any() else np.nan
@@ -87,10 +79,10 @@ def gather(
 ) -> pd.DataFrame:
     """The predictions, from what `fit_and_test` gave for each split."""
     table = dataset.table.assign(scorable=candidate.can_score(dataset))
-    counted = judged(table, dataset.label)
+    is_judged = judged(table, dataset.label)
     tested = (
         table.assign(split=index, fit=index, p_noticed=p, attention_s=seconds, score=p)[
-            counted & (parts == TEST)
+            is_judged & (parts == TEST)
         ]
         for index, (parts, (p, seconds)) in enumerate(zip(splits, numbers, strict=True))
     )
@@ -104,10 +96,9 @@ def too_little(rows: pd.DataFrame) -> str:
         word = "noticed" if noticed else "unnoticed"
         return f"One class only: every labelled slot is {word}, so there is nothing to tell apart."
     if min(noticed, len(rows) - noticed) < MIN_CLASS or people < MIN_PARTICIPANTS:
-        participants = "participant" if people == 1 else "participants"
         return (
-            f"Too little data: {noticed} noticed and {len(rows) - noticed} unnoticed slots from {people} "
-            f"{participants}. A figure needs {MIN_CLASS} of each, from {MIN_PARTICIPANTS}."
+            f"Too little data: {noticed} noticed and {len(rows) - noticed} unnoticed slots from "
+            f"{counted(people, 'participant')}. A figure needs {MIN_CLASS} of each, from {MIN_PARTICIPANTS}."
         )
     return ""
 
@@ -130,7 +121,7 @@ def summarise(
         noticed=int(once.label.sum()),
         participants=once.participant.nunique(),
         unscored=int((~once.scorable).sum()) if estimated else 0,
-        skipped=len(set(predictions.recording[skipped]) - set(once.recording)),
+        skipped=predictions.recording[skipped & ~is_among(predictions.recording, once.recording)].nunique(),
         figures=found,
         seconds=seconds_by_kind(rows, pooled, resamples) if SECONDS in found else {},
         roc=[] if note else roc(truth, comparable_scores(rows)),

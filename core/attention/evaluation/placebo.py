@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from core.attention.evaluation.metrics import MIN_PARTICIPANTS, interval, resample
+from core.attention.evaluation.bootstrap import interval, resample
+from core.attention.evaluation.metrics import MIN_PARTICIPANTS
 from core.attention.inference.cards import Figure, Placebo
 from core.attention.inference.estimates import Model, estimate
 from core.attention.training.dataset import Dataset

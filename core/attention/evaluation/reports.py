@@ -7,7 +7,8 @@ import msgspec
 import pandas as pd
 from msgspec.structs import astuple, replace
 
-from core.attention.evaluation.metrics import GAIN, POOLED_AUC, SECONDS, TITLES, resample
+from core.attention.evaluation.bootstrap import resample
+from core.attention.evaluation.metrics import GAIN, POOLED_AUC, SECONDS, TITLES
 from core.attention.evaluation.out_of_fold import summarise
 from core.attention.evaluation.significance import Finding, chi_squared, friedman_wilcoxon
 from core.attention.inference.cards import Figure, Placebo, Result, spell_figure

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from core.attention.evaluation.metrics import GAIN, RESAMPLES, interval, resample
+from core.attention.evaluation.bootstrap import RESAMPLES, interval, resample
+from core.attention.evaluation.metrics import GAIN
 from core.attention.evaluation.out_of_fold import summarise
 from core.attention.inference.cards import Result
 from core.attention.training.dataset import groups

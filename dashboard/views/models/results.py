@@ -125,6 +125,8 @@ def show_table(
 
 
 def show_published(key: str) -> None:
-    with st.expander("The papers' best figures"):
-        st.caption(PUBLISHED_NOTE)
-        table(published_table(), f"{key}-published")
+    fold = st.expander("The papers' best figures", key=f"fold-{key}-published", on_change="rerun")
+    if fold.open:
+        with fold:
+            st.caption(PUBLISHED_NOTE)
+            table(published_table(), f"{key}-published")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 from sklearn import metrics as reference
 
-from core.attention.evaluation import metrics
+from core.attention.evaluation import bootstrap, curves, metrics
 from core.attention.inference.cards import Figure
 from tests.core.attention.made import frame_of
 
@@ -32,23 +32,23 @@ def test_weighted_metrics_equal_the_libraries_on_repeated_rows(seed):
 def test_calibration_error_and_curves_of_a_known_case():
     truth, p = np.array([0, 1, 1, 1]), np.array([0.25, 0.25, 0.95, 1.0])
     assert metrics.ece(truth, p, np.ones((1, 4)))[0] == pytest.approx(0.5 * 0.25 + 0.5 * 0.025)
-    assert metrics.reliability(truth, p) == [(0.25, 0.5, 2), (0.975, 1, 2)]
-    assert metrics.roc(truth, p) == [(0, 0), (0, 0.333), (0, 0.667), (1, 1)]
+    assert curves.reliability(truth, p) == [(0.25, 0.5, 2), (0.975, 1, 2)]
+    assert curves.roc(truth, p) == [(0, 0), (0, 0.333), (0, 0.667), (1, 1)]
 
 
 def test_intervals_resample_participants_and_not_slots():
     random = np.random.default_rng(0)
     truth = np.arange(40) % 2
     once = frame_of(truth, random.random(40) * 0.7 + 0.3 * truth)
-    found = metrics.figures(once)["auc"]
+    found = bootstrap.figures(once)["auc"]
     assert found.low < found.value - 0.03 < found.value + 0.03 < found.high
-    assert metrics.figures(pd.concat([once] * 50))["auc"] == found
+    assert bootstrap.figures(pd.concat([once] * 50))["auc"] == found
 
 
 def test_repeated_splits_are_averaged_and_folds_are_pooled():
     frame = frame_of([0, 1] * 10, [0.1, 0.2] * 5 + [0.8, 0.9] * 5).assign(split=[0] * 10 + [1] * 10)
-    assert metrics.figures(frame, pooled=False)["auc"].value == 1
-    assert metrics.figures(frame)["auc"].value == 0.75
+    assert bootstrap.figures(frame, pooled=False)["auc"].value == 1
+    assert bootstrap.figures(frame)["auc"].value == 0.75
 
 
 @given(st.integers(0, 1000))
@@ -57,18 +57,18 @@ def test_rescaling_each_folds_scores_changes_neither_the_auc_nor_the_roc_curve(s
     truth, fit = np.arange(60) % 2, np.arange(60) // 12
     frame = frame_of(truth, random.random(60) * 0.7 + 0.3 * truth).assign(fit=fit)
     rescaled = frame.assign(score=frame.score * random.uniform(0.01, 1, 5)[fit] + random.random(5)[fit])
-    found = metrics.figures(rescaled, resamples=20)
-    assert found["auc"] == metrics.figures(frame, resamples=20)["auc"]
+    found = bootstrap.figures(rescaled, resamples=20)
+    assert found["auc"] == bootstrap.figures(frame, resamples=20)["auc"]
     each = [reference.roc_auc_score(part.label, part.score) for _, part in frame.groupby("fit")]
     assert found["auc"].value == pytest.approx(np.mean(each), abs=1e-4)
     assert found["auc_pooled"].value == pytest.approx(
         reference.roc_auc_score(truth, rescaled.score), abs=1e-4
     )
-    assert metrics.comparable_scores(rescaled).tolist() == metrics.comparable_scores(frame).tolist()
+    assert curves.comparable_scores(rescaled).tolist() == curves.comparable_scores(frame).tolist()
 
 
 def test_a_split_in_which_nobody_looked_at_a_kind_leaves_its_ratio_of_seconds_finite():
     frame = frame_of([0, 1] * 10, [0.5] * 20).assign(
         slot="ad:0", split=[0] * 10 + [1] * 10, attention_s=2.0, fixation_s=[0.0] * 10 + [1.0] * 10
     )
-    assert metrics.seconds_by_kind(frame, pooled=False, resamples=50) == {"ad": Figure(2, 2, 2)}
+    assert bootstrap.seconds_by_kind(frame, pooled=False, resamples=50) == {"ad": Figure(2, 2, 2)}
