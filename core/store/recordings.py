@@ -1,19 +1,23 @@
 """A study's recordings, out of the store, and the researcher's decisions on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from sqlalchemy import Connection, select, update
 
 from core.base.chunks import chunks
 from core.recordings.batches import MAX_RECORDING_BYTES
 from core.recordings.packing import unpack
 from core.recordings.recording import Recording
-from core.store.bulk import pairs
+from core.store.bulk import pairs, snapshot
 from core.store.database import Store
+from core.store.frames import read_frame
 from core.store.labels import given_labels
-from core.store.schema import answers, packed, participants, recordings
+from core.store.schema import answers, packed, participants, recordings, slots
 from core.store.studies import mark_changed, note_edit
+from core.studies.quality import verdicts
 from core.studies.study import Study
 
 
@@ -73,6 +77,33 @@ def _load(connection: Connection, study: Study, names: list[str], bare: bool) ->
         )
         for row_id, person, name, stimulus, condition, participant, body in rows
     }
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Where one recording stands. Until it is scored, and for a preview, it has no slots and no flag."""
+
+    version: str | None  # of the model that scored it
+    is_final: bool  # it has ended, and is scored in full
+    invalid: str
+    excluded: bool
+    slots: pd.DataFrame
+
+
+def scored_recording(store: Store, study: Study, name: str) -> Scored | None:
+    """One recording's estimates, or None if the study has no recording of this name."""
+    query = select(recordings, *participants.c["status", "failed_checks", "preview"]).join(participants)
+    with snapshot(store) as connection:
+        row = connection.execute(
+            query.where(recordings.c.study_id == study.id, recordings.c.name == name)
+        ).first()
+        if row is None:
+            return None
+        counts = row.model is not None and not row.preview
+        its_slots = select(slots).where(slots.c.recording_id == (row.id if counts else None))
+        frame = read_frame(connection, its_slots.order_by(slots.c.number))
+    excluded = counts and verdicts(row, study.rules)["excluded"]
+    return Scored(row.model, row.ended and not row.pending, row.invalid if counts else "", excluded, frame)
 
 
 def design_id_of(store: Store, study: Study, name: str) -> int | None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import count, repeat
 from typing import Any
 
-import pandas as pd
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from core.recordings.assembling import assemble, missing_batches
@@ -15,15 +14,13 @@ from core.recordings.batches import decode_batch
 from core.recordings.packing import pack, unpack
 from core.recordings.recording import Recording
 from core.recordings.score import Score
-from core.store.bulk import insert_tuples, snapshot
+from core.store.bulk import insert_tuples
 from core.store.database import Store
-from core.store.frames import read_frame
 from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
 from core.store.readings import replace_readings
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
 from core.store.studies import get_design, mark_changed, note_edit, touch_lightly
-from core.studies.quality import verdicts
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one
@@ -41,17 +38,14 @@ class Pending:
 
 def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
     """List the recordings with events not yet scored that have ended, or been silent for `idle_s` seconds."""
-    silence = time.time() - recordings.c.touched_at
-    due = (
-        recordings.c.touched_at.is_(None) | (silence >= idle_s) | (recordings.c.ended & (silence >= SETTLE_S))
-    )
     query = select(recordings.c.id).join(participants).where(recordings.c.study_id == study.id)
-    query = query.where(~recordings.c.practice)
+    query = query.where(recordings.c.pending, ~recordings.c.practice, ~participants.c.preview)
+    if idle_s:
+        silence = time.time() - recordings.c.touched_at
+        imported = recordings.c.touched_at.is_(None)
+        query = query.where(imported | (silence >= idle_s) | (recordings.c.ended & (silence >= SETTLE_S)))
     with store.read() as connection:
-        found = query.where(
-            recordings.c.pending, ~participants.c.preview, due if idle_s else recordings.c.pending
-        )
-        return sorted(connection.scalars(found))
+        return sorted(connection.scalars(query))
 
 
 def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
@@ -144,30 +138,3 @@ def mark_pending(store: Store, study: Study, but_version: str = "") -> None:
         note_edit(connection, study.id)
         scored = (recordings.c.study_id == study.id) & (recordings.c.model != but_version)
         connection.execute(update(recordings).where(scored).values(pending=True))
-
-
-@dataclass(frozen=True)
-class Scored:
-    """Where one recording stands. Until it is scored, and for a preview, it has no slots and no flag."""
-
-    version: str | None  # of the model that scored it
-    is_final: bool  # it has ended, and is scored in full
-    invalid: str
-    excluded: bool
-    slots: pd.DataFrame
-
-
-def scored_recording(store: Store, study: Study, name: str) -> Scored | None:
-    """One recording's estimates, or None if the study has no recording of this name."""
-    query = select(recordings, *participants.c["status", "failed_checks", "preview"]).join(participants)
-    with snapshot(store) as connection:
-        row = connection.execute(
-            query.where(recordings.c.study_id == study.id, recordings.c.name == name)
-        ).first()
-        if row is None:
-            return None
-        counts = row.model is not None and not row.preview
-        its_slots = select(slots).where(slots.c.recording_id == (row.id if counts else None))
-        frame = read_frame(connection, its_slots.order_by(slots.c.number))
-    excluded = counts and verdicts(row, study.rules)["excluded"]
-    return Scored(row.model, row.ended and not row.pending, row.invalid if counts else "", excluded, frame)

@@ -13,7 +13,7 @@ from core.attention.inference.invalid import estimate_valid, withhold
 from core.recordings.posted import read_posted
 from core.store.database import Store
 from core.store.keys import find_key
-from core.store.scores import scored_recording
+from core.store.recordings import scored_recording
 from core.studies.quality import INVALID
 from core.workflows.estimators import as_estimator, estimator_of
 from core.workflows.library import SHIPPED_NAME, get_model, name_for

@@ -3,26 +3,22 @@
 import os
 import sys
 import threading
-import time
 import tomllib
-from contextlib import suppress
 
 import streamlit as st
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
 from core.base.paths import ROOT
-from core.store.database import DatabaseError, Store, StoreLostError
-from core.store.kept import forget_rewritten
 from dashboard import context
 from dashboard.server.access import Access
 from dashboard.server.children import join_parent
 from dashboard.server.gate import Gate
 from dashboard.server.listening import listen, serve_on
 from dashboard.server.relay import LOOPBACK
+from dashboard.server.tidying import keep_forgetting
 
 MAX_UPLOAD_MB = 1000
-FORGET_EVERY_S = 1.0
 
 
 def pages_app(access: Access | None, host: str, port: int) -> ASGIApp:
@@ -44,16 +40,8 @@ def main() -> None:
     print(listener.getsockname()[1], flush=True)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nobody reads further, and a full pipe would block
     context.serve(access)
-    threading.Thread(target=_keep_forgetting, args=(store,), daemon=True).start()
+    threading.Thread(target=keep_forgetting, args=(store, threading.Event()), daemon=True).start()
     serve_on(listener, pages_app(access, host, int(port)))
-
-
-def _keep_forgetting(store: Store) -> None:
-    """What was erased leaves this process's memory, even if nobody opens a page."""
-    while True:
-        time.sleep(FORGET_EVERY_S)
-        with suppress(DatabaseError, StoreLostError):  # the server reports these
-            forget_rewritten(store)
 
 
 def _configure_streamlit(host: str, port: int, demo: bool) -> None:
@@ -67,7 +55,7 @@ def _configure_streamlit(host: str, port: int, demo: bool) -> None:
 
     options = flatten(tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8")))
     options |= {"server.address": host, "server.port": port}
-    # A full garbage collection after each click would stall the collector, and the next click.
+    # A full garbage collection after each click would hold up the next one.
     real = {"server.maxUploadSize": MAX_UPLOAD_MB, "runner.postScriptGC": False}
     load_config_options(options if demo else options | real)
 

@@ -12,6 +12,7 @@ from dashboard.server.access import Access
 from dashboard.server.listening import listen, serve_on
 from dashboard.server.relay import Relay
 from dashboard.server.scorer import keep_scoring
+from dashboard.server.tidying import keep_tidying
 
 
 def run(store: Store | None, host: str, port: int, open_browser: bool) -> None:
@@ -23,7 +24,8 @@ def run(store: Store | None, host: str, port: int, open_browser: bool) -> None:
     if store:
         access = Access(store)
         add_samples(store)
-        threading.Thread(target=keep_scoring, args=(store, threading.Event()), daemon=True).start()
+        for job in (keep_scoring, keep_tidying):
+            threading.Thread(target=job, args=(store, threading.Event()), daemon=True).start()
         app, link = _real_app(access, Relay(store, host, port)), f"{link}?token={access.token}"
     else:
         app = _demo_app(host, port)

@@ -23,7 +23,7 @@ from core.store.studies import (
     get_study,
     touch_lightly,
 )
-from dashboard.server import scorer
+from dashboard.server import tidying
 from harness.participant import batch, visit_events
 from harness.server import wait_for
 from tests.core.results.made_up import fill, visit
@@ -149,9 +149,9 @@ def test_a_server_forgets_what_another_process_erased_with_no_page_drawn(store, 
     references = keep_something(store, study)
     with closing(Store(store.folder)) as other:
         remove(other, study)
-    monkeypatch.setattr(scorer, "INTERVAL_S", 0.01)
+    monkeypatch.setattr(tidying, "INTERVAL_S", 0.01)
     stop = threading.Event()
-    server = threading.Thread(target=scorer.keep_scoring, args=(store, stop))
+    server = threading.Thread(target=tidying.keep_tidying, args=(store, stop))
     server.start()
     try:
         wait_for(lambda: not store.kept)

@@ -9,12 +9,14 @@ from core.recordings.assembling import CUT_SHORT, assemble, missing_batches
 from core.recordings.batches import MAX_BATCH_BYTES, MAX_RECORDING_BYTES, RESERVE_BYTES, decode_batch
 from core.recordings.measures import slot_measures
 from core.recordings.recording import Kind
+from core.store.batches import MAX_GROUP, Arrival, Receipt, add_batches
 from core.store.database import FILE_NAME
 from core.store.schema import batches, recordings
 from core.store.visits import Visit, start_visit
 from dashboard.server import collector
 from harness.designs import open_study
 from harness.participant import Participant, batch, visit_events
+from harness.traffic import batch_body, open_recordings
 
 GOOD = batch(visit_events())
 
@@ -128,3 +130,23 @@ def test_overload_is_told_to_retry_and_the_rest_is_stored(store, monkeypatch):
     with store.read() as connection:
         numbers = sorted(connection.scalars(select(batches.c.number)))
     assert numbers == [number for number, reply in enumerate(replies) if reply.is_success]
+
+
+def test_only_a_crowds_batches_wait_for_company():
+    pace, crowd = collector.Pace(), [str(key) for key in range(collector.CROWD)]
+    assert {pace.pause_s(crowd[:50], now=step / 100) for step in range(100)} == {0}  # few, however busy
+    assert {pace.pause_s([key], now=1 + number) for number, key in enumerate(crowd)} == {0}  # many, in turn
+    assert pace.pause_s(crowd, now=2000) == pace.pause_s(["one"], now=2001) == collector.GATHER_S
+    assert pace.pause_s(["one"], now=2001 + collector.CROWD_S) == 0
+
+
+def test_a_large_group_gives_each_batch_its_own_receipt(store):
+    keys, body = open_recordings(store, MAX_GROUP + 20), batch_body(0)
+    new = [Arrival(key, 1, 0, False, body) for key in keys]
+    ending, late = Arrival(keys[0], 1, 1, True, body), Arrival(keys[0], 1, 2, False, body)
+    receipts = add_batches(store, [ending, *new, new[1], Arrival("nobody", 1, 0, False, body), late])
+    assert receipts == [Receipt.STORED] * (len(new) + 2) + [Receipt.UNKNOWN, Receipt.ENDED]
+    query = select(*recordings.c["key", "size", "pending"])
+    with store.read() as connection:
+        rows = {key: (size, pending) for key, size, pending in connection.execute(query)}
+    assert rows == dict.fromkeys(keys, (len(body), True)) | {keys[0]: (3 * len(body), True)}
