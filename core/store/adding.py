@@ -91,7 +91,7 @@ class Addition:
             elif replacement := self._compare(stored[details.name], bodies.get(details.name), details, body):
                 waiting.append(replacement)
         if waiting:
-            with self.hidden.write() as connection:
+            with self.hidden.write("repeatable") as connection:
                 _insert(connection, self.hidden.study.id, waiting, self.decisions)
         self.hidden.keep_alive()
 

@@ -99,7 +99,7 @@ def restore_rows(hidden: Staging, rows_of: Callable[[str], Iterable[tuple[str, R
             if "study_id" in table.c:
                 rows = [row | {"study_id": hidden.study.id} for row in rows]
             try:
-                with hidden.write() as connection:
+                with hidden.write("repeatable") as connection:
                     _insert(connection, table, rows, ids.get(name.removesuffix("s")))
             except (IntegrityError, DataError) as error:
                 raise HeedlabError(

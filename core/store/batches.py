@@ -62,7 +62,7 @@ def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
 
     A batch that is already stored is left as it is.
     """
-    with store.write(frequent=True) as connection:
+    with store.write("frequent") as connection:
         return [outcome for some in chunks(arrivals, MAX_GROUP) for outcome in _add_group(connection, some)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from sqlite3 import Connection as SQLiteConnection
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import sqlite
@@ -28,11 +28,15 @@ SQLITE_PRAGMAS = (
     "secure_delete=ON",
     "wal_autocheckpoint=10000",  # pages, or 40 MB. A crowd rewrites the same ones, which are then copied once
 )
-# For `Store.write(frequent=True)`. They would let a large change, such as deleting a study, fill the memory.
-FREQUENT_PRAGMAS = (
-    "temp_store=MEMORY",  # or each statement writes the pages that it changes to a file, in case it fails
-    "cache_size=-32000",  # KiB
-)
+Change = Literal["usual", "frequent", "repeatable"]  # see `Store.write`
+# On SQLite each kind of change has connections of its own, with these further settings.
+PRAGMAS_BY_CHANGE: dict[Change, tuple[str, ...]] = {
+    "usual": (),
+    # Pages stay in memory (32 MB), as do the copies with which a statement is undone. A large change, such
+    # as deleting a study, would fill the memory with those.
+    "frequent": ("cache_size=-32000", "temp_store=MEMORY"),
+    "repeatable": ("synchronous=NORMAL",),
+}
 
 DatabaseError = OperationalError  # what any query may raise, for callers that know no SQL
 
@@ -60,12 +64,16 @@ class Store:
         elif database is None and not (self.folder / FILE_NAME).is_file():
             raise _no_store(self.folder)
         self.is_sqlite = database is None
-        self.engine = _sqlite(self.folder / FILE_NAME) if database is None else _postgresql(database)
-        self._frequent = _sqlite(self.folder / FILE_NAME, FREQUENT_PRAGMAS) if self.is_sqlite else self.engine
+        self._file, self._inode = self.folder / FILE_NAME, 0
+        if database is None:
+            self._engines = {change: _sqlite(self._file, more) for change, more in PRAGMAS_BY_CHANGE.items()}
+        else:
+            # PostgreSQL can crash while Heedlab runs on, unaware of what was undone. So it syncs everything.
+            self._engines = dict.fromkeys(PRAGMAS_BY_CHANGE, _postgresql(database))
+        self.engine = self._engines["usual"]
         # SQLite's own lock makes writers poll; this one makes a process's writers queue.
         self._queue = threading.Lock()
         self._writer: AbstractContextManager[Any] = self._queue if self.is_sqlite else nullcontext()
-        self._file, self._inode = self.folder / FILE_NAME, 0
         try:
             self._upgrade(create)
         except DBAPIError as error:
@@ -78,14 +86,14 @@ class Store:
         return self._connect(self.engine)
 
     @contextmanager
-    def write(self, frequent: bool = False) -> Iterator[Connection]:
+    def write(self, change: Change = "usual") -> Iterator[Connection]:
         """A transaction that is on disk when the block ends. Do not nest it.
 
-        `frequent` is for small ones that come many times a second. On SQLite they have a connection to
-        themselves, which keeps their statements and pages from one to the next.
+        Call it `frequent` if it is small and comes many times a second. Call it `repeatable` if it can be
+        made again, as a score can. It then does not wait for the disk, so a power cut may undo it, whole.
+        The next transaction of another kind takes it to the disk too.
         """
-        engine = self._frequent if frequent else self.engine
-        with self._writer, self._connect(engine) as connection, connection.begin():
+        with self._writer, self._connect(self._engines[change]) as connection, connection.begin():
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -130,8 +138,8 @@ class Store:
 
     def close(self) -> None:
         self.kept = {}
-        self._frequent.dispose()
-        self.engine.dispose()
+        for engine in self._engines.values():
+            engine.dispose()
 
     def _connect(self, engine: Engine) -> Connection:
         self._require_file()
@@ -197,7 +205,7 @@ def _empty_the_log(connection: Connection) -> bool:
         connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_MS}")
 
 
-def _sqlite(file: Path, more_pragmas: tuple[str, ...] = ()) -> Engine:
+def _sqlite(file: Path, more_pragmas: tuple[str, ...]) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
         # The collector has three statements for each size of group.

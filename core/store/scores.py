@@ -50,20 +50,19 @@ def pending_ids(store: Store, study: Study, idle_s: float) -> list[int]:
 
 def load_pending(store: Store, ids: Sequence[int]) -> list[Pending]:
     query = select(
-        *recordings.c["id", "name", "size", "missing_batches", "trial"],
+        *recordings.c["id", "name", "size", "missing_batches", "trial", "pending"],
         participants.c.design_id,
         participants.c.name.label("participant"),
         packed.c.body,
     ).select_from(recordings.join(participants).outerjoin(packed))
     with store.read() as connection:
-        rows: Sequence[Any] = connection.execute(
-            query.where(recordings.c.id.in_(ids), recordings.c.pending)
-        ).all()
+        rows: Sequence[Any] = connection.execute(query.where(recordings.c.id.in_(ids))).all()
         sent = defaultdict(list)
         bodies = select(batches.c.recording_id, batches.c.body).where(batches.c.recording_id.in_(ids))
         for row_id, body in connection.execute(bodies).all():
             sent[row_id].append(body)
-    return [_pending(store, row, sent[row.id]) for row in rows]
+    # Were `pending` part of the query, SQLite would go through every pending recording to find these.
+    return [_pending(store, row, sent[row.id]) for row in rows if row.pending]
 
 
 def _pending(store: Store, row: Any, bodies: list[bytes]) -> Pending:
@@ -83,7 +82,7 @@ def save_scores(store: Store, study: Study, pending: Sequence[Pending], scores: 
     """Keep each recording's score, unless another server has, or it has since grown or been erased."""
     # Packed first, because participants' batches wait for as long as the transaction lasts.
     bodies = {one.id: pack(one.recording) for one in pending if one.from_batches}
-    with store.write() as connection:
+    with store.write("repeatable") as connection:
         touch_lightly(connection, study.id)
         unchanged = _still_pending(connection, pending)
         fresh = {one.id: score for one, score in zip(pending, scores, strict=True) if one.id in unchanged}
@@ -110,9 +109,9 @@ def save_scores(store: Store, study: Study, pending: Sequence[Pending], scores: 
 
 def _still_pending(connection: Connection, pending: Sequence[Pending]) -> set[int]:
     """Lock the recordings, and give the ids of those that are as they were when they were read."""
-    query = select(*recordings.c["id", "size"]).where(recordings.c.pending).order_by(recordings.c.id)
+    query = select(*recordings.c["id", "size", "pending"]).order_by(recordings.c.id)
     query = query.where(recordings.c.id.in_([one.id for one in pending]))
-    sizes = {row.id: row.size for row in connection.execute(query.with_for_update())}
+    sizes = {row.id: row.size for row in connection.execute(query.with_for_update()) if row.pending}
     return {one.id for one in pending if sizes.get(one.id) == one.size}
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 
 from core.base.errors import HeedlabError
-from core.store.database import DatabaseError, Store
+from core.store.database import Change, DatabaseError, Store
 from core.store.schema import files, participants, recordings, studies
 from core.store.studies import HIDDEN_PREFIX, hidden_study, touch
 from core.studies.study import Study
@@ -41,11 +41,11 @@ class Staging:
     _alive_at: float = 0
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, change: Change = "usual") -> Iterator[Connection]:
         """A transaction in which the hidden study is sure to be whole."""
         self._alive_at = time.time()
         alive = update(studies).where(studies.c.name == self.study.name).values(created_at=self._alive_at)
-        with self.store.write() as connection:
+        with self.store.write(change) as connection:
             if not connection.execute(alive).rowcount:
                 raise HeedlabError(
                     f"The import stood still for over {ABANDONED_S // 60} minutes, as when the computer "
@@ -56,7 +56,7 @@ class Staging:
     def keep_alive(self) -> None:
         """Call this often during long work that does not `write`."""
         if time.time() - self._alive_at > SIGN_OF_LIFE_S:
-            with self.write():
+            with self.write("repeatable"):
                 pass
 
     def publish_as(self, name: str, **columns: Any) -> None:

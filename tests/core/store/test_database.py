@@ -14,8 +14,11 @@ def test_the_migrations_give_the_schema(store):
         assert compare_metadata(context, metadata) == [] and context.get_current_revision() == FORMAT
 
 
-def test_commits_are_synced(store):
-    with store.write() as connection:
+@pytest.mark.parametrize("change", ["usual", "frequent"])
+def test_commits_are_synced_even_after_one_that_is_not(store, change):
+    with store.write("repeatable") as connection:
+        assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 1
+    with store.write(change) as connection:
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
         assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
 
