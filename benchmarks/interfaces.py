@@ -1,4 +1,4 @@
-"""Every command, page and endpoint, on simulated studies of the papers' size and of ten times that.
+"""Every command, Python call, page and endpoint, on simulated studies of 3,000 and 30,000 recordings.
 
 `python -m benchmarks.interfaces 300 3000 --only pages` is a quicker run.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.interfaces_commands import time_commands
 from benchmarks.interfaces_endpoints import time_endpoints
 from benchmarks.interfaces_pages import time_pages
+from benchmarks.interfaces_python import time_python
 from benchmarks.interfaces_studies import STUDIES, Timing, add_study
 from core.store.database import Store
 from core.store.studies import find_study
@@ -22,6 +23,7 @@ from dashboard.navigation import VIEWS
 # Each takes a data folder with STUDIES in it. Endpoints come last, since they add participants.
 PARTS: dict[str, Callable[[Path], Iterator[Timing]]] = {
     "commands": time_commands,
+    "python": time_python,
     "pages": time_pages,
     "endpoints": time_endpoints,
 }

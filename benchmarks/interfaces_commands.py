@@ -25,6 +25,8 @@ COMMANDS = (
     "backup copy",
     "keywords text.txt",
     "keywords --study reading",
+    "study plan experiment",
+    "report --study experiment --out experiment.html",
     "auction",
     "auction --study search",
 )

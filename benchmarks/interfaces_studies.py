@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 import numpy as np
 import psutil
+from msgspec import structs
 from sqlalchemy import func, insert, select, update
 
 from core.recordings.recording import Events, Kind, Recording
@@ -18,15 +20,17 @@ from core.store.participants import put_under_design
 from core.store.schema import participants, recordings, turns
 from core.store.studies import create_study, touch
 from core.studies.design import Design
+from core.studies.factors import SEPARATOR, Factor, Level
 from core.studies.samples import READING, SEARCH, sample_design
 from core.workflows.scoring import score_pending
 
 People = Callable[[Design, int], Iterator[Recording]]
 
-STUDIES: dict[str, tuple[str, People]] = {"search": (SEARCH, searchers), "reading": (READING, readers)}
 DISTINCT = 360  # are simulated, and then repeated under new names
 LONG_EVERY = 101
 LONG_MS = 600_000
+TRIALS_EACH = 15  # in the experiment
+LENGTHS = (Level(name="long"), Level(name="short"))
 
 
 class Timing(NamedTuple):
@@ -42,10 +46,36 @@ def cpu_seconds(pid: int) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in (server, *server.children(recursive=True)))
 
 
+def _experiment() -> Design:
+    """The search sample as a design of three formats by two lengths, both within participants."""
+    search = sample_design(SEARCH)
+    levels = {"format": search.conditions, "length": LENGTHS}
+    factors = tuple(Factor(name=name, within=True, levels=its) for name, its in levels.items())
+    steps = tuple(structs.replace(task, count=len(search.stimuli)) for task in search.steps)
+    return structs.replace(search, conditions=(), factors=factors, steps=steps)
+
+
+def _trials(design: Design, seed: int) -> Iterator[Recording]:
+    """Searchers' recordings, dealt out as the experiment's trials. Its second factor changes nothing."""
+    for number, recording in enumerate(searchers(sample_design(SEARCH), seed)):
+        condition = SEPARATOR.join([recording.condition, LENGTHS[number % len(LENGTHS)].name])
+        person = f"simulated-{seed}-{number // TRIALS_EACH}"
+        yield replace(
+            recording, name=f"{person}-{number}", participant=person, condition=condition, traits={}
+        )
+
+
+STUDIES: dict[str, tuple[Callable[[], Design], People]] = {
+    "search": (partial(sample_design, SEARCH), searchers),
+    "reading": (partial(sample_design, READING), readers),
+    "experiment": (_experiment, _trials),
+}
+
+
 def add_study(store: Store, name: str, size: int) -> None:
     """One of `STUDIES`: scored, open, and with a place taken by each of its participants."""
-    sample, people = STUDIES[name]
-    design = sample_design(sample)
+    make_design, people = STUDIES[name]
+    design = make_design()
     study = create_study(store, name, design, state="open", simulated=True)
     add_recordings(store, study, islice(_crowd(design, people), size))
     put_under_design(store, study)
