@@ -99,11 +99,6 @@ def stays_of(recording: Recording, count: int, line: Timeline | None = None) -> 
     return Stays(words[on_text], ms[on_text], recording.spotlight is not None)
 
 
-def reading_times(stays: Stays, count: int, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> ReadingTimes:
-    """The measures of each word of a text that has `count` words."""
-    return region_times(stays, np.arange(count), thresholds)
-
-
 def region_times(stays: Stays, first_word: np.ndarray, thresholds: Thresholds) -> ReadingTimes:
     """The measures of a text in which some runs of words count as one region, measured at its first word.
 

@@ -42,7 +42,7 @@ def load_texts(
     is_left_unfinished = table.excluded & table.unfinished & (table.decision != "exclude")
     unfinished = table.participant[is_left_unfinished].nunique() if "unfinished" in study.rules.exclude else 0
     table = _with_answers(table[~table.excluded], answers_table(store, study))
-    measurer = _Measurer(store, study, progress, len(table))
+    measurer = Measurer(store, study, progress, len(table))
     texts, problems = [], []
     for name, page, readers in _by_spotlight(wordings(store, study, table, measurer)):
         try:
@@ -55,7 +55,7 @@ def load_texts(
     return StudyTexts(texts, problems, unfinished)
 
 
-class _Measurer:
+class Measurer:
     """Gives recordings' stored readings. Those that lack one, as in an older store, are measured and kept."""
 
     def __init__(self, store: Store, study: Study, progress: Progress, total: int) -> None:
@@ -107,15 +107,15 @@ def has_texts(store: Store, study: Study) -> bool:
 
 
 def wordings(
-    store: Store, study: Study, table: pd.DataFrame, measurer: _Measurer | None = None
+    store: Store, study: Study, table: pd.DataFrame, measurer: Measurer | None = None
 ) -> Iterator[TextAndReaders]:
     """Each wording of a text, named, with the rows of those who read it. The newest come first."""
     if study.design_id is None:
-        return _imported_wordings(table, measurer or _Measurer(store, study, lambda share: None, len(table)))
+        return _imported_wordings(table, measurer or Measurer(store, study, lambda share: None, len(table)))
     return _designed_wordings(store, study.design_id, table)
 
 
-def _imported_wordings(table: pd.DataFrame, measurer: _Measurer) -> Iterator[TextAndReaders]:
+def _imported_wordings(table: pd.DataFrame, measurer: Measurer) -> Iterator[TextAndReaders]:
     """The texts of an imported study, put together from the words that came with its recordings."""
     imported, readings = measurer.readings_of(table[table.stimulus.str.startswith(PASSAGE_PREFIX)], None)
     about = (imported[column].tolist() for column in ("recording", "stimulus", "condition"))

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from core.base.chunks import chunks
-from core.recordings.reading_times import Thresholds, reading_times, stays_of
+from core.recordings.reading import Reading, all_stays, measure_table
+from core.recordings.reading_times import Thresholds, times_of_readers
 from core.recordings.recording import Recording
-from core.recordings.timeline import timeline
-from core.recordings.words import word_measures
 from core.results.alignment import main_layout
 from core.store.recordings import load_recordings
 from core.workflows.exports.extract import EXCLUDED, SHOWN, SIMULATED, WHOSE, Columns, Extract, Table
-from core.workflows.readings import wordings
+from core.workflows.readings import Measurer, wordings
 
 PART_ROWS = 200_000  # about how many rows are in memory at a time
 _MEASURES: Columns = {
@@ -49,37 +48,45 @@ _SPOTLIGHT: Columns = {
 
 def word_tables(extract: Extract) -> Iterator[pd.DataFrame]:
     """A row for each word of each recording of a text, in parts."""
-    done = 0
-    for _, page, readers in wordings(extract.store, extract.study, extract.recordings):
+    store, study, done = extract.store, extract.study, 0
+    measurer = Measurer(store, study, lambda share: None, len(extract.recordings))
+    for _, page, readers in wordings(store, study, extract.recordings, measurer):
         if readers.empty:
             continue
         words = page.prepared().words
-        recordings = load_recordings(extract.store, extract.study, readers.recording, bare=True)
-        measured = ((one.name, _columns(one, len(words), extract.thresholds)) for one in recordings)
-        for part in chunks(measured, PART_ROWS // len(words)):
-            columns = {name: np.concatenate([one[name] for _, one in part]) for name in part[0][1]}
+        readers, readings = measurer.readings_of(readers, len(words))
+        reading_of = dict(zip(readers.recording, readings, strict=True))
+        recordings = load_recordings(store, study, reading_of, bare=True)
+        placed = ((recording.name, _boxes(recording, len(words))) for recording in recordings)
+        for part in chunks(placed, PART_ROWS // len(words)):
+            names, boxes = zip(*part, strict=True)
             indexes = np.tile(np.arange(len(words)), len(part))
-            rows = extract.about([name for name, _ in part], [len(words)] * len(part)).assign(
-                word_index=indexes, word=pd.Categorical(words).take(indexes), **columns
+            rows = extract.about(names, [len(words)] * len(part)).assign(
+                word_index=indexes,
+                word=pd.Categorical(words).take(indexes),
+                **_measured([reading_of[name] for name in names], len(words), extract.thresholds),
+                **dict(zip(_BOX, np.concatenate(boxes).T, strict=True)),
             )
             yield rows.astype({"skipped": "boolean", "first_pass_regression": "boolean"})
             done += len(part)
             extract.progress(done / len(extract.recordings))
 
 
-def _columns(recording: Recording, count: int, thresholds: Thresholds) -> dict[str, np.ndarray]:
-    """What was measured of each of the recording's `count` words."""
-    line = timeline(recording)
-    measures = word_measures(recording, count, line)
-    times = reading_times(stays_of(recording, count, line), count, thresholds)
+def _measured(readings: list[Reading], count: int, thresholds: Thresholds) -> dict[str, np.ndarray]:
+    """What was measured of each of the text's `count` words, for one reader after another."""
+    times = times_of_readers(*all_stays(readings), len(readings), np.arange(count), thresholds)
+    return {
+        **{name: measure_table(readings, name, count).ravel().astype(float).round(3) for name in _MEASURES},
+        **{name: getattr(times, name).ravel() for name in _TIMES},
+        "spotlight": np.repeat([reading.under_spotlight for reading in readings], count),
+    }
+
+
+def _boxes(recording: Recording, count: int) -> np.ndarray:
+    """[count, 4]: where each word stood for longest, or NaN."""
     boxes, known = np.full((count, 4), np.nan), main_layout(recording).words[:count]
     boxes[: len(known)] = known.round(2)
-    return {
-        **{name: getattr(measures, name).round(3) for name in _MEASURES},
-        **{name: getattr(times, name) for name in _TIMES},
-        **dict(zip(_BOX, boxes.T, strict=True)),
-        "spotlight": np.full(count, recording.spotlight is not None),
-    }
+    return boxes
 
 
 WORDS = Table(

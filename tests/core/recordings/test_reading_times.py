@@ -10,7 +10,6 @@ from core.recordings.reading_times import (
     DEFAULT_THRESHOLDS,
     Stays,
     Thresholds,
-    reading_times,
     region_times,
     stays_of,
 )
@@ -23,6 +22,10 @@ REREADING = [(0, 200), (2, 300), (3, 400), (1, 500), (3, 600), (4, 700), (2, 800
 
 def stays(pairs):
     return Stays(*np.array(pairs, int).reshape(-1, 2).T)
+
+
+def reading_times(made, count, thresholds=DEFAULT_THRESHOLDS):
+    return region_times(made, np.arange(count), thresholds)
 
 
 def test_each_measure_of_a_reading_that_goes_back_twice():
