@@ -15,8 +15,7 @@ EVIDENCE = {"estimate": "p_noticed", SPOTLIGHT: SPOTLIGHT}  # what ads can be pr
 
 def known_evidence(data: Data) -> list[str]:
     """What these ads can be priced by, with the usual choice first."""
-    ads = data.slots[data.slots.is_ad]
-    return [name for name, column in EVIDENCE.items() if ads[column].notna().any()]
+    return [name for name, column in EVIDENCE.items() if data.ads[column].notna().any()]
 
 
 def by_evidence(data: Data, noticed: str = "") -> Data:
@@ -39,12 +38,11 @@ def by_evidence(data: Data, noticed: str = "") -> Data:
 
 def choices(data: Data) -> dict[str, list[str]]:
     """What impressions can be chosen by. A group is `trait=value`; a stakeholder is offered none."""
-    ads = data.slots[data.slots.is_ad]
     traits = [] if data.shared else data.traits.items()
     return {
         "condition": data.conditions,
         "group": [f"{trait}={value}" for trait, values in traits for value in values.cat.categories],
-        "kind": sorted(ads.kind.unique()),
+        "kind": sorted(data.ads.kind.unique()),
     }
 
 
@@ -59,8 +57,8 @@ def impressions(data: Data, condition: str = "", group: str = "", kind: str = ""
             raise HeedlabError(f"'{data.study.name}' has no {what} called '{chosen}'. It has: {has}.")
     trait, _, value = group.partition("=")
     filters = Filters((condition,) if condition else (), traits=((trait, (value,)),) if group else ())
-    slots = narrow(data, filters).slots
-    ads = slots[slots.kind == kind if kind else slots.is_ad]
+    ads = narrow(data, filters).ads
+    ads = ads[ads.kind == kind] if kind else ads
     if ads.p_noticed.isna().all():
         among = " among those chosen" if condition or group or kind else ""
         raise HeedlabError(f"'{data.study.name}' has no ad with an attention estimate{among}.")
@@ -68,4 +66,5 @@ def impressions(data: Data, condition: str = "", group: str = "", kind: str = ""
     ads = ads[[*columns, "basis", "sticky", "format", "title"]].astype({"format": "str", "title": "str"})
     ads = ads.rename(columns={"page": "stimulus", "title": "slot_name"}).reset_index(drop=True)
     # A bid for a slot is a bid for every impression in it.
-    return ads.assign(slot=ads.slot.map(slot_place), impression=ads.slot.map(impression_number))
+    codes, slots = pd.factorize(ads.slot)
+    return ads.assign(slot=slots.map(slot_place)[codes], impression=slots.map(impression_number)[codes])

@@ -1,6 +1,7 @@
 """A study's impressions, billed under each scheme."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -65,7 +66,7 @@ def show(chosen: Chosen) -> None:
         st.dataframe(shown, hide_index=True, column_config=_columns(shown), placeholder="–")
         if len(result.bills) > SHOWN_ROWS:
             st.caption(f"The first {SHOWN_ROWS}. The download has them all.")
-        download(result.bills.assign(**model_columns(source.data)), "replay-impressions", simulated)
+        download(partial(result.bills.assign, **model_columns(source.data)), "replay-impressions", simulated)
 
 
 def _totals(result: Replay, whose: str, simulated: bool) -> None:

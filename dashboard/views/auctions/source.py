@@ -15,7 +15,7 @@ from core.studies.study import Study
 from core.workflows.auctions import by_evidence, choices, impressions, known_evidence
 from core.workflows.sharing.auctions import require_estimates
 from dashboard import context, state, widgets
-from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
+from dashboard.filters import Selection, filter_menu, show_scope, unfiltered, until_changed
 from dashboard.widgets import plain
 
 
@@ -41,8 +41,7 @@ def choose_source() -> AuctionSource:
         noticed = _evidence(known_evidence(unfiltered(study).data))
         show_scope(selection)
     try:
-        data = by_evidence(selection.data, noticed)
-        ads = impressions(data, kind=kind)
+        data, ads = _priced(selection, noticed, kind)
     except HeedlabError:
         raise NoAdsError(_why_none(selection, kind)) from None
     require_estimates(data, by_slot=False)
@@ -52,6 +51,13 @@ def choose_source() -> AuctionSource:
         st.warning(caution, icon=":material/science:")
     st.caption(plain(" ".join([*model_named(data), *about_basis(data, ads)])))
     return AuctionSource(study, ads, data)
+
+
+@until_changed(most=4)
+def _priced(selection: Selection, noticed: str, kind: str) -> tuple[Data, pd.DataFrame]:
+    """The part of the study that has this evidence, and its impressions of this kind of ad."""
+    data = by_evidence(selection.data, noticed)
+    return data, impressions(data, kind=kind)
 
 
 def _evidence(known: list[str]) -> str:

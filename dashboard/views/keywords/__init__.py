@@ -28,10 +28,10 @@ def show() -> None:
         return
     if chosen and chosen.id != study.id:
         _stand_in_notice(chosen, study)
-        selection = unfiltered(study)  # the filters in the address are the chosen study's
+        selection = unfiltered(study, with_slots=False)  # the filters in the address are the chosen study's
     else:
         with actions:
-            selection = filter_menu(study, resets=("text", "reader"))
+            selection = filter_menu(study, resets=("text", "reader"), with_slots=False)
     if selection.filters or selection.shared:
         show_scope(selection)
     loaded = selected_texts(selection)
