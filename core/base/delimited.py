@@ -35,13 +35,14 @@ def split_rows(body: bytes, name: str, header: Header, first_line: int) -> tuple
         is_ragged = np.zeros(len(table) + len(ragged), bool)
         is_ragged[[row.number - 1 for row in ragged]] = True
         both = pa.concat_tables([table, _parse(evened.encode(), separator, width)[0]])
-        table = both.take(np.argsort(np.argsort(is_ragged, kind="stable")))
+        table = both.take(np.argsort(np.argsort(is_ragged, kind="stable")))  # back into the file's order
     columns = [column.combine_chunks() for column in table.columns]
     lines = first_line + np.arange(len(table))
     if len(table) != line_count:  # some cells hold several lines
         breaks = sum(pc.count_substring(column, "\n").fill_null(0).to_numpy() for column in columns)
         lines += np.cumsum(breaks) - breaks
-    for row, cells in overlong.items():
+    if overlong:
+        row, cells = next(iter(overlong.items()))
         raise HeedlabError(
             f"{name}, line {lines[row]}: {cells} cells, but the header has {width}. "
             f"Put quotes around a cell that holds {separator!r}."

@@ -46,7 +46,10 @@ class Details(msgspec.Struct, array_like=True):
 
 
 def merge_details(old: Details, new: Details) -> Details:
-    """All that either says. A log that named no participant has one of its own name, who gives way."""
+    """Everything that either account says. Raises ContradictionError if they disagree.
+
+    A log that named no participant was given one with the log's own name, which a real name replaces.
+    """
     return Details(
         old.name,
         _either("participant", old.participant, new.participant, unset=old.name),
@@ -62,7 +65,10 @@ def merge_details(old: Details, new: Details) -> Details:
 
 
 def merge_events(old: Recording, new: Recording) -> Recording:
-    """`old` itself, unless `new` has boxes or fixations that it lacks, or other word on its clicks."""
+    """The old recording with any boxes or fixations that the new one adds. If none, it is `old` itself.
+
+    Whether clicks were logged is taken from the new one. Raises ContradictionError if they disagree.
+    """
     if _agreed_part(old) != _agreed_part(new):
         raise ContradictionError("events")
     gained: dict[str, object] = {}
@@ -78,13 +84,15 @@ def merge_events(old: Recording, new: Recording) -> Recording:
 
 
 def _either(what: str, old: str, new: str, unset: str = "") -> str:
+    """Whichever of two values is set. If both are, they must be equal."""
     if unset not in (old, new) and old != new:
         raise ContradictionError(f"details: its {what} is '{old}', not '{new}'")
     return new if old == unset else old
 
 
 def _both(what: str, old: dict[str, T], new: dict[str, T]) -> dict[str, T]:
-    if old | new != new | old:
+    """The entries of both dictionaries. A key that both have must have one value."""
+    if any(old[key] != new[key] for key in old.keys() & new.keys()):
         raise ContradictionError(what)
     return old | new
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.base.errors import HeedlabError
+from core.recordings.pointing import words_pointed_at
 from core.recordings.recording import Recording, WordLayout
 from core.recordings.spotlight import spot_path
 from core.recordings.timeline import Timeline, timeline
-from core.recordings.words import words_pointed_at
 
 WIDEST_SPACE_LINES = 1.5  # a wider gap after a word, in heights of its box, parts columns and not words
 

@@ -6,26 +6,22 @@ One stay counts for five seconds at most, since a pointer that rests longer has 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from core.recordings.recording import Kind, Recording, WordLayout
+from core.recordings.pointing import words_pointed_at
+from core.recordings.recording import Kind, Recording
 from core.recordings.timeline import Timeline, timeline
 
 REST_MS, REST_PX = 600, 4  # a pointer that stays this long in so small a square has stopped going backwards
 PARKED_MS, PARKED_PX = 5000, 12  # one that stays this long has been put aside, and counts no further
-BETWEEN_LINES_PX = 6  # how far above or below a line the pointer still points at it
 WRAPPED_FROM_LINES = 1.5  # a word's box that is taller than this goes on in the next line
-SHORT_SELECTION = 4  # words
-TOOLBAR = "body/footer"  # the reading page's bar with the clock and Finish, which covers the text
-_MAX_BANDS = 12
-_BAND = 2.0**24  # wider than any page
+SHORT_SELECTION = 4  # words; a longer selection says less of each of them
 
 
 @dataclass(frozen=True, eq=False)
 class WordMeasures:
-    """One value a word."""
+    """The measures of pointing at a text, each with a value for every word."""
 
     dwell_s: np.ndarray
     passes: np.ndarray
@@ -33,15 +29,6 @@ class WordMeasures:
     picked: np.ndarray  # selections, where one of a long run of words counts for little
     parked_s: np.ndarray  # the time beyond the cap on a stay, and the passes of a trembling parked pointer
     parked_passes: np.ndarray
-
-
-class Pointing(NamedTuple):
-    """Columns of equal length. Each row holds from its time until the next."""
-
-    t: np.ndarray
-    row: np.ndarray  # of the recording's timeline
-    word: np.ndarray  # -1 where the pointer was on none
-    box: np.ndarray  # which of the layout's boxes it was on
 
 
 def word_measures(recording: Recording, count: int, line: Timeline | None = None) -> WordMeasures:
@@ -84,23 +71,6 @@ def word_measures(recording: Recording, count: int, line: Timeline | None = None
     )
 
 
-def words_pointed_at(recording: Recording, line: Timeline, count: int) -> Pointing:
-    """Which of a text's `count` words was under the pointer, over time. `line` is the recording's."""
-    t, row = line.t, np.arange(len(line.t))
-    if passage := recording.passage:
-        word = np.append(-1, passage.word)[np.searchsorted(passage.t, t, side="right")]
-        return Pointing(t, row, np.where(word < count, word, -1), word)
-    changes = np.array([layout.t for layout in recording.words[1:]], line.t.dtype)
-    covered = np.array(recording.word_covered, line.t.dtype).ravel()  # starts and ends, by turns
-    if len(between := np.concatenate((changes, covered))):
-        t = np.union1d(t, between[between < t[-1]])
-        row = line.rows_at(t)
-    word, box = _words_under(recording, np.searchsorted(t, changes), line.cursor[row])
-    is_covered = np.searchsorted(covered, t, side="right") % 2 == 1
-    word[(word >= count) | is_covered | _on_toolbar(recording, t)] = -1
-    return Pointing(t, row, word, box)
-
-
 def _stays(ms: np.ndarray, in_window: np.ndarray, visit_began: np.ndarray) -> np.ndarray:
     """For each row, the number of its stay. That is one visit to a word, or all those of a parked pointer."""
     parked = _steady(ms, in_window, PARKED_MS, PARKED_PX)
@@ -114,37 +84,6 @@ def _within_cap(ms: np.ndarray, stay: np.ndarray) -> np.ndarray:
     before = np.cumsum(ms) - ms
     earlier_in_stay = before - before[np.searchsorted(stay, stay)]
     return np.clip(PARKED_MS - earlier_in_stay, 0, ms)
-
-
-def _words_under(recording: Recording, cuts: np.ndarray, cursor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the word under the cursor, or -1, and its box. `cuts` are the rows of new layouts."""
-    word, box = np.full(len(cursor), -1), np.full(len(cursor), -1)
-    for layout, start, end in zip(recording.words, [0, *cuts], [*cuts, len(cursor)], strict=False):
-        if start < end and len(layout.word):
-            box[start:end] = found = _boxes_under(layout, cursor[start:end, 0], cursor[start:end, 1])
-            word[start:end] = np.where(found >= 0, layout.word[found], -1)
-    return word, box
-
-
-def _boxes_under(layout: WordLayout, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The page is cut into bands at every box's top and bottom, and each band is searched from the left."""
-    left, top, right, bottom = layout.boxes.T
-    edges = np.unique(np.concatenate((top, bottom)))
-    first = np.searchsorted(edges, top, side="right")
-    bands = np.clip(np.searchsorted(edges, bottom, side="right") - first, 1, _MAX_BANDS)
-    box = np.repeat(np.arange(len(left)), bands)
-    band = np.repeat(first - np.cumsum(bands) + bands, bands) + np.arange(len(box))
-    keys = band * _BAND + left[box]
-    order = np.argsort(keys, kind="stable")
-
-    at = np.searchsorted(edges, y, side="right")
-    between = np.bincount(band, minlength=len(edges) + 1)[at] == 0
-    bounds = np.concatenate(([-np.inf], edges, [np.inf]))
-    below, above = y - bounds[at], bounds[at + 1] - y
-    at += (between & (np.minimum(below, above) <= BETWEEN_LINES_PX)) * np.where(below <= above, -1, 1)
-    nearest = order[np.searchsorted(keys[order], at * _BAND + x, side="right") - 1]
-    found = box[nearest]
-    return np.where((band[nearest] == at) & (left[found] <= x) & (x < right[found]), found, -1)
 
 
 def _last_moves(recording: Recording, line: Timeline, t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -191,14 +130,8 @@ def _steady(ms: np.ndarray, xy: np.ndarray, least_ms: int, px: int) -> np.ndarra
     return np.maximum.accumulate(reach) >= np.arange(len(ms))
 
 
-def _on_toolbar(recording: Recording, t: np.ndarray) -> np.ndarray:
-    events = recording.events
-    hovers = events.kind == Kind.HOVER.value
-    covering = np.array([target.startswith(TOOLBAR) for target in events.targets] + [False])
-    return np.append(False, covering[events.target[hovers]])[np.searchsorted(events.t[hovers], t, "right")]
-
-
 def _selections(recording: Recording, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each word, how often it was selected, and the same with long selections counting for little."""
     events = recording.events
     selects = (events.kind == Kind.SELECT.value) & np.isfinite(events.x + events.y)
     start = np.clip(np.minimum(events.x[selects], events.y[selects]), 0, count).astype(int)

@@ -48,6 +48,7 @@ def load_page(store: Store, participant: Participant, turn: int) -> PageLoad:
 
 
 def advance(store: Store, participant: Participant) -> None:
+    """Move the participant on to their next screen."""
     with _leaving(store, participant):
         pass
 
@@ -60,6 +61,7 @@ def set_away(store: Store, participant: Participant, away: bool) -> None:
 
 
 def choose(store: Store, participant: Participant, turn: int, stimulus: str) -> None:
+    """Keep the page that the participant chose for a turn, and move on."""
     with _leaving(store, participant) as connection:
         if connection:
             connection.execute(_change_turn(participant, turn).values(stimulus=stimulus))
@@ -85,7 +87,10 @@ def answer(
     labels: Mapping[int, Labels],
     failed_checks: int,
 ) -> None:
-    """Keep a screen's answers and labels, by the turn that they are about. None is the participant."""
+    """Keep a screen's answers and labels, and move on.
+
+    Both are by the turn that they are about. Answers under None are about the participant.
+    """
     with _leaving(
         store, participant, failed_checks=participants.c.failed_checks + failed_checks
     ) as connection:
@@ -97,7 +102,8 @@ def answer(
                 about = connection.scalar(select(recordings.c.id).where(*_of_turn(participant, turn)))
                 add_labels(connection, {about: labels.get(turn, {})} if about else {})
             whose = {"participant_id": participant.id, "recording_id": about}
-            insert_all(connection, answers, [whose | {"question": q, "value": v} for q, v in values.items()])
+            rows = [whose | {"question": question, "value": value} for question, value in values.items()]
+            insert_all(connection, answers, rows)
 
 
 def finish(store: Store, participant: Participant) -> None:
@@ -129,9 +135,9 @@ def _recording_name(participant: Participant, turn: int) -> str:
 
 
 def _of_turn(participant: Participant, turn: int) -> tuple[Any, ...]:
-    return recordings.c.participant_id == participant.id, recordings.c.name == _recording_name(
-        participant, turn
-    )
+    """The SQL conditions for the recording of one turn."""
+    name = _recording_name(participant, turn)
+    return recordings.c.participant_id == participant.id, recordings.c.name == name
 
 
 def _load(connection: Connection, **columns: Any) -> PageLoad:

@@ -25,6 +25,7 @@ WRITE_EVERY_S = 0.5
 
 
 def work(folder: Path) -> None:
+    """Do the job in this folder, and keep its status file up to date until it ends."""
     request = msgspec.json.decode((folder / REQUEST_FILE).read_bytes(), type=Request)
     status, written = Status(), 0.0
 

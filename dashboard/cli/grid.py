@@ -52,7 +52,7 @@ def grid(
     """Rerun the attention papers' grid of models, or a part of it. It resumes where it stopped."""
     from core.attention.evaluation.reports import PAPERS_METRICS, best, by_group, failed, winner
     from core.attention.inference.cluster import workers
-    from core.attention.models.families import parse_axes
+    from core.attention.models.settings import parse_axes
     from core.attention.training.grid import run_grid
     from core.attention.training.papers import GridPlan, entries
 

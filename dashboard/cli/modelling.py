@@ -80,7 +80,8 @@ def open_source(path: Path | None, study: str | None, data: Path | None, databas
 def make_recipe(family: str, changes: list[str] | None, blstm: bool | None, **fields: object) -> "Recipe":
     import msgspec
 
-    from core.attention.models.families import DEFAULT_FAMILY, has_torch, parse_settings, require_trainable
+    from core.attention.models.families import DEFAULT_FAMILY, has_torch, require_trainable
+    from core.attention.models.settings import parse_settings
     from core.attention.training.recipes import Recipe
 
     if blstm:

@@ -1,7 +1,5 @@
 """The families of models, by name. A family's module is imported when it is first asked for."""
 
-import json
-from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -12,7 +10,7 @@ from core.base.extras import how_to_add
 
 DEFAULT_FAMILY = "heedlab"
 
-# A family's name, and its module in core.attention.models, which has `FAMILY` or `FAMILIES`.
+# A family's name, and its module in core.attention.models, which has it in its `FAMILIES`.
 MODULES = {
     "heedlab": "default.family",
     "zeror": "zeror",
@@ -33,7 +31,7 @@ def get_family(name: str) -> Family:
     if name not in MODULES:
         raise HeedlabError(f"There is no family of models called '{name}'. Choose from {', '.join(MODULES)}.")
     module = import_module(f"core.attention.models.{MODULES[name]}")
-    return module.FAMILIES[name] if hasattr(module, "FAMILIES") else module.FAMILY
+    return module.FAMILIES[name]
 
 
 def has_torch() -> bool:
@@ -57,33 +55,3 @@ def settings_for(name: str, preset: str = "", changes: Settings | None = None) -
         settings[key] = value
     get_family(name).check(settings)
     return settings
-
-
-def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
-    """Settings as people type them: `epochs=5`, `box=true`, `encoding=heatmap`, `units=[16,32]`."""
-    return {key: _value(text) for key, text in map(_pair, pairs)}
-
-
-def parse_axes(pairs: Iterable[str]) -> dict[str, list[Any]]:
-    """The same for a grid, in which `box=false,true` tries both."""
-    axes: dict[str, list[Any]] = {}
-    for key, text in map(_pair, pairs):
-        for word in [text] if text.startswith(("[", "{")) else text.split(","):
-            if _value(word) not in axes.setdefault(key, []):
-                axes[key].append(_value(word))
-    return axes
-
-
-def _pair(pair: str) -> tuple[str, str]:
-    key, _, text = (part.strip() for part in pair.partition("="))
-    if not (key and text):
-        raise HeedlabError(f"'{pair}' is not a setting. Write NAME=VALUE, such as epochs=5.")
-    return key, text
-
-
-def _value(text: str) -> Any:
-    text = text.strip()
-    try:
-        return json.loads(text.lower() if text.lower() in ("true", "false") else text)
-    except ValueError:
-        return text

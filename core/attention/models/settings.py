@@ -1,11 +1,42 @@
 """Reads a family's settings, which users type, and names the one that is wrong."""
 
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from core.attention.models.family import Settings
 from core.base.errors import HeedlabError
+
+
+def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
+    """Read settings as people type them: `epochs=5`, `box=true`, `encoding=heatmap`, `units=[16,32]`."""
+    return {key: _value(text) for key, text in map(_pair, pairs)}
+
+
+def parse_axes(pairs: Iterable[str]) -> dict[str, list[Any]]:
+    """The values that a grid tries, as people type them: `box=false,true` tries both."""
+    axes: dict[str, list[Any]] = {}
+    for key, text in map(_pair, pairs):
+        for word in [text] if text.startswith(("[", "{")) else text.split(","):
+            if _value(word) not in axes.setdefault(key, []):
+                axes[key].append(_value(word))
+    return axes
+
+
+def _pair(pair: str) -> tuple[str, str]:
+    key, _, text = (part.strip() for part in pair.partition("="))
+    if not (key and text):
+        raise HeedlabError(f"'{pair}' is not a setting. Write NAME=VALUE, such as epochs=5.")
+    return key, text
+
+
+def _value(text: str) -> Any:
+    text = text.strip()
+    try:
+        return json.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except ValueError:
+        return text
 
 
 def _checked(name: str, value: Any, low: float, high: float) -> Any:

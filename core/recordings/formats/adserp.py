@@ -22,7 +22,8 @@ from core.recordings.recording import Fixations, Recording, Slots
 CREDIT = "AdSERP, by Kayhan Latifzadeh, Jacek Gwizdka and Luis A. Leiva (SIGIR 2025; MIT licence)."
 ORGANIC_CREDIT = " Boxes of organic results by Andy Edmonds (MIT licence)."
 FIXATIONS = tuple(Column(name, number=True) for name in ("timestamp", "fpogx", "fpogy", "fpogd"))
-FREQUENCIES = {"daily", "weekly", "monthly", "rarely", "never"}
+FREQUENCIES = {"daily", "weekly", "monthly", "rarely", "never"}  # how often a participant shops online
+_TIMES = np.iinfo(np.int32)  # the range of a recording's milliseconds
 _FROM_THE_START = np.zeros(1, np.int32)
 
 
@@ -105,6 +106,7 @@ def _recordings(folder: Folder, files: list[File], contents: Contents) -> Iterat
 
 
 def _slots(files: Sequence[File | None], to_css: float) -> Slots:
+    """The slots in a trial's files of boxes. `to_css` turns a screenshot's pixels into CSS pixels."""
     names = []
     sides: list[float] = []
     for file in filter(None, files):
@@ -144,11 +146,12 @@ def _gaze(files: Sequence[File | None]) -> list[np.ndarray | None]:
 
 def _fixations(columns: np.ndarray, start: float, to_css: float) -> Fixations:
     x, y = (columns[1:3] * to_css).astype(np.float32)
-    t = np.minimum(np.maximum(columns[0] - start, -(2**31)), 2**31 - 1).astype(np.int32)
+    t = np.minimum(np.maximum(columns[0] - start, _TIMES.min), _TIMES.max).astype(np.int32)
     return Fixations(t, x, y, columns[3].astype(np.int32))
 
 
 def _people(file: File | None) -> dict[str, dict[str, str]]:
+    """Each participant's traits, by their name."""
     if file is None:
         return {}
     table = read_table(file.read(), file.name, ["participant_id"])

@@ -16,7 +16,18 @@ from core.recordings.formats.sizes import read_metadata
 from core.recordings.recording import Recording
 
 CREDIT = "The Attentive Cursor Dataset, by Luis A. Leiva and Ioannis Arapakis (2020)."
-AGES = {str(bin_): f"{12 + 6 * bin_}-{17 + 6 * bin_}" for bin_ in range(1, 9)} | {"9": "66+"}
+# The dataset gives an age as the number of its bin.
+AGES = {
+    "1": "18-23",
+    "2": "24-29",
+    "3": "30-35",
+    "4": "36-41",
+    "5": "42-47",
+    "6": "48-53",
+    "7": "54-59",
+    "8": "60-65",
+    "9": "66+",
+}
 COLUMNS = (
     Column("log_id"),
     Column("participant", ("user_id",), required=False),
@@ -57,6 +68,7 @@ def _condition(kind: str, position: str) -> str:
 
 
 def _people(file: File) -> dict[str, About]:
+    """What the table of participants says of each log, by the log's name."""
     people: dict[str, About] = {}
     for line, cells in given_cells(read_table(file.read(), file.name, COLUMNS)):
         place = f"{file.name}, line {line}"

@@ -8,9 +8,10 @@ from core.recordings.recording import Kind
 MAX_DAYS = 20  # of one recording; a little more would overflow its 32-bit milliseconds
 DAY_MS = 86_400_000
 EPOCH_MS = 1e11  # a time above this counts from 1970
-ROUNDED_MS = 1e6  # to which a spreadsheet's 1.48287E+12 is rounded, at best
-# A shuffled table changes between its rising stretches about twice for each step back in time, and so does
-# a row that was logged a little late. Two trials that each begin at 0 change far more often.
+ROUNDED_MS = 1e6  # a time that a spreadsheet saved as 1.48287E+12 is a multiple of this
+# Cut a log wherever its time steps back, sort its rows, and count how often they pass from one piece to
+# another. Shuffled or late rows give about two such changes for each step back. Two trials that each begin
+# at 0 give far more.
 CHANGES_PER_STEP_BACK = 4
 # Two moves at one instant are not of one hand if they are so far apart, in so large a share of a log's moves.
 JUMP_PX, JUMPING_SHARE, LEAST_JUMPS = 50, 0.2, 2
@@ -46,6 +47,7 @@ def _refuse_restarts(moves: Rows) -> None:
 
 
 def _refuse_two_hands(moves: Rows) -> None:
+    """Refuse a log in which the pointer is often in two places at once, as when two logs are mixed."""
     jumps = moves.follows_in_log() & (step(moves.t) == 0) & (np.hypot(step(moves.x), step(moves.y)) > JUMP_PX)
     counts = moves.count_by_log(jumps)
     is_mixed = (counts >= LEAST_JUMPS) & (
@@ -55,6 +57,7 @@ def _refuse_two_hands(moves: Rows) -> None:
 
 
 def _refuse_impossible_times(rows: Rows) -> None:
+    """Refuse a log that spans many days, or whose times a spreadsheet has rounded."""
     bounds = np.searchsorted(rows.log, np.arange(len(rows.files) + 1))
     starts, ends = bounds[:-1][rows.log], bounds[1:][rows.log]
     if (rows.t - rows.t[starts] > MAX_DAYS * DAY_MS).any():

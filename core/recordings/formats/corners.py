@@ -8,8 +8,11 @@ import numpy as np
 CORNERS = ("topLeft", "topRight", "bottomLeft", "bottomRight")
 TOLERANCE_PX = 2.5  # positions and distances are rounded to whole pixels
 MIN_SPREAD_PX = 3  # along a level or upright line, a box and its mirror image fit alike
-MAX_ERROR_PX = 3
-ROUNDING_PX = 0.4
+MAX_ERROR_PX = 3  # the standard error of a side, above which the box counts as not found
+ROUNDING_PX = 0.4  # the standard deviation that rounding gives a distance
+FURTHEST_GUESS_PX = 1e6  # a first guess from positions along one line can be anywhere
+REFINEMENTS = 4  # steps of Gauss-Newton
+LEAST_LENGTH_PX, DAMPING = 1e-9, 1e-6  # keep a step from dividing by 0
 _SIDE_X, _SIDE_Y = [0, 2, 0, 2], [1, 1, 3, 3]  # each corner's place in (left, top, right, bottom)
 
 NO_DISTANCES = "the log holds no distances to its target's corners"
@@ -33,7 +36,11 @@ def fit_boxes(
         return np.add.reduceat(values, starts, axis=-1)
 
     def sides(along: np.ndarray, gap: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Squared distances to two opposite sides' corners differ by 2 * size * (position - centre)."""
+        """A first guess at two opposite sides, and the cursor's spread in that direction.
+
+        The squared distances to the two sides' corners differ by `gap` = 2 * size * (position - centre),
+        so a straight line through the gaps gives the size and the centre.
+        """
         mean = total(along) / sizes
         centred = along - np.repeat(mean, sizes)
         size = total(centred * gap) / total(centred**2) / 2
@@ -44,17 +51,17 @@ def fit_boxes(
         top_left, top_right, bottom_left, bottom_right = distances**2
         left, right, spread_x = sides(x, (top_left - top_right + bottom_left - bottom_right) / 2)
         top, bottom, spread_y = sides(y, (top_left - bottom_left + top_right - bottom_right) / 2)
-        box = np.nan_to_num(np.array([left, top, right, bottom])).clip(-1e6, 1e6)
-        for _ in range(4):  # Gauss-Newton, on the distances themselves
+        box = np.nan_to_num(np.array([left, top, right, bottom])).clip(-FURTHEST_GUESS_PX, FURTHEST_GUESS_PX)
+        for _ in range(REFINEMENTS):  # these fit the distances themselves, and not their squares
             at = np.repeat(box, sizes, axis=1)
             dx, dy = at[_SIDE_X] - x, at[_SIDE_Y] - y
-            length = np.sqrt(dx * dx + dy * dy) + 1e-9
+            length = np.sqrt(dx * dx + dy * dy) + LEAST_LENGTH_PX
             miss, dx, dy = distances - length, dx / length, dy / length
             jacobian = np.zeros((2, 4, 4))
             jacobian[0, range(4), _SIDE_X] = jacobian[1, range(4), _SIDE_Y] = 1
             products = total(np.array([[dx * dx, dx * dy], [dx * dy, dy * dy]]))
             normal = np.tensordot(products, np.einsum("aci,bcj->abcij", jacobian, jacobian), ([0, 1, 2],) * 2)
-            inverse = np.linalg.inv(normal + 1e-6 * np.eye(4))
+            inverse = np.linalg.inv(normal + DAMPING * np.eye(4))
             gradient = np.tensordot(total(np.array([dx * miss, dy * miss])), jacobian, ([0, 1],) * 2)
             box += np.einsum("lij,lj->il", inverse, gradient)
         fits = np.maximum.reduceat(np.abs(miss).max(axis=0), starts) <= TOLERANCE_PX
@@ -62,6 +69,6 @@ def fit_boxes(
     fits &= (box[2] - box[0] >= 1) & (box[3] - box[1] >= 1)
     moved = np.minimum(spread_x, spread_y) >= MIN_SPREAD_PX
     found = fits & moved & (error <= MAX_ERROR_PX)
-    boxes[present[found]] = np.rint(box.T[found]) + 0.0
+    boxes[present[found]] = np.rint(box.T[found]) + 0.0  # adding 0 turns -0 into 0
     reasons[present] = np.where(found, "", np.where(moved & ~fits, NO_FIT, TOO_FEW))
     return boxes, reasons.tolist()

@@ -17,7 +17,7 @@ from core.recordings.formats.spellings import SPELLED, as_name
 
 # Rows are of one recording only if they agree in every one of these columns.
 KEYS = ("recording", "session", "block", "trial", "participant", "stimulus", "condition")
-# The columns whose values make a name, where a shorter name would not be enough. The first that is, is used.
+# Where a short name would not tell recordings apart, the first of these sets of columns that does is used.
 _FULL_NAME = ("participant", "session", "block", "recording", "trial")
 _LONGER_NAMES = (_FULL_NAME, (*_FULL_NAME, "stimulus"), (*_FULL_NAME, "stimulus", "condition"))
 

@@ -23,11 +23,11 @@ from core.recordings.formats.folder import File, Folder
 from core.recordings.formats.motr_positions import on_page
 from core.recordings.formats.sizes import MAX_PIXELS, page_and_viewport
 from core.recordings.formats.spellings import as_name
+from core.recordings.reading import MAX_WORDS
 from core.recordings.recording import PASSAGE_PREFIX, Events, Kind, Passage, Recording, WordLayout
 from core.recordings.spotlight import PRESETS
 
 SPOTLIGHT = PRESETS["motr"]  # as MoTR comes; its files do not say
-MAX_WORDS = 50_000  # in a passage
 MAX_READING_MS = 24 * 3600 * 1000
 RESTART_MS = 1000  # a clock that goes back this far, in rows that are otherwise in order, began a new reading
 MOST_RESTARTS_SHARE = 0.05  # of a passage's rows; with more steps back in time, the rows are out of order
@@ -90,6 +90,7 @@ def _numbers_words(file: File) -> bool:
 
 
 def _headings(file: File, columns: tuple[Column, ...]) -> set[str]:
+    """The names in the file's header, or none if it lacks one of the required columns."""
     try:
         return set(header_of(file, columns).names)
     except HeedlabError:

@@ -18,7 +18,7 @@ _TASK = re.compile(r"<task>\s*([^<]*?)\s*</")
 
 
 def as_size(width: float, height: float) -> Size | None:
-    """None if no window or page could be of that size. Loggers write 0 for one that they do not know."""
+    """The size, or None if no window or page could have it. Loggers write 0 for one that they do not know."""
     return (width, height) if 0 < width < MAX_PIXELS and 0 < height < MAX_PIXELS else None
 
 

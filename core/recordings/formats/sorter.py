@@ -7,6 +7,7 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
+from core.base.chunks import chunks_by_weight
 from core.base.errors import HeedlabError
 from core.recordings.formats import logs
 from core.recordings.formats.about import BOX_COLUMNS
@@ -14,7 +15,7 @@ from core.recordings.formats.columns import floats, with_places
 from core.recordings.formats.folder import File
 from core.recordings.formats.groups import KEYS, Group, group_of
 
-BATCH_ROWS = 50_000
+BATCH_ROWS = 50_000  # about how many rows are read back at a time
 _NUMBERS = ("timestamp", "xpos", "ypos")
 _ROW = np.dtype([(name, "f8") for name in _NUMBERS] + [(name, "i4") for name in ("event", "xpath", "line")])
 
@@ -32,6 +33,7 @@ class Sorter:
         return list(self._groups.values())
 
     def add(self, table: pa.Table, files: Sequence[File]) -> None:
+        """Sort a part of a table into its groups. Its column `file` indexes `files`."""
         if not len(table):
             return
         keys = np.array(
@@ -59,22 +61,15 @@ class Sorter:
     def tables(self, groups: Sequence[Group]) -> Iterator[tuple[list[Group], pa.Table]]:
         """A few of the groups at a time, with their rows for `split_logs`, in the order of the file."""
         words = pa.array(list(self._words), pa.string())
-        batch: list[Group] = []
-        size = 0
-        for number, group in enumerate(groups, 1):
-            batch.append(group)
-            size += group.size
-            if size >= BATCH_ROWS or number == len(groups):
-                rows = np.frombuffer(
-                    b"".join(self._read(*piece) for one in batch for piece in one.pieces), _ROW
-                )
-                owner = np.repeat(np.arange(len(batch)), [one.size for one in batch])
-                if ((np.diff(rows["line"]) < 0) & (np.diff(owner) == 0)).any():  # two groups were joined
-                    rows = rows[np.lexsort((rows["line"], owner))]
-                found = {name: pa.array(rows[name]) for name in _NUMBERS}
-                found |= {name: words.take(rows[name]) for name in ("event", "xpath")}
-                yield batch, with_places(found, logs.COLUMNS, owner, rows["line"])
-                batch, size = [], 0
+        for batch in chunks_by_weight(groups, lambda group: group.size, BATCH_ROWS):
+            pieces = (self._read(*piece) for group in batch for piece in group.pieces)
+            rows = np.frombuffer(b"".join(pieces), _ROW)
+            owner = np.repeat(np.arange(len(batch)), [group.size for group in batch])
+            if ((np.diff(rows["line"]) < 0) & (np.diff(owner) == 0)).any():  # two groups were joined
+                rows = rows[np.lexsort((rows["line"], owner))]
+            found = {name: pa.array(rows[name]) for name in _NUMBERS}
+            found |= {name: words.take(rows[name]) for name in ("event", "xpath")}
+            yield batch, with_places(found, logs.COLUMNS, owner, rows["line"])
 
     def _write(self, table: pa.Table, order: np.ndarray) -> int:
         """Append the rows to the spool in this order, and return where they begin."""

@@ -24,12 +24,15 @@ TIME_HEADINGS = (
 EPOCH_S = (8e8, 2.5e9)  # the years 1995 to 2049, counted from 1970
 # Loggers write the pointer's position every millisecond at most, and every few seconds at least.
 FASTEST_STEP_MS, SLOWEST_STEP_MS = 0.9, 4000
-IMPOSSIBLE_STEP_MS = 0.1
-SLOWEST_STEP_S = 4
+IMPOSSIBLE_STEP_MS = 0.1  # rows that would be closer than this are not in the unit that they claim
+SLOWEST_STEP_S = SLOWEST_STEP_MS / 1000
+# A visit that would be shorter than the first, or move for longer than the second, may be in another unit.
 SHORTEST_VISIT_MS, LONGEST_MOVING_MS = 1000, 3_600_000
-ENOUGH_STEPS = 10  # to doubt that a table is in milliseconds
-# Positions that all lie this near 0, and are not whole, are shares or percentages of the screen.
-SHARE, PERCENTAGE, ENOUGH_POSITIONS = 1.5, 100, 20
+ENOUGH_STEPS = 10  # a table with fewer says too little of its pace, and is taken to be in milliseconds
+# Positions that are mostly not whole are shares of the screen if all are below the first of these. They are
+# percentages if all are below the second, and there are enough different ones to tell.
+LARGEST_SHARE, LARGEST_PERCENTAGE = 1.5, 100
+ENOUGH_POSITIONS = 20
 OFF_PAGE_SHARE = 0.2  # with more negative positions than this, 0 is not at the page's top left
 
 
@@ -45,8 +48,11 @@ class Sample:
 
 
 def time_unit(sample: Sample, heading: str) -> str:
-    """A key of MS_PER: by the size of a count from 1970, else by the heading, else by the rows' pace."""
-    named = UNIT_WORDS.get(plain_name(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", heading)).rpartition("_")[2])
+    """The unit of the sample's times, as a key of MS_PER.
+
+    Times that count from 1970 show it by their size. Otherwise the heading tells, or else the rows' pace.
+    """
+    named = UNIT_WORDS.get(_last_word(heading))
     order = np.lexsort((sample.t, sample.recording))
     steps = np.diff(sample.t[order])[np.diff(sample.recording[order]) == 0]
     pace = float(np.median(steps[steps > 0])) if (steps > 0).any() else np.nan
@@ -71,7 +77,9 @@ def check_pixels(sample: Sample) -> None:
     """Refuse positions that are not pixels from the page's top left."""
     positions = np.concatenate([sample.x, sample.y])
     furthest = np.abs(positions).max(initial=0)
-    is_near = furthest <= SHARE or (furthest <= PERCENTAGE and len(np.unique(sample.x)) >= ENOUGH_POSITIONS)
+    is_near = furthest <= LARGEST_SHARE or (
+        furthest <= LARGEST_PERCENTAGE and len(np.unique(sample.x)) >= ENOUGH_POSITIONS
+    )
     if is_near and (positions % 1 != 0).sum() > len(positions) / 2:
         raise HeedlabError(
             f"{sample.file}: positions from {positions.min():.3g} to {positions.max():.3g} are not pixels. "
@@ -85,11 +93,19 @@ def check_pixels(sample: Sample) -> None:
         )
 
 
+def _last_word(heading: str) -> str:
+    """A heading's last word in lower case, such as `ms` for `timeMs` or `Time (ms)`."""
+    with_underscores = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", heading)
+    return plain_name(with_underscores).rpartition("_")[2]
+
+
 def _is_epoch(time: float, unit: str) -> bool:
+    """Whether the time would be a date of our age, if it counted this unit from 1970."""
     return EPOCH_S[0] <= time * MS_PER[unit] / 1000 <= EPOCH_S[1]
 
 
 def _unit_by_pace(sample: Sample, heading: str, pace: float, steps: np.ndarray) -> str:
+    """The unit that suits the usual step between rows, which is `pace`. It is an error if two could."""
     if pace < FASTEST_STEP_MS:
         return "seconds"
     if len(steps) < ENOUGH_STEPS:

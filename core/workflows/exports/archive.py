@@ -11,7 +11,8 @@ from core.base.errors import HeedlabError
 from core.base.names import SlotName
 from core.recordings.batches import decode_batch
 from core.recordings.eye_trackers.gaze import unpack_gaze
-from core.recordings.formats import archive
+from core.recordings.formats.archive import read_rows
+from core.recordings.formats.archive_rows import FORMAT, MANIFEST, Manifest, checked, read_manifest
 from core.recordings.formats.folder import Folder
 from core.store import archive as stored
 from core.store.bulk import snapshot
@@ -56,8 +57,8 @@ def write(extract: Extract, sink: Sink) -> None:
                     file.write(encoder.encode_lines(chunk))
                     counts[table] += len(chunk)
     about = {name: getattr(study, name) for name in _ArchivedStudy.__struct_fields__}
-    with sink(f"{archive.MANIFEST}.json") as file:
-        file.write(msgspec.json.format(encoder.encode(archive.Manifest(archive.FORMAT, about, counts))))
+    with sink(f"{MANIFEST}.json") as file:
+        file.write(msgspec.json.format(encoder.encode(Manifest(FORMAT, about, counts))))
 
 
 def restore(
@@ -68,18 +69,18 @@ def restore(
     score: Callable[[Staging], object],
 ) -> tuple[int, int, list[str]]:
     """Make the study `name`. Returns how many recordings were added, how many were there, and remarks."""
-    manifest = archive.read_manifest(folder)
+    manifest = read_manifest(folder)
     try:
         about = msgspec.convert(manifest.study, _ArchivedStudy)
     except msgspec.ValidationError as error:
-        raise HeedlabError(f"{archive.MANIFEST}.json is damaged: {error}.") from error
+        raise HeedlabError(f"{MANIFEST}.json is damaged: {error}.") from error
     if manifest.format == 1:  # it had no flags for automation, so its rules cannot have named them
         excluding = tuple(dict.fromkeys(about.rules.exclude + INVALID))
         about.rules = msgspec.structs.replace(about.rules, exclude=excluding)
     total, done = max(sum(manifest.rows.values()), 1), count()
 
     def rows_of(table: str) -> Iterator[tuple[str, stored.Row]]:
-        for place, row in archive.read_rows(folder, table, stored.row_type(table)):
+        for place, row in read_rows(folder, table, stored.row_type(table)):
             if (number := next(done)) % ROWS_BETWEEN_REPORTS == 0:
                 progress(min(number / total, 1))
             cells = msgspec.structs.asdict(row)
@@ -126,7 +127,7 @@ def _holds(store: Store, study: Study, rows_of: RowsOf) -> bool:
 def _check_body(table: str, place: str, body: Any) -> None:
     """Refuse now whatever the store would later fail to read."""
     if table == "packed":
-        archive.checked(place, body, name="", participant="")
+        checked(place, body, name="", participant="")
     try:
         if table == "designs":
             msgspec.json.decode(body, type=Design)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core.attention.models.families import MODULES, get_family, parse_axes
+from core.attention.models.families import MODULES, get_family
+from core.attention.models.settings import parse_axes
 from core.attention.training.papers import PAPERS, GridPlan, entries
 from core.base.errors import HeedlabError
 from core.base.plurals import counted

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core.attention.models.families import MODULES, get_family, parse_settings, settings_for
+from core.attention.models.families import MODULES, get_family, settings_for
+from core.attention.models.settings import parse_settings
 from core.attention.training.recipes import Recipe, spell
 from core.base.errors import HeedlabError
 from core.studies.study import Study

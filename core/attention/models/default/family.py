@@ -45,13 +45,15 @@ def _checked(settings: Settings) -> Settings:
     return numbers(settings, BOUNDS) | {"units": layers}
 
 
-FAMILY = Family(
-    title="Heedlab",
-    inputs="The cursor, the scroll offset, the viewport, clicks and the slot's box, four times a second",
-    encode=encode,
-    fit=fit,
-    presets={"default": DEFAULTS},
-    check=_checked,
-    needs_cursor=False,
-    batch=140,
-)
+FAMILIES = {
+    "heedlab": Family(
+        title="Heedlab",
+        inputs="The cursor, the scroll offset, the viewport, clicks and the slot's box, four times a second",
+        encode=encode,
+        fit=fit,
+        presets={"default": DEFAULTS},
+        check=_checked,
+        needs_cursor=False,
+        batch=140,
+    )
+}

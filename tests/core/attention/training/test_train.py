@@ -7,7 +7,7 @@ from core.attention.evaluation.out_of_fold import summarise
 from core.attention.evaluation.reports import by_group
 from core.attention.inference.cards import encode_card, fingerprints
 from core.attention.models import zeror
-from core.attention.models.families import parse_axes, parse_settings
+from core.attention.models.settings import parse_axes, parse_settings
 from core.attention.training import train as training
 from core.attention.training.dataset import age_group, make_dataset
 from core.attention.training.recipes import Recipe
