@@ -18,6 +18,7 @@ from core.recordings.formats import open_contents
 from core.recordings.formats.contents import Contents
 from core.store.database import Store
 from core.store.recordings import load_recordings
+from core.store.studies import recording_counts
 from core.studies.study import Study
 from core.workflows.library import SHIPPED_NAME, get_model
 
@@ -42,7 +43,8 @@ def predict_path(model: Model, path: Path, labels: Path | None = None) -> Predic
 @contextmanager
 def study_contents(store: Store, study: Study) -> Iterator[Contents]:
     """A study's recordings, as `open_contents` gives those of a path."""
-    contents = Contents(credit=study.credit, simulated=study.simulated)
+    count = recording_counts(store).get(study.name, 0)
+    contents = Contents(count, credit=study.credit, simulated=study.simulated)
     contents.recordings = contents.noted(load_recordings(store, study, bare=True))
     yield contents
 

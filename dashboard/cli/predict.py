@@ -62,7 +62,7 @@ def predict(
     with (
         writing_file(out, "a table of estimates", inputs, [".csv", ".parquet"]) as file,
         source as contents,
-        workers(scheduler, device) if scheduler else chosen.cores() as mapper,
+        workers(scheduler, device) if scheduler else chosen.cores(contents.count) as mapper,
     ):
         running = replace(chosen, device=device) if scheduler else chosen
         as_parquet = out.suffix.lower() == ".parquet"

@@ -83,9 +83,14 @@ class About:
 def given_cells(table: pd.DataFrame) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each row's line, and its cells that are not empty, NaN or `na`."""
     names = list(table.columns)
-    given = (table[name].mask(table[name].astype("str").str.lower().isin(MISSING)) for name in names)
-    for line, *cells in zip(table.index.tolist(), *(column.tolist() for column in given), strict=True):
+    given = (_without_missing(table[name]).tolist() for name in names)
+    for line, *cells in zip(table.index.tolist(), *given, strict=True):
         yield line, {name: cell for name, cell in zip(names, cells, strict=True) if cell == cell}
+
+
+def _without_missing(column: pd.Series) -> pd.Series:
+    """The column with NaN for words such as `na`. A column of numbers has none."""
+    return column.mask(column.str.lower().isin(MISSING)) if column.dtype == "str" else column
 
 
 def traits_of(cells: dict[str, str]) -> dict[str, str]:

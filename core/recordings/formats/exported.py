@@ -61,8 +61,9 @@ def read(folder: Folder) -> Contents:
     tables = {row["table"] for row in _rows(codebook, (Column("table", required=False),))}
     for file in folder.files:  # the remark covers the tables that are not read
         file.is_accounted_for |= file.parent == events.parent and file.stem in tables
-    contents = Contents(remarks=[LEFT_BEHIND])
-    contents.recordings = _recordings(folder, events, contents)
+    rows = {row["recording"]: _kept(row) for row in _rows(_table(folder, "recordings"), _RECORDINGS)}
+    contents = Contents(len(rows), remarks=[LEFT_BEHIND])
+    contents.recordings = _recordings(folder, events, rows, contents)
     return contents
 
 
@@ -71,8 +72,9 @@ def _table(folder: Folder, name: str) -> File | None:
     return file if file and folder.find(file.parent, "codebook", "csv") else None
 
 
-def _recordings(folder: Folder, events: File, contents: Contents) -> Iterator[Recording]:
-    rows = {row["recording"]: _kept(row) for row in _rows(_table(folder, "recordings"), _RECORDINGS)}
+def _recordings(
+    folder: Folder, events: File, rows: dict[str, dict[str, Any]], contents: Contents
+) -> Iterator[Recording]:
     said: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # by participant and recording
     for answer in _rows(_table(folder, "answers"), _ANSWERS):
         said[answer["participant"], answer.get("recording", "")][answer["question"]] = answer.get("value", "")
@@ -129,7 +131,8 @@ def _says(row: dict[str, Any], column: str, recording: str) -> bool:
 
 def _rows(file: File | None, columns: tuple[Column, ...]) -> Iterator[dict[str, Any]]:
     for part in table_parts(file, columns) if file else ():
-        yield from part.to_dict("records")  # type: ignore[misc]
+        cells = {str(name): column.tolist() for name, column in part.items()}
+        yield from (dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True))
 
 
 def _kept(row: dict[str, Any]) -> dict[str, Any]:
@@ -144,10 +147,11 @@ def _slots(file: File | None, in_doubt: set[str]) -> tuple[dict[str, _Marks], di
     for part in table_parts(file, _SLOTS) if file else ():
         cells = part.reindex(columns=[column.name for column in _SLOTS]).dropna(subset="slot")
         hides_clicks = cells.clicked.isna() & cells.box_left.notna() & ("clicked" in part)
-        rows = zip(cells.recording, cells.slot, cells.reason == NOT_SERVED, hides_clicks, strict=True)
+        columns = cells.recording, cells.slot, cells.reason == NOT_SERVED, hides_clicks
+        rows = zip(*(column.tolist() for column in columns), strict=True)
         for recording, slot, is_empty, is_hiding in rows:
             marks[recording][slot] = (is_empty, is_hiding)
-        doubted = cells[[name in in_doubt for name in cells.recording]] if len(cells) else cells
+        doubted = cells[np.array([name in in_doubt for name in cells.recording.tolist()], bool)]
         boxes, measures = (
             doubted[list(names)].itertuples(False, None) for names in (BOX_COLUMNS, TOLERANCES)
         )
