@@ -4,6 +4,7 @@ Streamlit forgets an input that it does not draw, and has no `persist_state` for
 """
 
 import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,12 +54,24 @@ def table(first: pd.DataFrame, key: str, **more: Any) -> pd.DataFrame:
     def keep() -> None:
         """An edit counts even if the editor is not drawn after it, as when a tab is clicked at once."""
         if any(st.session_state[widget_key].values()) or kept.edited is not None:
-            kept.edited = _with_edits(kept.drawn, **st.session_state[widget_key])
+            rows = with_edits(kept.drawn.to_dict("records"), st.session_state[widget_key])
+            kept.edited = pd.DataFrame(rows, columns=kept.drawn.columns)
 
     shown: pd.DataFrame = st.data_editor(kept.drawn, key=widget_key, on_change=keep, **more)
     if kept.edited is not None:
         kept.edited = shown.reset_index(drop=True)
     return shown
+
+
+def with_edits(rows: Sequence[Mapping[Any, Any]], edits: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The rows that a `st.data_editor` was given, after the edits that it reports in the session's state."""
+    edited_cells = {int(number): cells for number, cells in edits["edited_rows"].items()}
+    remaining = [
+        {**row, **edited_cells.get(number, {})}
+        for number, row in enumerate(rows)
+        if number not in edits["deleted_rows"]
+    ]
+    return [*remaining, *edits["added_rows"]]
 
 
 def forget(*keys: str) -> None:
@@ -99,17 +112,3 @@ def _names(files: list[UploadedFile]) -> str:
     if len(files) > MOST_NAMED_FILES:
         return f"{files[0].name} and {len(files) - 1:,} other files"
     return listed([file.name for file in files])
-
-
-def _with_edits(
-    frame: pd.DataFrame,
-    edited_rows: dict[int, dict[str, Any]],
-    added_rows: list[dict[str, Any]],
-    deleted_rows: list[int],
-) -> pd.DataFrame:
-    rows = [
-        {**row, **edited_rows.get(number, {})}
-        for number, row in enumerate(frame.to_dict("records"))
-        if number not in deleted_rows
-    ]
-    return pd.DataFrame([*rows, *added_rows], columns=frame.columns)

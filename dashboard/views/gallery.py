@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,6 +12,7 @@ from PIL import Image
 from core.attention.models.family import Example
 from core.attention.representations import features, images, series
 from core.attention.representations.aggregates import AGGREGATES
+from core.base.archives import zipped
 from core.base.plurals import counted
 from core.recordings.polling import POLL_MS, poll
 from core.recordings.recording import Recording, is_ad
@@ -82,13 +82,12 @@ def _png(image: Image.Image) -> bytes:
 
 
 def images_archive(recording: Recording, slot: int | None) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for encoding in images.ENCODINGS:
-            archive.writestr(f"{encoding}.png", _png(images.draw(recording, encoding)))
-            if slot is not None:
-                archive.writestr(f"{encoding}-placeholder.png", _png(images.draw(recording, encoding, slot)))
-    return file.getvalue()
+    files = {}
+    for encoding in images.ENCODINGS:
+        files[f"{encoding}.png"] = _png(images.draw(recording, encoding))
+        if slot is not None:
+            files[f"{encoding}-placeholder.png"] = _png(images.draw(recording, encoding, slot))
+    return zipped(files)
 
 
 def _show_images(recording: Recording, slot: int | None, simulated: bool) -> None:

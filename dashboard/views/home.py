@@ -116,8 +116,8 @@ def _invitation(sample: Study, recordings: int) -> None:
         st.page_link(page("keywords"), label="**See the keywords**", query_params={"study": sample.name})
     elif recordings:
         label = "**See your recording**" if recordings == 1 else "**See the newest recording**"
-        for newest in context.recordings_table(sample).recording[-1:]:
-            query = {"study": sample.name, "recording": newest}
+        if names := context.recordings_table(sample).recording.tolist():
+            query = {"study": sample.name, "recording": names[-1]}
             st.page_link(page("recordings"), label=label, query_params=query)
 
 

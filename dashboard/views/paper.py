@@ -1,16 +1,14 @@
 """What Results offers for a paper: the methods, the charts as SVG, and scripts that redo its figures."""
 
-import tempfile
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from core.results.data import Filters
 from core.results.paper.svg import chart_files
 from core.results.section import Section
-from core.workflows.exports import EXPORTS, export_study, file_name
+from core.workflows.exports import EXPORTS, export_bytes, file_name
 from core.workflows.paper import chart_footnote, study_methods
 from dashboard.filters import Selection
 from dashboard.widgets import plain
@@ -26,7 +24,7 @@ def for_a_paper(selection: Selection, measure: str) -> None:
         st.code(study_methods(selection.store, whole, measure), language=None, wrap_lines=True)
         st.download_button(
             "Download all",
-            partial(_bundle, selection, measure),
+            partial(export_bytes, selection.store, selection.study, "paper", measure),
             file_name(selection.study, "paper"),
             "application/zip",
             help=EXPORTS["paper"].about,
@@ -50,9 +48,3 @@ def chart_downloads(section: Section, selection: Selection) -> None:
                 type="tertiary",
                 on_click="ignore",
             )
-
-
-def _bundle(selection: Selection, measure: str) -> bytes:
-    with tempfile.TemporaryDirectory() as scratch:
-        (file,) = export_study(selection.store, selection.study, "paper", Path(scratch), noticed=measure)
-        return file.read_bytes()

@@ -1,6 +1,7 @@
 """A study as files for other programs. A new format is a file here and an entry in `EXPORTS`."""
 
 import io
+import tempfile
 import zipfile
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -108,6 +109,13 @@ def export_study(
         else:
             export.write(extract, lambda _: nullcontext(file))
     return [out]
+
+
+def export_bytes(store: Store, study: Study, kind: str, noticed: str = "") -> bytes:
+    """The export as one file for a download, which `file_name` names."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (file,) = export_study(store, study, kind, Path(scratch, file_name(study, kind)), noticed=noticed)
+        return file.read_bytes()
 
 
 def study_table(

@@ -34,7 +34,7 @@ def show() -> None:
     study, is_new = context.chosen_study(), address.get("new")
     with heading("Build", "Make a study, try it yourself, then post its one link."):
         if study and not is_new:
-            st.button("New study", icon=":material/add:", on_click=new.toggle, args=(True,))
+            st.button("New study", icon=":material/add:", on_click=new.set_open, args=(True,))
     if study is None or is_new:
         new.show(can_cancel=study is not None)
     elif study.design_id is None:
@@ -45,7 +45,7 @@ def show() -> None:
         keeping.deleting(study)
     else:
         draft = draft_of(study)
-        launch.state(draft)
+        launch.state_bar(draft)
         saving.show(draft)
         with st.container(key="builder"):
             title, tab = state.tab(SECTIONS, any_study=False)

@@ -1,6 +1,7 @@
 """Adding pages to a study."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 from msgspec.structs import replace
@@ -56,33 +57,32 @@ def _dialog(draft: Draft) -> None:
     instead = st.checkbox("Remove the pages that the study has now")
     if not st.button("Add", type="primary"):
         return
-    pages = draft.data["stimuli"]
+    taken = [] if instead else [page["name"] for page in draft.data["stimuli"]]
     try:
         with st.spinner("Reading…"):
-            made = make([] if instead else [page["name"] for page in pages])
+            made = make(taken)
         if not made:
             raise HeedlabError("Choose a file first.")
-    except HeedlabError as error:
-        st.error(plain(str(error)))
-        return
-
-    def add() -> None:
-        if instead:
-            pages.clear()
-            for step in (step for step in draft.data["steps"] if step["type"] == "task"):
-                step["stimuli"] = []
-        pages.extend(data_of(page, defaults=True) for page in made)
-        choose("Page", len(pages) - len(made) + 1)
-        fit(draft)
-
-    try:
-        draft.edit(add)
+        draft.edit(partial(_add, draft, made, instead))
     except HeedlabError as error:
         st.error(plain(str(error)))
         return
     for key in TYPED:
         st.session_state.pop(key, None)
     st.rerun()
+
+
+def _add(draft: Draft, made: Sequence[Stimulus], instead: bool) -> None:
+    """Add pages after the study's own, or instead of them, and show the first that is new."""
+    pages = draft.data["stimuli"]
+    if instead:
+        pages.clear()
+        for step in draft.data["steps"]:
+            if step["type"] == "task":
+                step["stimuli"] = []
+    choose("Page", len(pages) + 1)
+    pages.extend(data_of(page, defaults=True) for page in made)
+    fit(draft)
 
 
 def fit(draft: Draft) -> None:

@@ -9,7 +9,6 @@ from core.recordings.recording import slot_kind
 from core.results.words import kind_title
 from core.studies.design_data import data_of
 from core.studies.factors import CONDITION, Factor, Level
-from core.studies.layouts import advice
 from core.studies.references import known_names
 from core.studies.stimuli import possible_ads
 from core.studies.stimuli.variant import EVERY_AD
@@ -31,8 +30,7 @@ def show(draft: Draft) -> None:
         with st.container(border=True, key=f"factor-{number}"):
             _factor(Fields(draft, factor))
     Fields(draft, draft.data).button("Add a factor", "add", partial(_add_factor, factors))
-    for suggestion in advice(draft.design):
-        st.info(plain(suggestion), icon=":material/lightbulb:")
+    planning.show_advice(draft.design)
     planning.show(draft)
 
 
@@ -112,10 +110,11 @@ def _rarer_settings(fields: Fields) -> None:
     )
     creatives = known_names(draft.data["creatives"])
     fillable = dict.fromkeys(slot for page in pages for slot in page.slots_to_fill())
-    if not creatives and fillable:
+    if creatives:
+        for slot in fillable | fields.part["creatives"]:
+            _creative(fields, slot, creatives)
+    elif fillable:
         st.caption("To put a creative in a slot, first upload it under **Creatives**.")
-    for slot in (fillable | fields.part["creatives"]) if creatives else ():
-        _creative(fields, slot, creatives)
 
 
 def _creative(fields: Fields, slot: str, creatives: list[str]) -> None:

@@ -3,20 +3,29 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from core.base.errors import HeedlabError
 from dashboard.state import address, chosen, put
+from dashboard.state.work import with_edits
 from dashboard.views.builder.draft import Data, Draft, identity, key_of
 from dashboard.widgets import plain
+
+MOST_LISTED = 14  # a longer list of parts scrolls
+LIST_HEIGHT_PX = 420
+TITLE_CHARACTERS = 60  # of a part in such a list
 
 Rows = list[dict[str, str]]
 
 
 @dataclass(frozen=True)
 class Fields:
+    """Each method draws a widget for the field `name` of the part, and saves the draft when it changes."""
+
     draft: Draft
     part: Data
 
@@ -34,9 +43,8 @@ class Fields:
 
     def whole(self, name: str, label: str, least: int = 1, **options: Any) -> None:
         """A whole number. With a placeholder, it may be left empty."""
-        self._number(
-            name, label, self.part[name], {"min_value": min(least, self.part[name] or least)} | options
-        )
+        least = min(least, self.part[name] or least)  # Streamlit refuses to draw a value below its minimum
+        self._number(name, label, self.part[name], {"min_value": least} | options)
 
     def number(self, name: str, label: str, **options: Any) -> None:
         value = None if self.part[name] is None else float(self.part[name])
@@ -50,9 +58,10 @@ class Fields:
     ) -> None:
         """One of the titles' keys, where the key "" stands for `blank`."""
         value = self.part[name] or ""
-        titles = {**titles} | ({} if value in titles else {value: value})
-        index, bound = list(titles).index(value), self._bound(name, lambda v: v or blank, options)
-        st.selectbox(label, list(titles), index, titles.__getitem__, **bound)
+        titles = dict(titles)
+        titles.setdefault(value, value)  # a design file may hold a value that is not on offer
+        bound = self._bound(name, lambda picked: picked or blank, options)
+        st.selectbox(label, list(titles), list(titles).index(value), titles.__getitem__, **bound)
 
     def several(self, name: str, label: str, choices: Sequence[str], **options: Any) -> None:
         """Any of the choices. The widget follows the part, whose list may change when a page is renamed."""
@@ -69,14 +78,9 @@ class Fields:
             self.part[f"_{name}"] = rows
         first = self.part[f"_{name}"]
 
-        def apply(changes: Mapping[str, Any]) -> None:
-            edited = {int(index): cells for index, cells in changes["edited_rows"].items()}
-            kept = [
-                row | edited.get(n, {}) for n, row in enumerate(first) if n not in changes["deleted_rows"]
-            ]
-            tidied = (
-                {c: (row.get(c) or "").strip() for c in columns} for row in kept + changes["added_rows"]
-            )
+        def apply(edits: Mapping[str, Any]) -> None:
+            edited = with_edits(first, edits)
+            tidied = ({column: (row.get(column) or "").strip() for column in columns} for row in edited)
             keep([row for row in tidied if any(row.values())])
 
         st.data_editor(
@@ -97,21 +101,17 @@ class Fields:
         """Buttons that move the part in its list, or remove it. `on_move` is given its new number."""
         index = [identity(part) for part in among].index(identity(self.part))
 
-        def move(by: int | None) -> Callable[[], None]:
-            def edit() -> None:
-                at = among.index(self.part)
-                among.pop(at)
-                if by:
-                    among.insert(max(at + by, 0), self.part)
-                if by and on_move:
-                    on_move(among.index(self.part) + 1)
+        def move(by: int) -> None:
+            place = among.index(self.part)
+            among.insert(max(place + by, 0), among.pop(place))
+            if on_move:
+                on_move(among.index(self.part) + 1)
 
-            return edit
-
+        is_first, is_last = index == 0, index == len(among) - 1
         with st.container(horizontal=True):
-            self.button("Earlier", "arrow_upward", move(-1), type="tertiary", disabled=index == 0)
-            self.button("Later", "arrow_downward", move(1), type="tertiary", disabled=index == len(among) - 1)
-            self.button(f"Remove {what}", "delete", move(None), type="tertiary")
+            self.button("Earlier", "arrow_upward", partial(move, -1), type="tertiary", disabled=is_first)
+            self.button("Later", "arrow_downward", partial(move, 1), type="tertiary", disabled=is_last)
+            self.button(f"Remove {what}", "delete", partial(among.remove, self.part), type="tertiary")
 
     def _number(self, name: str, label: str, value: float | None, options: Data) -> None:
         bound = self._bound(name, lambda number: number, options)
@@ -132,6 +132,14 @@ class Fields:
         return {"key": key, "on_change": self.draft.change, "args": (edit,)} | options
 
 
+def by_slot(rows: Rows) -> dict[str, dict[str, str]]:
+    """The rows of a table of slots, by the name in their column `slot`."""
+    named = {row["slot"]: row for row in rows}
+    if len(named) < len(rows):
+        raise HeedlabError("Two slots have the same name. Rename one of them.")
+    return named
+
+
 def pick(label: str, parts: list[Data], titles: list[str], first: int = 1) -> Data:
     """One of the parts, from a list. Its number is in the address, and counts from `first`."""
     name, numbers = label.lower(), range(first, first + len(parts))
@@ -140,11 +148,11 @@ def pick(label: str, parts: list[Data], titles: list[str], first: int = 1) -> Da
         choose(label, numbers[-1])
     key = f"pick-{name}"
     st.session_state[key] = number = chosen(label, numbers, name)
-    with st.container(height=420 if len(parts) > 14 else "content", border=False):
+    with st.container(height=LIST_HEIGHT_PX if len(parts) > MOST_LISTED else "content", border=False):
         st.radio(
             label,
             numbers,
-            format_func=lambda option: plain(titles[option - first][:60]),
+            format_func=lambda option: plain(titles[option - first][:TITLE_CHARACTERS]),
             key=key,
             on_change=lambda: choose(label, st.session_state[key]),
         )

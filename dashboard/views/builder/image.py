@@ -5,14 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from core.base.errors import HeedlabError
 from core.recordings.recording import is_ad
 from core.studies.stimuli.image import Box
 from core.studies.stimuli.pictures import check_picture, file_of
 from core.studies.stimuli.slots import free_slot
 from dashboard.views.builder import preview, viewer
 from dashboard.views.builder.draft import identity, redraw
-from dashboard.views.builder.fields import Fields, Rows
+from dashboard.views.builder.fields import Fields, Rows, by_slot
 from dashboard.views.builder.uploads import small_copy
 
 LARGEST_DRAWN_PX = (1600, 16_000)  # the copy that slots are drawn on is no larger
@@ -79,10 +78,7 @@ def _table(fields: Fields) -> None:
     page = fields.part
 
     def keep(rows: Rows) -> None:
-        slots = {row["slot"]: {side: row[side] for side in SIDES} for row in rows}
-        if len(slots) < len(rows):
-            raise HeedlabError("Two slots have the same name. Rename one of them.")
-        page["slots"] = slots
+        page["slots"] = {slot: {side: row[side] for side in SIDES} for slot, row in by_slot(rows).items()}
 
     rows = [{"slot": slot} | {side: str(box[side]) for side in SIDES} for slot, box in page["slots"].items()]
     fields.table("slots", rows, COLUMNS, keep)

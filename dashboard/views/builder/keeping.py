@@ -7,6 +7,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.base.archives import zipped
 from core.base.errors import HeedlabError
+from core.base.names import MAX_NAME_CHARACTERS
 from core.store.studies import copy_study, get_study
 from core.studies.design_file import file_names, format_design, package_files, unpack_package
 from core.studies.study import Study
@@ -17,6 +18,8 @@ from dashboard.state import announce
 from dashboard.views.builder.draft import Draft
 from dashboard.views.builder.uploads import design_uploader
 from dashboard.widgets import plain
+
+COPY_SUFFIX = "-copy"
 
 
 def show(draft: Draft) -> None:
@@ -90,7 +93,9 @@ def _copying(study: Study) -> None:
         st.popover("Copy", icon=":material/content_copy:", key=f"copying-{study.id}"),
         st.form("copy", border=False),
     ):
-        name = st.text_input("The copy's name", f"{study.name[:59]}-copy")
+        name = st.text_input(
+            "The copy's name", study.name[: MAX_NAME_CHARACTERS - len(COPY_SUFFIX)] + COPY_SUFFIX
+        )
         st.caption("A draft with the same design and no participants.")
         if not st.form_submit_button("Make the copy"):
             return

@@ -73,7 +73,9 @@ def _choice(draft: Draft) -> None:
 
 def _field(draft: Draft, entry: Entry) -> None:
     wording, key = draft.data["wording"], key_of(draft.data, f"words-{entry.name}")
-    usual = wording.get(entry.name.partition(".")[0], entry.shipped) if "." in entry.name else entry.shipped
+    # A name with a dot is one plural form. It follows the wording of the whole message, if there is one.
+    message, _, plural_form = entry.name.partition(".")
+    usual = wording.get(message, entry.shipped) if plural_form else entry.shipped
 
     def edit() -> None:
         typed = st.session_state[key].strip()

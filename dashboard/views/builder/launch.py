@@ -9,21 +9,20 @@ import streamlit as st
 
 from core.base.plurals import counted
 from core.store.studies import recording_counts, set_state
-from core.studies.layouts import advice
 from core.studies.study import Study
 from core.workflows.standing import standing_of
 from dashboard import context
 from dashboard.links import own_link, posted_link, results_page
 from dashboard.navigation import page
 from dashboard.standing import REFRESH_S, as_it_is_now, badge
-from dashboard.views.builder import keeping
+from dashboard.views.builder import keeping, planning
 from dashboard.views.builder.draft import Draft, attempt
 from dashboard.widgets import plain
 
 MOST_PROBLEMS = 8
 
 
-def state(draft: Draft) -> None:
+def state_bar(draft: Draft) -> None:
     """The bar above every tab, with the study's state and the buttons that change it."""
     study, store = draft.study, context.store()
     with st.container(horizontal=True, vertical_alignment="center", border=True, key="standing"):
@@ -76,11 +75,11 @@ def _readiness(draft: Draft) -> None:
         st.warning(f"**{'To put right' if is_open else 'Before the study can open'}**\n{lines}")
     elif not is_open:
         st.success("The study can run. Try it, then press **Open**.")
-    for suggestion in advice(draft.design):
-        st.info(plain(suggestion), icon=":material/lightbulb:")
+    planning.show_advice(draft.design)
 
 
 def _is_showcase(study: Study) -> bool:
+    """Whether it is a simulated example, which must stay closed."""
     return study.simulated and study.state == "closed"
 
 
@@ -111,7 +110,7 @@ def _preview(draft: Draft) -> None:
     design = draft.design
     st.subheader("Try it", anchor=False)
     st.caption("A preview runs the whole study as a participant sees it, and never counts.")
-    tasks = sorted(design.tasks, key=lambda task: task.practice)
+    tasks = sorted(design.tasks, key=lambda task: task.practice)  # so that practice pages come last
     used = list(dict.fromkeys(name for task in tasks for name in design.pool(task)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         conditions = list(filter(None, design.cells))

@@ -111,8 +111,9 @@ STARTS = {
 }
 
 
-def toggle(shown: bool) -> None:
-    state.put(new="1" if shown else None, goal=None, start=None)
+def set_open(is_open: bool) -> None:
+    """Show the form for a new study, or leave it."""
+    state.put(new="1" if is_open else None, goal=None, start=None)
 
 
 def show(can_cancel: bool) -> None:
@@ -150,7 +151,7 @@ def show(can_cancel: bool) -> None:
         with st.container(horizontal=True):
             create = st.button("Create", type="primary")
             if can_cancel:
-                st.button("Cancel", on_click=toggle, args=(False,))
+                st.button("Cancel", on_click=set_open, args=(False,))
         if create:
             _create(name.strip() or usual_name, make, language, start)
 
@@ -181,7 +182,7 @@ def _create(name: str, make: Maker, language: str | None, start: Start) -> None:
         st.session_state.pop(key, None)
     uploads.forget_kept_files()
     state.announce(f"The study “{study.name}” is made.")
-    toggle(False)
+    set_open(False)
     if is_site:
         st.switch_page(page("connect"), query_params={"study": study.name})
     context.select_study(study.name)

@@ -1,5 +1,7 @@
 """Before anyone takes part: who will see what, and how many people it takes."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.base.errors import HeedlabError
@@ -8,6 +10,7 @@ from core.results.section import MEASURES
 from core.store.studies import get_study, recording_counts
 from core.studies import plan
 from core.studies.design import Design
+from core.studies.layouts import advice
 from core.studies.sample_size import Assumptions, describe, sample_size
 from core.workflows.planning import pilot_assumptions
 from dashboard import context, state, widgets
@@ -33,6 +36,11 @@ def show(draft: Draft) -> None:
                 _sample_size(draft)
 
 
+def show_advice(design: Design) -> None:
+    for suggestion in advice(design):
+        st.info(plain(suggestion), icon=":material/lightbulb:")
+
+
 def _plan(design: Design) -> None:
     places = plan.planned_places(design)
     st.caption(plan.describe(design))
@@ -50,12 +58,8 @@ def _sample_size(draft: Draft) -> None:
     factors = {factor.name: factor for factor in draft.design.all_factors if len(factor.levels) > 1}
     with st.container(horizontal=True):
         name = state.choice(st.selectbox, "Between two levels of", factors, "between", width=200)
-        points = state.number(
-            st.number_input, "Difference to find (points)", "difference", 10, 1, 90, width=200
-        )
-        power = state.number(
-            st.number_input, "Chance of finding it (%)", "power", 80, 50, 99, step=5, width=200
-        )
+        points = _whole_number("Difference to find (points)", "difference", 10, least=1, most=90)
+        power = _whole_number("Chance of finding it (%)", "power", 80, least=50, most=99, step=5)
         pilot = state.choice(
             st.selectbox, "Based on", [NO_PILOT, *recording_counts(context.store())], "pilot", width=240
         )
@@ -85,25 +89,16 @@ def _sample_size(draft: Draft) -> None:
 def _own_assumptions() -> Assumptions:
     usual = Assumptions()
     with st.container(horizontal=True):
-        rate = state.number(
-            st.number_input,
-            "Noticed, on average (%)",
-            "rate",
-            round(usual.rate * 100),
-            1,
-            99,
-            step=5,
-            width=200,
+        rate = _whole_number(
+            "Noticed, on average (%)", "rate", round(usual.rate * 100), least=1, most=99, step=5
         )
-        share = state.number(
-            st.number_input,
+        share = _whole_number(
             "Due to the person (%)",
             "person",
             round(usual.person_share * 100),
-            0,
-            95,
+            least=0,
+            most=95,
             step=5,
-            width=200,
             help="How much of the variation from trial to trial comes from who the participant is. "
             "The more it is, the less a further page adds.",
         )
@@ -117,3 +112,7 @@ def _from_pilot(name: str, factor: str) -> Assumptions:
     )
     widgets.simulated_notice(pilot)
     return pilot_assumptions(context.store(), pilot, factor, measure)
+
+
+def _whole_number(label: str, key: str, default: int, least: int, most: int, **more: Any) -> int:
+    return state.number(st.number_input, label, key, default, least, most, width=200, **more)

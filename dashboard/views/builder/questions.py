@@ -14,6 +14,7 @@ from dashboard.views.builder.fields import Fields
 from dashboard.views.builder.uploads import Pictures, picture_form, thumbnail
 from dashboard.widgets import plain
 
+TITLE_CHARACTERS = 90  # of a question, in the heading that folds it away
 TYPES = {
     "likert": "Likert scale",
     "choice": "Choice",
@@ -33,7 +34,7 @@ AGREEMENT = ("Strongly disagree", "Disagree", "Neither agree nor disagree", "Agr
 
 def show(draft: Draft, step: Data) -> None:
     for question in step["questions"]:
-        title = plain(question["text"][:90]) or "New question"
+        title = plain(question["text"][:TITLE_CHARACTERS]) or "New question"
         with st.expander(title, question.get("_new", False), key=f"question-{identity(question)}"):
             _question(Fields(draft, question), step)
 

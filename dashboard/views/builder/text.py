@@ -11,6 +11,7 @@ from dashboard.views.builder.draft import key_of, redraw
 from dashboard.views.builder.fields import Fields
 
 WIDTH_PX = 1000  # of the preview's window
+OPENING_CHARACTERS = 60  # by which a paragraph is listed
 SHADE_WORDS = "<style>[data-w]{background:#fdf0c4}</style>"
 
 
@@ -60,7 +61,7 @@ def _paragraphs(fields: Fields, paragraphs: list[str]) -> None:
         st.multiselect(
             "Track only these paragraphs",
             range(1, len(paragraphs) + 1),
-            format_func=lambda n: f"{n}. {paragraphs[n - 1][:60]}",
+            format_func=lambda n: f"{n}. {paragraphs[n - 1][:OPENING_CHARACTERS]}",
             key=key,
             placeholder="All paragraphs",
         )

@@ -22,6 +22,8 @@ MEANINGS = {
     "abandoned": "Fell silent before the end. Their places are free again.",
     "screened_out": "Had no mouse, too small a window or an ad blocker.",
 }
+ABOUT_VISITORS = "Seen on your own site. They take no place in a quota."
+ABOUT_BOTS = "All their recordings are excluded as made by a program. They take no place in a quota."
 
 
 def show_arrivals(study: Study, people: pd.DataFrame) -> None:
@@ -35,10 +37,11 @@ def show_arrivals(study: Study, people: pd.DataFrame) -> None:
             st.code(posted_link(study), language=None, wrap_lines=True)
         elif context.role() is context.Role.RESEARCHER:
             st.page_link(navigation.page("connect"), label="Get the script tag for your site")
-    is_visitor = people.participant.str.startswith((VISITOR_PREFIX, VIEW_PREFIX)) & (
-        people.status == "finished"
-    )
-    _tiles(study, people.status.mask(is_visitor & (design is not None), "visitor").value_counts(), is_site)
+    statuses = people.status
+    if design:  # only a study with a design has a script tag
+        is_from_site = people.participant.str.startswith((VISITOR_PREFIX, VIEW_PREFIX))
+        statuses = statuses.mask(is_from_site & (statuses == "finished"), "visitor")
+    _tiles(study, statuses.value_counts(), is_site)
     if standing.quota:
         st.progress(min(standing.finished / standing.quota, 1.0), standing.progress)
     if people.empty:
@@ -58,24 +61,12 @@ def show_arrivals(study: Study, people: pd.DataFrame) -> None:
 def _tiles(study: Study, counts: pd.Series, is_site: bool) -> None:
     tiles = []
     if is_site or "visitor" in counts:
-        tiles.append(
-            (
-                "Site visitors",
-                counts.get("visitor", 0),
-                "Seen on your own site. They take no place in a quota.",
-            )
-        )
+        tiles.append(("Site visitors", counts.get("visitor", 0), ABOUT_VISITORS))
     if not is_site:
         tiles += [(STATUSES[status], counts.get(status, 0), meaning) for status, meaning in MEANINGS.items()]
         tiles.append(("Declined", study.declined, "Times that consent was refused. Only this count is kept."))
     if "bot" in counts:
-        tiles.append(
-            (
-                "Bots",
-                counts["bot"],
-                "All their recordings are excluded as made by a program. They take no place in a quota.",
-            )
-        )
+        tiles.append(("Bots", counts["bot"], ABOUT_BOTS))
     tiles.append(("Withdrew", study.withdrawn, "Withdrew or were erased. Only this count is kept."))
     with st.grid(len(tiles), min_column_width=TILE_WIDTH_PX):
         for label, number, meaning in tiles:

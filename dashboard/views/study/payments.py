@@ -7,7 +7,7 @@ from core.studies.study import Study
 from core.workflows.payments import CHECK_FIRST, PAY, find_people, ids_to_approve, payment_table
 from dashboard import context, state, widgets
 
-NEWEST = 1000
+MOST_SHOWN = 1000  # people in the table
 
 
 def show_payments(study: Study) -> None:
@@ -31,9 +31,9 @@ def show_payments(study: Study) -> None:
             persist_state="session",
         )
         found = find_people(everyone, search)
-        st.dataframe(found.head(NEWEST), hide_index=True, placeholder="")
-        if len(found) > NEWEST:
-            st.caption(f"The newest {NEWEST:,} are shown. The download has all {len(found):,}.")
+        st.dataframe(found.head(MOST_SHOWN), hide_index=True, placeholder="")
+        if len(found) > MOST_SHOWN:
+            st.caption(f"The newest {MOST_SHOWN:,} are shown. The download has all {len(found):,}.")
         widgets.download(found, "participants", study.simulated)
         if not is_recruited or everyone["Platform ID"].isna().all():
             return

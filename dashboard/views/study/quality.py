@@ -15,8 +15,8 @@ from dashboard import context, state, widgets
 from dashboard.context import Role
 from dashboard.views.study.ticks import clear_ticks, ticked_in
 
-SHOWN = 1000  # recordings in the table
-NAMED = 10  # ticked recordings that are named below it
+MOST_SHOWN = 1000  # recordings in the table
+MOST_NAMED = 10  # ticked recordings that are named below it
 DECISIONS = {"exclude": "Exclude selected", "keep": "Keep selected", "": "Follow the rules"}
 OUTCOMES = {"exclude": "Excluded", "keep": "Kept", "": "Left to the rules"}
 
@@ -99,15 +99,16 @@ def _recordings(study: Study, recordings: pd.DataFrame, may_change: bool) -> Non
     listed = found[["recording", "participant", "excluded", "decision", *FLAGS, "duration_s", "positions"]]
     if may_change:
         st.caption("Tick rows at their left edge, then keep or exclude them whatever the rules say.")
-    names = ticked_in(listed.set_index("recording", drop=False), (study.id, search), SHOWN, _in_words)
+    names = ticked_in(listed.set_index("recording", drop=False), (study.id, search), MOST_SHOWN, _in_words)
     if names:
-        more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
-        st.caption(widgets.plain(f"Selected: {', '.join(names[:NAMED])}{more}."))
-    if len(listed) > SHOWN:
-        st.caption(f"The first {SHOWN:,} are shown. The download has all {len(listed):,}.")
+        more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+        st.caption(widgets.plain(f"Selected: {', '.join(names[:MOST_NAMED])}{more}."))
+    if len(listed) > MOST_SHOWN:
+        st.caption(f"The first {MOST_SHOWN:,} are shown. The download has all {len(listed):,}.")
     with st.container(horizontal=True):
-        for decision, label in DECISIONS.items() if may_change else ():
-            st.button(label, disabled=not names, on_click=_decide, args=(study, names, decision))
+        if may_change:
+            for decision, label in DECISIONS.items():
+                st.button(label, disabled=not names, on_click=_decide, args=(study, names, decision))
         widgets.download(listed, "recordings", study.simulated)
 
 

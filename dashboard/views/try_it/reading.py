@@ -15,6 +15,7 @@ from dashboard.views.keywords.rankings import METHODS_HELP, show_capped, show_ra
 from dashboard.views.recording_display import show_replay
 from dashboard.views.try_it.task import launcher
 
+HEADLINE_KEYWORDS = 3
 COMPARED = ("heedlab", "paper", "tfidf", "textrank")
 
 
@@ -38,7 +39,7 @@ def _show_outcome(recording: Recording, page: TextPage) -> None:
     text = page.prepared()
     readings = readings_of(text, [recording], page.language)
     ranked = {name: rank(readings, name, reader=0) for name in COMPARED}
-    best = listed([f"“{keyword.text}”" for keyword in ranked["heedlab"][:3]])
+    best = listed([f"“{keyword.text}”" for keyword in ranked["heedlab"][:HEADLINE_KEYWORDS]])
     st.header(widgets.plain(f"Your top keywords are {best}"), anchor=False)
     if readings.moved[0]:
         st.write("Heedlab ranks from the text and from your pointer. TF-IDF and TextRank see only the text.")

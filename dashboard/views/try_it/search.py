@@ -17,6 +17,7 @@ from dashboard import widgets
 from dashboard.views.recording_display import show_estimates, show_replay
 from dashboard.views.try_it.task import launcher
 
+# A made-up example: what a noticed ad is worth, the share of ads noticed, and the share of those clicked.
 PRICES = {"price": 1.0, "attention": 0.5, "ctr": 0.2}
 
 

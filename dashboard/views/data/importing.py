@@ -1,8 +1,6 @@
-"""The Import and export page."""
+"""Importing recordings from uploads or a folder, and following the import until it ends."""
 
-import tempfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -11,12 +9,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.base.errors import HeedlabError
 from core.base.tables import MAX_TABLE_BYTES
 from core.simulation import logs
-from core.store.database import Store
 from core.store.studies import find_study
-from core.studies.study import Study
 from core.workflows.background_imports import RunningImport, dismiss, latest_import, start_import
-from core.workflows.exports import EXPORTS, export_study, file_name
-from dashboard import context, navigation, state, widgets
+from dashboard import context, navigation, state
 from dashboard.widgets import plain
 
 UPLOAD, ON_DISK = "Upload files", "Name a folder"
@@ -38,17 +33,6 @@ A **table of labels** has a column `recording` with each log's name, and `notice
 
 
 def show() -> None:
-    widgets.heading("Import and export", "Take a study's data to other programs, or bring recordings in.")
-    if context.role() is context.Role.RESEARCHER:
-        _import()
-    elif context.role() is context.Role.VISITOR:
-        st.info("The demo imports nothing. Install Heedlab to bring in your own recordings.")
-    else:
-        st.stop()
-    _export(context.study())
-
-
-def _import() -> None:
     st.subheader("Import", anchor=False)
     running = latest_import(context.store())
     if running and not running.ended.is_set():
@@ -189,31 +173,3 @@ def _show_outcome(running: RunningImport) -> None:
                 query_params={"study": running.study},
             )
         st.button("Dismiss", type="tertiary", on_click=dismiss, args=(context.store(),))
-
-
-def _export(study: Study) -> None:
-    st.subheader(f"Export {plain(study.name)}", anchor=False)
-    widgets.simulated_notice(study)
-    st.caption(
-        "Dropouts and excluded recordings are included, and marked. "
-        "A large study's file takes a while to build."
-    )
-    cells = [cell for _ in range(0, len(EXPORTS), 2) for cell in st.columns(2, border=True)]
-    for cell, (kind, export) in zip(cells, EXPORTS.items(), strict=False):
-        cell.markdown(f"**{export.title}**")
-        cell.caption(export.about)
-        cell.download_button(
-            f"Download {export.suffix}",
-            partial(_build, context.store(), study, kind),
-            file_name(study, kind),
-            key=f"export-{kind}",
-            icon=":material/download:",
-            on_click="ignore",
-        )
-    widgets.credit(study)
-
-
-def _build(store: Store, study: Study, kind: str) -> bytes:
-    with tempfile.TemporaryDirectory() as scratch:
-        (file,) = export_study(store, study, kind, Path(scratch, file_name(study, kind)))
-        return file.read_bytes()
