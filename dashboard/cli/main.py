@@ -1,7 +1,10 @@
 """The `heedlab` command."""
 
+import atexit
+import gc
 import signal
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 
 import typer
@@ -29,9 +32,11 @@ COMMANDS = {
     "move": "store:move",
 }
 EXIT_BY_SIGNAL = 128  # plus the signal's number, as shells report it
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, collecting garbage takes a tenth of a command's start
 
 
-def build() -> typer.Typer:
+def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    """The program, with the commands of these names."""
     app = typer.Typer(
         help="Measure attention with an ordinary mouse. Start with `heedlab serve`.",
         no_args_is_help=True,
@@ -39,8 +44,9 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for name, place in COMMANDS.items():
-        module, attribute = place.split(":")
+    app.callback()(lambda: None)  # without this, Typer would make a single command the whole program
+    for name in names:
+        module, attribute = COMMANDS[name].split(":")
         command = getattr(import_module(f"dashboard.cli.{module}"), attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, no_args_is_help=True)
@@ -50,11 +56,14 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
-    if sys.argv[1:2] != ["serve"]:  # the server has its own way to stop
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # what is left at the end need not be searched for garbage
+    asked = [name for name in sys.argv[1:2] if name in COMMANDS]
+    if asked != ["serve"]:  # the server has its own way to stop
         # Told to end, a command clears its unfinished files away, as it does after Ctrl-C.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(EXIT_BY_SIGNAL + number))
     try:
-        build()(prog_name="heedlab")
+        build(asked or COMMANDS)(prog_name="heedlab")
     except HeedlabError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
