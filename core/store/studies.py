@@ -1,9 +1,12 @@
-"""Studies and their designs."""
+"""Studies and their designs.
+
+The code of designs takes a fifth of a second to import, so it loads only when one is read or written.
+"""
 
 import re
 import time
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, literal, select, update
@@ -13,12 +16,12 @@ from core.base.names import NAME_PATTERN
 from core.store.database import Store
 from core.store.files import SCREENSHOTS
 from core.store.kept import forget_rewritten
-from core.store.renaming import designs_in_use, rename_rows
 from core.store.schema import designs, files, participants, recordings, studies
-from core.studies.design import Design
 from core.studies.quality import Rules
-from core.studies.renaming import Renaming, renaming
 from core.studies.study import State, Study
+
+if TYPE_CHECKING:
+    from core.studies.design import Design
 
 HIDDEN_PREFIX = "."  # begins the name of a study in which an import is being built; see core.store.staging
 _VISIBLE = ~studies.c.name.startswith(HIDDEN_PREFIX)
@@ -71,7 +74,7 @@ def check_study_name(name: str) -> None:
         )
 
 
-def create_study(store: Store, name: str, design: Design | None = None, **columns: Any) -> Study:
+def create_study(store: Store, name: str, design: "Design | None" = None, **columns: Any) -> Study:
     """Make a study: a draft if it has a design, and else a closed study to import into.
 
     `columns` sets further columns of the table `studies`.
@@ -160,11 +163,14 @@ def mark_changed(connection: Connection, study_id: int, *which: ColumnElement[bo
     connection.execute(update(participants).where(owners).values(revision=revision_of(study_id)))
 
 
-def save_design(store: Store, study: Study, design: Design) -> None:
+def save_design(store: Store, study: Study, design: "Design") -> None:
     """Make this the design for new participants. Those who have begun keep theirs.
 
     If it renames a page, a factor or a level, everything that was collected takes the new name too.
     """
+    from core.store.renaming import designs_in_use, rename_rows
+    from core.studies.renaming import renaming
+
     body = _encode(design)
     before = current_design(store, get_study(store, study.name))
     if design == before:
@@ -173,18 +179,14 @@ def save_design(store: Store, study: Study, design: Design) -> None:
     with store.write() as connection:
         touch(connection, study.id)
         if names:
+            # Servers cache designs, so none is changed. Those who began under one move to a renamed copy.
             for design_id in designs_in_use(connection, study.id):
-                _rename(connection, study, design_id, names)
+                old = _read_design(connection, design_id)
+                new = names.of_design(old)
+                rename_rows(connection, design_id, old, new, names)
+                theirs = update(participants).where(participants.c.design_id == design_id)
+                connection.execute(theirs.values(design_id=_add_design(connection, study, _encode(new))))
         _add_design(connection, study, body)
-
-
-def _rename(connection: Connection, study: Study, design_id: int, names: Renaming) -> None:
-    """Move those who began under a design to a renamed copy. Servers cache designs, so none is changed."""
-    old = _read_design(connection, design_id)
-    new = names.of_design(old)
-    rename_rows(connection, design_id, old, new, names)
-    theirs = update(participants).where(participants.c.design_id == design_id)
-    connection.execute(theirs.values(design_id=_add_design(connection, study, _encode(new))))
 
 
 def _add_design(connection: Connection, study: Study, body: str) -> int:
@@ -192,30 +194,45 @@ def _add_design(connection: Connection, study: Study, body: str) -> int:
     return connection.execute(added).scalar_one()
 
 
-def current_design(store: Store, study: Study) -> Design | None:
+def current_design(store: Store, study: Study) -> "Design | None":
     """The design that a newcomer would get, or None if the study was imported."""
     return None if study.design_id is None else get_design(store, study.design_id)
 
 
 @lru_cache(maxsize=64)
-def get_design(store: Store, design_id: int) -> Design:
+def get_design(store: Store, design_id: int) -> "Design":
     with store.read() as connection:
         return _read_design(connection, design_id)
 
 
-def _read_design(connection: Connection, design_id: int) -> Design:
-    body = connection.execute(select(designs.c.body).where(designs.c.id == design_id)).scalar_one()
+def design_title(store: Store, design_id: int) -> str:
+    """A design's title, without loading the design."""
+    with store.read() as connection:
+        return msgspec.json.decode(_body(connection, design_id))["title"]
+
+
+def _read_design(connection: Connection, design_id: int) -> "Design":
+    return _decode(_body(connection, design_id))
+
+
+def _body(connection: Connection, design_id: int) -> str:
+    return connection.execute(select(designs.c.body).where(designs.c.id == design_id)).scalar_one()
+
+
+def _decode(body: str | bytes) -> "Design":
+    from core.studies.design import Design
+
     return msgspec.json.decode(body, type=Design)
 
 
-def _encode(design: Design) -> str:
+def _encode(design: "Design") -> str:
     """Turn a design into JSON, and refuse one that could not be read back.
 
     A design's constraints are checked only when it is decoded.
     """
     body = msgspec.json.encode(design)
     try:
-        msgspec.json.decode(body, type=Design)
+        _decode(body)
     except msgspec.ValidationError as error:
         raise HeedlabError(f"The design cannot be saved: {error}") from error
     return body.decode()

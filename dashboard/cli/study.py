@@ -11,7 +11,7 @@ from dashboard.cli.options import Data, Database, StudyArgument, open_store_to_b
 
 def list_(data: Data = None, database: Database = None) -> None:
     """List the studies, with their state and title."""
-    from core.store.studies import current_design, list_studies
+    from core.store.studies import design_title, list_studies
 
     store = open_store_to_browse(data, database)
     studies = list_studies(store)
@@ -19,8 +19,7 @@ def list_(data: Data = None, database: Database = None) -> None:
         typer.echo(f"There are no studies in {store.folder}. Add one with `heedlab study load FILE`.")
     width = max((len(each.name) for each in studies), default=0)
     for each in studies:
-        design = current_design(store, each)
-        title = " ".join(design.title.split()) if design else "(imported)"
+        title = " ".join(design_title(store, each.design_id).split()) if each.design_id else "(imported)"
         if each.simulated:
             title += " (simulated)"
         typer.echo(f"{each.name:{width}}  {each.state:6}  {title}")

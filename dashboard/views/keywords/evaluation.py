@@ -25,7 +25,6 @@ from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 from dashboard.charts.results import BARS_STYLE
 from dashboard.filters import Selection, until_changed
-from dashboard.views.paper import chart_downloads
 
 EVERYONE, MOVERS = "With still readers", "Without still readers"
 CHARTED = [name for name in TITLES if name not in FEATURES]
@@ -224,6 +223,8 @@ def _fold(
     fold = st.expander("Table and downloads", type="compact", key=f"fold-{name}", on_change="rerun")
     if not fold.open:
         return None
+    from dashboard.views.paper import chart_downloads  # it brings every export, which is slow to import
+
     with fold:
         _table(selection.study, make_table(), name)
         chart_downloads(Section(name, title="", help="", sentences=[], charts=drawn, tables={}), selection)
