@@ -95,7 +95,7 @@ def show_placebo(placebo: Sequence[Placebo], simulated: bool, recalibrated: bool
     st.markdown(
         f"Of slots over blank margin, the model says that **{blank.estimate.value:.0%}** were noticed, and "
         f"the eye tracker **{blank.eye.value:.0%}**. No model here sees what is in a slot, so to compare two "
-        "creatives in one place, ask people or use an eye tracker."
+        "creatives in one place, use a spotlight, ask people or use an eye tracker."
     )
     st.caption(placebo_method(recalibrated))
     table(placebo_table(placebo), "placebo-test", simulated=simulated)
