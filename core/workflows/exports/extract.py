@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.chunks import chunks_by_weight
+from core.recordings.formats.layouts import has_layouts
 from core.recordings.reading_times import DEFAULT_THRESHOLDS, Thresholds
 from core.recordings.recording import Recording
 from core.results.data import Data
@@ -58,6 +59,12 @@ MODEL: Columns = {
         "The model learned from simulated data, and says nothing of people.",
     ),
 }
+PACKED_FACTS: Columns = {
+    "page_width": ("number", "The page's width, in CSS pixels."),
+    "page_height": ("number", "The page's height, in CSS pixels."),
+    "logs_clicks": ("boolean", "Its logger wrote clicks. If not, their absence says nothing."),
+    "has_layouts": ("boolean", "A slot may have moved or been hidden, so it has rows in `layouts`."),
+}
 
 
 @dataclass
@@ -86,6 +93,15 @@ class Extract:
             model_simulated=rows.model.isin(simulated),
             spotlight_settings=[spotlights.get(name, "") for name in rows.recording],
         )
+
+    @cached_property
+    def packed_facts(self) -> pd.DataFrame:
+        """The columns PACKED_FACTS, by each recording's name. The store keeps them only with its events."""
+        facts = {
+            one.name: (*one.page, one.logs_clicks, has_layouts(one.slots))
+            for one in load_recordings(self.store, self.study, self.recordings.recording, bare=True)
+        }
+        return pd.DataFrame(list(facts.values()), pd.Index(list(facts), dtype="str"), list(PACKED_FACTS))
 
     @cached_property
     def results(self) -> Data:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from core.recordings.basis import STICKY_LIMIT
 from core.recordings.formats.about import SIDES
-from core.recordings.formats.layouts import has_layouts, layout_columns
 from core.recordings.labels import SOURCES
 from core.recordings.labels.eye import EYE
 from core.recordings.labels.reported import REPORTED
@@ -20,6 +19,7 @@ from core.studies.quality import FLAGS, INVALID
 from core.workflows.exports.extract import (
     EXCLUDED,
     MODEL,
+    PACKED_FACTS,
     SHOWN,
     SIMULATED,
     SPOTLIGHT,
@@ -34,12 +34,6 @@ EVENT_NAMES = [kind.name.lower() for kind in Kind]
 _STATUS: Columns = {"status": ("text", "active, abandoned (silent for too long), finished or screened_out.")}
 _FLAGS: Columns = {flag: ("boolean", f"Quality flag. {meaning}.") for flag, meaning in FLAGS.items()}
 _CHECKS: Columns = {"failed_checks": ("integer", "Attention checks that the participant failed.")}
-_FROM_PACKED: Columns = {
-    "page_width": ("number", "The page's width, in CSS pixels."),
-    "page_height": ("number", "The page's height, in CSS pixels."),
-    "logs_clicks": ("boolean", "Its logger wrote clicks. If not, their absence says nothing."),
-    "has_layouts": ("boolean", "A slot may have moved or been hidden, so it has rows in `layouts`."),
-}
 
 
 def _participants(extract: Extract) -> Iterator[pd.DataFrame]:
@@ -50,13 +44,8 @@ def _participants(extract: Extract) -> Iterator[pd.DataFrame]:
 def _recordings(extract: Extract) -> Iterator[pd.DataFrame]:
     people = participants_table(extract.store, extract.study).set_index("participant")
     rows = extract.recordings
-    facts = {
-        one.name: (*one.page, one.logs_clicks, has_layouts(one.slots))
-        for part in extract.parts()
-        for one in part
-    }
-    packed = pd.DataFrame(list(facts.values()), pd.Index(facts, dtype="str"), list(_FROM_PACKED))
-    yield rows.assign(status=people.status.reindex(rows.participant).array).join(packed, on="recording")
+    status = people.status.reindex(rows.participant).array
+    yield rows.assign(status=status).join(extract.packed_facts, on="recording")
 
 
 def _events(extract: Extract) -> Iterator[pd.DataFrame]:
@@ -102,14 +91,6 @@ def _fixations(extract: Extract) -> Iterator[pd.DataFrame]:
                 y=np.concatenate([one.y for one in seen.values()]),
                 duration_ms=np.concatenate([one.duration for one in seen.values()]),
             )
-
-
-def _layouts(extract: Extract) -> Iterator[pd.DataFrame]:
-    for part in extract.parts():
-        if found := {one.name: layout_columns(one.slots) for one in part if has_layouts(one.slots)}:
-            tables = list(found.values())
-            columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
-            yield extract.about(list(found), [len(table["slot"]) for table in tables]).assign(**columns)
 
 
 PARTICIPANTS = Table(
@@ -159,7 +140,7 @@ RECORDINGS = Table(
         ),
         **MODEL,
         **SPOTLIGHT,
-        **_FROM_PACKED,
+        **PACKED_FACTS,
     },
     _recordings,
 )
@@ -255,31 +236,6 @@ FIXATIONS = Table(
         **EXCLUDED,
     },
     _fixations,
-    optional=True,
-    by_trial=False,
-)
-LAYOUTS = Table(
-    "Where one slot was and how much of it could be seen, from one time until its next row.",
-    {
-        **WHOSE,
-        "slot": SLOTS.columns["slot"],
-        "t_ms": ("integer", "Milliseconds from the recording's start. The first rows also hold before."),
-        **{
-            f"box_{side}": ("number", f"Its {side} side in CSS pixels; empty while it was not on the page.")
-            for side in SIDES
-        },
-        "pinned": (
-            "boolean",
-            "It kept its place in the window. Its box is then in the window, not the page.",
-        ),
-        "clear_parts": (
-            "text",
-            "The parts that nothing clipped, faded or covered, as a JSON list of boxes in shares of its "
-            "width and height. Empty if nothing hid or pinned any slot of the recording.",
-        ),
-        **EXCLUDED,
-    },
-    _layouts,
     optional=True,
     by_trial=False,
 )

@@ -15,7 +15,7 @@ from core.store.archive import study_rows
 from core.studies.design import Design, Instructions
 from core.studies.questions import Question
 from core.studies.study import Study
-from core.workflows.exports import tables, words
+from core.workflows.exports import layouts, tables, words
 from core.workflows.exports.extract import SIMULATED, Columns, Extract, Sink, Table
 
 # By the file's name. A new table takes one line here.
@@ -26,7 +26,7 @@ TABLES: dict[str, Table] = {
     "events": tables.EVENTS,
     "slots": tables.SLOTS,
     "fixations": tables.FIXATIONS,
-    "layouts": tables.LAYOUTS,
+    "layouts": layouts.LAYOUTS,
     "words": words.WORDS,
 }
 CODEBOOK = "codebook.csv"
