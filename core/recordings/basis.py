@@ -27,7 +27,7 @@ def basis_of(recording: Recording) -> str:
 
 def count_estimates(slots: pd.DataFrame) -> Counter[str]:
     """How many of these slots have an estimate, and how many of those are from exposure, and sticky."""
-    known = slots[slots.p_noticed.notna()]
+    known = slots.loc[slots.p_noticed.notna(), ["basis", "sticky"]]
     by_basis = {basis: int((known.basis == basis).sum()) for basis in (EXPOSURE, SPOTLIGHT)}
     return Counter(all=len(known), sticky=int(known.sticky.sum()), **by_basis)
 

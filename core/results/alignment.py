@@ -4,6 +4,8 @@ The anchors are the slots, or a text's words. A point inside an anchor keeps its
 other keeps its distance from the nearest anchor's edge. A sticky or fixed slot carries only the points on it.
 """
 
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +18,8 @@ from core.recordings.timeline import timeline
 
 CANDIDATES = 32  # with more anchors than this, only those with the nearest centres are tried
 SAME_PLACE_PX = 400  # on different pages, slots of one name match only if their tops are this close
+THINNEST_PX = 1e-3  # an anchor with no width or height counts as this thin
+_NO_BOX = np.full(4, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +42,44 @@ def main_layout(recording: Recording) -> Layout:
     return Layout(recording.viewport[0], slots, words, recording.stimulus)
 
 
+def align_all(
+    recordings: Sequence[Recording], counts: np.ndarray, t: np.ndarray, points: np.ndarray, onto: Layout
+) -> np.ndarray:
+    """As `align`, for the points of several recordings end to end. `counts` says how many each one has.
+
+    Many people see the very same layout, and all of their points are moved in one step.
+    """
+    ends = counts.cumsum()
+    by_layout: dict[Hashable, list[int]] = defaultdict(list)
+    for number, recording in enumerate(recordings):
+        by_layout[_fixed_layout(recording) or number].append(number)
+    moved = np.empty_like(points)
+    for numbers in by_layout.values():
+        rows = np.concatenate([np.arange(ends[n] - counts[n], ends[n]) for n in numbers])
+        moved[rows] = align(recordings[numbers[0]], t.take(rows), points.take(rows, axis=0), onto)
+    return moved
+
+
+def _fixed_layout(recording: Recording) -> Hashable:
+    """All that `align` reads of a recording with one layout, no words and nothing pinned, or else None."""
+    slots, sight = recording.slots, recording.slots.sight
+    if len(slots.t) > 1 or recording.words or (sight and sight.pinned.any()):
+        return None
+    hidden = sight.hidden.tobytes() if sight else b""
+    return recording.stimulus, recording.viewport[0], slots.names, slots.boxes.tobytes(), hidden
+
+
 def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout) -> np.ndarray:
     """Move a recording's points, made at the times `t`, to where they fall in another layout."""
     same_page = recording.stimulus == onto.stimulus
     by_words = same_page and len(onto.words) and len(recording.words)
     starts = np.array([layout.t for layout in recording.words]) if by_words else recording.slots.t
-    layouts = np.searchsorted(starts[1:], t, side="right")
-    places = map(slot_place, recording.slots.names)
-    slots = np.array([onto.slots.get(place, [np.nan] * 4) for place in places]).reshape(-1, 4)
+    slots = np.array([onto.slots.get(slot_place(name), _NO_BOX) for name in recording.slots.names])
+    slots = slots.reshape(-1, 4)
     sight = recording.slots.sight
     no_anchor = sight.pinned | sight.hidden if sight else np.empty(0)
     moved = np.empty_like(points)
-    for layout in np.unique(layouts):
+    for layout, these in _rows_by_layout(starts, t):
         if by_words:
             source = _word_boxes(recording.words[layout])[: len(onto.words)]
             target = onto.words[: len(source)]
@@ -60,7 +90,6 @@ def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout)
             matched &= ~no_anchor[layout]
         if not (same_page and onto.stimulus):
             matched &= np.abs(source[:, 1] - target[:, 1]) <= SAME_PLACE_PX
-        these = layouts == layout
         if matched.any():
             moved[these] = _carry(points[these], source[matched], target[matched])
         else:
@@ -68,6 +97,14 @@ def align(recording: Recording, t: np.ndarray, points: np.ndarray, onto: Layout)
     if sight and sight.pinned.any():
         _carry_pinned(recording, sight.pinned, t, points, slots, moved)
     return moved
+
+
+def _rows_by_layout(starts: np.ndarray, t: np.ndarray) -> list[tuple[int, np.ndarray | slice]]:
+    """Each layout that held at any of the times `t`, and which of those times it held at."""
+    if len(starts) == 1:
+        return [(0, slice(None))]
+    layouts = starts[1:].searchsorted(t, side="right")
+    return [(layout, layouts == layout) for layout in np.unique(layouts)]
 
 
 def _carry_pinned(
@@ -90,25 +127,29 @@ def _carry(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.nda
     shift = (target - source).reshape(-1, 2)
     if np.abs(shift - shift[0]).max() < 1:
         return points + shift[0]
-    x, y = points[:, :1], points[:, 1:]
+    x, y = points.T.copy()
     if len(source) > CANDIDATES:
         from scipy.spatial import KDTree  # slow to import, and only texts need it
 
         near = KDTree((source[:, :2] + source[:, 2:]) / 2).query(points, k=8)[1]
-        nearest = near[np.arange(len(points)), distance_to(source[near], x, y).argmin(axis=1)]
+        distances = distance_to(source[near], x[:, None], y[:, None])
+        nearest = near[np.arange(len(points)), distances.argmin(axis=1)]
     else:
         smaller_first = (source[:, 2:] - source[:, :2]).prod(axis=1) * 1e-9  # for a slot inside another
-        nearest = (distance_to(source, x, y) + smaller_first).argmin(axis=1)
-    return _between(points, source[nearest], target[nearest])
+        nearest = (distance_to(source[:, None], x, y) + smaller_first[:, None]).argmin(axis=0)
+    return _between(points, source.take(nearest, axis=0), target.take(nearest, axis=0))
 
 
 def _between(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """Carry each point from its own box in `source` to its own box in `target`."""
-    start, end, new_start, new_end = *np.hsplit(source, 2), *np.hsplit(target, 2)
-    inside = np.clip(points, start, end)
-    return (
-        new_start + (inside - start) * (new_end - new_start) / np.maximum(end - start, 1e-3) + points - inside
-    )
+    moved = np.empty_like(points)
+    for axis, along in enumerate(points.T):
+        start, end = source[:, axis], source[:, axis + 2]
+        new_start, new_end = target[:, axis], target[:, axis + 2]
+        inside = np.minimum(np.maximum(along, start), end)
+        stretch = (new_end - new_start) / np.maximum(end - start, THINNEST_PX)
+        moved[:, axis] = new_start + (inside - start) * stretch + along - inside
+    return moved
 
 
 def _completed(words: np.ndarray, first: np.ndarray) -> np.ndarray:

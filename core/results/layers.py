@@ -1,6 +1,7 @@
 """The kinds of map, and the weighted points that one recording adds to each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,9 +11,10 @@ import numpy as np
 from core.recordings.polling import has_cursor
 from core.recordings.recording import Kind, Recording
 from core.recordings.spotlight import spot_path
-from core.recordings.timeline import Timeline, timeline
+from core.recordings.timeline import Timeline, timelines
 
 LONGEST_REST_MS = 2000  # a parked cursor counts for no longer than this
+GAZE_THREADS = 2
 # Gives a model's estimate of a recording's gaze, as rows of x, y and seconds.
 EstimateGaze = Callable[[Recording], np.ndarray]
 
@@ -25,14 +27,20 @@ class Points(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mapped:
-    """A recording on its way onto one or more maps."""
+    """Recordings on their way onto one or more maps. What a layer needs is worked out for all at once."""
 
-    recording: Recording
+    recordings: Sequence[Recording]
     estimate_gaze: EstimateGaze
 
     @cached_property
-    def line(self) -> Timeline:
-        return timeline(self.recording)
+    def lines(self) -> dict[Recording, Timeline]:
+        return dict(zip(self.recordings, timelines(self.recordings), strict=True))
+
+    @cached_property
+    def gaze(self) -> dict[Recording, np.ndarray]:
+        # Half of the time goes into running the model, which leaves Python free for the next recording.
+        with ThreadPoolExecutor(GAZE_THREADS) as pool:
+            return dict(zip(self.recordings, pool.map(self.estimate_gaze, self.recordings), strict=True))
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class Layer:
     title: str
     about: str
     scale: tuple[str, str]  # the two ends of the colours, in words
-    points: Callable[[Mapped], Points]
+    points: Callable[[Recording, Mapped], Points]
     blur_px: float
     gamma: float = 0.6  # below 1, faint places show more
 
@@ -48,32 +56,32 @@ class Layer:
 _NONE = Points(np.empty(0), np.empty((0, 2)), np.empty(0))
 
 
-def _cursor(mapped: Mapped) -> Points:
+def _cursor(recording: Recording, mapped: Mapped) -> Points:
     # Recordings weigh the same, so one parked cursor would be a hot spot.
-    if mapped.recording.spotlight or not has_cursor(mapped.recording):
+    if recording.spotlight or not has_cursor(recording):
         return _NONE
-    line = mapped.line
+    line = mapped.lines[recording]
     return Points(line.t, line.cursor, np.minimum(line.dt, LONGEST_REST_MS) * line.present)
 
 
-def _spotlight(mapped: Mapped) -> Points:
-    line = mapped.line
-    return Points(line.t, spot_path(mapped.recording, line), line.dt * line.present)
+def _spotlight(recording: Recording, mapped: Mapped) -> Points:
+    line = mapped.lines[recording]
+    return Points(line.t, spot_path(recording, line), line.dt * line.present)
 
 
-def _estimated_gaze(mapped: Mapped) -> Points:
-    points = mapped.estimate_gaze(mapped.recording)
-    return Points(np.full(len(points), mapped.recording.duration / 2), points[:, :2], points[:, 2])
+def _estimated_gaze(recording: Recording, mapped: Mapped) -> Points:
+    points = mapped.gaze[recording]
+    return Points(np.full(len(points), recording.duration / 2), points[:, :2], points[:, 2])
 
 
-def _clicks(mapped: Mapped) -> Points:
-    events = mapped.recording.events
+def _clicks(recording: Recording, mapped: Mapped) -> Points:
+    events = recording.events
     clicks = events.kind == Kind.CLICK.value
     return Points(events.t[clicks], np.column_stack([events.x, events.y])[clicks], np.ones(clicks.sum()))
 
 
-def _deepest(mapped: Mapped) -> Points:
-    line = mapped.line
+def _deepest(recording: Recording, mapped: Mapped) -> Points:
+    line = mapped.lines[recording]
     if not line.scroll_known.all():
         return _NONE
     bottom = line.scroll + line.viewport * [0.4, 1]
@@ -81,8 +89,8 @@ def _deepest(mapped: Mapped) -> Points:
     return Points(line.t[row], bottom[row], np.ones(1))
 
 
-def _fixations(mapped: Mapped) -> Points:
-    gaze = mapped.recording.fixations
+def _fixations(recording: Recording, mapped: Mapped) -> Points:
+    gaze = recording.fixations
     return Points(gaze.t, np.column_stack([gaze.x, gaze.y]), gaze.duration) if gaze else _NONE
 
 

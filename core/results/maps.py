@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,11 @@ import pandas as pd
 from PIL import Image
 
 from core.recordings.recording import Recording
-from core.results.alignment import Layout, align
+from core.results.alignment import Layout, align_all
 from core.results.backdrop import data_url
 from core.results.data import Data
 from core.results.density import blurred, gridded
-from core.results.layers import EYE, GAZE, LAYERS, SCROLL, SPOTLIGHT, EstimateGaze, Mapped, Points
+from core.results.layers import EYE, GAZE, LAYERS, SCROLL, SPOTLIGHT, Mapped, Points
 
 CELL_PX = 6
 MOST_CELLS = 1500  # along either side
@@ -28,9 +29,8 @@ class Map:
     layer: str
     caption: str  # whom it shows and how, or why there is no map
     page: dict[str, Any] | None = None  # see `page_of`
-    grid: np.ndarray | None = (
-        None  # per recording and square pixel; for scroll depth, the share that got there
-    )
+    # Weight per recording and square pixel or, for scroll depth, the share that got there.
+    grid: np.ndarray | None = None
     marks: tuple[tuple[float, str], ...] = ()  # a label at a height
 
 
@@ -44,19 +44,18 @@ def known_layers(data: Data) -> list[str]:
 
 def rows_for(recordings: pd.DataFrame, layer: str) -> pd.DataFrame:
     """The recordings for one kind of map. Those with a spotlight and those without never share a map."""
-    suited = recordings[recordings.under_spotlight == (layer == SPOTLIGHT)]
-    return suited if len(suited) else recordings
+    is_suited = recordings.under_spotlight == (layer == SPOTLIGHT)
+    return recordings[is_suited] if is_suited.any() and not is_suited.all() else recordings
 
 
-def draw_map(layer: str, caption: str, page: dict[str, Any], points: Sequence[np.ndarray]) -> Map:
-    """Add up the recordings' points, each as `place_points` gives them, and blur the sum."""
-    joined = np.concatenate(points)
+def draw_map(layer: str, caption: str, page: dict[str, Any], points: np.ndarray, recordings: int) -> Map:
+    """Add up the points of so many recordings, as `place_points` gives them, and blur the sum."""
     size = np.array([page["height"], page["width"]])
     shape = np.clip(size // CELL_PX, 1, MOST_CELLS).astype(int)
     if layer == SCROLL:
-        return Map(layer, caption, page, *_reach(joined[:, 1], size[0], shape[0]))
+        return Map(layer, caption, page, *_reach(points[:, 1], size[0], shape[0]))
     cell = size / shape
-    grid = gridded(joined, size, shape) / (cell.prod() * len(points))
+    grid = gridded(points, size, shape) / (cell.prod() * recordings)
     return Map(layer, caption, page, blurred(grid, LAYERS[layer].blur_px / cell))
 
 
@@ -91,25 +90,26 @@ def pictures(maps: Sequence[Map]) -> list[dict[str, Any] | None]:
     return drawn
 
 
-def is_on_map(mapped: Mapped, layer: str) -> bool:
-    return bool(_usable(LAYERS[layer].points(mapped)).any())
+def usable_points(mapped: Mapped, layer: str) -> tuple[Points, np.ndarray]:
+    """The points that the recordings add to one kind of map, end to end, and how many each one adds."""
+    each = [LAYERS[layer].points(recording, mapped) for recording in mapped.recordings]
+    t, xy, weight = (np.concatenate(column) for column in zip(*each, strict=True))
+    owner = np.arange(len(each)).repeat([len(points.t) for points in each])
+    rows = np.flatnonzero(np.isfinite(xy[:, 0] + xy[:, 1]) & (weight > 0))
+    usable = Points(t.take(rows), xy.take(rows, axis=0).astype(float), weight.take(rows))
+    return usable, np.bincount(owner.take(rows), minlength=len(each))
 
 
-def place_points(recording: Recording, layer: str, gaze: EstimateGaze, onto: Layout) -> np.ndarray | None:
-    """Give a recording's points for one kind of map, or None if it has none.
+def place_points(mapped: Mapped, layer: str, onto: Layout) -> tuple[np.ndarray, list[Recording]]:
+    """The points of one kind of map, and those of the recordings that have any.
 
-    Each row holds x and y in the map's layout, and a weight. The weights add up to 1.
+    Each row holds x and y in the map's layout, and a weight. Each recording's weights add up to 1.
     """
-    t, xy, weight = points = LAYERS[layer].points(Mapped(recording, gaze))
-    real = _usable(points)
-    if not real.any():
-        return None
-    aligned = align(recording, t[real], xy[real].astype(float), onto)
-    return np.column_stack([aligned, weight[real] / weight[real].sum()])
-
-
-def _usable(points: Points) -> np.ndarray:
-    return np.isfinite(points.xy).all(axis=1) & (points.weight > 0)
+    (t, xy, weight), counts = usable_points(mapped, layer)
+    placed, counts = list(compress(mapped.recordings, counts)), counts[counts > 0]
+    owner = np.arange(len(placed)).repeat(counts)
+    shares = weight / np.bincount(owner, weight).take(owner)
+    return np.column_stack([align_all(placed, counts, t, xy, onto), shares]), placed
 
 
 def _reach(depths: np.ndarray, height: float, cells: int) -> tuple[np.ndarray, tuple[tuple[float, str], ...]]:

@@ -50,6 +50,8 @@ def pairs(
 ) -> defaultdict[int, dict[str, Any]]:
     """Read three columns, an owner's id, a key and a value, into a dictionary for each owner in `ids`."""
     found: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+    if not (ids := list(ids)):
+        return found
     for owner, key, value in connection.execute(select(*columns).where(columns[0].in_(ids), *where)):
         found[owner][key] = value
     return found

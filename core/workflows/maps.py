@@ -18,7 +18,7 @@ from core.results.backdrop import page_of
 from core.results.data import Data
 from core.results.estimates import model_cautions
 from core.results.funnel import UNSEEN_CLICKS
-from core.results.layers import GAZE
+from core.results.layers import GAZE, Mapped
 from core.results.maps import Map, draw_map, place_points, rows_for
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
 from core.results.section import SMALL_SAMPLE, about_basis
@@ -43,8 +43,9 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
 
     It is drawn `over` that one of their `backdrop_choices`, or else over the first of them, if there is any.
     """
-    rows, sample = rows_for(data.recordings, layer), sample_for(data.recordings, layer)
-    recordings = list(load_recordings(store, data.study, sample.recording, bare=True))
+    rows = rows_for(data.recordings, layer)
+    sample = sample_for(rows, layer)
+    recordings = list(load_recordings(store, data.study, sample.recording.tolist(), bare=True))
     if not recordings:
         return Map(layer, "There are no recordings to map.")
     model = cache(lambda: model_for(store, data.study))
@@ -52,10 +53,9 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
         return Map(layer, "This study's model does not estimate gaze. The model that Heedlab ships does.")
     over = over or next(iter(backdrop_choices(store, data)), None)
     reference, page, about_picture = _page(store, data, recordings, over)
-    onto = main_layout(reference)
-    points = {r.name: place_points(r, layer, lambda one: gaze_points(model(), one), onto) for r in recordings}
-    placed = {name: found for name, found in points.items() if found is not None}
-    mapped = sample[is_among(sample.recording, placed)]
+    together = Mapped(recordings, lambda one: gaze_points(model(), one))
+    points, placed = place_points(together, layer, main_layout(reference))
+    mapped = sample[is_among(sample.recording, [recording.name for recording in placed])]
     if not data.may_show_set(map_purpose(layer), mapped):
         return Map(layer, WITHHELD)
     people = mapped.participant.nunique()
@@ -69,7 +69,7 @@ def make_map(store: Store, data: Data, layer: str, over: Screenshot | None = Non
     if layer == "clicks" and data.slots.clicked.isna().any():
         caption += f" {UNSEEN_CLICKS}"
     caption = " ".join([caption, *about_picture, *about_basis(data, _labelled_slots(data)), *about_models])
-    return draw_map(layer, caption, page, [placed[name] for name in mapped.recording])
+    return draw_map(layer, caption, page, points, len(placed))
 
 
 def backdrop_choices(store: Store, data: Data) -> list[Screenshot]:
@@ -132,9 +132,7 @@ def _page(
         key=lambda r: (
             pages[r.stimulus, r.condition],
             layouts[r.slots.names],
-            len(r.words[0].word)
-            if r.passage and r.words
-            else 0,  # a reader's log has only the words they met
+            _words_placed(r),
             -abs(r.viewport[0] - BEST_WIDTH_PX),
         ),
     )
@@ -148,10 +146,22 @@ def _page(
         notes = [*filter(None, [height, OTHER_WIDTHS if len(fitting) < len(rows) else ""])] if image else []
     elif pictured and _may_picture(data, reference.stimulus):
         image = screenshot(store, study, reference.name)
-    slots = _labelled_slots(data)
-    means = slots.p_noticed.groupby(slots.slot.map(slot_place)).mean()
+    means = _mean_estimates(_labelled_slots(data))
     estimates = {name: means.get(slot_place(name), math.nan) for name in reference.slots.names}
     return reference, page_of(reference, estimates, html, image, study.slot_names), notes
+
+
+def _words_placed(recording: Recording) -> int:
+    """How many words an imported passage can be drawn with. Its log has only those that the reader met."""
+    return len(recording.words[0].word) if recording.passage and recording.words else 0
+
+
+def _mean_estimates(slots: pd.DataFrame) -> dict[str, float]:
+    """The mean estimate of all the impressions in each slot, by its `slot_place`."""
+    name_of_row, names = pd.factorize(slots.slot)
+    place_of_name, places = pd.factorize(names.map(slot_place))
+    means = slots.p_noticed.groupby(place_of_name[name_of_row]).mean()
+    return dict(zip(places, means, strict=True))
 
 
 def _labelled_slots(data: Data) -> pd.DataFrame:

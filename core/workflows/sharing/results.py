@@ -1,11 +1,14 @@
 """The figures of the Results and Auctions pages that a snapshot tries to clear, the most important first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import compress
 
 import pandas as pd
 
+from core.attention.inference.estimates import Model
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map, has_gaze_points
+from core.base.chunks import chunks
 from core.base.columns import is_among
 from core.recordings.basis import CURSOR
 from core.recordings.labels import SOURCES
@@ -15,7 +18,7 @@ from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels
 from core.results.data import MEASURED, Data
 from core.results.funnel import compared_with_labels
 from core.results.layers import GAZE, Mapped
-from core.results.maps import is_on_map, known_layers
+from core.results.maps import known_layers, usable_points
 from core.results.privacy import (
     COMPARED,
     CORRECTING,
@@ -34,6 +37,7 @@ from core.results.section import focus
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.studies.quality import FLAGS
+from core.studies.study import Study
 from core.workflows.auctions import EVIDENCE
 from core.workflows.library import model_for
 from core.workflows.maps import map_purpose, sample_for
@@ -123,18 +127,11 @@ class ResultFigures:
         views = list(self._map_views())[:MOST_MAP_VIEWS]
         layers = [layer for layer in known_layers(self.data) if layer != GAZE or has_gaze_map(model())]
         samples = {layer: [sample_for(view, layer) for view in views] for layer in layers}
-        wanted = {layer: set(pd.concat(samples[layer]).recording) for layer in layers}
-        on_map: dict[str, list[str]] = {layer: [] for layer in layers}
-        for recording in load_recordings(store, self.data.study, set().union(*wanted.values()), bare=True):
-            mapped = Mapped(recording, lambda one: gaze_points(model(), one))
-            for layer in (layer for layer in layers if recording.name in wanted[layer]):
-                # Asking whether there would be any gaze is far quicker than estimating it.
-                if has_gaze_points(model(), recording) if layer == GAZE else is_on_map(mapped, layer):
-                    on_map[layer].append(recording.name)
+        on_map = _on_maps(store, self.data.study, model, samples)
         for layer in layers:
-            names = pd.Series(on_map[layer], dtype="str")
             for sample in samples[layer]:
-                self.audit.admit_set(map_purpose(layer), sample[is_among(sample.recording, names)], EVENTS)
+                mapped = sample[is_among(sample.recording, on_map[layer])]
+                self.audit.admit_set(map_purpose(layer), mapped, EVENTS)
 
     def _map_views(self) -> Iterator[pd.DataFrame]:
         yield self.recordings
@@ -204,3 +201,19 @@ class ResultFigures:
         served_by = [column for column in columns if column not in (COMPARED, ESTIMATED)]
         known = rows.loc[rows[quantity].notna(), ["key", "person", "under_spotlight", quantity, *by]]
         return self._clear(SERVED, *served_by) and self.audit.admit_grouping(quantity, known, [quantity], by)
+
+
+def _on_maps(
+    store: Store, study: Study, model: Callable[[], Model], samples: dict[str, list[pd.DataFrame]]
+) -> dict[str, list[str]]:
+    """For each layer, which of the sampled recordings would add anything to its maps, by name."""
+    wanted = {layer: set(pd.concat(views).recording) for layer, views in samples.items()}
+    on_map: dict[str, list[str]] = {layer: [] for layer in samples}
+    for some in chunks(load_recordings(store, study, set().union(*wanted.values()), bare=True)):
+        mapped = Mapped(some, lambda one: gaze_points(model(), one))
+        for layer, names in wanted.items():
+            if layer == GAZE:  # asking whether there would be any gaze is far quicker than estimating it
+                on_map[layer] += [r.name for r in some if r.name in names and has_gaze_points(model(), r)]
+            else:
+                on_map[layer] += [r.name for r in compress(some, usable_points(mapped, layer)[1])]
+    return on_map
