@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from core.base.chunks import chunks_by_weight
 from core.recordings.recording import Kind, Recording
 
 APART_MS = 2**33  # between the starts of two recordings on the shared clock; longer than any of them
@@ -68,9 +69,4 @@ class EndToEnd:
 
 def end_to_end(recordings: Sequence[Recording]) -> Iterator[EndToEnd]:
     """The recordings in order, as many together as are quick to read."""
-    start = rows = 0
-    for end, recording in enumerate(recordings, 1):
-        rows += len(recording.events) + 1
-        if rows >= MOST_ROWS or end == len(recordings):
-            yield EndToEnd.of(recordings[start:end])
-            start, rows = end, 0
+    return map(EndToEnd.of, chunks_by_weight(recordings, lambda one: len(one.events) + 1, MOST_ROWS))

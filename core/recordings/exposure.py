@@ -17,6 +17,7 @@ from core.recordings.timeline import Timeline
 
 Rows = np.ndarray | slice
 EVERY_ROW = slice(None)
+LEAST_AREA_PX = 1e-6  # avoids dividing by 0 for a slot with no area
 
 # The reasons for which a slot is no impression, and so has no estimate.
 NOT_SERVED = "not served: the slot was empty"
@@ -31,7 +32,7 @@ def visible_share(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) 
     far = near + line.viewport.T[:, rows]
     areas = (_area_within(part, near, far) for part in _clear_parts(recording, boxes, line.layout[rows]))
     whole = (boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])
-    return reduce(np.add, areas) / np.fmax(whole, 1e-6)
+    return reduce(np.add, areas) / np.fmax(whole, LEAST_AREA_PX)
 
 
 def page_boxes(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
@@ -50,7 +51,7 @@ def page_boxes(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> 
 
 
 def clear_boxes(recording: Recording, line: Timeline, rows: Rows = EVERY_ROW) -> np.ndarray:
-    """Like `page_boxes`, but drawn round only the parts that the page left clear; NaN where it left none.
+    """[slots, rows, 4]: a box round the parts of each slot that the page left clear; NaN if it left none.
 
     These boxes are not cut to the window.
     """

@@ -16,7 +16,10 @@ STICKY_KIND = "sticky_ad"
 
 @dataclass(frozen=True, eq=False)
 class SlotMeasures:
-    """One value a slot; NaN where the recording cannot tell, for want of a box, a scroll offset or clicks."""
+    """The plain measures, each with a value for every slot.
+
+    A value is NaN where the recording cannot tell, because it lacks a box, the scroll offset or clicks.
+    """
 
     in_view_s: np.ndarray  # time with half of the slot visible, while someone was there
     viewable: np.ndarray  # 1 if that lasted for an unbroken second, else 0
@@ -44,7 +47,10 @@ def main_boxes(recording: Recording) -> np.ndarray:
 def slot_measures(
     recording: Recording, line: Timeline | None = None, visible: np.ndarray | None = None
 ) -> SlotMeasures:
-    """Pass the recording's timeline, and the `visible_share` in its views, if they are already at hand."""
+    """Measure every slot of the recording.
+
+    Pass its timeline, and the `visible_share` in the timeline's views, if they are already at hand.
+    """
     line, slots = line or timeline(recording), recording.slots
     visible = visible_share(recording, line, line.views) if visible is None else visible
     scroll_known = line.scroll_known[line.views]
@@ -52,7 +58,7 @@ def slot_measures(
     # A run in view began where the last view without the slot ended.
     ends = line.view_ms.cumsum()
     viewable = (ends - np.maximum.accumulate(ends * ~in_view, axis=1)).max(axis=1) >= VIEWABLE_MS
-    unknown = 0.0 if scroll_known.all() else np.nan
+    unknown = 0.0 if scroll_known.all() else np.nan  # adding NaN to a value blanks it
 
     distance = distance_to_slots(recording, line, *line.cursor.T.copy())
     measures = {

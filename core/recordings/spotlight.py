@@ -27,7 +27,7 @@ REACH_SHARE = 0.5
 
 @dataclass(frozen=True, eq=False)
 class SpotlightMeasures:
-    """One value a slot. All are NaN without a spotlight, and for a slot that was never on the page."""
+    """Each has a value for every slot. All are NaN without a spotlight, or if the slot was never there."""
 
     sharp_s: np.ndarray  # the time in all its looks
     first_look_s: np.ndarray  # how long someone had been at the page when its first look began; NaN if none
@@ -71,8 +71,9 @@ def spot_path(recording: Recording, line: Timeline) -> np.ndarray:
 
 
 def spotlight_measures(recording: Recording, line: Timeline | None = None) -> SpotlightMeasures:
-    """Only time in which someone was there counts, and only parts of a slot that nothing covered.
+    """Measure how each slot was made sharp.
 
+    Only time in which someone was there counts, and only parts of a slot that nothing covered.
     Pass `line` if the recording's timeline is already at hand.
     """
     sharp_s, first_look_s, looks = np.full((len(SPOTLIGHT_NUMBERS), len(recording.slots)), np.nan)

@@ -10,7 +10,7 @@ SCREENSHOTS = "screenshots/"  # how the names of the files that belong to one re
 
 
 def screenshot_name(recording: str) -> str:
-    """The file, if any, that pictures a recording's whole page across the width of its viewport."""
+    """The name of a recording's own screenshot, which shows its whole page at the width of its window."""
     return f"{SCREENSHOTS}{recording}.png"
 
 

@@ -13,6 +13,7 @@ from core.recordings.packing import unpack
 from core.recordings.recording import Recording
 from core.store.bulk import pairs, snapshot
 from core.store.database import Store
+from core.store.details import traits_by_id
 from core.store.frames import read_frame
 from core.store.labels import given_labels
 from core.store.schema import answers, packed, participants, recordings, slots
@@ -61,9 +62,7 @@ def _load(connection: Connection, study: Study, names: list[str], bare: bool) ->
     ids, people = [row.id for row in detailed], {row.participant_id for row in detailed}
     given = given_labels(connection, ids)
     said = pairs(connection, answers.c["recording_id", "question", "value"], ids)
-    traits = pairs(
-        connection, answers.c["participant_id", "question", "value"], people, answers.c.recording_id.is_(None)
-    )
+    traits = traits_by_id(connection, people)
     return {
         name: unpack(
             body,

@@ -19,11 +19,13 @@ from core.base.tables import to_csv
 from core.recordings.basis import count_estimates
 from core.recordings.recording import Recording
 
-DECIMALS = 6
+DECIMALS = 6  # of every number that is written
 
 
 @dataclass
 class BulkProgress:
+    """Counts of what has been scored so far."""
+
     recordings: int = 0
     slots: int = 0
     unscored: int = 0
@@ -54,7 +56,7 @@ def write_estimates(
     watch: Callable[[BulkProgress], None] = lambda tally: None,
     as_parquet: bool = False,
 ) -> BulkProgress:
-    """A CSV or Parquet file with a row for each slot, in the recordings' order."""
+    """Write a CSV or Parquet file with a row for each slot, in the recordings' order."""
     total, empty = BulkProgress(), estimates_table(model, [])
     schema = pa.Schema.from_pandas(empty, preserve_index=False)
     # Workers turn their own rows into what is written, since that takes time too.

@@ -16,7 +16,7 @@ from core.base.extras import how_to_add
 
 CONNECT_S = 10
 WAIT_FOR_WORKERS_S = 120
-LEASE_WAIT_S = 0.2
+LEASE_WAIT_S = 0.2  # for one card, before the next is tried
 GPU = "GPU"  # the resource, as in `dask worker --resources GPU=1`
 
 
@@ -59,7 +59,11 @@ def _map(
     function: Callable[[Any], Any],
     items: Iterable[Any],
 ) -> Iterator[Any]:
-    """Of a stream of items, only a few for each worker are in flight, so memory stays flat."""
+    """Run the function on the cluster for each item.
+
+    A list is sent all at once. Of a stream, only a few items for each worker are under way, so that memory
+    stays flat.
+    """
     from distributed import wait
 
     def submit(*arguments: Any, **options: Any) -> Any:

@@ -12,7 +12,7 @@ from core.studies.quality import FLAGS
 
 
 def estimate_valid(model: Model, recordings: Sequence[Recording]) -> tuple[pd.DataFrame, list[str]]:
-    """Like `estimate`, with none for a recording that no person made. Also gives each `invalid_flag`."""
+    """The table of estimates, with none for a recording that no person made, and each recording's flag."""
     flags = [invalid_flag(recording) for recording in recordings]
     slots = estimate(model, recordings)
     if any(flags):

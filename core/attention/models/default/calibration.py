@@ -16,10 +16,13 @@ from core.attention.models.family import Example, Feeds, Labelled
 from core.recordings.labels.eye import fixation_seconds
 
 PRIOR_S = 10  # added to both sides of a format's ratio, so that a few slots cannot move it far
+CURVE_FREEDOM = 100  # scikit-learn's C. It is high, so that the curve's slope is hardly held back
 
 
 @dataclass(frozen=True, eq=False)
 class Calibrated:
+    """An ensemble, with what turns its seconds into estimates."""
+
     network: Network
     slope: float  # with the intercept, from the log of a slot's seconds to the log-odds that it was noticed
     intercept: float
@@ -32,7 +35,10 @@ class Calibrated:
 
 
 def calibrate(network: Network, data: Labelled, left_out: np.ndarray, tracked: bool) -> Calibrated:
-    """`left_out` is [members, examples]. Only fixations, if `tracked`, can correct the seconds."""
+    """Fit the curve from seconds to the labels and, if the eyes were `tracked`, a factor for each format.
+
+    `left_out` is [members, examples], and says which examples each member did not learn from.
+    """
     seconds, formats = _unseen_seconds(network, data.examples, left_out)
     factors = np.ones(len(FORMATS) + 1)
     if tracked:
@@ -41,7 +47,7 @@ def calibrate(network: Network, data: Labelled, left_out: np.ndarray, tracked: b
             rows = formats == number
             factors[number] = (fixated[rows].sum() + PRIOR_S) / (seconds[rows].sum() + PRIOR_S)
 
-    curve = LogisticRegression(C=100).fit(np.log(seconds + FLOOR_S)[:, None], data.labels)
+    curve = LogisticRegression(C=CURVE_FREEDOM).fit(np.log(seconds + FLOOR_S)[:, None], data.labels)
     slope, intercept = float(curve.coef_[0, 0]), float(curve.intercept_[0])
     if slope <= 0:  # the recordings say nothing of these labels, so every slot gets their base rate
         slope, intercept = 0.0, float(logit(data.labels.mean()))

@@ -16,7 +16,7 @@ from core.attention.models.default.features import (
     SOON_STEPS,
     VIEW_STEPS,
     squashed,
-    stacked,
+    write_rows,
 )
 from core.attention.models.default.sequence import StepSequence
 
@@ -101,7 +101,7 @@ def context_of(steps: StepSequence) -> tuple[np.ndarray, Landmarks]:
         "scroll_known": steps.scroll_known,
     }
     features = np.empty((_ROWS, len(now)), np.float32)
-    stacked(OF_THE_STEP, values, features)
+    write_rows(OF_THE_STEP, values, features)
     return features, _landmarks(steps, last_move, next_move, rests)
 
 

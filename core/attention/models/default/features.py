@@ -117,7 +117,9 @@ ALL_ROWS = np.arange(len(ROW_NAMES))
 EXPOSURE_ROWS = np.flatnonzero([not feature.needs_cursor for feature in FEATURES for _ in feature.row_names])
 
 
-def stacked(features: tuple[Feature, ...], values: Mapping[str, np.ndarray | float], out: np.ndarray) -> None:
+def write_rows(
+    features: tuple[Feature, ...], values: Mapping[str, np.ndarray | float], out: np.ndarray
+) -> None:
     """Write the values of these features into the rows of `out`, in order. A single number fills its row."""
     row = 0
     for feature in features:

@@ -16,7 +16,7 @@ from core.recordings.measures import main_boxes
 from core.recordings.recording import Recording
 from core.recordings.timeline import timeline
 
-MAX_READ_STEPS = 400  # of one recording
+MAX_TAUGHT_STEPS = 400  # of one recording
 TILES = 30  # of one recording
 # How often a recording is shown with its cursor polled, with no scroll offsets, and with no clicks.
 POLLED_SHARE, NO_OFFSETS_SHARE, NO_CLICKS_SHARE = 0.2, 0.06, 0.1
@@ -29,6 +29,8 @@ LABEL_SHARPNESS, LABEL_FLOOR_S = 2.5, 0.05
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
+    """Pairs of a box and a step, with the answers that the networks should give."""
+
     features: np.ndarray  # [features, pairs]
     seconds: np.ndarray  # for each pair
     looked: np.ndarray  # for each pair, the share of its step that was fixated; 0 with no eye tracker
@@ -50,13 +52,13 @@ def lessons_of(
     if rng.random() < NO_CLICKS_SHARE:
         steps = replace(steps, click=None)
     if labels is not None:
-        pairs = slot_pairs(Example(recording, example.slots, line), steps, MAX_READ_STEPS)
+        pairs = slot_pairs(Example(recording, example.slots, line), steps, MAX_TAUGHT_STEPS)
         return [_lesson(pairs, labels, source, np.zeros(len(pairs.box), np.float32))]
 
     fixations = recording.fixations
     assert fixations is not None
     other = with_other_boxes(recording, rng)
-    slots = slot_pairs(Example(other, example.slots, line), steps, MAX_READ_STEPS)
+    slots = slot_pairs(Example(other, example.slots, line), steps, MAX_TAUGHT_STEPS)
     shortfall = (NOTICED_S + LABEL_FLOOR_S) / (fixation_seconds(other)[example.slots] + LABEL_FLOOR_S)
     tiles = _some_tiles(recording, steps, rng)
     taught = ((slots, 1 / (1 + shortfall**LABEL_SHARPNESS)), (tiles, np.full(tiles.boxes, np.nan)))
@@ -76,6 +78,7 @@ def joined(lessons: Sequence[Lesson]) -> Lesson:
 
 
 def _varied(recording: Recording, rng: np.random.Generator) -> Recording:
+    """The recording at a random zoom, and sometimes as a poorer logger would have made it."""
     if rng.random() < POLLED_SHARE:
         recording = polled(recording)
     if rng.random() < NO_OFFSETS_SHARE:

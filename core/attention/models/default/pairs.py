@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from core.attention.models.default.context import context_of
-from core.attention.models.default.features import OF_THE_BOX, ROW_NAMES, stacked
+from core.attention.models.default.features import OF_THE_BOX, ROW_NAMES, write_rows
 from core.attention.models.default.placement import Sightings, placement_of
 from core.attention.models.default.sequence import StepSequence
 from core.attention.models.default.steps import Steps, steps_of
@@ -61,7 +61,9 @@ def pairs_of(parts: Sequence[InView]) -> Pairs:
     step = np.concatenate([part.step for part in parts]) + steps.starts.repeat(counts)
     per_step = [part.steps.seconds * len(part.steps) / part.steps_read for part in parts]
     seconds = np.array(per_step, np.float32).repeat(counts)
-    under_slots = [np.zeros(len(p.formats)) if p.under_slots is None else p.under_slots for p in parts]
+    under_slots = [
+        np.zeros(len(part.formats)) if part.under_slots is None else part.under_slots for part in parts
+    ]
     of_tiles = {
         "is_tile": np.array([part.under_slots is not None for part in parts]).repeat(counts),
         "under_slots": np.concatenate(under_slots)[seen.box],
@@ -69,9 +71,10 @@ def pairs_of(parts: Sequence[InView]) -> Pairs:
 
     of_steps, landmarks = context_of(steps)
     features = np.empty((len(ROW_NAMES), len(step)), np.float32)
-    stacked(OF_THE_BOX, placement_of(seen, landmarks.at(step), seconds) | of_tiles, features)
+    write_rows(OF_THE_BOX, placement_of(seen, landmarks.at(step), seconds) | of_tiles, features)
     of_steps.take(step, axis=1, out=features[-len(of_steps) :], mode="clip")
-    return Pairs(features, seen.box, step, seen.clear, seconds, np.concatenate([p.formats for p in parts]))
+    formats = np.concatenate([part.formats for part in parts])
+    return Pairs(features, seen.box, step, seen.clear, seconds, formats)
 
 
 def feeds_of(pairs: Pairs) -> Feeds:
@@ -91,6 +94,7 @@ def slot_pairs(example: Example, steps: Steps | None = None, most_steps: int = M
 
 
 def slots_in_view(example: Example, steps: Steps | None = None, most_steps: int = MAX_READ_STEPS) -> InView:
+    """When each of the example's slots could be seen, in at most `most_steps` evenly spread steps."""
     recording, line, slots = example.recording, example.timeline, example.slots
     steps = steps or steps_of(recording, line)
     read = steps.spread(most_steps)

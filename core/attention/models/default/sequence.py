@@ -26,18 +26,16 @@ class StepSequence:
         self.window_height = np.concatenate([part.viewport[1] for part in parts])
         self.seen = np.concatenate([part.seen for part in parts])
         self.click = np.concatenate([_click_or_last_place(part) for part in parts], axis=1)
-        self.seconds, self.page_height, self.scroll_known, self.no_click = self.repeated(
-            np.array(
-                [(p.seconds, p.page_height, p.scroll_known, p.click is None) for p in parts], np.float32
-            ).T
-        )
+        of_each = [(part.seconds, part.page_height, part.scroll_known, part.click is None) for part in parts]
+        of_steps = self.repeated(np.array(of_each, np.float32).T)
+        self.seconds, self.page_height, self.scroll_known, self.no_click = of_steps
 
     def repeated(self, values: np.ndarray) -> np.ndarray:
         """From a value for each recording, that value for each of its steps."""
         return values.repeat(self._counts, axis=-1)
 
     def at(self, values: np.ndarray, steps: np.ndarray) -> np.ndarray:
-        """The values in these steps. A step before a recording's first or after its last stands for that."""
+        """The values in these steps. A step that lies outside its recording is moved to the nearer end."""
         return values.take(np.minimum(np.maximum(steps, self.first), self.last), axis=-1)
 
     def mean(self, values: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from core.attention.models.default.steps import Steps
 
 COLUMNS, ROWS = 10, 12  # tiles across and down one window
 MAX_COLUMNS, MAX_ROWS = 30, 600  # on a page that would need more, the tiles grow
+ROUNDING_PX = 1e-3  # no tile begins this near the far edge
 MAP_STEPS = 40  # the most steps that a map reads, evenly spread
 
 
@@ -14,7 +15,7 @@ def tiles_of(steps: Steps, offset: np.ndarray) -> np.ndarray:
     near, far = steps.scroll.min(axis=1), (steps.scroll + steps.viewport).max(axis=1)
     size = np.maximum(steps.viewport.max(axis=1) / (COLUMNS, ROWS), (far - near) / (MAX_COLUMNS, MAX_ROWS))
     start = near - offset * size
-    x, y = (np.arange(start[axis], far[axis] - 1e-3, size[axis]) for axis in (0, 1))
+    x, y = (np.arange(start[axis], far[axis] - ROUNDING_PX, size[axis]) for axis in (0, 1))
     corners = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     return np.concatenate([corners, corners + size], axis=1, dtype=np.float32)
 

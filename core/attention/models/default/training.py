@@ -25,7 +25,8 @@ PARTS = 5  # each member leaves out one of this many parts of the participants, 
 SAMPLE_RECORDINGS = 60  # they set the features' range and scale
 WARM_UP_UPDATES = 20
 REPORT_EVERY_UPDATES = 20
-NOISE_COLUMNS = 2**14
+NOISE_COLUMNS = 2**14  # how many pairs' worth of noise is drawn, once
+LEAST_CHANCE = 1e-6  # keeps a logarithm finite
 PAIRS_PER_LABEL = 24  # a slot's label weighs as much as this many pairs
 PAIRS_PER_UPDATE = 3000  # roughly; it only scales the gradient
 
@@ -124,5 +125,5 @@ def gradients(
 
 
 def _cross_entropy(truth: np.ndarray, p: np.ndarray, weights: np.ndarray) -> float:
-    p = p.clip(1e-6, 1 - 1e-6)
+    p = p.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
     return -float(np.sum(weights * (truth * np.log(p) + (1 - truth) * np.log(1 - p))))

@@ -18,7 +18,8 @@ def polled(recording: Recording) -> Recording:
     events = recording.events
     moves = np.flatnonzero(events.kind == Kind.MOVE.value)
     t, kept = events.t.copy(), np.ones(len(events), bool)
-    t[moves] = np.minimum(-(-t[moves] // POLL_MS) * POLL_MS, recording.duration)
+    next_ticks = np.ceil(t[moves] / POLL_MS) * POLL_MS
+    t[moves] = np.minimum(next_ticks, recording.duration)
     kept[moves[:-1]] = np.diff(t[moves]) > 0
     columns = (column[kept] for column in (t, events.kind, events.x, events.y, events.target))
     return replace(recording, events=Events.of(*columns, targets=events.targets))  # type: ignore[misc]
