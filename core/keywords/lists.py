@@ -21,6 +21,7 @@ def listed_terms(document: Document, lists: Iterable[str]) -> list[frozenset[str
     the list lacks. A word that is not in the text stays in the list, where no method can find it.
     """
     hyphenated = {term for term in document.first if " " in term}
+    first_parts = {term.split()[0] for term in hyphenated}
     spelt = zip(document.written, document.terms, strict=True)
     terms_by_skeleton = {_skeleton(written): term for written, term in spelt if term}
 
@@ -37,7 +38,9 @@ def listed_terms(document: Document, lists: Iterable[str]) -> list[frozenset[str
         typed = tidy(typed).replace("\n", " , ")
         if document.language.name in UNSPACED_LANGUAGES:
             typed = " ".join(cut_between_words(typed, document.language.name))
-        return _joined_as_in_text([term for chunk in typed.split() for term in terms_in(chunk)], hyphenated)
+        found = [term for chunk in typed.split() for term in terms_in(chunk)]
+        words = frozenset(" ".join(found).split())
+        return words if words.isdisjoint(first_parts) else _joined_as_in_text(found, hyphenated)
 
     return [terms(typed) for typed in lists]
 

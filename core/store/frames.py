@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from sqlalchemy import Boolean, Connection, Double, Integer, LargeBinary, Select, cast
+from sqlalchemy import Boolean, Connection, Double, Integer, Select, cast
 
 ROWS_AT_ONCE = 2000
 
@@ -36,6 +36,4 @@ def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _arrow_type(kind: Any) -> pa.DataType:
-    if isinstance(kind, Double | Integer | Boolean):
-        return pa.float64()
-    return pa.large_binary() if isinstance(kind, LargeBinary) else pa.large_string()
+    return pa.float64() if isinstance(kind, Double | Integer | Boolean) else pa.large_string()

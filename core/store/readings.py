@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement, Connection, delete, select
 
 from core.recordings.reading import Reading, pack_reading, unpack_reading
 from core.store.bulk import insert_tuples
 from core.store.database import Store
-from core.store.frames import read_frame
 from core.store.kept_rows import ORDER, PERSON, kept_rows
 from core.store.schema import participants, readings, recordings, studies
 from core.store.studies import mark_changed, touch_lightly
@@ -51,12 +49,10 @@ def add_readings(store: Store, study: Study, by_name: Mapping[str, Reading], as_
 
 
 def _read(connection: Connection, whose: ColumnElement[bool]) -> pd.DataFrame:
-    query = select(
-        participants.c.id.label(PERSON),
-        recordings.c.id.label(ORDER),
-        recordings.c.name.label("recording"),
-        readings.c.body,
-    ).select_from(recordings.join(participants).join(readings))
-    rows = read_frame(connection, query.where(whose))
-    rows["reading"] = np.fromiter(map(unpack_reading, rows.pop("body").tolist()), object, len(rows))
-    return rows[rows.reading.notna()].sort_values(ORDER, ignore_index=True)
+    """The bodies are large, so each is unpacked as it comes. `read_frame` would copy them three times."""
+    query = select(participants.c.id, *recordings.c["id", "name"], readings.c.body)
+    query = query.select_from(recordings.join(participants).join(readings)).where(whose)
+    unpacked = ((*about, unpack_reading(body)) for *about, body in connection.execute(query))
+    kinds = {PERSON: "float", ORDER: "float", "recording": "str", "reading": "object"}
+    rows = pd.DataFrame([row for row in unpacked if row[-1]], columns=list(kinds)).astype(kinds)
+    return rows.sort_values(ORDER, ignore_index=True)

@@ -21,10 +21,10 @@ from core.studies.passages import passages_of
 from core.studies.stimuli.text import TextPage
 from core.studies.study import Study
 from core.studies.texts import Text
+from core.workflows.sharing.audit import EVENTS
 
 TextAndReaders = tuple[str, TextPage, pd.DataFrame]  # a text's name, its page, and its readers' rows
 Progress = Callable[[float], object]
-_STATE = ["recording", "duration_s", "positions", "missing_batches"]  # equal while the events are
 
 
 def load_texts(
@@ -162,4 +162,4 @@ def _with_answers(table: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
             given = answers[answers.question == question].drop_duplicates(key).dropna(subset=key)
             columns[question] = given.set_index(key).value.reindex(table[key]).fillna("").to_numpy()
     about = ["participant", "stimulus", "condition", "design_id", "under_spotlight"]
-    return table[[*_STATE, *about]].assign(**columns)
+    return table[["recording", *EVENTS, *about]].assign(**columns)

@@ -13,6 +13,8 @@ from core.results.ledger import Ledger
 from core.results.privacy import set_name
 from core.studies.visitors import UNLINKED_NAME
 
+EVENTS = ["duration_s", "positions", "missing_batches"]  # these change whenever a recording's events do
+
 
 class Pseudonyms:
     """Numbers that stand for people and their data. Erasing someone deletes the secret behind theirs."""

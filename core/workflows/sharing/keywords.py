@@ -9,8 +9,7 @@ from core.keywords.methods import METHODS
 from core.keywords.study import StudyText
 from core.results.data import Data
 from core.results.privacy import MIN_PEOPLE
-from core.workflows.sharing.audit import Audit, Pseudonyms
-from core.workflows.sharing.results import EVENTS
+from core.workflows.sharing.audit import EVENTS, Audit, Pseudonyms
 
 READERS, MOVERS, LISTS, HABITS = "readers", "movers", "lists", "habits"
 SHADE_STEPS = 5

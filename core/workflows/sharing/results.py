@@ -41,11 +41,10 @@ from core.studies.study import Study
 from core.workflows.auctions import EVIDENCE
 from core.workflows.library import model_for
 from core.workflows.maps import map_purpose, sample_for
-from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
+from core.workflows.sharing.audit import EVENTS, Audit, Pseudonyms, numbers
 from core.workflows.sharing.seconds import clear_seconds
 
 NOTICED = ["p_noticed", *SOURCES]
-EVENTS = ["duration_s", "positions", "missing_batches"]  # these change whenever a recording's events do
 # The shares of a ledger that lesser figures may fill. The rest is kept for later snapshots' main figures.
 LESSER_ROOM, FILTERED_ROOM = 0.4, 0.2
 MOST_MAP_VIEWS = 25  # each takes a reading of its recordings

@@ -23,9 +23,9 @@ from core.store.tables import answers_table, recordings_table
 from core.studies.study import Study
 from core.workflows.readings import load_texts
 from core.workflows.results import data_of
-from core.workflows.sharing.audit import Audit, Pseudonyms, numbers
+from core.workflows.sharing.audit import EVENTS, Audit, Pseudonyms, numbers
 from core.workflows.sharing.keywords import clear_lists, clear_readers
-from core.workflows.sharing.results import EVENTS, ResultFigures
+from core.workflows.sharing.results import ResultFigures
 
 # Every snapshot makes the next harder to clear, so while a study runs they are this share of people apart.
 LEAST_CHANGE = 0.1

@@ -95,8 +95,10 @@ def _comparison(selection: Selection, table: pd.DataFrame, measure: str, thresho
             shown = tests.round(dict.fromkeys(["difference", "low", "high"], decimals))
             widgets.table(shown, f"{study.name}-region-differences-{measure}", titles, study.simulated)
         st.caption(str(thresholds))
-    with st.expander("Each region in each recording", type="compact"):
-        widgets.table(table, f"{study.name}-regions", TITLES, study.simulated)
+    fold = st.expander("Each region in each recording", type="compact", key="fold-regions", on_change="rerun")
+    if fold.open:
+        with fold:
+            widgets.table(table, f"{study.name}-regions", TITLES, study.simulated)
 
 
 def _sentence(test: pd.Series, measure: str) -> str:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
+from core.keywords.chunking import noun_phrases
 from core.keywords.document import analyse
 from core.keywords.languages import GENERAL_TEXT_WORDS, LANGUAGES, language
 from core.keywords.methods import TEXT_METHODS
@@ -24,6 +25,19 @@ def keywords(text, name="heedlab", unit="word", top=10):
 
 def test_first_words_skip_stop_words_and_numbers_and_merge_forms():
     assert keywords("The 12 Networks of a reader’s network and IT.", "first") == ["Networks", "reader", "IT"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "has_word_classes", "spans"),
+    [
+        ("dJNS.xNVJ", True, [(1, 4), (5, 7)]),
+        ("x.JxoNx", True, [(2, 4), (5, 6)]),  # a noun of report needs a word that no other phrase has taken
+        ("NNNNNNNN", True, [(0, 6), (6, 8)]),
+        ("NLNNNoN", False, [(0, 1), (1, 4), (4, 5), (6, 7)]),
+    ],
+)
+def test_noun_phrases_by_word_class(tags, has_word_classes, spans):
+    assert noun_phrases(tags, has_word_classes) == spans
 
 
 def test_phrases_are_noun_phrases_as_written():
@@ -95,10 +109,11 @@ def test_a_long_text_keeps_its_words_and_its_repeated_phrases():
     }
 
 
-def test_the_default_method_on_english_loads_no_heavy_library():
+def test_no_method_on_english_loads_a_heavy_library():
     script = (
         "import sys; from core.workflows.keywords import find_keywords;"
-        "list(find_keywords('The solar panels of the new farm', unit='phrase'));"
+        "text = 'The solar panels of the new farm';"
+        f"[list(find_keywords(text, method=name, unit='phrase')) for name in {TEXT_METHODS}];"
         "print(*{'nltk', 'pandas', 'py3langid', 'pypdfium2', 'mammoth', 'torch', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == ""
