@@ -12,6 +12,7 @@ from core.results.scope import scope
 from core.results.traits import trait_title
 from core.store.database import Store
 from core.store.kept import HELD_S, catch_up, held_moment, remembered
+from core.store.tables import participants_table
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.study import Study
 from core.workflows.results import load_data
@@ -70,6 +71,19 @@ def unfiltered(study: Study, with_slots: bool = True) -> Selection:
     previewed = context.previewed_study() is not None
     # What may be shared depends on the slots, whether or not a page shows them.
     return Selection(context.store(), moment, shared, previewed=previewed, with_slots=with_slots or shared)
+
+
+def is_live(data: Data) -> bool:
+    """Whether the results can change as time passes, because someone is taking part."""
+    return not data.shared and bool((data.participants.status == "active").any())
+
+
+def as_of_now(selection: Selection) -> Data:
+    """The selection's data with participants read afresh, since silence turns one into someone who left."""
+    data = selection.data
+    if is_live(data):
+        return replace(data, participants=participants_table(selection.store, selection.study))
+    return data
 
 
 def filter_menu(study: Study, resets: tuple[str, ...] = (), with_slots: bool = True) -> Selection:

@@ -4,17 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from core.base.names import slot_place
 from core.recordings.labels import SOURCES
 from core.results.data import Data
-from core.results.section import focus
+from core.results.measures import focus
+from core.results.words import any_of
 
 ESTIMATE = "estimate"
 LABELS = (*SOURCES, "fixation_s")
-MOST_NAMED = 3  # creatives in the name of a row that takes them together
 
 
 @dataclass(frozen=True)
@@ -97,14 +95,13 @@ def rivals_together(rows: pd.DataFrame) -> pd.Series:
 
     An estimate never sees what a slot shows, so any gap between such creatives would be noise.
     """
+    from scipy.sparse import csr_array  # slow to import, and few studies have creatives
+    from scipy.sparse.csgraph import connected_components
+
     creative, names = pd.factorize(row_names(rows, "creative"), sort=True)
     place = rows.slot.map(slot_place).factorize()[0]
     shown_in = csr_array((np.ones(len(rows)), (creative, place)))
     links = shown_in @ shown_in.T
-    together = pd.Series(names).groupby(connected_components(links, directed=False)[1]).transform(_one_name)
+    rivals = pd.Series(names).groupby(connected_components(links, directed=False)[1])
+    together = rivals.transform(lambda creatives: any_of(creatives.tolist()))
     return pd.Series(together.to_numpy()[creative], rows.index, dtype="str")
-
-
-def _one_name(creatives: pd.Series) -> str:
-    names = creatives.tolist()
-    return " or ".join(names if len(names) <= MOST_NAMED else [names[0], f"{len(names) - 1} others"])

@@ -7,31 +7,19 @@ from functools import partial
 import pandas as pd
 
 from core.base.intervals import Means, differences_of
-from core.base.p_values import p_value
 from core.base.statistics import ALPHA
 from core.recordings.labels.recognised import RECOGNISED
+from core.results.cautions import small_sample
 from core.results.data import Data
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE, about_correction, about_model, about_parts
 from core.results.evidence import noticed_bars
+from core.results.gaps import gap, is_clear, verdict
+from core.results.measures import ESTIMATE, MEASURES, Measure, focus
 from core.results.privacy import MIN_PEOPLE
-from core.results.ranking import MOST_NAMED, ranking
-from core.results.section import (
-    ESTIMATE,
-    MEASURES,
-    MOST_BARS,
-    Measure,
-    Section,
-    TableMakers,
-    Tables,
-    focus,
-    gap,
-    is_clear,
-    pair_table,
-    rate_chart,
-    rate_table,
-    small_sample,
-)
-from core.results.words import ROUNDING
+from core.results.ranking import ranking
+from core.results.rate_tables import pair_table, rate_table
+from core.results.section import MOST_BARS, Section, TableMakers, Tables, rate_chart
+from core.results.words import ROUNDING, any_of
 from core.studies.factors import FACTOR_PREFIX
 
 INTERVALS = (
@@ -186,8 +174,7 @@ def _in_a_sentence(data: Data, by: str, group: str) -> str:
 def pair_sentence(pair: pd.Series, measure: Measure) -> str:
     if pair.difference < ROUNDING:
         return f"“{pair.higher}” and “{pair.lower}” are level."
-    verdict = "a clear difference" if is_clear(pair) else f"which could be {measure.doubt}"
-    return f"“{pair.higher}” is {gap(pair)} above “{pair.lower}”, {verdict} ({p_value(pair.p)})."
+    return f"“{pair.higher}” is {gap(pair)} above “{pair.lower}”, {verdict(pair, measure.doubt)}."
 
 
 def _about_creatives(data: Data, column: str, measure: Measure) -> list[str]:
@@ -205,8 +192,7 @@ def _taken_together(data: Data, column: str, measure: Measure) -> dict[str, str]
         return {}
     together: dict[str, str] = {}
     for names in data.same_but_for_creatives(column):
-        named = names if len(names) <= MOST_NAMED else [names[0], f"{len(names) - 1} others"]
-        together |= dict.fromkeys(names, " or ".join(named))
+        together |= dict.fromkeys(names, any_of(names))
     return together
 
 

@@ -4,7 +4,8 @@ import pandas as pd
 
 from core.base.plurals import counted
 from core.results.data import Data
-from core.results.section import MOST_BARS, Section, in_percent
+from core.results.rate_tables import in_percent
+from core.results.section import MOST_BARS, Section
 from core.results.words import listed, percent
 from core.studies.quality import FLAGS, mark_bots
 

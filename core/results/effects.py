@@ -11,12 +11,14 @@ from core.base.intervals import Means
 from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.base.statistics import ALPHA
+from core.results.cautions import small_sample
 from core.results.comparisons import BLIND_TO_CREATIVES, TAKEN_TOGETHER, with_conditions_joined
 from core.results.data import NO_CONDITION, Data
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE
 from core.results.evidence import group_means, with_labelled
+from core.results.measures import ESTIMATE, Measure, focus
 from core.results.privacy import MIN_PEOPLE
-from core.results.section import ESTIMATE, MOST_BARS, Chart, Measure, Section, focus, rate_chart, small_sample
+from core.results.section import MOST_BARS, MOST_CHARTS, Chart, Section, rate_chart
 from core.results.traits import trait_title
 from core.results.withholding import may_show, withheld
 from core.results.words import listed
@@ -24,7 +26,6 @@ from core.studies.factors import CONDITION, FACTOR_PREFIX
 
 NAME, TITLE, TABLE = "effects", "What made a difference", "Main effects and interactions"
 MOST_CONDITIONS = 200
-MOST_CHARTS = 6
 FEW_PAGES = 8  # with fewer, only a large and steady effect can be shown to hold for pages in general
 CELL = f"{FACTOR_PREFIX} all"  # a column that numbers the conditions; no factor's name has a space
 HELP = (

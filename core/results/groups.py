@@ -8,29 +8,18 @@ import pandas as pd
 from core.base.adjusted_gaps import adjusted_gaps
 from core.base.columns import is_among, places_among
 from core.base.intervals import differences_of, rates_of
-from core.base.p_values import p_value
 from core.base.statistics import ALPHA
+from core.results.cautions import small_sample
 from core.results.comparisons import INTERVALS, pair_sentence, with_conditions_joined
 from core.results.correction import correcting_labels
 from core.results.data import Data
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE, is_corrected
 from core.results.evidence import noticed_bars, uncorrected_means
+from core.results.gaps import is_clear, verdict
+from core.results.measures import ESTIMATE, Measure, focus
 from core.results.privacy import MIN_PEOPLE, trait_column
-from core.results.section import (
-    ESTIMATE,
-    MOST_BARS,
-    Chart,
-    Measure,
-    Section,
-    TableMakers,
-    Tables,
-    focus,
-    is_clear,
-    pair_table,
-    rate_chart,
-    rate_table,
-    small_sample,
-)
+from core.results.rate_tables import pair_table, rate_table
+from core.results.section import MOST_BARS, Chart, Section, TableMakers, Tables, rate_chart
 from core.results.traits import NOT_STATED, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld
 from core.results.words import listed
@@ -167,9 +156,8 @@ def _clear(pairs: pd.DataFrame) -> list[pd.Series]:
 
 
 def _adjusted(pair: pd.Series, measure: Measure) -> str:
-    verdict = "a clear difference" if is_clear(pair) else f"which could be {measure.doubt}"
     points = f"{round(100 * pair.difference, 1):.1f} percentage points"
-    return f"“{pair.higher}” is {points} above “{pair.lower}”, {verdict} ({p_value(pair.p)})"
+    return f"“{pair.higher}” is {points} above “{pair.lower}”, {verdict(pair, measure.doubt)}"
 
 
 def _in_chart(pair: pd.Series, bars: pd.DataFrame) -> str:

@@ -12,7 +12,8 @@ from core.results.correction import correcting_labels
 from core.results.data import Data
 from core.results.effects import CELL, Analysis, analyse, design_effects
 from core.results.evidence import noticed_bars, with_labelled
-from core.results.section import Measure, Section
+from core.results.measures import Measure
+from core.results.section import Section
 from core.studies.factors import FACTOR_PREFIX
 
 EQUAL_WEIGHTS = "A level's figure is the mean of its conditions, each of which counts equally."

@@ -10,7 +10,7 @@ from core.base.errors import HeedlabError
 from core.base.names import loosely
 from core.results.attentive import BREAKDOWNS, row_names
 from core.results.data import Data
-from core.results.section import focus
+from core.results.measures import focus
 
 HIGHEST_PRICE = 1e9  # per thousand impressions, in any currency
 

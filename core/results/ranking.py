@@ -5,11 +5,11 @@ from collections.abc import Callable
 import pandas as pd
 
 from core.base.plurals import counted
+from core.results.gaps import gap, how_sure, is_clear
+from core.results.measures import Measure
 from core.results.privacy import MIN_PEOPLE
-from core.results.section import MOST_BARS, Measure, gap, how_sure, interval, is_clear
-from core.results.words import ROUNDING, listed, percent
-
-MOST_NAMED = 3  # bars that one sentence names
+from core.results.section import MOST_BARS
+from core.results.words import MOST_NAMED, ROUNDING, listed, percent
 
 
 def ranking(
@@ -22,7 +22,7 @@ def ranking(
     top = bars.iloc[0]
     share = measure.figure.format(percent(top.rate))
     if len(bars) == 1:
-        sentences = [f"{name(top.group)} was noticed {share} of the time{interval(top)}."]
+        sentences = [f"{name(top.group)} was noticed {share} of the time{_interval(top)}."]
     elif top.rate - bars.rate.iloc[-1] < ROUNDING:
         sentences = [f"No {kind} is ahead: each was noticed {share} of the time."]
     else:
@@ -73,3 +73,7 @@ def _names(bars: pd.DataFrame, kind: str, name: Callable[[str], str]) -> str:
     return (
         listed([name(group) for group in bars.group]) if len(bars) <= MOST_NAMED else counted(len(bars), kind)
     )
+
+
+def _interval(bar: pd.Series) -> str:
+    return "" if pd.isna(bar.low) else f" (95% interval {percent(bar.low)} to {percent(bar.high)})"

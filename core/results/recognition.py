@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import pandas as pd
 
+from core.base.columns import is_among
 from core.base.intervals import rates
+from core.results.cautions import few_people
 from core.results.data import Data
+from core.results.gaps import allowing_for
 from core.results.privacy import MIN_PEOPLE
-from core.results.section import MOST_BARS, Chart, Section, few_people, with_people
+from core.results.section import MOST_BARS, Chart, Section, with_people
 from core.results.sensitivity import Sensitivity, sensitivity, sensitivity_gap
 from core.results.words import percent
 from core.studies.design import Design, Questions
@@ -91,10 +94,10 @@ def analysed_answers(data: Data) -> pd.DataFrame:
     `under_spotlight` marks a creative that the person was shown only under a spotlight.
     """
     answers, recordings = data.recognition, data.recordings
-    is_their_foil = ~answers.was_shown & answers.participant.isin(recordings.participant)
-    kept = answers[is_their_foil | answers.recording.isin(recordings.recording)]
+    is_their_foil = ~answers.was_shown & is_among(answers.participant, recordings.participant)
+    kept = answers[is_their_foil | is_among(answers.recording, recordings.recording)]
     spotlit = recordings.recording[recordings.under_spotlight == 1]
-    kept = kept.assign(under_spotlight=kept.was_shown & kept.recording.isin(spotlit))
+    kept = kept.assign(under_spotlight=kept.was_shown & is_among(kept.recording, spotlit))
     plain_first = kept.sort_values("under_spotlight", kind="stable")
     return plain_first.drop_duplicates(["participant", "creative"])
 
@@ -130,8 +133,7 @@ def _best(with_foils: dict[str, pd.DataFrame]) -> list[str]:
         return [f"It is too early to say, but {lead}"]
     comparisons = math.comb(len(d_primes), 2)
     gap = sensitivity_gap(with_foils[first], with_foils[second], comparisons)
-    allowing = f", allowing for {comparisons} comparisons" if comparisons > 1 else ""
-    interval = f"its 95% interval is {_number(gap.low)} to {_number(gap.high)}{allowing}"
+    interval = f"its 95% interval is {_number(gap.low)} to {_number(gap.high)}{allowing_for(comparisons)}"
     if gap.low > 0:
         return [lead, f"That gap is unlikely to be chance: {interval}."]
     return [f"There is no clear winner, but {lead}", f"That gap could be chance: {interval}."]

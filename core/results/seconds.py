@@ -18,10 +18,13 @@ from core.results.attentive import (
     rivals_together,
     row_names,
 )
+from core.results.cautions import about_basis, small_sample
 from core.results.data import EVERY, Data
 from core.results.funnel import ALL
+from core.results.measures import focus, known_measures
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import MIN_PEOPLE
+from core.results.rate_tables import in_percent
 from core.results.seconds_figures import (
     attention_figures,
     corrected_columns,
@@ -29,16 +32,7 @@ from core.results.seconds_figures import (
     labels_can_correct,
     may_show_noticed,
 )
-from core.results.section import (
-    MOST_BARS,
-    Chart,
-    Section,
-    about_basis,
-    focus,
-    in_percent,
-    known_measures,
-    small_sample,
-)
+from core.results.section import MOST_BARS, Chart, Section
 from core.results.withholding import withheld
 from core.results.words import listed
 

@@ -6,21 +6,14 @@ import pandas as pd
 from core.base.plurals import counted
 from core.recordings.labels.spotlight import SPOTLIGHT
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
+from core.results.cautions import small_sample
 from core.results.comparisons import HEADINGS, NAMES, compared_by
 from core.results.data import Data, only_with_spotlight
 from core.results.evidence import group_means
+from core.results.measures import MEASURES, Measure, focus
 from core.results.seconds import round_up
 from core.results.seconds_figures import seconds_per_thousand
-from core.results.section import (
-    MEASURES,
-    MOST_BARS,
-    Chart,
-    Measure,
-    Section,
-    focus,
-    small_sample,
-    with_people,
-)
+from core.results.section import MOST_BARS, Chart, Section, with_people
 from core.results.withholding import may_show
 
 NAME, TITLE = "spotlight", "Under the spotlight"

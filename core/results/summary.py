@@ -8,6 +8,8 @@ from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.recordings.basis import CURSOR, EXPOSURE
 from core.recordings.labels.recognised import RECOGNISED
+from core.results.beside_labels import beside_labels
+from core.results.cautions import about_basis, few_people
 from core.results.comparisons import (
     BLIND_TO_CREATIVES,
     HITS_INCLUDE_GUESSES,
@@ -19,24 +21,16 @@ from core.results.comparisons import (
 from core.results.completion import completion
 from core.results.data import Data
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE, model_cautions
-from core.results.funnel import ALL, beside_labels, funnel, noticed_title, stages
+from core.results.funnel import ALL, funnel, noticed_title, stages
 from core.results.groups import breakdowns
 from core.results.levels import design_sections
+from core.results.measures import ESTIMATE, MEASURES, Measure, focus, known_measures
 from core.results.prices import NO_PRICES, Prices
 from core.results.privacy import WITHHELD
 from core.results.recognition import recognition
 from core.results.scope import why_no_snapshot
 from core.results.seconds import attentive_seconds
-from core.results.section import (
-    ESTIMATE,
-    MEASURES,
-    Measure,
-    Section,
-    about_basis,
-    few_people,
-    focus,
-    known_measures,
-)
+from core.results.section import Section
 from core.results.spotlight import of_one_viewing, spotlight_looks
 from core.results.traits import DEVICE, RECORDED_DEVICE, trait_title
 from core.results.withholding import may_show, with_shareable_traits, withheld, withhold

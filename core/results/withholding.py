@@ -7,8 +7,9 @@ import pandas as pd
 from core.recordings.labels import SOURCES
 from core.results.comparisons import EVERY_SLOT_TABLE, compared_by
 from core.results.data import Data, Filters, narrow
+from core.results.measures import Measure, focus
 from core.results.privacy import COMPARED, EVERY_SLOT, MIN_PEOPLE, RECOGNITION, WITHHELD, trait_column
-from core.results.section import Measure, Section, focus
+from core.results.section import Section
 from core.results.words import listed
 from core.studies.factors import FACTOR_PREFIX
 

@@ -7,6 +7,7 @@ from core.base.names import slot_place
 from core.recordings.recording import RESULT_KIND
 
 ROUNDING = 1e-9  # shares that are closer than this are the same
+MOST_NAMED = 3  # groups that one sentence or label names
 KIND_TITLES = {
     "native_ad": "Native ad",
     "dd_top": "Top display ad",
@@ -44,3 +45,8 @@ def percent(share: float) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def any_of(names: Sequence[str]) -> str:
+    """One name for groups that are taken together, such as "red or blue", or "red or 4 others"."""
+    return " or ".join(names if len(names) <= MOST_NAMED else [names[0], f"{len(names) - 1} others"])

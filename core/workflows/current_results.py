@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.base.errors import HeedlabError
 from core.results.data import Data, Filters, narrow
-from core.results.section import known_measures
+from core.results.measures import known_measures
 from core.store.database import Store
 from core.store.studies import get_study
 from core.workflows.results import load_data

@@ -15,13 +15,13 @@ from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.alignment import main_layout
 from core.results.backdrop import page_of
+from core.results.cautions import SMALL_SAMPLE, about_basis
 from core.results.data import Data
 from core.results.estimates import model_cautions
 from core.results.funnel import UNSEEN_CLICKS
 from core.results.layers import GAZE, Mapped
 from core.results.maps import Map, draw_map, place_points, rows_for
 from core.results.privacy import EVERY_SLOT, MIN_PEOPLE, WITHHELD
-from core.results.section import SMALL_SAMPLE, about_basis
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.store.screenshots import Screenshot

@@ -1,7 +1,7 @@
 """Planning a study's size from a pilot."""
 
 from core.base.errors import HeedlabError
-from core.results.section import MEASURES, focus, known_measures
+from core.results.measures import MEASURES, focus, known_measures
 from core.store.database import Store
 from core.studies.factors import FACTOR_PREFIX
 from core.studies.sample_size import Assumptions, assumptions_from

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from core.results.cautions import about_basis
 from core.results.data import Data
 from core.results.estimates import model_cautions
-from core.results.section import about_basis
 from core.store.database import Store
 from core.workflows.auctions import by_evidence, impressions
 from core.workflows.current_results import current_data

@@ -6,9 +6,9 @@ import streamlit as st
 
 from core.results.attentive import BREAKDOWNS, breakdowns_of, row_names
 from core.results.data import Data
+from core.results.measures import focus
 from core.results.prices import HIGHEST_PRICE, Prices
 from core.results.privacy import SERVED
-from core.results.section import focus
 from dashboard import state
 from dashboard.widgets import plain
 

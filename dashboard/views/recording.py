@@ -7,7 +7,7 @@ from core.base.columns import is_among
 from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.data import passes
-from core.results.replay import finding
+from core.results.one_recording import finding
 from core.results.traits import trait_title
 from core.store.kept import catch_up
 from core.store.recordings import design_id_of, load_recordings

@@ -8,7 +8,8 @@ import streamlit as st
 from core.recordings.estimator import Estimator
 from core.recordings.recording import Recording
 from core.results.backdrop import page_of
-from core.results.replay import playback, slot_table
+from core.results.one_recording import slot_table
+from core.results.replay import playback
 from dashboard import widgets
 from dashboard.charts.stage import bundle
 

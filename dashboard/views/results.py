@@ -3,27 +3,35 @@
 import re
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from core.results.data import Data, Filters
+from core.results.cautions import small_sample
+from core.results.measures import MEASURES, known_measures
 from core.results.prices import Prices
 from core.results.seconds import NAME as SECONDS
 from core.results.seconds import attentive_seconds
-from core.results.section import MEASURES, Section, known_measures, small_sample
+from core.results.section import Section
 from core.results.summary import Summary, summarise
-from core.results.withholding import narrow_or_withhold, withheld_note
+from core.results.withholding import withheld_note
 from core.store.snapshots import read_snapshot
-from core.store.tables import participants_table
 from core.workflows.sharing.snapshots import has_moved_on
 from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import BARS_STYLE, bars_html
-from dashboard.filters import Selection, filter_menu, show_scope, unfiltered, until_changed
+from dashboard.filters import (
+    Selection,
+    as_of_now,
+    filter_menu,
+    is_live,
+    show_scope,
+    unfiltered,
+    until_changed,
+)
 from dashboard.views.maps import show_maps
 from dashboard.views.paper import chart_downloads, for_a_paper
 from dashboard.views.prices import chosen_prices, price_menu
+from dashboard.views.report_buttons import report_buttons
 from dashboard.widgets import plain
 
 # The sections that show one of their charts at a time: the label of the choice, and its name in the address.
@@ -36,7 +44,7 @@ def show() -> None:
         selection = filter_menu(study)
         data = selection.data
         measure = _measure_picker(known_measures(data))
-        _report_buttons(selection, measure)
+        report_buttons(selection, measure)
     show_scope(selection)
     if not selection.shared and _has_moved_on(unfiltered(study), read_snapshot(selection.store, study)):
         st.caption(
@@ -49,46 +57,11 @@ def show() -> None:
             show_maps(selection)
         else:
             with st.spinner("Working out the results…"):
-                summary = _summary(selection, measure, int(time.time() // 60) if _is_live(data) else 0)
+                summary = _summary(selection, measure, int(time.time() // 60) if is_live(data) else 0)
             _overview(summary, selection, measure, has_slots=len(data.slots) > 0)
             if len(data.scored) and not selection.shared:
                 for_a_paper(selection, measure)
     widgets.credit(study)
-
-
-def _report_buttons(selection: Selection, measure: str) -> None:
-    """The report that is safe to pass on comes first. The full one is a step further, and says what it is."""
-    study = selection.study
-    ending = "-simulated.html" if study.simulated else ".html"
-    shareable = set(selection.filters.columns) <= {"condition", "page"}
-    about = (
-        "What a share link shows of these results and their maps, as one file that opens offline and prints."
-    )
-    st.download_button(
-        "Report",
-        partial(_report, replace(selection, shared=True, previewed=False), measure, chosen_prices()),
-        f"{study.name}-report{ending}",
-        "text/html",
-        help=about if shareable else "A report for sharing can be filtered by condition and page only.",
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=not shareable,
-    )
-    if selection.shared:
-        return
-    with st.popover("More", type="tertiary"):
-        st.markdown(
-            "The full version has everything on this page as it is now. It can show one person's answers, "
-            "path and name, so keep it to yourself."
-        )
-        st.download_button(
-            "Full version, not for sharing",
-            partial(_report, selection, measure, chosen_prices()),
-            f"{study.name}-private-report{ending}",
-            "text/html",
-            icon=":material/lock:",
-            on_click="ignore",
-        )
 
 
 def _measure_picker(known: list[str]) -> str:
@@ -184,7 +157,7 @@ def _next_step(selection: Selection, has_recordings: bool) -> None:
 
 @until_changed(most=32)
 def _summary(selection: Selection, measure: str, minute: int) -> Summary:
-    return summarise(_as_of_now(selection), measure)
+    return summarise(as_of_now(selection), measure)
 
 
 @until_changed(most=16)
@@ -196,24 +169,3 @@ def _priced(selection: Selection, measure: str, prices: Prices) -> Section | Non
 @until_changed(most=1)
 def _has_moved_on(selection: Selection, published: bytes | None) -> bool:
     return has_moved_on(selection.store, selection.data)
-
-
-def _is_live(data: Data) -> bool:
-    return not data.shared and bool((data.participants.status == "active").any())
-
-
-def _as_of_now(selection: Selection) -> Data:
-    """Silence turns an active participant into one who left, with no change to the study."""
-    data = selection.data
-    if _is_live(data):
-        return replace(data, participants=participants_table(selection.store, selection.study))
-    return data
-
-
-def _report(selection: Selection, measure: str, prices: Prices) -> str:
-    from dashboard.report.document import report
-
-    if not selection.shared:
-        return report(selection.store, _as_of_now(selection), measure, prices)
-    everything = replace(selection, filters=Filters()).data
-    return report(selection.store, narrow_or_withhold(everything, selection.filters), measure, prices)

@@ -11,7 +11,8 @@ from core.results.comparisons import compared_by, with_conditions_joined
 from core.results.data import NO_CONDITION, Data
 from core.results.estimates import is_corrected
 from core.results.evidence import group_rates
-from core.results.section import ESTIMATE, MEASURES, MOST_BARS, Measure, focus, known_measures
+from core.results.measures import ESTIMATE, MEASURES, Measure, focus, known_measures
+from core.results.section import MOST_BARS
 from core.results.spotlight import of_one_viewing
 from core.studies.stimuli.image import WHOLE_PICTURE
 

@@ -18,9 +18,9 @@ from core.results.data import Data
 from core.results.effects import analyse
 from core.results.estimates import is_corrected, model_cautions
 from core.results.groups import count_compared
+from core.results.measures import ESTIMATE, focus
 from core.results.paper.headline import Headline
 from core.results.paper.references import ANOVA_TYPE, HOLM, MOTR, PPI, TWO_WAY_JACKKNIFE, WILSON, cited_in
-from core.results.section import ESTIMATE, focus
 from core.results.traits import DEVICES, trait_title
 from core.results.words import listed
 from core.studies import spotlight

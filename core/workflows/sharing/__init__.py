@@ -6,6 +6,7 @@ researcher's is, and is withheld if it could single out a few people together wi
     snapshots   which moment is shown, and when it advances
     audit       the test that every figure must pass, and people's pseudonyms in it
     results     the figures of the Results page, with its maps
+    seconds     those of its section on attentive seconds
     keywords    those of the Keywords page
     auctions    those of the Auctions page
 """

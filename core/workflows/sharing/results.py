@@ -13,12 +13,13 @@ from core.base.columns import is_among
 from core.recordings.basis import CURSOR
 from core.recordings.labels import SOURCES
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
+from core.results.beside_labels import compared_with_labels
 from core.results.completion import completion
 from core.results.correction import LEAST_LABELLED_PEOPLE, correcting_labels
 from core.results.data import MEASURED, Data
-from core.results.funnel import compared_with_labels
 from core.results.layers import GAZE, Mapped
 from core.results.maps import known_layers, usable_points
+from core.results.measures import focus
 from core.results.privacy import (
     COMPARED,
     CORRECTING,
@@ -33,7 +34,6 @@ from core.results.privacy import (
     trait_column,
 )
 from core.results.recognition import analysed_answers
-from core.results.section import focus
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.studies.quality import FLAGS

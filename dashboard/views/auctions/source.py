@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from core.base.errors import HeedlabError
+from core.results.cautions import about_basis, few_people
 from core.results.data import Data
 from core.results.estimates import model_cautions, model_named
 from core.results.scope import why_no_snapshot
-from core.results.section import about_basis, few_people
 from core.results.words import kind_title
 from core.studies.study import Study
 from core.workflows.auctions import by_evidence, choices, impressions, known_evidence

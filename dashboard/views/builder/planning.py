@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.base.errors import HeedlabError
 from core.base.plurals import counted
-from core.results.section import MEASURES
+from core.results.measures import MEASURES
 from core.store.studies import get_study, recording_counts
 from core.studies import plan
 from core.studies.design import Design

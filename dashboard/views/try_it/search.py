@@ -8,7 +8,7 @@ from core.auctions.schemes import SCHEMES
 from core.auctions.single import charges
 from core.recordings.basis import EXPOSURE, FROM_EXPOSURE
 from core.recordings.recording import Recording, is_ad
-from core.results.replay import finding
+from core.results.one_recording import finding
 from core.results.words import percent, slot_title
 from core.studies.samples import SEARCH, sample_design
 from core.studies.stimuli import render

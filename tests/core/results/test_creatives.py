@@ -6,8 +6,8 @@ import pytest
 
 from core.results.comparisons import BLIND_TO_CREATIVES, answer, conditions, factors
 from core.results.data import Data, Filters, narrow, titled
+from core.results.measures import MEASURES, known_measures
 from core.results.recognition import recognition
-from core.results.section import MEASURES, known_measures
 from core.results.sensitivity import sensitivity_gap
 from core.studies.design import Design, Questions, Task
 from core.studies.factors import FACTOR_PREFIX, Factor, Level

@@ -8,9 +8,9 @@ import pytest
 import heedlab
 from core.attention.inference.estimates import estimate, shipped_model
 from core.recordings.basis import STICKY_LIMIT
+from core.results.cautions import about_basis
 from core.results.data import Filters, narrow
-from core.results.replay import finding
-from core.results.section import about_basis
+from core.results.one_recording import finding
 from core.results.summary import DEVICES_DIFFER_IN_BASIS, summarise
 from core.workflows.auctions import impressions
 from core.workflows.maps import make_map

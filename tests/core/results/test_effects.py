@@ -13,8 +13,8 @@ from core.results.data import Data, Filters, narrow, titled
 from core.results.effects import TABLE
 from core.results.groups import BY_CONDITION_TABLE, GAPS_TABLE, breakdowns
 from core.results.levels import design_sections
+from core.results.measures import MEASURES
 from core.results.privacy import Clearance
-from core.results.section import MEASURES
 from core.results.traits import NOT_STATED
 from core.results.withholding import withhold
 from harness.experiments import LAYOUTS, experiment

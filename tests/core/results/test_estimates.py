@@ -17,7 +17,7 @@ from core.results.comparisons import answer, conditions
 from core.results.data import Data, titled
 from core.results.estimates import SMALL_GAP_PROVES_LITTLE
 from core.results.evidence import group_means, group_rates
-from core.results.section import ESTIMATE, known_measures
+from core.results.measures import ESTIMATE, known_measures
 from dashboard.charts.results import bars_html
 
 ERROR = ModelError(overall=0.3, kinds={"dd_top": 0.2, "dd_right": 0.2}, group=0.1, place=0.1)

@@ -6,7 +6,8 @@ import numpy as np
 from core.attention.inference.estimates import estimate, shipped_model
 from core.recordings.recording import Events, Kind, Slots
 from core.results.backdrop import page_of
-from core.results.replay import MOST_FRAMES, finding, playback, slot_table
+from core.results.one_recording import finding, slot_table
+from core.results.replay import MOST_FRAMES, playback
 from tests.core.attention.made import constant_model
 from tests.core.results.made_up import visit
 

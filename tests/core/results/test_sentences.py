@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from core.results.comparisons import answer, conditions
 from core.results.data import Data, Filters, narrow, titled
+from core.results.gaps import how_sure
 from core.results.groups import breakdowns
-from core.results.section import MEASURES, how_sure
+from core.results.measures import MEASURES
 from core.results.words import percent
 
 KINDS = ["native_ad", "dd_top", "dd_right", "video_ad"]

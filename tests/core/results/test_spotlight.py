@@ -17,7 +17,7 @@ from core.recordings.formats import read_recordings
 from core.recordings.recording import Events, Kind, Slots, WordLayout
 from core.recordings.spotlight import PRESETS, spotlight_measures
 from core.results.maps import known_layers
-from core.results.section import known_measures
+from core.results.measures import known_measures
 from core.results.summary import summarise
 from core.studies.design import Design, Task
 from core.studies.design_file import format_design, parse_design

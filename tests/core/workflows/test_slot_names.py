@@ -3,7 +3,7 @@ import pytest
 
 import heedlab
 from core.base.errors import HeedlabError
-from core.results.replay import finding, slot_table
+from core.results.one_recording import finding, slot_table
 from core.store.recordings import load_recordings
 from core.store.studies import get_study
 from core.store.tables import slots_table

@@ -12,8 +12,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from core.results.data import Filters, narrow
+from core.results.measures import focus
 from core.results.privacy import MIN_PEOPLE
-from core.results.section import focus
 from core.results.summary import summarise
 from core.store.adding import add_recordings
 from core.store.database import Store
