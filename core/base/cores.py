@@ -53,6 +53,8 @@ def _unpickled(function: bytes) -> Callable[[Any], Any]:
 
 
 class _Pool:
+    """Does the work in this process at first, and shares it with workers once they have started."""
+
     def __init__(self) -> None:
         self._alone_s = 0.0
         self._workers = 0

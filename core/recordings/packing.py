@@ -58,6 +58,7 @@ _decoder = msgspec.msgpack.Decoder(_Packed)
 
 
 def pack(recording: Recording) -> bytes:
+    """The recording as bytes, without its names, answers and given labels."""
     passage = recording.passage
     return msgspec.msgpack.encode(
         _Packed(

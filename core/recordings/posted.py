@@ -76,6 +76,8 @@ def read_posted(body: bytes) -> list[Recording]:
 
 
 def _recording(posted: _Posted, name: str) -> Recording:
+    """Check one posted recording and convert it. Its times then count from its first event."""
+
     def refuse(cause: str) -> HeedlabError:
         return HeedlabError(f"Recording '{name}': {cause}.")
 

@@ -20,7 +20,7 @@ def snapshot(store: Store) -> Iterator[Connection]:
         else:
             connection.execution_options(isolation_level="REPEATABLE READ")
         yield connection
-    store.finish_purge()  # this read may have held one up
+    store.finish_purge()  # this long read may have kept erased data from being overwritten
 
 
 def insert_all(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -31,11 +31,16 @@ def insert_all(connection: Connection, table: Table, rows: Sequence[dict[str, An
 def insert_tuples(
     connection: Connection, table: Table, names: Sequence[str], rows: Sequence[tuple[Any, ...]], **same: Any
 ) -> None:
-    """Like `insert_all`, but plain values go straight to the driver, which takes a third of the time."""
+    """Insert rows that have a value for each of `names`. `same` sets further columns in all of them.
+
+    The values go straight to the driver, which takes a third of the time that `insert_all` does.
+    """
     if not rows:
         return
     dialect = connection.dialect
-    defaults = {c.name: c.default.arg for c in table.c if isinstance(c.default, ColumnDefault)}
+    defaults = {
+        column.name: column.default.arg for column in table.c if isinstance(column.default, ColumnDefault)
+    }
     shared = {name: value for name, value in (defaults | same).items() if name not in names}
     tail = tuple(json.dumps(value) if isinstance(value, dict) else value for value in shared.values())
     columns = ", ".join(map(dialect.identifier_preparer.quote, [*names, *shared]))

@@ -1,5 +1,8 @@
 """A study's files: saved pages and screenshots. A file is never changed once it is stored."""
 
+from collections.abc import Callable
+from functools import partial
+
 from sqlalchemy import select
 
 from core.store.database import Store, upsert
@@ -34,6 +37,11 @@ def read_file(store: Store, study: Study, name: str) -> bytes | None:
         return connection.scalar(
             select(files.c.body).where(files.c.study_id == study.id, files.c.name == name)
         )
+
+
+def files_of(store: Store, study: Study) -> Callable[[str], bytes | None]:
+    """A function that reads the study's files by name."""
+    return partial(read_file, store, study)
 
 
 def list_files(store: Store, study: Study) -> list[str]:

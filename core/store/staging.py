@@ -36,6 +36,8 @@ class RacedError(HeedlabError):
 
 @dataclass
 class Staging:
+    """A hidden study that is being filled."""
+
     store: Store
     study: Study
     _alive_at: float = 0

@@ -11,7 +11,7 @@ from core.recordings.recording import Recording
 from core.results.backdrop import compressed
 from core.results.screenshots import about_height, share_of_page
 from core.store.database import Store
-from core.store.files import read_file, screenshot_name
+from core.store.files import files_of, read_file, screenshot_name
 from core.store.kept import remembered_until_erased
 from core.store.screenshots import Screenshot, list_screenshots
 from core.store.studies import get_design
@@ -26,7 +26,7 @@ def stimulus_html(store: Store, study: Study, design_id: int | None, stimulus: s
     if design is None or all(known.name != stimulus for known in design.stimuli):
         return ""
     try:
-        files = partial(read_file, store, study)
+        files = files_of(store, study)
         return render(design.stimulus(stimulus), design.variant(condition), files, design.words)
     except HeedlabError:
         return ""

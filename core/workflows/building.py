@@ -1,11 +1,10 @@
 """Making, changing and opening a study, for the dashboard and the command line alike."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from core.base.errors import HeedlabError
 from core.store.database import Store
-from core.store.files import add_file, read_file
+from core.store.files import add_file, files_of, read_file
 from core.store.studies import create_study, current_design, get_study, save_design, set_state
 from core.studies.design import Design
 from core.studies.design_file import Package, gather
@@ -61,11 +60,6 @@ def design_of(store: Store, study: Study) -> Design:
     if design is None:
         raise HeedlabError(f"'{study.name}' was imported, so it has no design.")
     return design
-
-
-def files_of(store: Store, study: Study) -> ReadFile:
-    """A function that reads the study's files by name."""
-    return partial(read_file, store, study)
 
 
 def add_files(store: Store, study: Study, files: Mapping[str, bytes]) -> None:

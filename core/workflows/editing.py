@@ -12,6 +12,7 @@ import msgspec
 from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.drafts import draft_version, read_draft, write_draft
+from core.store.files import read_file
 from core.store.studies import get_study
 from core.studies.changes import (
     ABSENT,
@@ -86,7 +87,7 @@ class Editor:
                 self._start_from(self.design)
 
     def read_file(self, name: str) -> bytes | None:
-        return self.files.get(name) or building.files_of(self.store, self.study)(name)
+        return self.files.get(name) or read_file(self.store, self.study, name)
 
     def is_current(self, study: Study) -> bool:
         """Whether this is the study's latest draft, which it is not after a change in another tab."""

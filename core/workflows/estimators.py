@@ -36,6 +36,7 @@ def estimator_of(store: Store, study: Study, version: str) -> Estimator:
 
 
 def as_estimator(name: str, model: Model) -> Estimator:
+    """What analyses need to know of a model. An error that was not measured gets a wide allowance."""
     card = model.card
     # An error that was measured on simulated people tells nothing of real ones.
     measured = {} if card.simulated else card.errors

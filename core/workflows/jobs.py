@@ -57,6 +57,8 @@ class Status(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Job:
+    """A training or a grid, as its folder describes it."""
+
     folder: Path
     request: Request
     status: Status
@@ -177,6 +179,7 @@ def _require_idle(store: Store) -> None:
 
 
 def _launch(store: Store, folder: Path, request: Request) -> None:
+    """Start the job's process at a low priority, and note its number in the folder."""
     _replace(folder / REQUEST_FILE, msgspec.json.encode(request))
     write_status(folder, Status())
     spare_cores = str(max(1, (psutil.cpu_count(logical=False) or 1) - 1))

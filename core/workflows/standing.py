@@ -23,6 +23,8 @@ MEANINGS = {
 
 @dataclass(frozen=True)
 class Standing:
+    """Where a study stands, in the words that pages and commands show."""
+
     word: str  # one of MEANINGS
     finished: int = 0  # those who count towards the quota, which bots and a site's visitors do not
     quota: int | None = None
@@ -50,6 +52,7 @@ class Standing:
 
 
 def standing_of(store: Store, study: Study) -> Standing:
+    """Where the study stands now. One whose quota is filled is full, whatever its state."""
     design = current_design(store, study)
     if study.simulated and study.state == "closed":
         return Standing("simulated")

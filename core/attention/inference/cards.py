@@ -150,6 +150,7 @@ def encode_card(card: Card) -> bytes:
 
 
 def decode_card(text: bytes | str) -> Card:
+    """Read a card's JSON, and refuse one that this release cannot use."""
     try:
         card = msgspec.json.decode(text, type=Card)
         given = msgspec.json.decode(text, type=dict[str, msgspec.Raw])

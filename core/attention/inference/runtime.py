@@ -84,6 +84,7 @@ def _session(onnx: bytes, providers: list[object]) -> onnxruntime.InferenceSessi
 
 
 def _on_cuda(onnx: bytes) -> onnxruntime.InferenceSession:
+    """A session on this process's card, once a trial shows that the card works. An error says why not."""
     if CUDA not in onnxruntime.get_available_providers():
         raise HeedlabError("this build of ONNX Runtime has no CUDA provider.")
     gpu = own_gpu()

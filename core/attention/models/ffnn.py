@@ -5,26 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
-from core.attention.models.settings import numbers
+from core.attention.models.settings import NETWORK_BOUNDS, numbers
 from core.attention.models.tuning import TrainingRows
 from core.attention.representations.interactions import INTERACTIONS, interactions
-from core.recordings.timeline import timeline
 
 _COLUMNS = [INTERACTIONS.index(name) for name in ("dwell_s", "clicks_inside", "hovers")]
-BOUNDS: dict[str, tuple[float, float]] = {
-    "units": (1, 2048),
-    "dropout": (0.0, 0.95),
-    "learning_rate": (1e-9, 1.0),
-    "batch_size": (1, 65536),
-    "epochs": (1, 10000),
-}
+BOUNDS = NETWORK_BOUNDS | {"epochs": (1, 10000)}
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
     """The network's input for each slot: the time on the page, the clicks on it, and the hovers over it."""
-    rows = [
-        interactions(example.recording, timeline(example.recording))[example.slots] for example in examples
-    ]
+    rows = [interactions(example.recording, example.timeline)[example.slots] for example in examples]
     table = np.concatenate([np.empty((0, len(INTERACTIONS))), *rows])
     return {"features": np.ascontiguousarray(table[:, _COLUMNS], np.float32)}
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.attention.models.family import Example, Family, Feeds, Fitted, Labelled, Run, Settings
-from core.attention.models.settings import candidates, flag, number, numbers
+from core.attention.models.settings import NETWORK_BOUNDS, candidates, flag, number, numbers
 from core.attention.models.tuning import TrainingRows, tuning_pairs
 from core.attention.representations.series import LENGTH, series, series_boxes
 
@@ -45,12 +45,6 @@ PRESETS: dict[str, Settings] = {
         "folds": 3,
     },
 }
-_SEARCHED = {
-    "units": (1, 2048),
-    "dropout": (0.0, 0.95),
-    "learning_rate": (1e-9, 1.0),
-    "batch_size": (1, 65536),
-}
 _BOUNDS = {
     "length": (1, 5000),
     "trials": (1, 1000),
@@ -62,8 +56,12 @@ _BOUNDS = {
 
 def _checked(settings: Settings) -> Settings:
     """The settings as numbers within their bounds. Those that are searched are lists."""
-    searched = {name: candidates(settings, name, *bounds) for name, bounds in _SEARCHED.items()}
-    return numbers(settings, _BOUNDS) | searched | {"box": flag(settings, "box")}
+    return numbers(settings, _BOUNDS) | _searched(settings) | {"box": flag(settings, "box")}
+
+
+def _searched(settings: Settings) -> dict[str, list[Any]]:
+    """The values to try for each setting that is searched."""
+    return {name: candidates(settings, name, *bounds) for name, bounds in NETWORK_BOUNDS.items()}
 
 
 def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
@@ -82,7 +80,7 @@ def encode(examples: Sequence[Example], settings: Settings) -> Feeds:
 
 def draw_trials(settings: Settings, seed: int) -> list[dict[str, Any]]:
     """Random combinations, in which no value of a setting comes up again before all the others have."""
-    ranges = {name: candidates(settings, name, *bounds) for name, bounds in _SEARCHED.items()}
+    ranges = _searched(settings)
     trials, random = number(settings, "trials", *_BOUNDS["trials"]), np.random.default_rng(seed)
     columns = [
         [values[at] for _ in range(math.ceil(trials / len(values))) for at in random.permutation(len(values))]

@@ -8,6 +8,14 @@ from typing import Any
 from core.attention.models.family import Settings
 from core.base.errors import HeedlabError
 
+# The least and the most that each of these settings may be, in the feed-forward and the recurrent networks.
+NETWORK_BOUNDS: dict[str, tuple[float, float]] = {
+    "units": (1, 2048),
+    "dropout": (0.0, 0.95),
+    "learning_rate": (1e-9, 1.0),
+    "batch_size": (1, 65536),
+}
+
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
     """Read settings as people type them: `epochs=5`, `box=true`, `encoding=heatmap`, `units=[16,32]`."""

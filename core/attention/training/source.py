@@ -9,6 +9,8 @@ from core.recordings.recording import Recording
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """The recordings that a model learns from or is judged on."""
+
     name: str
     recordings: list[Recording]
     argument: str  # how a command names it, on any machine

@@ -65,6 +65,7 @@ def read_rows(folder: Folder, table: str, row: type[T]) -> Iterator[tuple[str, T
 
 
 def _recordings(folder: Folder) -> Iterator[Recording]:
+    """The archive's scored recordings, each with its given labels, answers and traits."""
     heads = {row.name: row for _, row in read_rows(folder, "recordings", _Recording)}
     said: defaultdict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
     for _, answer in read_rows(folder, "answers", _Answer):

@@ -31,6 +31,7 @@ class PackedRow(msgspec.Struct):
 
 
 def read_manifest(folder: Folder) -> Manifest:
+    """The archive's manifest. One of a newer format is refused."""
     file = _part(folder, MANIFEST, "json")
     try:
         loose = msgspec.json.decode(file.read(), type=dict[str, Any])

@@ -69,6 +69,7 @@ def _body(file: File, data: bytes) -> tuple[int, str] | None:
 
 
 def _split_lines(bodies: list[tuple[int, str]], names: Sequence[str]) -> pa.Table:
+    """Split logs' lines at spaces. Each of `bodies` is the number of its first line, and its text."""
     by_file = pc.split_pattern(pa.array([text for _, text in bodies], pa.string()), "\n")
     file, line = _places(by_file.value_lengths().to_numpy(), np.array([first for first, _ in bodies]))
     lines = pc.ascii_trim(by_file.flatten(), " \t\0")

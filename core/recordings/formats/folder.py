@@ -140,6 +140,7 @@ class Folder:
 
 @contextmanager
 def open_folder(path: Path) -> Iterator[Folder]:
+    """The files of a folder or a zip. One file comes with those beside it that describe it."""
     path = Path(os.path.normpath(path.expanduser().absolute()))
     if path.is_dir():
         root = path.parent if path.name == ADSERP_LOGS else path

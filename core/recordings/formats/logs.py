@@ -99,6 +99,7 @@ def _key(word: str) -> str:
 
 
 def _read_rows(table: pa.Table, files: Sequence[str], other_events: Counter[str]) -> Rows:
+    """The table as Rows. A row that has no time, no proper name or an impossible position is refused."""
     words, code = _event_words(table)
     keys = [_key(word) for word in words]
     rows = Rows(

@@ -47,6 +47,7 @@ class _ArchivedStudy(msgspec.Struct):
 
 
 def write(extract: Extract, sink: Sink) -> None:
+    """Write every table as it is at one instant, and last the manifest that counts their rows."""
     study, encoder = extract.study, msgspec.json.Encoder()
     counts = dict.fromkeys(stored.TABLES, 0)
     with snapshot(extract.store) as connection:

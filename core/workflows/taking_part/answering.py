@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from core.recordings.labels.recognised import RECOGNISED
 from core.recordings.labels.reported import REPORTED
 from core.store import progress
 from core.store.database import Store
-from core.store.files import read_file
+from core.store.files import files_of
 from core.store.participants import Participant
 from core.studies.answers import check_answers, failed_checks, reported_labels
 from core.studies.design import Design
@@ -35,7 +35,7 @@ class Answering:
 
     def template_values(self) -> dict[str, Any]:
         """What assets/participant/questions.html needs."""
-        files = partial(read_file, self.store, self.study)
+        files = files_of(self.store, self.study)
         return {
             "questions": self.screen.questions,
             "line_up": self._line_up,

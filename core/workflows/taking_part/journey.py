@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from core.store import progress
 from core.store.database import Store
 from core.store.erasure import erase_participant
-from core.store.files import read_file
+from core.store.files import files_of
 from core.store.participants import Participant, find_participant
 from core.store.recordings import has_full_recording
 from core.store.studies import current_design, get_design
@@ -169,7 +169,7 @@ class Journey:
             "ads": ad_slots(stimulus, variant),
             "no_blockers": self.design.screening.ads_visible and not self.participant.preview,
         }
-        html = render(stimulus, variant, partial(read_file, self.store, self.study), self._words)
+        html = render(stimulus, variant, files_of(self.store, self.study), self._words)
         if task.spotlight:
             html = shuttered(html, self._words)
             settings["spotlight"] = veil_settings(task.spotlight.resolved())

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from core.base.errors import HeedlabError
+from core.store.files import files_of
 from core.store.studies import get_design, get_study
 from core.studies.design import Design, Questions, Task
 from core.studies.design_file import Package
@@ -83,7 +84,7 @@ def test_a_new_file_of_the_same_name_leaves_the_earlier_page_as_it_was(store):
     building.revise(store, before, saved(PAGE.replace(b"First", b"Changed")))
     after = get_study(store, "s")
     old, new = (
-        render(get_design(store, study.design_id).stimuli[0], None, building.files_of(store, study))
+        render(get_design(store, study.design_id).stimuli[0], None, files_of(store, study))
         for study in (before, after)
     )
     assert "First" in old and "Changed" not in old

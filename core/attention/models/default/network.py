@@ -18,6 +18,8 @@ FIRST_SLOPE, FIRST_INTERCEPT = 1.7, 0.6  # where `Network.head` starts
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """All the members of one ensemble, with the ranges and scales of their inputs."""
+
     rows: np.ndarray  # the rows of the features that it reads
     low: np.ndarray  # [rows, 1]; inputs are held to the range met in training
     high: np.ndarray
