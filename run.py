@@ -36,7 +36,7 @@ def require(*command: object) -> None:
 
 
 def install(extras: str) -> None:
-    """Skips pip where these extras of this pyproject.toml are in place."""
+    """Install Heedlab with these extras, unless that has been done since pyproject.toml last changed."""
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode()).hexdigest()[:16]
     stamp = ENVIRONMENT / f"installed-{digest}"
     if stamp.exists():
@@ -50,7 +50,7 @@ def install(extras: str) -> None:
 
 
 def apt_install(package: str) -> bool:
-    """Where this is root on Debian or the like."""
+    """Install a system package if this is root on Debian or the like, and say whether that worked."""
     if not (shutil.which("apt-get") and os.geteuid() == 0):
         return False
     os.environ["DEBIAN_FRONTEND"] = "noninteractive"

@@ -83,10 +83,9 @@ def peak_memory(auctions: int) -> str:
 
 def main() -> None:
     print(
-        "| 21 rho x 3 alpha x 3 schemes | Heedlab | error: RMS, worst | plain NumPy | error: RMS, worst ",
-        end="",
+        "| 21 rho x 3 alpha x 3 schemes | Heedlab | error: RMS, worst | plain NumPy | error: RMS, worst "
+        "| its auctions a point | ratio |\n|---|---|---|---|---|---|---|"
     )
-    print("| its auctions a point | ratio |\n|---|---|---|---|---|---|---|")
     for figure in FIGURES:
         print(compare(figure), flush=True)
     print(f"\nCPU time. The plain figure's is {EVERY} times that of one point in {EVERY}.")

@@ -7,13 +7,13 @@ Each fold's model meets only its test participants, and the folds are pooled.
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.ndimage import gaussian_filter
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.representations import ADSERP
 from core.attention.evaluation.out_of_fold import make_splits, summarise
 from core.attention.inference.estimates import Model, predict
 from core.attention.inference.gaze_map import gaze_points
@@ -26,7 +26,12 @@ from core.attention.training.splits import TEST
 from core.recordings.formats import read_recordings
 from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
+from harness.shared_data import ADSERP
 
+ADSERP_WIDTH_PX, ADSERP_HEIGHT_PX = 1422, 1137  # of its participants' window
+CLICK_LAG_MS = 1500  # AdSERP logged the closing click about this late
+LEAST_GAP_MS = 200  # between the last move and that click
+LONGEST_REST_MS = 2000
 CELL_PX = 20
 EYE_BLUR_PX = 40
 BLURS_PX = (40, 80, 120, 160, 240)
@@ -36,7 +41,11 @@ def without_gap(recording: Recording) -> Recording:
     """With the closing click logged 1.5 s sooner, as it would be live, but after the last move."""
     events = recording.events
     last = events.t[np.isin(events.kind, [Kind.MOVE, Kind.SCROLL])][-1]
-    t = np.where(events.t > last, np.maximum(events.t - 1500, np.minimum(events.t, last + 200)), events.t)
+    t = np.where(
+        events.t > last,
+        np.maximum(events.t - CLICK_LAG_MS, np.minimum(events.t, last + LEAST_GAP_MS)),
+        events.t,
+    )
     return replace(recording, events=replace(events, t=t))
 
 
@@ -44,6 +53,10 @@ def without_clicks(recording: Recording) -> Recording:
     events = recording.events
     kind = np.where(events.kind == Kind.CLICK.value, Kind.END.value, events.kind).astype(np.uint8)
     return replace(recording, events=replace(events, kind=kind))
+
+
+def stretched(recording: Recording, width_px: int, height_px: int) -> Recording:
+    return scaled(recording, width_px / ADSERP_WIDTH_PX, height_px / ADSERP_HEIGHT_PX)
 
 
 SET_UPS: dict[str, Callable[[Recording], Recording]] = {
@@ -54,8 +67,8 @@ SET_UPS: dict[str, Callable[[Recording], Recording]] = {
     "no clicks": without_clicks,
     "scroll offset unknown": without_offsets,
     "everything at two thirds the size": lambda recording: scaled(recording, 2 / 3, 2 / 3),
-    "stretched to 1920 x 950": lambda recording: scaled(recording, 1920 / 1422, 950 / 1137),
-    "stretched to 1366 x 650": lambda recording: scaled(recording, 1366 / 1422, 650 / 1137),
+    "stretched to 1920 x 950": partial(stretched, width_px=1920, height_px=950),
+    "stretched to 1366 x 650": partial(stretched, width_px=1366, height_px=650),
 }
 
 
@@ -78,7 +91,7 @@ def map_scores(model: Model, recording: Recording) -> dict[str, list[float]]:
         "Heedlab": gaze_points(model, recording),
         "Heedlab, with only one ad marked": gaze_points(model, replace(recording, slots=one_ad)),
         "the cursor's time": np.c_[line.cursor, line.dt],
-        "the cursor's time, rests cut to 2 s": np.c_[line.cursor, np.minimum(line.dt, 2000)],
+        "the cursor's time, rests cut to 2 s": np.c_[line.cursor, np.minimum(line.dt, LONGEST_REST_MS)],
     }
     truth = drawn(np.c_[eyes.x, eyes.y, eyes.duration], EYE_BLUR_PX)
     return {

@@ -1,6 +1,6 @@
 """How often the tests of main effects and interactions find one, and how they compare with a mixed model.
 
-python -m benchmarks.effects rates    # false positives and power, in simulated studies
+python -m benchmarks.effects [rates]  # false positives and power, in simulated studies
 python -m benchmarks.effects mixed    # beside lmerTest, which R must have; rewrites the tests' reference
 """
 
@@ -76,5 +76,12 @@ def mixed() -> None:
     kept.to_csv(REFERENCE, index=False, float_format="%.4g")
 
 
+def main() -> None:
+    if sys.argv[1:] == ["mixed"]:
+        mixed()
+    else:
+        rates()
+
+
 if __name__ == "__main__":
-    {"rates": rates, "mixed": mixed}[sys.argv[1]]()
+    main()

@@ -3,12 +3,19 @@
 import tempfile
 from pathlib import Path
 
-from core.base.paths import ROOT
 from core.recordings.formats import read_recordings
 from harness.eye_trackers import WRITERS
 from harness.lining_up import DEVELOPED_ON, attach_again, count_labels, sessions_of
+from harness.shared_data import ADSERP
 
-ADSERP = ROOT.parent / "shared" / "data" / "adserp"
+
+def attached_to_others(sessions, write, folder) -> int:
+    """How many trials are given fixations from another person's export. An outcome in words is a refusal."""
+    attached = 0
+    for seed, trials in enumerate(sessions):
+        outcomes = attach_again(trials, write, folder, seed, to=sessions[seed - 1])
+        attached += sum(not isinstance(outcome, str) for outcome in outcomes.values())
+    return attached
 
 
 def main() -> None:
@@ -22,13 +29,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for layout, write in WRITERS.items():
             counts = count_labels(sessions, write, Path(scratch))
-            wrong = sum(
-                not isinstance(outcome, str)
-                for seed, trials in enumerate(sessions)
-                for outcome in attach_again(
-                    trials, write, Path(scratch), seed, to=sessions[seed - 1]
-                ).values()
-            )
+            wrong = attached_to_others(sessions, write, Path(scratch))
             same = f"{counts['same']:,} of {counts['slots']:,} ({counts['same'] / counts['slots']:.1%})"
             print(f"| {layout} | {counts['attached']} of {counts['trials']} | {same} | {wrong} |", flush=True)
 

@@ -5,11 +5,11 @@ AdSERP's estimates are out of fold, from the folds of `heedlab evaluate`. The tr
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.representations import ADSERP
 from core.attention.evaluation.model_errors import measure_errors
 from core.attention.evaluation.out_of_fold import fit_and_test, gather, make_splits
 from core.attention.models.family import Run
@@ -23,6 +23,7 @@ from core.recordings.recording import slot_kind
 from core.results.privacy import MIN_PEOPLE
 from harness.biased_model import biased_study, true_rates
 from harness.coverage import COMMON_KINDS, hiding_labels, outcomes, try_correction
+from harness.shared_data import ADSERP
 
 STUDIES = 1000
 HALVINGS = 100
@@ -53,13 +54,13 @@ def report_correction(table: pd.DataFrame) -> None:
     for labelled in (12, 30):
         print_correction(
             f"AdSERP's people drawn again: {labelled} with labels, {UNLABELLED_PEOPLE} without",
-            lambda n=labelled: study_of(random.choice(everyone, n + UNLABELLED_PEOPLE), n),  # type: ignore[misc]
+            lambda n=labelled: study_of(random.choice(everyone, n + UNLABELLED_PEOPLE), n),
             truth,
         )
     for labelled, within in ((20, False), (60, False), (10, True), (30, True)):
         print_correction(
             f"simulated, biased model, {'within' if within else 'between'} people: {labelled} with labels",
-            lambda n=labelled, w=within: biased_study(random, n, UNLABELLED_PEOPLE, w),  # type: ignore[misc]
+            partial(biased_study, random, labelled, UNLABELLED_PEOPLE, within),
             true_rates(),
         )
 

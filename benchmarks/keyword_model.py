@@ -14,14 +14,14 @@ from importlib.util import find_spec
 from itertools import product
 from statistics import fmean
 
-from core.base.paths import ROOT
 from core.keywords.document import analyse
 from core.keywords.methods import fitted
 from core.keywords.model import MODEL_FILE, KeywordModel
 from core.keywords.ranking import heaviest, rank_text
 from harness.keyword_scores import CORPORA, TOP, Example, phrase_f, read_examples
+from harness.shared_data import SHARED_DATA
 
-FOLDER = ROOT.parent / "shared" / "data" / "keyphrases"
+FOLDER = SHARED_DATA / "keyphrases"
 SPARE = 2 * TOP  # phrases asked of each method, since some are the same once stemmed
 BASELINES = ("tfidf", "textrank", "first")
 YAKE_LENGTHS = (2, 3)

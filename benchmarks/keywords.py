@@ -20,8 +20,8 @@ from core.keywords.document import Unit, analyse
 from core.keywords.methods import TEXT_METHODS
 from core.keywords.ranking import rank_text
 from harness.keyword_scores import CORPORA, TOP, inspec_f, read_examples
+from harness.shared_data import SHARED_DATA
 
-DATA = ROOT.parent / "shared" / "data"
 UNITS: tuple[Unit, ...] = ("word", "phrase")
 ROUNDS = 3  # of each timing, taken in turns with the peer's
 TIMED_ABSTRACTS, TIMED_PAPERS = 300, 10
@@ -29,8 +29,8 @@ YAKE_SCRIPT = "import sys, yake; yake.KeywordExtractor(n=1).extract_keywords(ope
 Extractor = Callable[[str], list[str]]
 
 
-def heedlab(name: str, unit: Unit, text: str) -> list[str]:
-    return [keyword.text for keyword in rank_text(analyse(text), name, unit, TOP)]
+def heedlab_for(method: str, unit: Unit) -> Extractor:
+    return lambda text: [keyword.text for keyword in rank_text(analyse(text), method, unit, TOP)]
 
 
 def yake_for(unit: Unit) -> Extractor:
@@ -72,7 +72,7 @@ def in_turns(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[floa
 
 def print_accuracy(file: Path) -> None:
     examples = read_examples(file)
-    makers = {name: partial(lambda name, unit: partial(heedlab, name, unit), name) for name in TEXT_METHODS}
+    makers = {name: partial(heedlab_for, name) for name in TEXT_METHODS}
     print(f"| F@10 on Inspec's {file.name} | words | phrases |\n|---|---|---|")
     for name, make in (makers | {"YAKE": yake_for, "summa": summa_for}).items():
         scores = [inspec_f(map(make(unit), [one.text for one in examples]), examples, unit) for unit in UNITS]
@@ -83,7 +83,7 @@ def print_speed(texts_by_kind: dict[str, list[str]]) -> None:
     print("\n| texts a second | unit | heedlab | YAKE | times YAKE |\n|---|---|---|---|---|")
     for kind, texts in texts_by_kind.items():
         for unit in UNITS:
-            extractors = partial(heedlab, "heedlab", unit), yake_for(unit)
+            extractors = heedlab_for("heedlab", unit), yake_for(unit)
             ours, peer = in_turns(*(partial(cpu_seconds, extract, texts) for extract in extractors))
             print(
                 f"| {kind} | {unit} | {len(texts) / ours:.0f} | {len(texts) / peer:.1f} | {peer / ours:.1f} |"
@@ -103,11 +103,11 @@ def print_start_up(texts_by_kind: dict[str, list[str]]) -> None:
 
 
 def main() -> None:
-    inspec = DATA / "inspec" / ("train.jsonl" if sys.argv[1:] == ["train"] else "dev.jsonl")
+    inspec = SHARED_DATA / "inspec" / ("train.jsonl" if sys.argv[1:] == ["train"] else "dev.jsonl")
     if not inspec.exists() or not (find_spec("yake") and find_spec("summa")):
         print(f"Skipped: this needs {inspec} and the `benchmarks` extra.")
         return
-    papers = read_examples(DATA / "keyphrases" / CORPORA["Nguyen2007"])
+    papers = read_examples(SHARED_DATA / "keyphrases" / CORPORA["Nguyen2007"])
     texts_by_kind = {
         "abstracts": [example.text for example in read_examples(inspec)[:TIMED_ABSTRACTS]],
         "papers": [example.text for example in papers[:TIMED_PAPERS]],

@@ -9,14 +9,14 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold
 
 import heedlab
-from core.base.paths import ROOT
 from core.keywords.expected import relative_times, word_traits
 from core.store.studies import get_study
 from core.workflows.readings import load_texts
 from harness.motr import READERS, beside_the_authors, shares_in_tolerance
+from harness.shared_data import SHARED_DATA
 from heedlab.inputs import find_store
 
-MOTR = ROOT.parent / "shared" / "data" / "motr"
+MOTR = SHARED_DATA / "motr"
 FOLDS = 10
 
 

@@ -4,7 +4,6 @@ import io
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,8 @@ from core.recordings.measures import main_boxes
 from core.recordings.polling import poll
 from core.recordings.recording import Recording
 from harness.plain_features import plain_features
+from harness.shared_data import ADSERP
 
-ADSERP = Path(__file__).resolve().parents[2] / "shared" / "data" / "adserp"
 SIZE = np.array([images.WIDTH, images.HEIGHT])
 
 

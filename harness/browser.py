@@ -4,6 +4,7 @@ import os
 import shutil
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+PHONE = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "is_mobile": True}  # a page's options
 # The tracker marks an automated browser, and its recordings are then left out of results. A scripted
 # participant stands for a person, so these options remove the two signs that the tracker goes by.
 AS_A_PERSON = (

@@ -1,14 +1,17 @@
-"""Waiting on the dashboard, and doing its Try it tasks."""
+"""Waiting on the dashboard, using its controls, and doing its Try it tasks."""
 
 from contextlib import suppress
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
-OPENINGS, OPEN_MS = 12, 5000
+OPENINGS = 12  # how often a drop-down list is opened before an option counts as missing
+OPEN_MS = 5000  # how long the option is looked for each time
+HUMAN_GAP_MS = 150  # between the two clicks of a double click
 
 
 def settle(page):
+    """Wait until Streamlit has finished running the page."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
@@ -31,6 +34,21 @@ def pick(box, option, exact=False):
             box.page.get_by_role("option", name=option, exact=exact).click(timeout=OPEN_MS)
             return
     raise AssertionError(f"The list has no option '{option}'.")
+
+
+def select(page, label, option, exact=True):
+    """Choose from the drop-down list that has this label."""
+    pick(page.get_by_role("combobox", name=label), option, exact)
+
+
+def double_click(page, button):
+    """Two clicks on one spot, as a hand makes them: the page has time to change in between."""
+    button.click()
+    page.wait_for_timeout(HUMAN_GAP_MS)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(page.locator('[data-just-acted], .stApp button[aria-disabled="true"]:enabled')).to_have_count(0)
+    settle(page)
 
 
 def glide(page, element, pause_ms=400):

@@ -17,7 +17,7 @@ from harness.keyword_scores import Example
 
 STEPS = 300
 TEXTS_PER_STEP = 24
-PHRASES_PER_TEXT = 300  # a longer text is stood for by its keyphrases and a weighted sample of the others
+PHRASES_PER_TEXT = 300  # of a longer text, its keyphrases and a weighted sample of the others are kept
 LEARNING_RATE = 0.02
 WEIGHT_DECAY = 0.1
 ADJUSTMENT_COST = 0.01  # times the sum of the squares of a corpus's adjustments

@@ -1,11 +1,8 @@
 """A study with every kind of screen, page and question, whose own texts are all in one language."""
 
-import secrets
-
 from msgspec.structs import replace
 
 from core.studies.design import Design, Instructions, Questions, Task
-from core.studies.design_file import gather
 from core.studies.factors import Level
 from core.studies.questions import Question
 from core.studies.stimuli.article import ArticlePage
@@ -13,8 +10,9 @@ from core.studies.stimuli.image import Box, ImagePage
 from core.studies.stimuli.results import Listing, Product, ResultPage
 from core.studies.stimuli.text import TextPage
 from core.studies.stimuli.variant import Creative
-from core.workflows import building, new_pages, templates
+from core.workflows import new_pages, templates
 from core.workflows.translating import in_language
+from harness.designs import build_and_open
 from harness.pictures import picture
 
 FILES = {f"{colour}.png": picture(300, 90, colour) for colour in ("teal", "gold")}
@@ -75,7 +73,6 @@ def every_screen(language, **settings):
     return in_language(design, language)
 
 
-def open_study(store, design):
-    study = building.create(store, f"study-{secrets.token_hex(4)}", gather(design, FILES.get))
-    building.open_study(store, study)
-    return study
+def open_with_pictures(store, design):
+    """Open a design from `every_screen` as a new study."""
+    return build_and_open(store, design, FILES)

@@ -24,25 +24,23 @@ def sessions_of(recordings):
     return list(people.values())
 
 
-def attach_again(trials, write, folder, seed, give_window=False, to=None):
+def attach_again(trials, write, folder, seed, to=None):
     """The outcome of lining up an export of these trials with them, or with the other trials `to`."""
     random = np.random.default_rng(seed)
-    corner, zoom = random.uniform(0, 300, 2), random.uniform(0.67, 2)
-    session, starts = lab_session(trials, random, corner, zoom)
+    session, starts = lab_session(trials, random)
     bare = [replace(trial, fixations=None) for trial in to or trials]
     started_at = {
         trial.name: SERVER_CLOCK_S + start / 1000 - random.uniform(*LOADING_S)
         for trial, start in zip(bare, starts.values(), strict=False)
     }
-    given = Given(*corner, zoom) if give_window else Given()
-    return line_up(bare, read_exports(write(session, folder)), started_at, given)
+    return line_up(bare, read_exports(write(session, folder)), started_at, Given())
 
 
-def count_labels(sessions, write, folder, give_window=False):
+def count_labels(sessions, write, folder):
     """Counts of `trials` and `slots`, of those `attached`, and of the slots with the `same` label."""
     counts = Counter()
     for seed, trials in enumerate(sessions):
-        outcomes = attach_again(trials, write, folder, seed, give_window)
+        outcomes = attach_again(trials, write, folder, seed)
         for trial in trials:
             before = EYE.labels(trial)
             counts.update(trials=1, slots=int(np.isfinite(before).sum()))

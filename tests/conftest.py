@@ -1,7 +1,7 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import settings
+
+from harness.shared_data import SHARED_DATA
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -10,10 +10,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's data beside the project."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
+    if not SHARED_DATA.is_dir():
         pytest.skip("needs the real data in ../shared/data")
-    return folder
+    return SHARED_DATA
 
 
 @pytest.fixture(scope="session")

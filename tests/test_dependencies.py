@@ -27,6 +27,12 @@ def imported_by(folder):
     return {name for name in names - sys.stdlib_module_names if not (ROOT / name).is_dir() and name != "run"}
 
 
+@pytest.fixture(scope="module")
+def providers():
+    """The installed packages that provide each importable name."""
+    return packages_distributions()
+
+
 @pytest.mark.parametrize(
     ("folders", "extras"),
     [
@@ -35,10 +41,9 @@ def imported_by(folder):
         (["benchmarks"], set(EXTRAS)),
     ],
 )
-def test_every_import_is_declared(folders, extras):
+def test_every_import_is_declared(providers, folders, extras):
     required = PROJECT["dependencies"] + [line for extra in extras for line in EXTRAS[extra]]
     declared = {canonicalize_name(Requirement(line).name) for line in required}
-    providers = packages_distributions()
     imported = set().union(*map(imported_by, folders))
     undeclared = [
         name for name in imported if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name])))

@@ -11,11 +11,10 @@ from core.store.keys import create_key, list_keys
 from core.store.studies import delete_study, get_study
 from core.store.tables import participants_table
 from dashboard.navigation import VIEWS
-from harness.dashboard import drawn, settle
+from harness.dashboard import HUMAN_GAP_MS, double_click, drawn, settle
 from tests.core.results.made_up import fill, visit
 
 BUTTONS = ":is(.stButton, .stFormSubmitButton) button:visible:enabled"
-HUMAN_GAP_MS = 150
 PAGES_THAT_ACT = {"build", "study", "data", "sharing", "connect"}
 
 
@@ -48,16 +47,6 @@ class Wire:
         frames, self.waiting = self.waiting, None
         for frame in frames:
             self.server.send(frame)
-
-
-def double_click(page, button):
-    """Two clicks on one spot, as a hand makes them: the page has time to change in between."""
-    button.click()
-    page.wait_for_timeout(HUMAN_GAP_MS)
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    expect(page.locator('[data-just-acted], .stApp button[aria-disabled="true"]:enabled')).to_have_count(0)
-    settle(page)
 
 
 def labels(server, purpose):

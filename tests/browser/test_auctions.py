@@ -1,17 +1,15 @@
 import io
 import json
 import re
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from core.auctions.schemes import SCHEMES
-from core.base.paths import ROOT
 from core.store.keys import create_key
-from harness.dashboard import drawn, pick, settle
+from harness.dashboard import drawn, pick, select, settle
+from tests.command import run_command
 from tests.core.auctions.studies import priced_study
 from tests.core.results.made_up import fill, two_formats
 
@@ -22,8 +20,7 @@ def priced(server):
 
 
 def expect_figures_of_command(page, server, options):
-    command = [sys.executable, "-m", "dashboard.cli", "auction", "--json", "--data", server.data]
-    done = subprocess.run([*command, *options.split()], cwd=ROOT, capture_output=True, check=True)
+    done = run_command("auction", "--json", "--data", server.data, *options.split())
     printed = json.loads(done.stdout)
     expect(page.locator(".st-key-answer")).to_have_text(printed["summary"])
     cells = page.locator(".st-key-measures tr", has_text="Revenue").locator("td")
@@ -78,10 +75,6 @@ def type_bid(page, row, bid):
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill(bid)
     page.keyboard.press("Enter")
-
-
-def select(page, label, option):
-    pick(page.get_by_role("combobox", name=label), option, exact=True)
 
 
 def test_bids_and_the_scenario_outlast_choices_tabs_studies_back_and_a_reload(server, researcher, priced):

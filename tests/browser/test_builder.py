@@ -14,11 +14,10 @@ from core.studies.stimuli.results import Listing
 from core.workflows import building, templates
 from core.workflows.exports import export_study
 from harness.builder import Builder
-from harness.dashboard import drawn, settle
+from harness.dashboard import double_click, drawn, settle
 from harness.participant import Participant
 from harness.server import wait_for
 from harness.tracking import end_task, start_task, sweep
-from tests.browser.test_acting_once import double_click
 
 SHOP = """<!doctype html><title>Hats</title><script>document.title = "ran"</script>
 <style>body { margin: 0 180px } div, aside { height: 90px } #deal { height: 120px }</style>

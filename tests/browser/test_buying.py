@@ -1,20 +1,17 @@
 """A buyer's prices, and a live page's screenshot and names, against a second click, Back and a reload."""
 
-import io
 import re
 
-from PIL import Image
 from playwright.sync_api import expect
 
 from core.store.screenshots import list_screenshots
 from harness.dashboard import drawn, pick
+from harness.pictures import picture
 from tests.core.results.made_up import fill, two_formats
 
 
 def png(width, height):
-    file = io.BytesIO()
-    Image.new("RGB", (width, height), "teal").save(file, "png")
-    return {"name": "page.png", "mimeType": "image/png", "buffer": file.getvalue()}
+    return {"name": "page.png", "mimeType": "image/png", "buffer": picture(width, height, "teal")}
 
 
 def test_a_buyer_prices_attention_and_a_researcher_pictures_and_names_a_live_page(server, researcher):

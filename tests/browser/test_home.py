@@ -3,11 +3,10 @@
 from playwright.sync_api import expect
 
 from harness.builder import Builder
-from harness.dashboard import drawn
+from harness.dashboard import double_click, drawn
 from harness.participant import Participant
 from harness.site import consent
 from harness.tracking import sweep
-from tests.browser.test_acting_once import double_click
 from tests.logs import write_logs
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from core.store.keys import create_key, find_key, revoke_key
 from core.store.studies import get_study
-from harness.dashboard import drawn, pick, settle
+from harness.dashboard import drawn, select, settle
 from tests.core.results.made_up import fill, two_formats
 from tests.readers import READING, reading_study
 
@@ -17,10 +17,6 @@ def studies(server):
     fill(server.store, two_formats(), "shoes")
     fill(server.store, two_formats(people=6), "hats")
     reading_study(server.store)
-
-
-def select(page, label, option):
-    pick(page.get_by_role("combobox", name=label), option, exact=True)
 
 
 def expect_view(page, shows, path, **query):

@@ -10,7 +10,7 @@ from core.store.tables import answers_table
 from core.studies.design import Questions, Screening
 from core.studies.wording import Words
 from harness.builder import Builder
-from harness.languages import every_screen, open_study
+from harness.languages import every_screen, open_with_pictures
 from harness.tracking import await_stimulus
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
@@ -20,7 +20,7 @@ OVERFLOWS = "document.documentElement.scrollWidth > innerWidth"
 def result_page_then_a_number(server, language, **settings):
     design = every_screen(language, screening=Screening(phones=True), **settings)
     task, number = replace(design.tasks[1], questions=()), design.steps[-2].questions[0]
-    return open_study(server.store, replace(design, steps=(task, Questions(questions=(number,)))))
+    return open_with_pictures(server.store, replace(design, steps=(task, Questions(questions=(number,)))))
 
 
 @pytest.mark.parametrize(("language", "device", "typed"), [("ar", {}, "٢٫٥"), ("ja", PHONE, "２．５")])

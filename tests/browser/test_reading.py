@@ -14,7 +14,7 @@ from core.store.tables import recordings_table
 from core.studies.design import Design, Task
 from core.studies.stimuli.text import TextPage
 from core.workflows.readings import load_texts
-from harness.dashboard import pick
+from harness.dashboard import select
 from harness.server import wait_for
 from tests.readers import READING, reading_study
 
@@ -94,10 +94,6 @@ def ranking(page, method):
     return page.locator(f'[data-method="{method}"] li > span')
 
 
-def choose(page, label, option):
-    pick(page.get_by_role("combobox", name=label), option)
-
-
 def test_three_readers_give_the_expected_measures_and_rankings(server, new_page, researcher):
     for habit, read in (("Usually", tracer), ("Occasionally", lingerer), ("Never", still)):
         take_part(new_page(), f"{server.url}/s/sample-reading", habit, read)
@@ -120,7 +116,7 @@ def test_three_readers_give_the_expected_measures_and_rankings(server, new_page,
     page.goto(f"{server.url}/keywords?study=sample-reading")
     expect(page.get_by_text("from 2 readers who moved the pointer")).to_be_visible()
     expect(ranking(page, "heedlab").first).to_have_text("trusted")
-    choose(page, "Reader", names[1])
+    select(page, "Reader", names[1], exact=False)
     expect(ranking(page, "paper")).to_have_count(3)
     assert set(ranking(page, "paper").all_inner_texts()) == {"trusted", "gearbox", "staff"}
     assert set(ranking(page, "heedlab").all_inner_texts()[:4]) >= {"trusted", "gearbox", "staff"}
@@ -128,10 +124,10 @@ def test_three_readers_give_the_expected_measures_and_rankings(server, new_page,
     tip = f"Dwell {readings.dwell_s[1, gearbox].astype(float).round(3):.2f} s, passes 1, selections 0"
     expect(page.locator(f'[data-w="{gearbox}"][style]')).to_have_attribute("title", tip)
 
-    choose(page, "Reader", names[0])
+    select(page, "Reader", names[0], exact=False)
     expect(ranking(page, "paper")).to_have_count(10)
     assert set(ranking(page, "paper").all_inner_texts()) <= {*text.text.words[:30], "repair"}
-    choose(page, "Reader", f"{names[2]} (still)")
+    select(page, "Reader", f"{names[2]} (still)", exact=False)
     expect(ranking(page, "paper")).to_have_count(0)
     blended = ranking(page, "heedlab").all_inner_texts()
 

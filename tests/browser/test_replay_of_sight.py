@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from harness.browser import PHONE
 from harness.site import GIVE_CONSENT, open_with_still_clock, page_views
 
 PAGE = """<meta name="viewport" content="width=device-width"><body style="margin:0;height:4000px">
@@ -11,7 +12,7 @@ PAGE = """<meta name="viewport" content="width=device-width"><body style="margin
 
 def test_a_replay_keeps_a_fixed_ad_in_the_window_and_marks_a_hidden_one(new_page, researcher, server, site):
     study, address = site.publish(PAGE)
-    phone = new_page(viewport={"width": 400, "height": 800}, has_touch=True, is_mobile=True)
+    phone = new_page(**PHONE)
     open_with_still_clock(phone, address)
     phone.evaluate(GIVE_CONSENT)
     phone.touchscreen.tap(100, 100)

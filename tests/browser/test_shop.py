@@ -19,13 +19,12 @@ from core.auctions.scenario import Scenario
 from core.store.tables import participants_table, recordings_table, slots_table
 from core.workflows.auctions import impressions
 from core.workflows.results import load_data
-from harness.browser import launch_chromium
+from harness.browser import PHONE, launch_chromium
 from harness.server import wait_for
 from harness.site import open_with_still_clock, page_views
 
 SHOP = Path(__file__).with_name("shop.html").read_text()
 FRAMES_HAVE_LOADED = "Array.from(frames).every((frame) => frame.document.body?.textContent)"
-PHONE = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "is_mobile": True}
 
 SECONDS_IN_VIEW = {
     ("/", "ad:0"): 8 - 2,  # the banner's first ad

@@ -12,11 +12,11 @@ from core.studies.scripts import task_script
 from core.studies.stimuli import render
 from core.studies.stimuli.saved import SavedPage
 from core.studies.stimuli.variant import Creative, Variant
+from harness.browser import PHONE
 from harness.heavy_pages import WINDOW_WIDTHS, crowded_shop, long_text
 from harness.pictures import picture
 from harness.recording_page import end_recording, sent_batches, serving, start_recording
 
-PHONE = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "is_mobile": True}
 SCROLL_TO = "(y) => new Promise((done) => (addEventListener('scroll', done, { once: true }), scrollTo(0, y)))"
 
 

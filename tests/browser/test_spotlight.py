@@ -23,7 +23,7 @@ from core.workflows.backdrops import stimulus_html
 from core.workflows.readings import load_texts
 from dashboard.charts.stage import bundle
 from harness import languages
-from harness.browser import is_firefox
+from harness.browser import PHONE, is_firefox
 from harness.builder import Builder
 from harness.dashboard import start_trying
 from harness.participant import Participant
@@ -41,7 +41,6 @@ div, a, button { position: absolute; left: 100px; width: 200px; height: 100px; m
 <a id="first" href="x" style="top: 100px">Buy</a><a id="second" href="x" style="top: 1100px">Buy</a>
 <div style="position: fixed; top: 500px; z-index: 2147483647"></div>
 <button popovertarget="menu" style="top: 300px"></button><div id="menu" popover style="top: 620px"></div>"""
-PHONE = {"viewport": {"width": 400, "height": 800}, "is_mobile": True, "has_touch": True}
 PANE_PX = 128
 # The veil is one pane with a GPU, which machines for tests seldom have.
 CLAIM_A_GPU = """const { getContext } = HTMLCanvasElement.prototype;
@@ -237,7 +236,7 @@ def test_every_kind_of_page_is_blurred_and_a_text_gives_reading_times(server, pa
         Task(text="Look", stimuli=(each.name,), spotlight=SpotlightSetting(preset="motr"))
         for each in design.stimuli
     ]
-    study = languages.open_study(server.store, replace(design, steps=tuple(tasks), conditions=()))
+    study = languages.open_with_pictures(server.store, replace(design, steps=tuple(tasks), conditions=()))
     start(page, Participant(server.url, study.name).consent())
     for stimulus in design.stimuli:
         page.wait_for_selector("heed-veil", state="attached")

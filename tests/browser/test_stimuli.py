@@ -2,7 +2,6 @@
 
 import base64
 import re
-import secrets
 
 import numpy as np
 import pytest
@@ -14,14 +13,13 @@ from core.recordings.recording import Kind
 from core.store.recordings import load_recordings
 from core.store.tables import participants_table, recordings_table
 from core.studies.design import Design, Screening, Task
-from core.studies.design_file import gather
 from core.studies.stimuli.pictures import Picture
 from core.studies.stimuli.saved import SavedPage
-from core.workflows import building, new_pages
+from core.workflows import new_pages
 from core.workflows.results import load_data
 from harness.builder import Builder
 from harness.dashboard import drawn, settle
-from harness.designs import SAMPLE
+from harness.designs import SAMPLE, build_and_open
 from harness.pictures import colour_at, picture
 from harness.server import wait_for
 from harness.tracking import await_stimulus, end_task, start_task, stored_recording
@@ -160,8 +158,7 @@ def test_two_uploaded_creatives_are_compared_on_one_image(researcher, new_page, 
 
 def link_to(server, stimulus, files=None, task=None, **settings):
     design = Design(title="T", consent="C", steps=(task or Task(text="Go"),), stimuli=(stimulus,), **settings)
-    study = building.create(server.store, f"study-{secrets.token_hex(4)}", gather(design, (files or {}).get))
-    building.open_study(server.store, study)
+    study = build_and_open(server.store, design, files or {})
     return study, f"{server.url}/s/{study.name}"
 
 

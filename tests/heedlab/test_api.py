@@ -7,11 +7,10 @@ import sys
 
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import heedlab
 from core.base.paths import ROOT
-from dashboard.cli.main import build
+from tests.command import run_command
 from tests.logs import path_of, write_logs
 
 TEXT = (
@@ -21,9 +20,7 @@ BOX = {"box_left": 130, "box_top": 100, "box_right": 740, "box_bottom": 300}
 
 
 def command(*words):
-    done = CliRunner().invoke(build(), list(map(str, words)), catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done.stdout
+    return run_command(*words).stdout
 
 
 def events(recording="a", **columns):

@@ -1,10 +1,9 @@
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 from core.base.errors import HeedlabError
 from core.workflows.exports import EXPORTS
-from dashboard.cli.main import build
+from tests.command import run_command
 from tests.logs import write_logs
 
 
@@ -12,7 +11,7 @@ from tests.logs import write_logs
 def heedlab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HEEDLAB_DATA", "data")
-    return lambda line: CliRunner().invoke(build(), line.split(), catch_exceptions=False).stdout
+    return lambda line: run_command(*line.split()).stdout
 
 
 def test_logs_go_in_and_tables_and_archives_come_out(heedlab, tmp_path):

@@ -1,15 +1,10 @@
 import json
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
 from core.base.errors import HeedlabError
-from dashboard.cli.keywords import keywords
+from tests.command import run_command
 from tests.readers import READING, reading_study
-
-app = typer.Typer()
-app.command()(keywords)
 
 
 @pytest.fixture
@@ -18,8 +13,7 @@ def run(tmp_path):
         if content is not None:
             (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
             arguments = tmp_path / name, *arguments
-        words = [*map(str, arguments), "--data", str(tmp_path / "data")]
-        return CliRunner().invoke(app, words, catch_exceptions=False, **options).stdout.splitlines()
+        return run_command("keywords", *arguments, "--data", tmp_path / "data", **options).stdout.splitlines()
 
     return invoke
 

@@ -2,7 +2,6 @@ import shlex
 
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 from core.attention.inference.estimates import read_model
 from core.attention.models import families
@@ -10,7 +9,7 @@ from core.base.errors import HeedlabError
 from core.base.outputs import LEDGER
 from core.store.studies import get_study
 from core.store.tables import slots_table
-from dashboard.cli.main import build
+from tests.command import run_command
 from tests.core.attention.made import add_study, people
 
 
@@ -20,13 +19,7 @@ def heedlab(store, tmp_path, monkeypatch):
     monkeypatch.setenv("HEEDLAB_DATA", str(store.folder))
     monkeypatch.delenv("HEEDLAB_DATABASE", raising=False)
     add_study(store, "s", people(40))
-
-    def run(line):
-        result = CliRunner().invoke(build(), shlex.split(line), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    return run
+    return lambda line: run_command(*shlex.split(line)).stdout
 
 
 def test_train_keep_choose_and_remove(heedlab, store, tmp_path):
@@ -96,8 +89,7 @@ def test_predict_needs_no_store_and_keeps_the_old_file_when_it_fails(tmp_path, m
     (log / "events.csv").write_text(f"recording,timestamp,x,y\n{moves}")
     (log / "slots.csv").write_text("recording,slot,left,top,right,bottom\none,ad:0,0,0,200,100\n")
     link.symlink_to(out)
-    runner = CliRunner()
-    printed = runner.invoke(build(), ["predict", str(log), "--out", str(link)], catch_exceptions=False).stdout
+    printed = run_command("predict", log, "--out", link).stdout
     assert "ExecutionProvider" in printed
     assert "In 1 recording (one): The window's size is not given" in printed
     assert link.is_symlink()
@@ -106,6 +98,6 @@ def test_predict_needs_no_store_and_keeps_the_old_file_when_it_fails(tmp_path, m
     assert 0 < frame.p_noticed[0] < 1
     (log / "events.csv").write_text("nothing of use")
     with pytest.raises(HeedlabError):
-        runner.invoke(build(), ["predict", str(log), "--out", str(out)], catch_exceptions=False)
+        run_command("predict", log, "--out", out)
     assert out.read_bytes() == before
     assert sorted(file.name for file in tmp_path.iterdir()) == [LEDGER, "link.csv", "logs", "p.csv"]

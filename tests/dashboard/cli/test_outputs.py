@@ -5,10 +5,9 @@ import shutil
 import subprocess
 
 import pytest
-from typer.testing import CliRunner
 
 from core.base.errors import HeedlabError
-from dashboard.cli.main import build
+from tests.command import run_command
 from tests.logs import write_adserp, write_logs
 
 
@@ -18,7 +17,7 @@ def heedlab(tmp_path, monkeypatch):
     monkeypatch.setenv("HEEDLAB_DATA", "data")
 
     def run(line):
-        return CliRunner().invoke(build(), line.split(), catch_exceptions=False).stdout
+        return run_command(*line.split()).stdout
 
     write_logs(tmp_path / "logs")
     run("import logs --study s")

@@ -1,18 +1,16 @@
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 from core.base.errors import HeedlabError
 from core.store.adding import add_recordings
 from core.store.studies import create_study
-from dashboard.cli.main import build
 from harness.eye_trackers import made_up_trial
+from tests.command import run_command
 
 
 def test_estimates_are_written_in_the_format_that_the_files_name_says(store, tmp_path):
     def predict(name):
-        line = ["predict", "--study", "s", "--data", str(store.folder), "--out", str(tmp_path / name)]
-        CliRunner().invoke(build(), line, catch_exceptions=False)
+        run_command("predict", "--study", "s", "--data", store.folder, "--out", tmp_path / name)
         return tmp_path / name
 
     add_recordings(store, create_study(store, "s"), [made_up_trial("ann-1", 1)])

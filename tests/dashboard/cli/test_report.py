@@ -2,10 +2,9 @@ import base64
 
 import pytest
 from bs4 import BeautifulSoup
-from typer.testing import CliRunner
 
 from core.base.errors import HeedlabError
-from dashboard.cli.main import build
+from tests.command import run_command
 from tests.core.results.made_up import fill, two_formats, visit
 
 MARKUP = "</script><img src=x>"
@@ -14,16 +13,7 @@ MARKUP = "</script><img src=x>"
 @pytest.fixture
 def report(store, tmp_path):
     def run(*options, out="report.html"):
-        arguments = [
-            "report",
-            "--study",
-            "made-up",
-            "--data",
-            str(store.folder),
-            "--out",
-            str(tmp_path / out),
-        ]
-        CliRunner().invoke(build(), [*arguments, *options], catch_exceptions=False)
+        run_command("report", "--study", "made-up", "--data", store.folder, "--out", tmp_path / out, *options)
         return (tmp_path / out).read_text("utf-8")
 
     return run
@@ -83,8 +73,7 @@ def test_a_mistake_is_named(store, report, options, out, cause):
 
 def test_a_report_says_what_attention_costs_under_the_slots_own_names(store, report):
     fill(store, two_formats(people=6))
-    naming = ["study", "name-slots", "made-up", "dd_top:0=BBC masthead", "--data", str(store.folder)]
-    CliRunner().invoke(build(), naming, catch_exceptions=False)
+    run_command("study", "name-slots", "made-up", "dd_top:0=BBC masthead", "--data", store.folder)
     text = BeautifulSoup(report("--price", "4", "--price", "BBC masthead=8"), "lxml").text
     assert "At a mean of 6.00 per thousand impressions, a thousand attentive seconds cost" in text
     assert "Cost of attention by format" in text and "BBC masthead" in text

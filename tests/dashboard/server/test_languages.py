@@ -21,7 +21,7 @@ from core.workflows import building
 from dashboard.server.access import Access
 from dashboard.server.routes import public_app
 from dashboard.server.web import MAX_FORM_BYTES, ArrivalLimit
-from harness.languages import every_screen, open_study
+from harness.languages import every_screen, open_with_pictures
 from harness.participant import Participant
 
 GOOD = {"number": "2,5", "text": "一 二 三", "several.1": "yes", "several.2": "yes"}
@@ -49,7 +49,7 @@ class Walk:
     def __init__(self, store, monkeypatch, design):
         self.store, self.monkeypatch = store, monkeypatch
         self.app = public_app(Access(store))
-        self.study = open_study(store, with_spotlights(design))
+        self.study = open_with_pictures(store, with_spotlights(design))
         self.pages = []
 
     def arrive(self, **parameters):

@@ -4,32 +4,19 @@ import sys
 
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
-from dashboard.cli.main import build
+from tests.command import run_command
 from tests.core.auctions.studies import priced_study
 
 
 def run(*options):
-    return CliRunner().invoke(build(), ["auction", *map(str, options)], catch_exceptions=False).output
+    return run_command("auction", *options).output
 
 
 def test_json_gives_revenue_by_scheme_and_a_seed_repeats():
-    options = [
-        "--bidders",
-        "5",
-        "--ctr",
-        "0.5",
-        "--rho",
-        "0.5",
-        "--alpha",
-        "0.5",
-        "--attention",
-        "uniform",
-        "--json",
-    ]
+    options = ["--bidders", 5, "--ctr", 0.5, "--rho", 0.5, "--alpha", 0.5, "--attention", "uniform", "--json"]
     found = json.loads(run(*options, "--seed", 3))
     assert [found["revenue"][name] for name in ("ppa", "ppc", "ppi")] == pytest.approx(
         [21.35, 15.8, 19.65], abs=0.06
