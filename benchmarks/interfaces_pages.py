@@ -12,7 +12,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.interfaces_studies import Timing, cpu_seconds
-from core.store.studies import get_study, note_edit, recording_counts
+from core.store.revisions import note_edit
+from core.store.studies import get_study, recording_counts
 from dashboard.navigation import VIEWS
 from harness.browser import launch_chromium
 from harness.dashboard import drawn, settle

@@ -17,8 +17,9 @@ from core.simulation.searchers import searchers
 from core.store.adding import add_recordings
 from core.store.database import Store
 from core.store.participants import put_under_design
+from core.store.revisions import touch
 from core.store.schema import participants, recordings, turns
-from core.store.studies import create_study, touch
+from core.store.studies import create_study
 from core.studies.design import Design
 from core.studies.factors import SEPARATOR, Factor, Level
 from core.studies.samples import READING, SEARCH, sample_design

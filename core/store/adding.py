@@ -19,9 +19,9 @@ from core.store.bulk import insert_tuples, snapshot
 from core.store.database import Store
 from core.store.details import Stored, ids_by_name, stored_details
 from core.store.files import add_file
+from core.store.revisions import touch
 from core.store.schema import answers, files, gaze, packed, participants, recordings, studies
 from core.store.staging import RacedError, Staging, staging
-from core.store.studies import touch
 from core.studies.study import Study
 
 ROWS_AT_ONCE = 5000  # in one statement of the last transaction; SQLite takes 32,766 parameters

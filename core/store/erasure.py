@@ -6,8 +6,8 @@ from core.base.chunks import chunks
 from core.store.database import Store
 from core.store.files import screenshot_name
 from core.store.kept import forget_rewritten
+from core.store.revisions import touch
 from core.store.schema import files, participants, recordings, studies
-from core.store.studies import touch
 from core.studies.study import Study
 
 

@@ -13,8 +13,8 @@ from core.recordings.packing import pack, unpack
 from core.store.bulk import insert_tuples
 from core.store.database import Store
 from core.store.labels import remeasure_labels
+from core.store.revisions import touch
 from core.store.schema import gaze, packed, participants, recordings, slots
-from core.store.studies import touch
 from core.studies.study import Study
 
 

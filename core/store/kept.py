@@ -17,8 +17,8 @@ from core.store.database import Store
 from core.store.schema import recordings, studies
 from core.studies.study import Study
 
-MOST_STUDIES = 4  # whose tables and results are kept; the one that was used longest ago makes room
-MOST_REVISIONS = 2  # of which results are kept; a page may still be drawing when the next arrival comes
+MOST_STUDIES = 4  # how many keep their tables and results; the one that was used longest ago makes room
+MOST_REVISIONS = 2  # how many of a study's keep their results; a page may still be drawing the one before
 LARGE_STUDY = 1000  # recordings; from here on, working out the results takes long enough to notice
 HELD_S = 60  # for how long a large study's results stand while more people arrive
 
@@ -51,7 +51,10 @@ def kept_table(store: Store, study: Study, name: Hashable, new: Value) -> Value:
 def remembered(
     store: Store, study: Study, kind: Hashable, key: Hashable, compute: Callable[[], Value], most: int
 ) -> Value:
-    """What `compute` gives, kept under `key` for this revision of the study. Of each `kind`, `most` are."""
+    """What `compute` gives, kept under `key` for this revision of the study.
+
+    At most `most` results of each `kind` are kept. The one that was used longest ago makes room.
+    """
     kept = _kept_study(store, study)
     with _lock:
         results = _put_last(
@@ -63,7 +66,10 @@ def remembered(
 def remembered_until_erased(
     store: Store, study: Study, kind: Hashable, key: Hashable, compute: Callable[[], Value], most: int
 ) -> Value:
-    """Like `remembered`, for a result that depends on its key alone, and must not outlast an erasure."""
+    """What `compute` gives, kept under `key` until the study is rewritten, as by an erasure.
+
+    It is for a result that depends on its key alone. At most `most` results of each `kind` are kept.
+    """
     return _looked_up(_kept_study(store, study).lasting, kind, key, compute, most)
 
 
@@ -83,7 +89,8 @@ def held_moment(store: Store, study: Study) -> Study:
         is_large = connection.scalar(
             select(recordings.c.id).filter_by(study_id=study.id).offset(LARGE_STUDY - 1).limit(1)
         )
-    kept.held, kept.held_since = study if is_large else None, time.monotonic()
+    kept.held = study if is_large else None
+    kept.held_since = time.monotonic()
     return study
 
 
@@ -104,6 +111,7 @@ def forget_rewritten(store: Store) -> None:
 
 
 def _kept_study(store: Store, study: Study) -> _KeptStudy:
+    """What is kept of the study, which is nothing if it has been rewritten. It becomes the last one used."""
     with store.read() as connection:
         now = revisions_of(connection, study)
     if now is None:

@@ -6,8 +6,8 @@ from sqlalchemy import delete, select
 
 from core.base.errors import HeedlabError
 from core.store.database import Store, upsert
+from core.store.revisions import touch_lightly
 from core.store.schema import models, studies
-from core.store.studies import touch_lightly
 from core.studies.study import Study
 
 

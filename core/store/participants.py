@@ -13,8 +13,9 @@ from core.store.bulk import insert_all
 from core.store.database import Store
 from core.store.places import NoPlaceError, finishers_of, holders_to_replace, taken_places
 from core.store.renaming import designs_in_use
+from core.store.revisions import revision_of, touch, touch_lightly
 from core.store.schema import participants, studies, turns
-from core.store.studies import current_design, get_design, revision_of, touch, touch_lightly
+from core.store.studies import current_design, get_design
 from core.studies.assignment import Place, Turn, assign, preview_place
 from core.studies.design import Design
 from core.studies.study import Study

@@ -13,8 +13,8 @@ from core.base.chunks import CHUNK
 from core.base.errors import HeedlabError
 from core.store.database import Store
 from core.store.kept import remembered_until_erased
+from core.store.revisions import touch_lightly
 from core.store.schema import participants, recordings, studies, turns
-from core.store.studies import touch_lightly
 from core.studies.assignment import NO_ROW, Taken, has_same_rows
 from core.studies.design import Design
 from core.studies.quality import INVALID

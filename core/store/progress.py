@@ -14,8 +14,8 @@ from core.store.bulk import insert_all
 from core.store.database import Store, upsert
 from core.store.labels import add_labels
 from core.store.participants import Participant
+from core.store.revisions import revision_of, touch_lightly
 from core.store.schema import answers, participants, recordings, turns
-from core.store.studies import revision_of, touch_lightly
 
 
 @dataclass(frozen=True)

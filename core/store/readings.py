@@ -9,8 +9,8 @@ from core.recordings.reading import Reading, pack_reading, unpack_reading
 from core.store.bulk import insert_tuples
 from core.store.database import Store
 from core.store.kept_rows import ORDER, PERSON, kept_rows
+from core.store.revisions import mark_changed, touch_lightly
 from core.store.schema import participants, readings, recordings, studies
-from core.store.studies import mark_changed, touch_lightly
 from core.studies.study import Study
 
 
@@ -25,11 +25,6 @@ def replace_readings(connection: Connection, bodies: Mapping[int, bytes | None])
     connection.execute(delete(readings).where(readings.c.recording_id.in_(bodies)))
     rows = [(row, body) for row, body in bodies.items() if body]
     insert_tuples(connection, readings, ("recording_id", "body"), rows)
-
-
-def present_revision(store: Store, study: Study) -> int:
-    with store.read() as connection:
-        return connection.scalar(select(studies.c.revision).where(studies.c.id == study.id)) or 0
 
 
 def add_readings(store: Store, study: Study, by_name: Mapping[str, Reading], as_of: int) -> None:

@@ -16,8 +16,8 @@ from core.store.database import Store
 from core.store.details import traits_by_id
 from core.store.frames import read_frame
 from core.store.labels import given_labels
+from core.store.revisions import mark_changed, note_edit
 from core.store.schema import answers, packed, participants, recordings, slots
-from core.store.studies import mark_changed, note_edit
 from core.studies.quality import verdicts
 from core.studies.study import Study
 

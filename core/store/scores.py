@@ -19,8 +19,9 @@ from core.store.database import Store
 from core.store.gaze import keep_gaze
 from core.store.labels import remeasure_labels
 from core.store.readings import replace_readings
+from core.store.revisions import mark_changed, note_edit, touch_lightly
 from core.store.schema import SLOT_NUMBERS, batches, packed, participants, recordings, slots
-from core.store.studies import get_design, mark_changed, note_edit, touch_lightly
+from core.store.studies import get_design
 from core.studies.study import Study
 
 SETTLE_S = 0.5  # for the batches that travel beside the last one

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, delete, insert
 
 from core.store.database import Store
 from core.store.files import list_files
+from core.store.revisions import note_edit, touch
 from core.store.schema import files
-from core.store.studies import note_edit, touch
 from core.studies.study import Study
 
 FOLDER = "page-screenshots/"  # how the names of their files begin

@@ -5,8 +5,8 @@ import secrets
 from sqlalchemy import delete, insert, select
 
 from core.store.database import Store
+from core.store.revisions import touch
 from core.store.schema import keys, participants, pseudonyms, snapshots, studies
-from core.store.studies import touch
 from core.studies.study import Study
 
 

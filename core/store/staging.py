@@ -16,8 +16,9 @@ from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 
 from core.base.errors import HeedlabError
 from core.store.database import Change, DatabaseError, Store
+from core.store.revisions import touch
 from core.store.schema import files, participants, recordings, studies
-from core.store.studies import HIDDEN_PREFIX, hidden_study, touch
+from core.store.studies import HIDDEN_PREFIX, hidden_study
 from core.studies.study import Study
 
 # A hidden study's `created_at` is its import's last sign of life. After so long without one, it is given up.

@@ -9,13 +9,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, literal, select, update
+from sqlalchemy import Connection, Select, delete, func, insert, literal, select, update
 
 from core.base.errors import HeedlabError
 from core.base.names import NAME_PATTERN
 from core.store.database import Store
 from core.store.files import SCREENSHOTS
 from core.store.kept import forget_rewritten
+from core.store.revisions import note_edit, touch
 from core.store.schema import designs, files, participants, recordings, studies
 from core.studies.quality import Rules
 from core.studies.study import State, Study
@@ -128,39 +129,6 @@ def set_rules(store: Store, study: Study, rules: Rules) -> None:
 def set_slot_names(store: Store, study: Study, names: dict[str, str]) -> None:
     with store.write() as connection:
         note_edit(connection, study.id, slot_names=names)
-
-
-def touch(connection: Connection, study_id: int, **columns: Any) -> None:
-    """Mark the study as changed, so that whatever was kept of it in memory is dropped and read again.
-
-    This also locks it until the transaction ends, so call it first. `columns` sets those of `studies`.
-    """
-    note_edit(connection, study_id, rewritten_at=studies.c.revision + 1, **columns)
-
-
-def note_edit(connection: Connection, study_id: int, **columns: Any) -> None:
-    """Like `touch_lightly`, for a researcher's change. Even a large study's pages show that at once."""
-    touch_lightly(connection, study_id, edited_at=studies.c.revision + 1, **columns)
-
-
-def touch_lightly(connection: Connection, study_id: int, **columns: Any) -> None:
-    """Like `touch`, for a change that erases nobody and concerns few participants or none.
-
-    The caller must give `revision_of` the study to each participant of whom it changes anything.
-    """
-    changed = update(studies).where(studies.c.id == study_id)
-    connection.execute(changed.values(revision=studies.c.revision + 1, **columns))
-
-
-def revision_of(study_id: int) -> ColumnElement[int]:
-    """The study's present revision, as SQL. Writing it in a participant's row marks them as changed."""
-    return select(studies.c.revision).where(studies.c.id == study_id).scalar_subquery()
-
-
-def mark_changed(connection: Connection, study_id: int, *which: ColumnElement[bool]) -> None:
-    """After `touch_lightly`, mark as changed the participants whose recordings meet these conditions."""
-    owners = participants.c.id.in_(select(recordings.c.participant_id).where(*which))
-    connection.execute(update(participants).where(owners).values(revision=revision_of(study_id)))
 
 
 def save_design(store: Store, study: Study, design: "Design") -> None:

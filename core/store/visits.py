@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from sqlalchemy import exists, func, insert, select
 
 from core.store.database import Store, upsert
+from core.store.revisions import revision_of, touch_lightly
 from core.store.schema import participants, recordings
-from core.store.studies import revision_of, touch_lightly
 from core.studies.study import Study
 from core.studies.visitors import VIEW_PREFIX, VISITOR_PREFIX, participant_name, view_name
 

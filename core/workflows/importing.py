@@ -27,8 +27,8 @@ from core.workflows.scoring import score_pending
 
 # It is given the share that is done, and the step. It may raise an error to stop the import.
 Progress = Callable[[float, str], object]
-Score = Callable[[Staging], object]
-READING_SHARE = 0.3
+ScoreHidden = Callable[[Staging], object]  # scores what is waiting in a hidden study
+READING_SHARE = 0.3  # of the progress; the rest is scoring
 ATTEMPTS = 5  # an import starts over if another one changes the same study or recordings first
 PARTS_BETWEEN_SCORING = 5  # enough recordings to keep every core busy
 PROGRESS_EVERY = 200  # recordings
@@ -37,6 +37,8 @@ T = TypeVar("T")
 
 @dataclass
 class ImportReport:
+    """What an import did. `format` is empty if it only added a table of labels."""
+
     study: str
     format: str
     added: int = 0
@@ -87,7 +89,7 @@ def import_path(
 
 
 @contextmanager
-def _scoring(recordings: int = 0) -> Iterator[Score]:
+def _scoring(recordings: int = 0) -> Iterator[ScoreHidden]:
     """Gives a function that scores a hidden study on all cores. `recordings` is 0 if it is not known."""
     with shipped_model().cores(recordings) as mapper:
         yield lambda hidden: score_pending(
@@ -96,6 +98,7 @@ def _scoring(recordings: int = 0) -> Iterator[Score]:
 
 
 def _with_attempts(work: Callable[[], T]) -> T:
+    """Do the work, and start it again if another import gets in its way."""
     for _ in range(ATTEMPTS - 1):
         with suppress(RacedError):
             return work()
@@ -127,6 +130,7 @@ def _import_recordings(
 
 
 def _watched(contents: Contents, progress: Progress) -> Iterator[Recording]:
+    """The recordings, with progress reported as they pass."""
     for number, recording in enumerate(contents.recordings, 1):
         if number % PROGRESS_EVERY == 0:
             progress(READING_SHARE * min(number / max(contents.count, 1), 1), "Reading")
@@ -134,6 +138,7 @@ def _watched(contents: Contents, progress: Progress) -> Iterator[Recording]:
 
 
 def _check_target(target: Study | None, contents: Contents) -> None:
+    """Refuse to add recordings to a live study, or simulated ones to real data."""
     if target is None or not contents.format:
         return
     if target.design_id is not None:
@@ -146,8 +151,9 @@ def _check_target(target: Study | None, contents: Contents) -> None:
 
 
 def _add(
-    store: Store, name: str, spool: Spool, contents: Contents, progress: Progress, score: Score
+    store: Store, name: str, spool: Spool, contents: Contents, progress: Progress, score: ScoreHidden
 ) -> ImportReport:
+    """One attempt at building, scoring and publishing the import."""
     target = find_study(store, name)
     _check_target(target, contents)
     with staging(store, target.model if target else "") as hidden:
@@ -155,7 +161,7 @@ def _add(
         # Scoring between the parts leaves the database free for most of the time.
         for number, part in enumerate(spool, 1):
             addition.add(part)
-            if number % PARTS_BETWEEN_SCORING and number < len(spool.sizes):
+            if number % PARTS_BETWEEN_SCORING != 0 and number < len(spool.sizes):
                 continue
             score(hidden)
             progress(READING_SHARE + (1 - READING_SHARE) * number / len(spool.sizes), "Estimating attention")

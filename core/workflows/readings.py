@@ -13,8 +13,9 @@ from core.recordings.reading import MAX_WORDS, Reading
 from core.recordings.recording import PASSAGE_PREFIX
 from core.store.database import Store
 from core.store.details import spellings_in
-from core.store.readings import add_readings, present_revision, stored_readings
+from core.store.readings import add_readings, stored_readings
 from core.store.recordings import load_recordings
+from core.store.revisions import present_revision
 from core.store.studies import current_design, get_design
 from core.store.tables import answers_table, recordings_table
 from core.studies.passages import passages_of

@@ -5,8 +5,9 @@ from sqlalchemy import bindparam, select, update
 
 from core.recordings.recording import Events, Kind, Recording, Slots
 from core.store.adding import add_recordings
+from core.store.revisions import touch
 from core.store.schema import recordings, slots
-from core.store.studies import create_study, get_study, touch
+from core.store.studies import create_study, get_study
 from core.workflows.scoring import score_pending
 
 BOXES = {"native_ad:0": (0, 0, 600, 100), "native_ad:1": (0, 120, 600, 220), "result:0": (0, 240, 600, 340)}

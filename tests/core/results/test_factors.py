@@ -6,8 +6,8 @@ from sqlalchemy import update
 
 from core.results.data import Filters, narrow
 from core.results.summary import summarise
+from core.store.revisions import touch
 from core.store.schema import recordings
-from core.store.studies import touch
 from core.workflows.planning import pilot_assumptions
 from core.workflows.results import load_data
 from core.workflows.sharing.snapshots import publish

@@ -17,12 +17,8 @@ from core.store.erasure import erase_participant
 from core.store.participants import admit
 from core.store.readings import stored_readings
 from core.store.recordings import load_recordings, set_decision
-from core.store.studies import (
-    current_design,
-    delete_study,
-    get_study,
-    touch_lightly,
-)
+from core.store.revisions import touch_lightly
+from core.store.studies import current_design, delete_study, get_study
 from dashboard.server import tidying
 from harness.participant import batch, visit_events
 from harness.server import wait_for

@@ -5,8 +5,9 @@ from sqlalchemy import delete, func, select
 from core.recordings.reading import Reading
 from core.store import schema
 from core.store.erasure import erase_participant
-from core.store.readings import add_readings, present_revision, stored_readings
+from core.store.readings import add_readings, stored_readings
 from core.store.recordings import load_recordings
+from core.store.revisions import present_revision
 from core.workflows.readings import load_texts
 from tests.core.store.history import History
 from tests.readers import reading_study

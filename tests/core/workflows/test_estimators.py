@@ -15,8 +15,9 @@ from core.recordings.model_error import ModelError
 from core.results.scope import scope
 from core.results.summary import summarise
 from core.store.adding import add_recordings
+from core.store.revisions import touch
 from core.store.schema import recordings, slots
-from core.store.studies import get_study, touch
+from core.store.studies import get_study
 from core.store.tables import recordings_table
 from core.workflows import library
 from core.workflows.auctions import impressions

@@ -7,8 +7,9 @@ from streamlit.testing.v1 import AppTest
 
 from core.store.adding import add_recordings
 from core.store.recordings import load_recordings
+from core.store.revisions import touch
 from core.store.schema import participants
-from core.store.studies import create_study, get_study, list_studies, touch
+from core.store.studies import create_study, get_study, list_studies
 from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role

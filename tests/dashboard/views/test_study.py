@@ -4,8 +4,9 @@ from streamlit.testing.v1 import AppTest
 
 from core.store.adding import add_recordings
 from core.store.erasure import erase_participant
+from core.store.revisions import touch
 from core.store.schema import recordings
-from core.store.studies import delete_study, get_study, touch
+from core.store.studies import delete_study, get_study
 from core.store.tables import recordings_table
 from core.workflows.scoring import score_pending
 from dashboard import context
