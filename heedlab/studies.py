@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from core.attention.evaluation.reports import results_table
+from core.attention.evaluation.tables import results_table
 from core.auctions.outcome import AUCTIONS, simulate
 from core.auctions.replay import replay
 from core.auctions.settings import AuctionSettings, replay_scenario, study_scenario

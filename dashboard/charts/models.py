@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.attention.evaluation.reports import Report, by_group
+from core.attention.evaluation.reports import Report
+from core.attention.evaluation.tables import by_group
 from core.attention.inference.cards import Result
 from dashboard.charts.look import BLUE, GREY, PALETTE, figure, layout, with_named_rows
 

@@ -32,7 +32,8 @@ def evaluate(
 ) -> None:
     """Compare a model with hover time, time in view and the papers' BLSTM, refitting it in each fold."""
     shared.require_one_source(path, study)
-    from core.attention.evaluation.reports import HEADLINE, check_report_folder
+    from core.attention.evaluation.reports import check_report_folder
+    from core.attention.evaluation.tables import HEADLINE
     from core.attention.inference.cluster import workers
     from core.attention.training import train as training
 

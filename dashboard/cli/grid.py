@@ -50,7 +50,8 @@ def grid(
     database: Database = None,
 ) -> None:
     """Rerun the attention papers' grid of models, or a part of it. It resumes where it stopped."""
-    from core.attention.evaluation.reports import PAPERS_METRICS, best, by_group, failed, winner
+    from core.attention.evaluation.tables import PAPERS_METRICS, by_group
+    from core.attention.evaluation.winners import best, failed, winner
     from core.attention.inference.cluster import workers
     from core.attention.models.settings import parse_axes
     from core.attention.training.grid import run_grid

@@ -30,7 +30,7 @@ def print_results(results: Sequence["Result"], metrics: Iterable[str] | None = N
     """Print a table for each group of slots, and then how right the seconds are in the first group."""
     from core.attention.evaluation.checks import seconds_table
     from core.attention.evaluation.metrics import SECONDS, TITLES
-    from core.attention.evaluation.reports import HEADLINE, by_group, has_figures, readable_table, remarks
+    from core.attention.evaluation.tables import HEADLINE, by_group, has_figures, readable_table, remarks
 
     groups = by_group(results)
     for group, found in groups.items():
@@ -61,7 +61,9 @@ def print_placebo(placebo: Sequence["Placebo"], recalibrated: bool = False) -> N
 def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path | None) -> None:
     """Print an evaluation. With `out`, also write its tables and plots into that folder."""
     from core.attention.evaluation.metrics import TITLES
-    from core.attention.evaluation.reports import PUBLISHED_NOTE, published_table, tests_table, write_report
+    from core.attention.evaluation.published import PUBLISHED_NOTE, published_table
+    from core.attention.evaluation.reports import write_report
+    from core.attention.evaluation.tables import tests_table
     from core.base.p_values import with_p_as_text
     from core.recordings.labels import SOURCES
 

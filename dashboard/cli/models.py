@@ -77,7 +77,7 @@ def agreement(
 ) -> None:
     """How well a study's model agrees with the study's own labels, beside exposure and hover time."""
     from core.attention.evaluation.checks import beside_baselines
-    from core.attention.evaluation.reports import by_group
+    from core.attention.evaluation.tables import by_group
     from core.base.plurals import counted
     from core.recordings.labels import SOURCES
     from core.workflows import calibration

@@ -12,11 +12,7 @@ from core.attention.evaluation.out_of_fold import (
     unwatched,
     watched,
 )
-from core.attention.evaluation.reports import (
-    Report,
-    check_report_folder,
-    write_report,
-)
+from core.attention.evaluation.reports import Report, check_report_folder, write_report
 from core.attention.models.families import get_family
 from core.attention.models.family import Run
 from core.attention.training.dataset import Dataset, make_dataset

@@ -6,18 +6,15 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
+from core.attention.evaluation.differences import breakdowns, model_tests
 from core.attention.evaluation.out_of_fold import (
     gather,
     summarise,
 )
-from core.attention.evaluation.reports import (
-    Report,
-    best,
-    breakdowns,
-    model_tests,
-)
+from core.attention.evaluation.reports import Report
 from core.attention.evaluation.side_by_side import on_common_slots
 from core.attention.evaluation.significance import Finding, friedman_wilcoxon
+from core.attention.evaluation.winners import best
 from core.attention.inference.cards import Result
 from core.attention.training.dataset import Dataset, groups
 from core.attention.training.grid_cells import Cell, file_of

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
+from core.attention.evaluation.differences import breakdowns, model_tests
 from core.attention.evaluation.model_errors import measure_errors
 from core.attention.evaluation.out_of_fold import (
     Watch,
@@ -17,7 +18,7 @@ from core.attention.evaluation.out_of_fold import (
     watched,
 )
 from core.attention.evaluation.placebo import Trial, estimate_trials, placebo_trials, summarise_placebo
-from core.attention.evaluation.reports import Report, breakdowns, model_tests
+from core.attention.evaluation.reports import Report
 from core.attention.evaluation.side_by_side import EXPOSURE_ALONE, plain_measures, side_by_side
 from core.attention.inference.cards import Placebo, Result, fingerprints
 from core.attention.inference.estimates import Model, load_model

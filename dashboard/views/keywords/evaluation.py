@@ -8,40 +8,28 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.base.intervals import ALPHA
-from core.base.p_values import p_value
-from core.base.plurals import counted
-from core.keywords.anova import Anova, compare
+from core.keywords.anova import compare
 from core.keywords.evaluation import evaluate
-from core.keywords.methods import METHODS
-from core.keywords.scores import CUTS, FEATURES, MEASURES, TITLES, Scores, correlation, summary
+from core.keywords.scores import CUTS, FEATURES, MEASURES, Scores, summary
 from core.keywords.study import StudyTexts
 from core.results.privacy import WITHHELD
 from core.results.section import Chart, Section
-from core.results.words import listed, percent
-from core.studies.study import Study
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 from dashboard.charts.results import BARS_STYLE
 from dashboard.filters import Selection, until_changed
+from dashboard.views.keywords.score_tables import MEASURE_TITLES, show_table, titled
+from dashboard.views.keywords.verdicts import CHARTED, show_anova, show_answer, show_movement
 
 EVERYONE, MOVERS = "With still readers", "Without still readers"
-CHARTED = [name for name in TITLES if name not in FEATURES]
 BY_FEATURE = ("paper", *FEATURES)
 BY_HABIT = ["heedlab", "paper"]
-MEASURE_TITLES = dict(zip(MEASURES, ("Precision", "Recall", "F"), strict=True))
-FEW = 10  # participants
 MEASURE_HELP = (
     "**Precision** is the share of the method’s words that the reader listed, **recall** the share of the "
     "reader’s words that the method found, and **F** a balance of the two (their harmonic mean)."
 )
 STILL_HELP = "A **still reader** selected nothing and hardly moved the pointer. The paper left those out."
-HELP = (
-    "Each reader listed a text’s important words, and each method’s top words are compared with that list. "
-    "Lines are 95% intervals. **Heedlab** blends the text with the reader’s own pointer; its two variants "
-    "use every reader’s pointer, or none. **Paper** is the mouse-tracking paper’s method."
-)
 ANOVA_HELP = (
     "As in the paper: a two-factor analysis of variance, by method and by text, then each pair of "
     "methods by Fisher’s least significant difference (LSD). A **p** below 0.05 is unlikely to be chance. "
@@ -82,7 +70,7 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
 
     with st.container(border=True, key="answer"):
         methods = at_k[at_k.method.isin(CHARTED)].sort_values(["readers", measure], ascending=[True, False])
-        _answer(methods[methods.readers == readers], compare(scores, CHARTED, k, measure), measure, k)
+        show_answer(methods[methods.readers == readers], compare(scores, CHARTED, k, measure), measure, k)
         if study.simulated:
             st.caption(
                 "A program wrote these readers’ lists, so this says nothing about which method is better."
@@ -112,9 +100,9 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
             drawn = _bars(habits, "habit", "method", measure, k)
             _fold(selection, drawn, lambda: habits, "habits")
     with st.card("Does more movement give better keywords?", height="content"):
-        _movement(study, scores, k, selection.shared)
+        show_movement(study, scores, k, selection.shared)
     with st.card("Do the methods really differ?", help=ANOVA_HELP, height="content"):
-        _anova(study, scores, measure, k)
+        show_anova(study, scores, measure, k)
 
 
 @until_changed(most=3)
@@ -139,81 +127,9 @@ def _every_score(groups: dict[str, Scores]) -> pd.DataFrame:
 def _bars(means: pd.DataFrame, label: str, series: str, measure: str, k: int) -> list[Chart]:
     """Draw a chart for each value of the column `series`, side by side, and return them."""
     axis = f"{MEASURE_TITLES[measure]} at {k} (% match with readers’ lists)"
-    drawn = charts.mean_bars(_titled(means), label, series, measure, axis)
+    drawn = charts.mean_bars(titled(means), label, series, measure, axis)
     st.html(charts.side_by_side(drawn))
     return drawn
-
-
-def _answer(methods: pd.DataFrame, anova: Anova | None, measure: str, k: int) -> None:
-    """Name a best method only if the test puts it above every other. `methods` has the highest first."""
-    best = methods.iloc[0]
-    beaten = anova.clearly_below(best.method) if anova else []
-    level = [TITLES[name] for name in methods.method[1:] if name not in beaten]
-    headline = "No method clearly matches" if level else f"{TITLES[best.method]} matches"
-    st.header(f"{headline} readers’ own lists best", anchor=False, help=HELP)
-
-    interval = f" (95% interval {percent(best[f'{measure}_low'])} to {percent(best[f'{measure}_high'])})"
-    if anova is None:
-        tested = "There are too few readings to test the gaps against chance."
-    elif not level:
-        tested = "Its lead over each other method is more than chance."
-    elif not beaten:
-        tested = "Its lead over any other method could be chance."
-    else:
-        behind = listed([TITLES[name] for name in beaten])
-        tested = f"It is clearly ahead of {behind}, but not of {listed(level)}."
-    st.markdown(
-        f"For the top {counted(k, 'word')}, the highest match ({MEASURE_TITLES[measure]}) is "
-        f"{percent(best[measure])}{interval if best.participants > 1 else ''}, by {TITLES[best.method]}, "
-        f"over {counted(best.readings, 'reading')} by {counted(best.participants, 'participant')}. {tested}"
-    )
-    if best.participants < FEW:
-        st.warning(
-            "With so few readers, the order of the methods can easily change.", icon=":material/group:"
-        )
-
-
-def _movement(study: Study, scores: Scores, k: int, shared: bool) -> None:
-    reading = [name for name, method in METHODS.items() if method.reading]
-    name = state.choice(st.segmented_control, "Method", reading, "method", "paper", TITLES.__getitem__)
-    rows = scores.readings.assign(f=scores.of(name, k, "f"))
-    if found := correlation(rows.movement.to_numpy(float), rows.f.to_numpy(float)):
-        way = "higher" if found["r"] > 0 else "lower"
-        verdict = f"Readers who moved more got a {way} F" if found["p"] < ALPHA else "No clear link"
-        st.markdown(
-            f"**{verdict}:** r = {found['r']:.2f} (95% interval {found['low']:.2f} to {found['high']:.2f}, "
-            f"{p_value(found['p'])}, {counted(len(rows), 'reading')}).",
-            help="Pearson’s correlation r runs from −1 to 1, and 0 is no link. The paper found 0.42.",
-        )
-    else:
-        st.markdown("A correlation needs three readings that differ in movement and in F.")
-    if not shared:
-        widgets.chart(charts.movement_figure(rows, f"F at {k} (%)"), "movement")
-        st.caption("Larger dots hold more readings.")
-        points = rows[["recording", "participant", "text", "habit", "device", "movement", "f"]]
-        widgets.download(points, f"{study.name}-movement", study.simulated)
-
-
-def _anova(study: Study, scores: Scores, measure: str, k: int) -> None:
-    names = state.choices(
-        st.multiselect, "Methods to compare", TITLES, "compared", CHARTED, TITLES.__getitem__
-    )
-    anova = compare(scores, names, k, measure)
-    if anova is None:
-        st.info("The test needs two methods, and a text with two readings whose scores differ.")
-        return
-    effect = anova.effects.iloc[0]
-    differ = f"The methods differ in {MEASURE_TITLES[measure]} at {k}"
-    verdict = differ if effect.p < ALPHA else "No clear difference between the methods"
-    st.markdown(f"**{verdict}:** F({effect.df}, {effect.error_df}) = {effect.F:.2f}, {p_value(effect.p)}.")
-    beaten = {
-        name: [TITLES[lower] for lower in anova.clearly_below(name)] for name in anova.pairs.higher.unique()
-    }
-    st.markdown(
-        "\n".join(f"- {TITLES[name]} beats {listed(lower)}." for name, lower in beaten.items() if lower)
-    )
-    _table(study, anova.effects, "anova")
-    _table(study, anova.pairs.replace({"higher": TITLES, "lower": TITLES}), "pairs")
 
 
 def _fold(
@@ -226,24 +142,6 @@ def _fold(
     from dashboard.views.paper import chart_downloads  # it brings every export, which is slow to import
 
     with fold:
-        _table(selection.study, make_table(), name)
+        show_table(selection.study, make_table(), name)
         chart_downloads(Section(name, title="", help="", sentences=[], charts=drawn, tables={}), selection)
     return fold
-
-
-def _titled(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(method=table.method.map(TITLES)) if "method" in table else table
-
-
-def _table(study: Study, table: pd.DataFrame, name: str) -> None:
-    number = st.column_config.NumberColumn
-    shares = {"difference": "Difference", "low": "95% from", "high": "95% to"}
-    for measure, title in MEASURE_TITLES.items():
-        shares |= {measure: title, f"{measure}_low": f"{title} from", f"{measure}_high": f"{title} to"}
-    statistics = {"F": "F ratio", "partial_eta_squared": "Partial η²"}
-    columns: dict[str, Any] = {column: column.capitalize() for column in table.columns}
-    columns |= {"p": "p", "p_holm": "Holm’s p"}
-    columns |= {"k": "Top", "df": "Degrees of freedom", "error_df": "Error degrees of freedom"}
-    columns |= {column: number(title, format="percent") for column, title in shares.items()}
-    columns |= {column: number(title, format="%.3g") for column, title in statistics.items()}
-    widgets.table(_titled(table), f"{study.name}-{name}", columns, study.simulated)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.attention.evaluation import reports
-from core.attention.evaluation.reports import PAPERS_METRICS, REPORT_FILE, Report
+from core.attention.evaluation.reports import REPORT_FILE, Report, read_report
+from core.attention.evaluation.tables import PAPERS_METRICS, tests_table
+from core.attention.evaluation.winners import about_the_winner, best, failed, winner
 from core.attention.inference.cards import Result
 from core.attention.models.families import get_family
 from core.attention.training.papers import PAPERS, GridPlan
@@ -43,7 +44,7 @@ def show_comparison(study: Study, job: Job) -> None:
     show_outcome(job)
     show_actions(job)
     if (job.folder / REPORT_FILE).is_file():
-        _show_report(study, job, reports.read_report(job.folder))
+        _show_report(study, job, read_report(job.folder))
 
 
 def _show_plan(plan: GridPlan) -> None:
@@ -54,17 +55,17 @@ def _show_plan(plan: GridPlan) -> None:
 
 
 def _show_report(study: Study, job: Job, report: Report) -> None:
-    _show_failures(job, reports.failed(report.results))
+    _show_failures(job, failed(report.results))
     results = pick_group(report.results, "comparison")
-    group, winner = results[0].group, reports.winner(results)
+    group, leader = results[0].group, winner(results)
     st.caption(plain(f"{report.data}. Held out: {report.method}."))
-    if winner:
-        st.markdown(plain(reports.about_the_winner(results)))
-        _offer_training(study, job, report, winner)
-    elif reports.best(results):
+    if leader:
+        st.markdown(plain(about_the_winner(results)))
+        _offer_training(study, job, report, leader)
+    elif best(results):
         st.info("No model that was fitted did better than chance here, so none is worth training.")
-    show_results(results, winner.predictor if winner else "", "grid", study.simulated, PAPERS_METRICS)
-    if winner and (parts := [part for part in report.breakdowns if part.group.startswith(f"{group}; ")]):
+    show_results(results, leader.predictor if leader else "", "grid", study.simulated, PAPERS_METRICS)
+    if leader and (parts := [part for part in report.breakdowns if part.group.startswith(f"{group}; ")]):
         st.subheader("The best model by condition, gender and age", anchor=False)
         rows = [part.group.removeprefix(f"{group}; ") for part in parts]
         show_table(parts, "breakdowns", PAPERS_METRICS, study.simulated, rows)
@@ -74,7 +75,7 @@ def _show_report(study: Study, job: Job, report: Report) -> None:
             anchor=False,
             help="Friedman's test or a chi-squared test of all together; then, if they differ, each pair.",
         )
-        frame = reports.tests_table(tests).drop(columns="group")
+        frame = tests_table(tests).drop(columns="group")
         table(frame, "significance-tests", TEST_COLUMNS, study.simulated)
     show_published("grid")
 

@@ -7,15 +7,8 @@ import streamlit as st
 
 from core.attention.evaluation.checks import PLACEBO_TITLE, placebo_method, placebo_table, seconds_table
 from core.attention.evaluation.metrics import GAIN, METRICS, POOLED_AUC, SECONDS, TITLES
-from core.attention.evaluation.reports import (
-    PUBLISHED_NOTE,
-    by_group,
-    has_figures,
-    published_table,
-    readable_table,
-    remarks,
-    results_table,
-)
+from core.attention.evaluation.published import PUBLISHED_NOTE, published_table
+from core.attention.evaluation.tables import by_group, has_figures, readable_table, remarks, results_table
 from core.attention.inference.cards import Placebo, Result
 from dashboard import state
 from dashboard.charts.models import auc_chart, calibration_chart, ranked, roc_chart

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.attention.evaluation.reports import about_the_winner, best, failed, read_report, winner
+from core.attention.evaluation.reports import read_report
+from core.attention.evaluation.winners import about_the_winner, best, failed, winner
 from core.attention.inference.cards import Figure, Result
 from core.attention.models import forest
 from core.attention.training.grid import run_grid

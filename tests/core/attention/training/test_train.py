@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.attention.evaluation.out_of_fold import summarise
-from core.attention.evaluation.reports import by_group
+from core.attention.evaluation.tables import by_group
 from core.attention.inference.cards import encode_card, fingerprints
 from core.attention.models import zeror
 from core.attention.models.settings import parse_axes, parse_settings
