@@ -23,9 +23,9 @@ from core.attention.training.dataset import make_dataset
 from core.attention.training.fitting import fit_model
 from core.attention.training.recipes import Recipe
 from core.attention.training.splits import TEST
-from core.recordings.formats import read_recordings
 from core.recordings.recording import Kind, Recording, Slots, is_ad
 from core.recordings.timeline import timeline
+from harness.files import read_recordings
 from harness.shared_data import ADSERP
 
 ADSERP_WIDTH_PX, ADSERP_HEIGHT_PX = 1422, 1137  # of its participants' window

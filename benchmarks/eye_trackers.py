@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from core.recordings.formats import read_recordings
 from harness.eye_trackers import WRITERS
+from harness.files import read_recordings
 from harness.lining_up import DEVELOPED_ON, attach_again, count_labels, sessions_of
 from harness.shared_data import ADSERP
 

@@ -17,12 +17,12 @@ from core.attention.training.dataset import make_dataset
 from core.attention.training.recipes import Recipe
 from core.base.intervals import means
 from core.recordings.basis import CURSOR
-from core.recordings.formats import read_recordings
 from core.recordings.model_error import bias_of_means
 from core.recordings.recording import slot_kind
 from core.results.privacy import MIN_PEOPLE
 from harness.biased_model import biased_study, true_rates
 from harness.coverage import COMMON_KINDS, hiding_labels, outcomes, try_correction
+from harness.files import read_recordings
 from harness.shared_data import ADSERP
 
 STUDIES = 1000

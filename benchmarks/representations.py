@@ -12,10 +12,10 @@ from PIL import Image
 from core.attention.models.family import Example
 from core.attention.representations import images
 from core.attention.representations.features import features
-from core.recordings.formats import read_recordings
 from core.recordings.measures import main_boxes
 from core.recordings.polling import poll
 from core.recordings.recording import Recording
+from harness.files import read_recordings
 from harness.plain_features import plain_features
 from harness.shared_data import ADSERP
 

@@ -23,9 +23,9 @@ from core.attention.models.families import has_torch
 from core.attention.representations.series import LENGTH
 from core.base.chunks import chunks
 from core.base.cores import Mapper, all_cores
-from core.recordings.formats import read_recordings
 from core.recordings.polling import POLL_MS
 from core.recordings.recording import Events, Kind, Recording
+from harness.files import read_recordings
 
 Scorer = Callable[[Sequence[Recording]], Any]
 ROUNDS = 3

@@ -17,7 +17,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def adserp(shared):
-    from core.recordings.formats import read_recordings
+    from harness.files import read_recordings
 
     return list(read_recordings(shared / "adserp"))
 

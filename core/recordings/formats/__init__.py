@@ -57,15 +57,9 @@ _DATA_SUFFIXES = {
 Spellings = Mapping[str, Iterable[str]]  # the names that a study has under `stimulus` and `condition`
 
 
-def read_recordings(path: Path, labels: Path | None = None) -> Iterator[Recording]:
-    """The recordings in a file, folder or zip of any format that Heedlab imports, one at a time."""
-    with open_contents(path, labels) as contents:
-        yield from contents.recordings
-
-
 @contextmanager
 def open_contents(path: Path, labels: Path | None = None) -> Iterator[Contents]:
-    """As `read_recordings`, with word of whatever is skipped or assumed."""
+    """The recordings in a file, folder or zip, with word of whatever is skipped or assumed."""
     with open_folder(path) as folder:
         yield read_contents(folder, labels)
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.recordings.formats import read_recordings
 from core.recordings.invalid import MAX_MEAN_SPEED_PX_PER_MS, invalid_flag, mean_speed
 from core.recordings.recording import Events, Kind, Recording
+from harness.files import read_recordings
 
 
 def made(rows, viewport=(1920, 1080), **about):

@@ -13,7 +13,6 @@ import heedlab
 from core.attention.inference.estimates import shipped_model
 from core.attention.training.dataset import make_dataset
 from core.base.errors import HeedlabError
-from core.recordings.formats import read_recordings
 from core.recordings.recording import Events, Kind, Slots, WordLayout
 from core.recordings.spotlight import PRESETS, spotlight_measures
 from core.results.maps import known_layers
@@ -31,6 +30,7 @@ from core.workflows.maps import make_map
 from core.workflows.readings import load_texts
 from core.workflows.sharing.auctions import require_clicks
 from core.workflows.sharing.snapshots import preview
+from harness.files import read_recordings
 from tests.core.results import test_creatives
 from tests.core.results.made_up import fill, two_formats, visit
 

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 
-from core.recordings.formats import read_recordings
 from core.recordings.packing import pack
 from core.store.database import Store
 from core.store.files import read_file
@@ -15,6 +14,7 @@ from core.store.studies import get_study
 from core.store.tables import answers_table, participants_table, recordings_table, slots_table
 from core.workflows.importing import import_path
 from core.workflows.scoring import score_pending
+from harness.files import read_recordings
 from harness.motr import trace
 from tests.format_1 import FIXTURES, old_sqlite
 from tests.live_study import COMMENT

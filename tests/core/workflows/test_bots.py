@@ -13,7 +13,6 @@ import numpy as np
 from core.attention.inference.bulk import estimates_table
 from core.attention.inference.estimates import shipped_model
 from core.base.paths import ROOT
-from core.recordings.formats import read_recordings
 from core.results.completion import completion
 from core.store.database import FILE_NAME, Store
 from core.store.studies import get_study
@@ -21,6 +20,7 @@ from core.store.tables import recordings_table
 from core.workflows.auctions import impressions
 from core.workflows.importing import import_path
 from core.workflows.results import load_data
+from harness.files import read_recordings
 from tests.logs import HEADER, START, distances, write_log, write_logs
 
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -8,10 +8,10 @@ from core.attention.evaluation.checks import beside_baselines
 from core.attention.inference.cards import Calibration, measured_on
 from core.attention.inference.estimates import estimate, load_model, seconds_factors, shipped_model
 from core.attention.training.scaling import calibrated_out_of_fold, chained, fit_calibration
-from core.recordings.formats import read_recordings
 from core.recordings.labels.eye import fixation_seconds
 from core.store.studies import get_study
 from core.workflows import calibration, library
+from harness.files import read_recordings
 from tests.core.attention.made import add_study, frame_of, people
 from tests.core.attention.models.default.visits import tracked_visits
 

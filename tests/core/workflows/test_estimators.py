@@ -10,7 +10,6 @@ from sqlalchemy import update
 from core.attention.inference.bulk import estimates_table
 from core.attention.inference.estimates import shipped_model
 from core.recordings.estimator import SIMULATED_MODEL
-from core.recordings.formats import read_recordings
 from core.recordings.model_error import ModelError
 from core.results.scope import scope
 from core.results.summary import summarise
@@ -28,6 +27,7 @@ from core.workflows.scoring import score_pending
 from core.workflows.sharing.snapshots import publish
 from dashboard.report.document import report
 from dashboard.server import scorer
+from harness.files import read_recordings
 from tests.core.attention.made import constant_model
 from tests.core.results.made_up import fill, two_formats, visit
 

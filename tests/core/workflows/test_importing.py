@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import exported, folder, read_recordings
+from core.recordings.formats import exported, folder
 from core.recordings.recording import Sight, Slots
 from core.store.adding import add_recordings
 from core.store.files import read_file, screenshot_name
@@ -19,6 +19,7 @@ from core.workflows.exports import export_study
 from core.workflows.importing import import_path
 from core.workflows.results import load_data
 from core.workflows.sources import path_source
+from harness.files import read_recordings
 from tests.core.results.made_up import fill, visit
 from tests.logs import HEADER, START, evtrack_text, facts, path_of, write_adserp, write_log, write_logs
 

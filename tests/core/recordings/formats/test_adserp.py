@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import read_recordings
 from core.recordings.labels.eye import EYE
 from core.recordings.recording import Kind
+from harness.files import read_recordings
 from tests.logs import facts, write_adserp
 
 

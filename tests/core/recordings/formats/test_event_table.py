@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import columns, event_table, read_recordings, sorter
+from core.recordings.formats import columns, event_table, sorter
 from core.recordings.recording import Kind
+from harness.files import read_recordings
 from tests.logs import facts
 
 TEXT = "recording,t_ms,event,x,y\n01,1000,move,1.5,2\nb,50,mousemove,7,8\n01,1400,blur,,\n01,1200,click,3,4\n"

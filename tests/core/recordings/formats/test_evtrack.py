@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import read_recordings
 from core.recordings.recording import Kind
+from harness.files import read_recordings
 from tests.logs import BOX, HEADER, START, distances, evtrack_text, facts, path_of, write_log
 
 PATH = path_of(0)

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import folder, logs, read_recordings
+from core.recordings.formats import folder, logs
+from harness.files import read_recordings
 from tests.logs import facts, write_adserp, write_logs
 
 

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import columns, labels, read_recordings
+from core.recordings.formats import columns, labels
+from harness.files import read_recordings
 from tests.logs import facts, write_adserp, write_logs
 
 

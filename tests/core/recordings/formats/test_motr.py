@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import read_recordings
 from core.recordings.packing import pack
 from core.recordings.reading_times import stays_of
 from core.results.backdrop import page_of
+from harness.files import read_recordings
 from harness.motr import RAW_NAMES, trace
 
 TEXT = "The horse raced past the barn, fell."

@@ -8,7 +8,6 @@ from sqlalchemy import select
 
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
-from core.recordings.formats import read_recordings
 from core.store import archive, schema, tables
 from core.store.database import Store
 from core.store.files import read_file
@@ -18,6 +17,7 @@ from core.store.studies import create_study, current_design, get_study, list_stu
 from core.workflows.exports import export_study
 from core.workflows.importing import import_path
 from core.workflows.scoring import score_pending
+from harness.files import read_recordings
 from tests.live_study import COMMENT
 from tests.logs import facts, write_logs
 from tests.postgres import Postgres

@@ -9,7 +9,7 @@ import pytest
 
 from core.base.errors import HeedlabError
 from core.base.paths import ROOT
-from core.recordings.formats import exported, read_recordings, unmoved
+from core.recordings.formats import exported, unmoved
 from core.recordings.places import SlotPlace, slots_from
 from core.recordings.recording import Events, Kind, Recording
 from core.recordings.spotlight import PRESETS
@@ -18,6 +18,7 @@ from core.store.studies import get_study
 from core.store.tables import slots_table
 from core.workflows.exports import export_study
 from core.workflows.importing import import_path
+from harness.files import read_recordings
 from tests.core.attention.made import add_study
 
 STILL = SlotPlace((500, 100, 800, 300))

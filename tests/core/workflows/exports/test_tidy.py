@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from core.base.errors import HeedlabError
-from core.recordings.formats import read_recordings
 from core.store.recordings import load_recordings
 from core.store.studies import create_study, get_study
 from core.workflows.exports import EXPORTS, export_study, extract, file_name
 from core.workflows.importing import import_path
+from harness.files import read_recordings
 from tests.live_study import COMMENT
 from tests.logs import write_adserp, write_logs
 
