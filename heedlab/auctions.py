@@ -25,13 +25,7 @@ class Auction:
 
     @classmethod
     def of(cls, outcome: Outcome) -> Self:
-        rows = [
-            (measure, scheme, *interval)
-            for measure, schemes in outcome.measures.items()
-            for scheme, interval in schemes.items()
-        ]
-        table = pd.DataFrame(rows, columns=["measure", "scheme", "value", "low", "high"])
-        return cls(who_earns_what(outcome), table, outcome.leaders)
+        return cls(who_earns_what(outcome), pd.DataFrame(outcome.records()), outcome.leaders)
 
     def __repr__(self) -> str:
         values = self.table.pivot_table("value", "measure", "scheme", sort=False)

@@ -18,7 +18,9 @@ def word_class(word: str, usual: str, possible: set[str]) -> str:
         if "noun" not in possible and not usual.startswith("NN"):
             return "V"
         plural = word.endswith("s") and not word.endswith(("ss", "us"))
-        return ("BZ" if usual.startswith("VB") else "AS")[plural]
+        if usual.startswith("VB"):
+            return "Z" if plural else "B"
+        return "S" if plural else "A"
     if usual.startswith("RB") or possible == {"adv"}:
         return "R"
     if usual.startswith("JJ") or (not usual.startswith("NN") and "adj" in possible):

@@ -1,4 +1,4 @@
-// Every participant page: screening, the task, and turning the page without losing anything.
+// Runs on every participant page: starts its task or its form, and turns the page without losing anything.
 const settings = JSON.parse(document.currentScript.dataset.settings || "{}");
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
@@ -24,13 +24,16 @@ function reportLeaving(screen) {
   if (!isNextScreen) stillHere();
 }
 
+const SLOW_SERVER_MS = 4000; // after this long, the participant is told that the page is waiting
+const ASK_AGAIN_MS = 1000;
+
 // A form that is posted while the server is away would end on the browser's error page.
 async function submit(form, needsBatches) {
   const status = document.getElementById("status");
-  const slow = setTimeout(() => (status.textContent = settings.words.waiting), 4000);
+  const slow = setTimeout(() => (status.textContent = settings.words.waiting), SLOW_SERVER_MS);
   if (needsBatches) await heedlab.drain();
   const isUp = () => fetch("/healthz", { cache: "no-store" }).then((response) => response.ok, () => false);
-  while (!(await isUp())) await sleep(1000);
+  while (!(await isUp())) await sleep(ASK_AGAIN_MS);
   clearTimeout(slow);
   isTurningPage = true;
   HTMLFormElement.prototype.submit.call(form);
@@ -61,45 +64,6 @@ function notedPress() {
   }
 }
 
-const elementsOf = (slot) => [...document.querySelectorAll(`[data-heed-slot="${slot}"]`)];
-const BLOCKER_DELAY_MS = 700; // blockers hide things a moment after the page has loaded
-
-// Calls onBlocked if a blocker hides one of these ads. An ad that the page itself hides is no such case.
-function watchBlocker(names, onBlocked) {
-  const ownSheets = [...document.styleSheets].filter((sheet) => !sheet.disabled);
-  const withAncestors = (element) => (element ? [element, ...withAncestors(element.parentElement)] : []);
-  const hides = (style) => style.display == "none" || ["hidden", "collapse"].includes(style.visibility);
-  const hidesByMarkup = (element) => hides(element.style) || element.matches("[hidden], [popover], dialog:not([open])");
-  const ads = names.map((name) => {
-    const elements = elementsOf(name);
-    return { elements, chain: elements.flatMap(withAncestors) };
-  });
-  const hiddenByMarkup = ads.filter((ad) => ad.chain.some(hidesByMarkup));
-  setTimeout(() => {
-    const unseen = ads.filter((ad) => !ad.elements.some(heedlab.isShown));
-    if (!unseen.length) return;
-    // What stays hidden without the page's own styles is hidden by something else. Nothing is drawn meanwhile.
-    for (const sheet of ownSheets) sheet.disabled = true;
-    const isGone = (element) => !element.isConnected || hides(getComputedStyle(element));
-    const isBlocked = unseen.some((ad) => !hiddenByMarkup.includes(ad) && ad.chain.some(isGone));
-    for (const sheet of ownSheets) sheet.disabled = false;
-    if (isBlocked) onBlocked();
-  }, BLOCKER_DELAY_MS);
-}
-
-// The set of those slots that have had a box at some time, which grows as the task goes on.
-function watchShown(names) {
-  const shown = new Set();
-  for (const name of names) {
-    const elements = elementsOf(name);
-    const look = () => elements.some(heedlab.isShown) && shown.add(name);
-    const observer = new ResizeObserver(look);
-    for (const element of elements) observer.observe(element);
-    look();
-  }
-  return shown;
-}
-
 function runStimulus() {
   ignoreSecondPress(notedPress());
   const everShown = watchShown(settings.ads);
@@ -125,36 +89,8 @@ function runStimulus() {
   if (settings.no_blockers) watchBlocker(settings.ads, () => end({ ads_hidden: 1 }));
 }
 
-// Tells of anything that would screen this device out while there is still time to put it right.
-function watchDevice(rules) {
-  let pointer = matchMedia("(pointer: fine)").matches ? "mouse" : "touch";
-  const device = () => ({
-    pointer,
-    width: innerWidth,
-    height: innerHeight,
-    ads_hidden: +!heedlab.isShown(document.getElementById("bait") ?? document.createElement("div")),
-  });
-  const warn = () => {
-    const now = device();
-    const isAdmittedPhone = rules.phones && pointer != "mouse";
-    const isLargeEnough = now.width >= rules.min_width && now.height >= rules.min_height;
-    document.getElementById("warn-pointer").hidden = isAdmittedPhone || !rules.mouse || pointer == "mouse";
-    document.getElementById("warn-window").hidden = isAdmittedPhone || isLargeEnough;
-    document.getElementById("warn-blocker").hidden = !rules.ads_visible || !now.ads_hidden;
-  };
-  // What is pressed with tells the truth, whatever the browser calls itself.
-  addEventListener("pointerdown", (event) => (pointer = event.pointerType), true);
-  addEventListener("resize", warn);
-  setInterval(warn, 1000);
-  warn();
-  return device;
-}
-
-const screenNumber = settings.screen ?? document.querySelector("[name=screen]")?.value;
-if (screenNumber != null) reportLeaving(screenNumber);
-if (settings.key) {
-  runStimulus();
-} else {
+// Any page but a stimulus: consent, instructions, questions or an ending.
+function runForm() {
   const device = settings.screening && watchDevice(settings.screening);
   if (!device) heedlab.drain();
   addEventListener("pointerdown", notePress, true);
@@ -172,3 +108,8 @@ if (settings.key) {
   const saving = document.getElementById("saving");
   if (saving) submit(saving, true);
 }
+
+const screenNumber = settings.screen ?? document.querySelector("[name=screen]")?.value;
+if (screenNumber != null) reportLeaving(screenNumber);
+if (settings.key) runStimulus();
+else runForm();

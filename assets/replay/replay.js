@@ -1,9 +1,15 @@
-// The whole path of a recording over its page, and its replay. Follows stage.js; the data is core.results.replay's.
+// The whole path of a recording over its page, and its replay. It needs stage.js.
+// The data comes from `playback` in core/results/replay.py.
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const TRAIL_MS = 2500;
 const FIXATION_FADE_MS = 600;
 const TALLEST_PX = 600;
+const MOST_TICKS = 200; // clicks that are marked on the time line
+const LARGEST_FIXATION_PX = 45; // the radius of a fixation's circle, whose area grows with its duration
+const KEY_STEP_MS = 1000;
+const LONGEST_FRAME_MS = 1000; // so that playing does not jump ahead after the tab was hidden
+const SAME_SHAPE = 0.02; // two windows whose widths over their heights differ by less have the same shape
 
 function shape(parent, tag, className, attributes = {}) {
   const element = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
@@ -34,14 +40,14 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
   const speed = Object.assign(add(bar, "select"), { ariaLabel: "Speed" });
   for (const times of SPEEDS) speed.add(new Option(`${times}×`, times, times === 1, times === 1));
   const whole = add(bar, "button", "", "Whole path");
-  for (const [t] of clicks.slice(0, 200)) {
+  for (const [t] of clicks.slice(0, MOST_TICKS)) {
     add(track, "span", "tick").style.left = `calc(8px + (100% - 16px) * ${t / (duration || 1)})`;
   }
 
   const stage = createStage(holder, page);
   const blur = veil && add(stage.under, "div", "veil");
   const svg = shape(stage.sheet, "svg", "");
-  const gaze = fixations.map(([, , , ms]) => shape(svg, "circle", "fixation", { r: Math.min(Math.sqrt(ms), 45) }));
+  const gaze = fixations.map(([, , , ms]) => shape(svg, "circle", "fixation", { r: Math.min(Math.sqrt(ms), LARGEST_FIXATION_PX) }));
   const path = shape(svg, "path", "path");
   const first = onWholePage.frames.find((frame) => frame[1] !== null);
   const start = first && shape(svg, "circle", "start", { cx: first[1], cy: first[2], r: 8 });
@@ -67,7 +73,8 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
 
   let now = null; // null shows the whole path
   let ticked = null; // while playing, when the last frame was drawn
-  let request, laid;
+  let request; // the animation frame that is waited for
+  let laid; // names the layout that the stage has now
   const show = (element, shown) => element && (element.style.display = shown ? "" : "none");
 
   function frameAt(t) {
@@ -113,7 +120,7 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     note.textContent = away ? "The window was not in focus." : scrollKnown ? "" : "Scrolling is estimated: the log lacks it.";
     // On a touch screen, a window that shrinks but keeps its shape has been pinched, and the page keeps its layout.
     const [, , , , , firstWidth, firstHeight] = frames[0];
-    const isZoomed = byTouch && width < firstWidth && Math.abs(width / height - firstWidth / firstHeight) < 0.02;
+    const isZoomed = byTouch && width < firstWidth && Math.abs(width / height - firstWidth / firstHeight) < SAME_SHAPE;
     const scrolled = layouts[layout].some((slot) => slot[4]) ? [scrollX, scrollY] : [];
     const layoutKey = all ? "all" : `${layout} ${width} ${height} ${scrolled}`;
     if (laid !== layoutKey) {
@@ -143,7 +150,7 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
 
   function tick() {
     const moment = performance.now();
-    now = Math.min(now + Math.min(moment - ticked, 1000) * speed.value, duration);
+    now = Math.min(now + Math.min(moment - ticked, LONGEST_FRAME_MS) * speed.value, duration);
     ticked = now < duration && holder.isConnected ? moment : null;
     if (ticked !== null) request = requestAnimationFrame(tick);
     draw();
@@ -168,7 +175,7 @@ function drawReplay(holder, { page, duration, frames, layouts, clicks, fixations
     draw();
   };
   scrubber.onkeydown = (event) => {
-    const step = { ArrowLeft: -1000, ArrowRight: 1000 }[event.key];
+    const step = { ArrowLeft: -KEY_STEP_MS, ArrowRight: KEY_STEP_MS }[event.key];
     if (!step) return;
     event.preventDefault();
     now = Math.min(Math.max(now + step, 0), duration);

@@ -2,6 +2,10 @@
 
 Run it with `python reproduce.py`. It needs pandas and SciPy, and not Heedlab.
 analysis.csv says which slots count, what is compared, and how large the model's error is.
+
+It prints three tables: the size of the study, each group's rate, and the gap between each two groups.
+Arrays have a row for each group. In those with a column for each participant, `n` counts their slots, and
+`pull` is how far leaving them out moves the group's mean. The sum of the pulls' squares is its variance.
 """
 
 import re
@@ -11,6 +15,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.stats import t
+
+NO_VARIANCE = 1e-14  # anything less is rounding
+UPPER_TAIL = 0.975  # of a 95% interval
 
 
 def read(name):
@@ -45,6 +52,7 @@ show(pd.DataFrame([counts | {"mean_seconds": pd.to_numeric(recordings.duration_s
 if settings.empty:
     sys.exit()
 
+# The slots that count, each with its group and its outcome `y`.
 slots = read("slots.csv").merge(recordings[["recording", "under_spotlight"]])
 slots = slots[slots[setting("outcome").item()] != ""]
 for column, value in setting("keep").items():
@@ -67,8 +75,11 @@ if len(setting("correct_with")):  # prediction-powered inference, with power tun
     most = size / np.maximum(size - labels.sum(1, keepdims=True), 1)
     products, squares = -pull_on_labels * pull_on_shift, pull_on_shift**2
     both, alone = products.sum(1, keepdims=True), squares.sum(1, keepdims=True)
-    weight = np.clip(np.where(alone > 1e-14, both / alone, 0), 0, most)
-    without = np.clip(np.where(alone - squares > 1e-14, (both - products) / (alone - squares), 0), 0, most)
+    # The weight of the estimates that gives the least variance, and the same without each participant.
+    weight = np.clip(np.where(alone > NO_VARIANCE, both / alone, 0), 0, most)
+    without = np.clip(
+        np.where(alone - squares > NO_VARIANCE, (both - products) / (alone - squares), 0), 0, most
+    )
     pull = pull_on_labels + without * pull_on_shift + (weight - without) * shift * (n > 0)
     rate, people = np.clip(of_labels + weight * shift, 0, 1), (labels > 0).sum(1)
 elif len(setting("error")):  # the model's error: a column for each independent source of it
@@ -85,10 +96,10 @@ rate, variance = rate[:, 0], (pull**2).sum(1)
 
 # Wilson's interval at the effective sample size.
 unit = rate * (1 - rate)
-sampling = np.where(variance < 1e-14, unit / people, variance)
+sampling = np.where(variance < NO_VARIANCE, unit / people, variance)
 whole = sampling + (bias**2).sum(1)
 freedom = (people - 1) * np.where(sampling > 0, whole / sampling, 1) ** 2
-k = t.ppf(0.975, freedom) ** 2 / np.where(unit > 0, unit / whole, people)
+k = t.ppf(UPPER_TAIL, freedom) ** 2 / np.where(unit > 0, unit / whole, people)
 centre, half = (rate + k / 2) / (1 + k), np.sqrt(k * unit + k**2 / 4) / (1 + k)
 low, high = 100 * np.clip(centre - half, 0, rate), 100 * np.clip(centre + half, rate, 1)
 rates = pd.DataFrame({"group": names, "percent": 100 * rate, "low": low, "high": high})
@@ -101,14 +112,15 @@ if len(names) < 2:
 ranked = ranked[: int(setting("most_compared").item())]
 a, b = (ranked[side] for side in np.triu_indices(len(ranked), 1))
 shrunk = (rate * people + 1) / (people + 2)  # for answers that all agree
-variance = np.where(variance < 1e-14, shrunk * (1 - shrunk) / (people + 2), variance)
+variance = np.where(variance < NO_VARIANCE, shrunk * (1 - shrunk) / (people + 2), variance)
 sampling = np.maximum(variance[a] + variance[b] - 2 * (pull @ pull.T)[a, b], 1e-12)
 whole = sampling + ((bias[a] - bias[b]) ** 2).sum(1)
 doubt = variance**2 / (people - 1)
 welch, paired = (variance[a] + variance[b]) ** 2 / (doubt[a] + doubt[b]), np.minimum(people[a], people[b]) - 1
 freedom = np.where((n @ n.T)[a, b] > 0, paired, welch) * (whole / sampling) ** 2
-gap, half = rate[a] - rate[b], t.ppf(0.975, freedom) * np.sqrt(whole)
+gap, half = rate[a] - rate[b], t.ppf(UPPER_TAIL, freedom) * np.sqrt(whole)
 p = pd.Series(2 * t.sf(gap / np.sqrt(whole), freedom)).dropna().sort_values()
+# Holm's correction for the number of pairs.
 holm = (p * np.arange(len(p), 0, -1)).cummax().clip(upper=1)
 low, high = 100 * np.maximum(gap - half, -1), 100 * np.minimum(gap + half, 1)
 gaps = pd.DataFrame({"higher": names[a], "lower": names[b], "points": 100 * gap, "low": low, "high": high})

@@ -16,6 +16,7 @@ function colourOpacity(value) {
 
 // The mean opacity of a picture's pixels. A browser keeps those of another site's picture secret.
 function pictureOpacity(element) {
+  // A canvas has no address to go by, so it is looked at again about every second.
   const showing = element.currentSrc ? element.currentSrc + element.complete : performance.now() >> 10;
   if (pictures.get(element)?.[0] != showing) {
     let opacity = element.naturalWidth === 0 ? 0 : 1;

@@ -1,4 +1,6 @@
 // Turns what happens on the page into numbered batches. Of typing, it keeps only that someone is there.
+// A batch's fields have names of one letter, which core/recordings/batches.py explains.
+// To keep the script small, `last != (last = value)` both remembers a value and tells whether it has changed.
 // The kinds of event, as core/recordings/recording.py numbers them.
 const MOVE = 0, CLICK = 1, HOVER = 2, DOWN = 3, UP = 4, SCROLL = 5, RESIZE = 6;
 const FOCUS = 7, BLUR = 8, SHOW = 9, HIDE = 10, LEAVE = 11, SELECT = 12, END = 13;
@@ -39,7 +41,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
 
   function flush(more) {
     const batch = { s: stream, n: number, k: [], t: [], x: [], y: [], ...extras, ...more };
-    if (!events.length && Object.keys(batch).length == 6) return;
+    if (!events.length && Object.keys(batch).length == 6) return; // it has only the six fields above
     let before = [0, 0, 0, 0];
     for (const event of events) {
       batch.k.push(event[0]);
@@ -96,6 +98,7 @@ function record(stream, emit, nameImpression = (element, name) => name) {
 
   on(window, "pointermove", (event) => {
     // Sixty a second, with slack for jitter. A move over that rate takes the place of the one before.
+    // `credit` is how many moves may still be kept. It grows by 0.06 a millisecond, up to three.
     credit = min(3, credit + (event.timeStamp - movedAt) * 0.06);
     movedAt = event.timeStamp;
     if (credit < 1 && events.at(-1)?.[0] == MOVE) events.pop();

@@ -1,6 +1,6 @@
 // On a researcher's own site: a script tag with data-study records each page view while the visitor consents.
 const CONSENT = "data-heed-consent";
-const VISITOR_LIFE_MS = 365 * 864e5;
+const VISITOR_LIFE_MS = 365 * 864e5; // a year
 const SETTLING_MS = 1000; // how long a page may take to be redirected, or to follow its address
 const secret = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 // The query may hold personal data, so it is no part of a page's name.

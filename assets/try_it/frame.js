@@ -1,4 +1,5 @@
 // Runs inside the task's frame, after task.js, and hands the tracker's batches to the page around it.
+const TIME_LIMIT_S = 300;
 const batches = [];
 focus();
 ignoreSecondPress(JSON.parse(window.name)); // the frame is named after the place of the click that opened it
@@ -6,7 +7,7 @@ ignoreSecondPress(JSON.parse(window.name)); // the frame is named after the plac
 requestAnimationFrame(() => {
   runTask({
     stream: 1,
-    secondsLeft: 300,
+    secondsLeft: TIME_LIMIT_S,
     spotlight: SPOTLIGHT, // dashboard/views/try_it/task.py sets it
     words: { clock: "{time} left", language: "en", direction: "ltr" },
     emit: (batch) => batches.push(JSON.stringify(batch)),

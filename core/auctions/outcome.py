@@ -84,6 +84,14 @@ class Outcome:
     measures: dict[str, dict[str, Interval]]  # by measure, then scheme
     leaders: tuple[str, ...]  # the schemes that earn most: several where they tie
 
+    def records(self) -> list[dict[str, str | float]]:
+        """A table's rows: the `value`, `low` and `high` of each `measure` under each `scheme`."""
+        return [
+            {"measure": measure, "scheme": scheme, **interval._asdict()}
+            for measure, schemes in self.measures.items()
+            for scheme, interval in schemes.items()
+        ]
+
 
 @dataclass(frozen=True)
 class Revenues:

@@ -23,6 +23,10 @@ def origin_of(address: str) -> str:
     return f"{url.scheme}://{host}" + ("" if port in (None, USUAL_PORTS[url.scheme]) else f":{port}")
 
 
+def is_on_this_computer(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
 def _likely_scheme(address: str) -> str:
     """https, except for a site on one's own computer, which seldom has a certificate."""
-    return "http" if urlsplit(f"//{address}").hostname in ("localhost", "127.0.0.1", "::1") else "https"
+    return "http" if is_on_this_computer(f"//{address}") else "https"

@@ -27,12 +27,13 @@ def tracker_stamp() -> str:
 
 def task_script() -> str:
     """The tracker for a study's own pages, and `runTask`, which runs it on a stimulus."""
-    return _in_own_scope(*RECORDING_PARTS, "words", "study_pages") + _read("participant", "spotlight", "task")
+    tracker = _in_own_scope(*RECORDING_PARTS, "words", "study_pages")
+    return tracker + _read("participant", "spotlight", "exploring", "task")
 
 
 def study_script() -> str:
     """The script of every page that a participant sees."""
-    return task_script() + _read("participant", "study")
+    return task_script() + _read("participant", "screening", "study")
 
 
 def _in_own_scope(*parts: str) -> str:

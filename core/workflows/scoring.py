@@ -21,6 +21,7 @@ from core.studies.study import Study
 from core.workflows.library import model_for
 
 CHUNK = 50
+IDLE_S = 60.0  # of silence, after which a recording that never ended is scored as it stands
 
 
 def score_pending(

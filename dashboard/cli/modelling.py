@@ -70,10 +70,10 @@ def open_source(path: Path | None, study: str | None, data: Path | None, databas
         for remark in source.remarks:
             typer.echo(remark, err=True)
         return source
-    from core.workflows.scoring import score_pending
+    from core.workflows.scoring import IDLE_S, score_pending
 
     store, found = store_and_study(study or "", data, database)
-    score_pending(store, found, idle_s=60)
+    score_pending(store, found, idle_s=IDLE_S)
     return study_source(store, found)
 
 

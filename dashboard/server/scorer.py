@@ -9,14 +9,13 @@ from core.store.database import Store
 from core.store.scores import pending_ids
 from core.store.studies import list_studies
 from core.studies.study import Study
-from core.workflows.scoring import keep_to_one_model, score_pending
+from core.workflows.scoring import IDLE_S, keep_to_one_model, score_pending
 from dashboard.server.children import join_parent, start_child
 from dashboard.server.repeating import Faults, repeat
 
 INTERVAL_S = 1.0
 MOST_IN_SERVER = 500  # recordings of one study that are under way, or wait to be scored
 NICENESS = 5  # a batch's sender is waiting, and a score can be late
-IDLE_S = 60.0  # of silence, after which a recording that never ended is scored as it stands
 
 
 def keep_scoring(store: Store, stop: threading.Event, in_server: bool = True) -> None:

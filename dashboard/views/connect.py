@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
-from core.store.keys import Key, create_key, find_key, list_keys, revoke_key
+from core.store.keys import Key, list_keys, revoke_key
 from core.store.studies import current_design, find_study
 from core.store.visits import visits_so_far
 from dashboard import context, state, widgets
 from dashboard.navigation import page
+from dashboard.views.keys import MOST_LABEL_CHARACTERS, make_key, show_keys
 
 REFRESH_S = 5
 STATES = {"draft": "still a draft", "paused": "paused", "closed": "closed"}
@@ -74,30 +75,23 @@ def _arrivals(name: str) -> None:
 
 
 def _keys() -> None:
-    store = context.store()
     st.subheader("Score recordings over HTTP", anchor=False)
     st.write(
         "Send cursor events and the boxes of your ads, and get an estimate for each box. It needs a key."
     )
     st.code(EXAMPLE.format(base=context.base_url()), language="bash")
-    secrets = st.session_state.setdefault("new_api_keys", {})  # by key. The store keeps only a digest
     with st.form("key", clear_on_submit=True):
-        label = st.text_input("What is the key for?", placeholder="Billing service", max_chars=100)
+        label = st.text_input(
+            "What is the key for?", placeholder="Billing service", max_chars=MOST_LABEL_CHARACTERS
+        )
         if st.form_submit_button("Create an API key", type="primary", icon=":material/key:"):
-            secret = create_key(store, "api", label.strip() or "Unnamed")
-            secrets[find_key(store, "api", secret)] = secret
+            make_key("api", label.strip() or "Unnamed")
             state.announce("The key is made. Copy it from the list.")
-    for key in reversed(list_keys(store, "api")):
-        with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                made = datetime.fromtimestamp(key.created_at, UTC)
-                st.markdown(f"**{widgets.plain(key.label)}**, made on {made:%d %B %Y}", width="stretch")
-                st.button(
-                    "Revoke", key=f"revoke-{key.id}", icon=":material/key_off:", on_click=_revoke, args=(key,)
-                )
-            if key in secrets:
-                st.code(secrets[key], language=None)
-                st.caption("Copy it now: it is not kept, so it is gone once you reload or close this tab.")
+    show_keys(list_keys(context.store(), "api"), _revoke, ":material/key_off:", _show_key)
+
+
+def _show_key(secret: str) -> None:
+    st.code(secret, language=None)
 
 
 def _revoke(key: Key) -> None:

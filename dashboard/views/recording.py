@@ -134,13 +134,13 @@ def _browse(study: Study, names: list[str], scored: pd.DataFrame) -> str | None:
     )
     at = names.index(name)
     for label, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
-        there = 0 <= at + step < len(names)
+        neighbour = names[at + step] if 0 <= at + step < len(names) else None
         st.button(
             label,
             icon=f":material/{icon}:",
-            disabled=not there,
+            disabled=neighbour is None,
             on_click=_open,
-            args=(names[at + step * there],),
+            args=(neighbour,),
         )
     st.caption(f"{at + 1:,} of {len(names):,}", width="content")
     return name

@@ -1,17 +1,16 @@
 """The Share links page: make, list and revoke read-only links to one study."""
 
-from datetime import UTC, datetime
-from urllib.parse import urlsplit
-
 import streamlit as st
 
 from core.results.privacy import MIN_PEOPLE
-from core.store.keys import Key, create_key, find_key, list_keys, revoke_key
+from core.store.keys import Key, list_keys, revoke_key
 from core.store.snapshots import read_snapshot, start_afresh
+from core.studies.origins import is_on_this_computer
 from core.studies.study import Study
 from core.workflows.sharing.snapshots import sharing_status
 from dashboard import context, state, widgets
 from dashboard.filters import Selection, unfiltered, until_changed
+from dashboard.views.keys import MOST_LABEL_CHARACTERS, make_key, show_keys
 from dashboard.widgets import plain
 
 PROMISES = f"""
@@ -31,33 +30,17 @@ def show() -> None:
     widgets.heading("Share links", "Let a stakeholder see one study's results, and nothing else.")
     st.markdown(PROMISES)
     _what_is_shared(study)
-    secrets = st.session_state.setdefault("new_links", {})  # by link. The store keeps only a digest
     with st.form("new-link", clear_on_submit=True):
-        label = st.text_input("Who is it for?", placeholder="The media team", max_chars=100)
+        label = st.text_input("Who is it for?", placeholder="The media team", max_chars=MOST_LABEL_CHARACTERS)
         if st.form_submit_button("Make a link", type="primary", icon=":material/link:"):
-            secret = create_key(context.store(), "share", label.strip() or "Unnamed link", study)
-            secrets[find_key(context.store(), "share", secret)] = secret
+            make_key("share", label.strip() or "Unnamed link", study)
             state.announce("The link is made. Copy it from the list.")
 
     links = _links(study)
     st.subheader(f"Links to {plain(study.name)}", anchor=False)
     if not links:
         st.info("Nobody has a link to this study. Make one above.")
-    for link in reversed(links):
-        with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                made = datetime.fromtimestamp(link.created_at, UTC)
-                st.markdown(f"**{plain(link.label)}**", width="content")
-                st.caption(f"Made on {made:%d %B %Y at %H:%M} UTC", width="stretch")
-                st.button(
-                    "Revoke",
-                    key=f"revoke-{link.id}",
-                    icon=":material/link_off:",
-                    on_click=_revoke,
-                    args=(link,),
-                )
-            if link in secrets:
-                _show_once(secrets[link])
+    show_keys(links, _revoke, ":material/link_off:", _show_link)
 
 
 def _what_is_shared(study: Study) -> None:
@@ -97,11 +80,10 @@ def _links(study: Study) -> list[Key]:
     return [key for key in list_keys(context.store(), "share") if key.study == study.name]
 
 
-def _show_once(secret: str) -> None:
+def _show_link(secret: str) -> None:
     base = context.base_url()
     st.code(f"{base}/share/{secret}", language=None, wrap_lines=True)
-    st.caption("Copy it now: it is not kept, so it is gone once you reload or close this tab.")
-    if urlsplit(base).hostname in ("127.0.0.1", "localhost", "::1"):
+    if is_on_this_computer(base):
         st.info(
             "This address works only on this computer. For others, put your server's or tunnel's "
             "address before /share/."

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.auctions.outcome import MEASURES, TIE, simulate
 from core.auctions.paper import check_claims
-from core.auctions.scenario import SETTINGS
+from core.auctions.scenario import SETTINGS, TOP_VALUE
 from core.auctions.schemes import SCHEMES
 from core.auctions.sweeps import RHOS, SIGNED_RHOS, Sweep, revenue_curves, winner_map
 from dashboard import state
@@ -26,11 +26,9 @@ def measures(chosen: Chosen) -> None:
         st.table(pd.DataFrame(shown, [scheme.short for scheme in SCHEMES.values()]).T, border="horizontal")
     st.caption(
         f"From {outcome.auctions:,} simulated auctions. ± is the 95% interval of the simulation's own error. "
-        "Money is per impression, where the best sale is worth 100."
+        f"Money is per impression, where the best sale is worth {TOP_VALUE}."
     )
-    rows = [(key, name, *found) for key, row in outcome.measures.items() for name, found in row.items()]
-    tidy = pd.DataFrame(rows, columns=["measure", "scheme", "value", "low", "high"])
-    download(tidy, "auction-measures", chosen.simulated)
+    download(pd.DataFrame(outcome.records()), "auction-measures", chosen.simulated)
     left, right = st.columns(2, gap="large")
     left.markdown("\n\n".join(f"**{s.short}, pay {s.title}.** {s.meaning}" for s in SCHEMES.values()))
     left.markdown("In each, the winner's price is set by the runner-up's bid.")

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Literal
-from urllib.parse import urlsplit
 
 import streamlit as st
 
 from core.base.plurals import counted
 from core.store.studies import recording_counts, set_state
+from core.studies.origins import is_on_this_computer
 from core.studies.study import Study
 from core.workflows.standing import standing_of
 from dashboard import context
@@ -97,7 +97,7 @@ def _link(draft: Draft) -> None:
             own_link(draft.study),
             help="Unlike a preview, this counts. You can exclude or erase it under Participants.",
         )
-    if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
+    if is_on_this_computer(link):
         st.caption(
             ":material/info: This address works only on this computer. For other people, put a tunnel or "
             "a server's public address in place of its first part."

@@ -10,9 +10,9 @@ from core.store.scores import mark_pending, pending_ids
 from core.store.studies import get_study
 from core.studies.study import Study
 from core.workflows import library
+from core.workflows.scoring import IDLE_S
 from dashboard import context, state
 from dashboard.context import Role
-from dashboard.server.scorer import IDLE_S
 from dashboard.views.models.results import (
     pick_group,
     show_figures,
