@@ -6,7 +6,7 @@ They share these steps, from the disk upwards:
     folder     the files under a path, in a folder or a zip
     columns    files of tables as Arrow tables, small ones joined and large ones in parts
     logs       rows of browser events as each log's Events, with `rows`, `clock` and `sizes`
-    labels     a table that says more about the recordings, with `about` and `spellings`
+    labels     a table that says more about the recordings, with `about`, `describing` and `spellings`
     contents   the recordings, and word of whatever was skipped or assumed
 
 A plain table of events says least about itself, and also needs `sorter`, `groups` and `units`.

@@ -1,25 +1,21 @@
-"""What the cells of a row say about a recording, in a table of labels or of events, and adding that to it."""
+"""What the cells of a row say about a recording, in a table of labels or of events."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from core.base.cells import MISSING
 from core.base.errors import HeedlabError
 from core.base.headers import Column
 from core.base.names import SLOT_PATTERN
-from core.recordings.formats.contents import NO_BOX, TARGET_SLOT
 from core.recordings.formats.sizes import MAX_PIXELS
 from core.recordings.formats.spellings import SPELLED, as_name
 from core.recordings.labels import SOURCES
 from core.recordings.labels.reported import REPORTED, label_of_rating
-from core.recordings.measures import main_boxes
-from core.recordings.recording import Recording, Sight, Slots, is_ad
 
 
 def _numbered(heading: str) -> tuple[str, ...]:
@@ -35,7 +31,6 @@ def _counter(name: str) -> Column:
 
 SIDES = ("left", "top", "right", "bottom")
 BOX_COLUMNS = tuple(f"box_{side}" for side in SIDES)
-SAME_PX = 1  # a box whose sides are all nearer than this to another's is that box, rounded
 _PERSON = (
     *_numbered("participant"),
     "user_id",
@@ -142,12 +137,18 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
             note(about.answers, key, value)
 
 
+def check_box(box: tuple[float, ...], place: str) -> None:
+    """Raise an error unless these are the four sides of a box that could be on a page."""
+    is_on_a_page = len(box) == len(SIDES) and all(abs(side) < MAX_PIXELS for side in box)
+    if not is_on_a_page or box[0] > box[2] or box[1] > box[3]:
+        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
+
+
 def _box(cells: dict[str, Any], place: str) -> tuple[float, ...] | None:
     box = tuple(cells.pop(name) for name in BOX_COLUMNS if name in cells)
     if not box:
         return None
-    if len(box) < len(SIDES) or box[0] > box[2] or box[1] > box[3] or max(map(abs, box)) >= MAX_PIXELS:
-        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
+    check_box(box, place)
     if max(map(abs, box)) <= 1 and any(side % 1 for side in box):
         raise HeedlabError(
             f"{place}: a box from 0 to 1 is not in pixels. Give CSS pixels from the page's top left."
@@ -170,64 +171,3 @@ def _yes_or_no(said: str, place: str) -> bool:
             "ratings from 1 to 5 go in a column called 'attention'."
         )
     return YES_NO[said.lower()]
-
-
-def _with_boxes(recording: Recording, given: dict[str, tuple[float, ...] | None]) -> Slots:
-    """The recording's slots and any others that are named, with the boxes that are given.
-
-    A slot keeps how it moved and what hid it, unless it is given another box than where it stood longest.
-    """
-    slots, sight = recording.slots, recording.slots.sight
-    names = tuple(dict.fromkeys([*slots.names, *given]))
-    added = len(names) - len(slots)
-    boxes = np.full((len(slots.t), len(names), len(SIDES)), np.nan, np.float32)
-    boxes[:, : len(slots)] = slots.boxes
-    wanted = np.array([given.get(name) or [np.nan] * len(SIDES) for name in names], np.float32)
-    is_placed = ~np.isnan(wanted[:, 0])
-    if len(slots.t) > 1 or sight:
-        is_placed[: len(slots)] &= ~(np.abs(wanted[: len(slots)] - main_boxes(recording)) < SAME_PX).all(
-            axis=1
-        )
-    boxes[:, is_placed] = wanted[is_placed]
-    if sight:  # its first shape is always the whole of a slot
-        pinned, shape = (np.pad(table, ((0, 0), (0, added))) for table in (sight.pinned, sight.shape))
-        sight = Sight(pinned & ~is_placed, shape, sight.shapes, np.append(sight.served, np.ones(added, bool)))
-    return Slots(names, slots.t, boxes, sight, slots.framed)
-
-
-def describe(recording: Recording, about: About) -> Recording:
-    """The recording, with what the table says of it."""
-    slots, notes = recording.slots, recording.notes
-    only = ""
-    if "" in about.boxes or any("" in by_slot for by_slot in about.labels.values()):
-        ads = [slot for slot in slots.names if is_ad(slot)] or [TARGET_SLOT]
-        if len(ads) > 1:
-            raise HeedlabError(f"{about.place}: {recording.name} has {len(ads)} ads. Add a 'slot' column.")
-        only = ads[0]
-    if about.boxes or (only and only not in slots.names):
-        boxes = {slot or only: box for slot, box in about.boxes.items()}
-        if only:
-            boxes.setdefault(only, None)
-        is_stand_in = slots.names == (TARGET_SLOT,) and np.isnan(slots.boxes).all()
-        if is_stand_in and not only and tuple(boxes) != slots.names:  # the table names the slots in its place
-            recording = replace(recording, slots=Slots.fixed({}))
-        slots = _with_boxes(recording, boxes)
-        if not np.isnan(slots.boxes).any():
-            notes = tuple(note for note in notes if not note.startswith(NO_BOX))
-    labels = dict(recording.labels)
-    for source, by_slot in about.labels.items():
-        labels[source] = {
-            **labels.get(source, {}),
-            **{slot or only: label for slot, label in by_slot.items()},
-        }
-    return replace(
-        recording,
-        slots=slots,
-        notes=notes,
-        labels=labels,
-        answers={**recording.answers, **about.answers},
-        traits={**recording.traits, **about.traits},
-        participant=about.fields.get("participant", recording.participant),
-        stimulus=about.fields.get("stimulus", recording.stimulus),
-        condition=about.fields.get("condition", recording.condition),
-    )

@@ -9,8 +9,9 @@ from dataclasses import replace
 from core.base.errors import HeedlabError
 from core.base.tables import Column, read_table
 from core.recordings.formats import evtrack
-from core.recordings.formats.about import About, add_row, describe, given_cells
+from core.recordings.formats.about import About, add_row, given_cells
 from core.recordings.formats.contents import Contents
+from core.recordings.formats.describing import describe
 from core.recordings.formats.folder import File, Folder
 from core.recordings.formats.sizes import read_metadata
 from core.recordings.recording import Recording

@@ -18,19 +18,10 @@ from core.base.cells import MISSING
 from core.base.errors import HeedlabError
 from core.base.headers import Column, Header
 from core.recordings.formats import logs, units
-from core.recordings.formats.about import (
-    ABOUT,
-    BLOCK,
-    SESSION,
-    STIMULUS,
-    TRIAL,
-    About,
-    add_row,
-    describe,
-    is_true,
-)
+from core.recordings.formats.about import ABOUT, BLOCK, SESSION, STIMULUS, TRIAL, About, add_row, is_true
 from core.recordings.formats.columns import SUFFIXES, floats, header_of, read_in_parts, read_together
 from core.recordings.formats.contents import NO_BOX, TARGET_SLOT, Contents, some
+from core.recordings.formats.describing import describe
 from core.recordings.formats.folder import BATCH_BYTES, File, Folder, batches
 from core.recordings.formats.groups import Group, fill_blanks, names_of
 from core.recordings.formats.sizes import Size, as_size, page_and_viewport

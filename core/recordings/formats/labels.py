@@ -17,11 +17,11 @@ from core.recordings.formats.about import (
     TRIAL,
     About,
     add_row,
-    describe,
     given_cells,
 )
 from core.recordings.formats.columns import header_of, table_parts
 from core.recordings.formats.contents import Contents, some
+from core.recordings.formats.describing import describe
 from core.recordings.formats.folder import File
 from core.recordings.formats.spellings import as_name
 from core.recordings.recording import Recording
@@ -52,11 +52,13 @@ def has_label_header(file: File) -> bool:
 
 
 def read_labels(file: File) -> tuple[dict[str, bytes], dict[str, list[str]]]:
-    """Each row's About by its name; and the rows that each name may mean, by the name in its loose form.
+    """Read the table into two dictionaries.
 
-    An About is encoded, in which form it takes a fifth of the memory. Columns with other names become its
-    answers, unless the table has a row a slot. A table with `participant` and `trial` names its rows as a
-    table of events names its recordings, such as `ann-3`.
+    The first has an About for each name in the table. It is encoded, as it then takes a fifth of the memory.
+    The second has, for each name in its loose form, the names in the table that it may mean.
+
+    Columns that are not known become answers, unless the table has a row for each slot. A table with
+    `participant` and `trial` names its rows as a table of events names its recordings, such as `ann-3`.
     """
     within = _counted_within(header_of(file, COLUMNS))
     alike: defaultdict[str, list[str]] = defaultdict(list)
@@ -136,5 +138,6 @@ def labelled(
 
 
 def _loose(name: str) -> str:
+    """A log's name in lower case, without its suffix or leading zeros."""
     name = re.sub(r"\.(csv|tsv|txt|log|xlsx|parquet)(\.gz)?$", "", name.lower())
     return name.lstrip("0") if name.isdigit() else name

@@ -10,10 +10,9 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column
-from core.recordings.formats.about import BOX_COLUMNS, is_true
+from core.recordings.formats.about import BOX_COLUMNS, check_box, is_true
 from core.recordings.formats.columns import read_in_parts
 from core.recordings.formats.folder import File
-from core.recordings.formats.sizes import MAX_PIXELS
 from core.recordings.places import MAX_LAYOUTS, MAX_PARTS, MAX_SLOTS, WHOLE, Shape, shapes_table
 from core.recordings.recording import Sight, Slots
 
@@ -86,9 +85,8 @@ def read_layouts(file: File | None) -> dict[str, list[Row]]:
 
 def _row(cells: dict[str, Any], place: str) -> Row:
     box = tuple(cells.get(name, np.nan) for name in BOX_COLUMNS)
-    is_box = -MAX_PIXELS < box[0] <= box[2] < MAX_PIXELS and -MAX_PIXELS < box[1] <= box[3] < MAX_PIXELS
-    if not is_box and not np.isnan(box).all():
-        raise HeedlabError(f"{place}: a box needs a left, a top, a right beyond its left and a bottom below.")
+    if not np.isnan(box).all():
+        check_box(box, place)
     if not 0 <= cells.get("t_ms", np.nan) <= LATEST_MS:
         raise HeedlabError(f"{place}: 't_ms' is not a number of milliseconds from the recording's start.")
     parts = cells.get("clear_parts", "")
