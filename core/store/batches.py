@@ -1,7 +1,7 @@
 """Committing trackers' batches, many in one transaction.
 
-A group takes three statements that return next to no rows. SQLite's driver gives up the interpreter's lock
-for each row, and would wait for it again behind whatever the dashboard is computing.
+Up to MAX_GROUP batches take three statements, which return next to no rows. SQLite's driver gives up the
+interpreter's lock for each row, and would wait for it again while the server reads more requests.
 """
 
 import time
@@ -34,6 +34,8 @@ class Receipt(Enum):
     FULL = "full"  # not even its clicks have room
 
 
+# In each statement, `_run` puts the rows in place of the three dots.
+# This finds the batches that have no recording, are repeats, do not fit, or come after the end.
 _UNUSUAL = f"""
 WITH sent (place, key, stream, number, bytes) AS (VALUES ...)
 SELECT place, r.id IS NULL, b.number IS NOT NULL, r.size + bytes, r.ended
@@ -63,12 +65,12 @@ def add_batches(store: Store, arrivals: Sequence[Arrival]) -> list[Receipt]:
     A batch that is already stored is left as it is.
     """
     with store.write("frequent") as connection:
-        return [outcome for some in chunks(arrivals, MAX_GROUP) for outcome in _add_group(connection, some)]
+        return [receipt for some in chunks(arrivals, MAX_GROUP) for receipt in _add_group(connection, some)]
 
 
 def _add_group(connection: Connection, arrivals: Sequence[Arrival]) -> list[Receipt]:
-    outcomes = [Receipt.STORED] * len(arrivals)
-    sizes: dict[str, int] = {}
+    receipts = [Receipt.STORED] * len(arrivals)
+    sizes: dict[str, int] = {}  # the bytes that each recording has been sent so far in this group
     asked = []
     for place, (key, stream, number, _, body) in enumerate(arrivals):
         sizes[key] = size = sizes.get(key, 0) + len(body)
@@ -77,9 +79,9 @@ def _add_group(connection: Connection, arrivals: Sequence[Arrival]) -> list[Rece
     for place, unknown, repeat, size, ended in _run(connection, _UNUSUAL, asked).all():
         arrival = new.pop(place)
         if unknown:
-            outcomes[place] = Receipt.UNKNOWN
+            receipts[place] = Receipt.UNKNOWN
             continue
-        outcomes[place] = Receipt.ENDED if ended else Receipt.STORED
+        receipts[place] = Receipt.ENDED if ended else Receipt.STORED
         if repeat:
             continue
         if size <= MAX_RECORDING_BYTES:
@@ -88,13 +90,14 @@ def _add_group(connection: Connection, arrivals: Sequence[Arrival]) -> list[Rece
             new[place] = arrival._replace(body=clicks_only(arrival.body))
             _run(connection, _FILL, [(arrival.key,)])
         else:
-            outcomes[place] = Receipt.FULL
+            receipts[place] = Receipt.FULL
     if new:
         _add(connection, list(new.values()))
-    return outcomes
+    return receipts
 
 
 def _add(connection: Connection, arrivals: list[Arrival]) -> None:
+    """Store new batches, and note in their recordings that there is more to score."""
     now = time.time()
     growth: dict[str, tuple[str, int, bool, float]] = {}
     for key, _, _, ends, body in arrivals:
@@ -107,6 +110,7 @@ def _add(connection: Connection, arrivals: list[Arrival]) -> None:
 def _run(
     connection: Connection, statement: str, rows: Sequence[tuple[Any, ...]]
 ) -> CursorResult[*tuple[Any, ...]]:
+    """Run a statement once, with all of these rows as its VALUES."""
     marks = f"({','.join(['?' if connection.dialect.name == 'sqlite' else '%s'] * len(rows[0]))})"
     values = ",".join([marks] * len(rows))
     return connection.exec_driver_sql(statement.replace("...", values), tuple(chain.from_iterable(rows)))

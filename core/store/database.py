@@ -4,39 +4,20 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from sqlite3 import Connection as SQLiteConnection
-from typing import Any, Literal
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, Table, inspect, text
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from core.base.errors import HeedlabError
-from core.base.extras import how_to_add
+from core.store.engines import LOCK_WAIT_MS, Change, postgresql_engines, sqlite_engines
 
 FILE_NAME = "heedlab.sqlite"
 PURGE_DUE_FILE = "purge-due"  # there while deleted rows may linger in SQLite's files
-LOCK_WAIT_MS = 30_000
 PURGE_WAIT_MS = 100
 FORMAT = "0003"  # the newest migration
 MIGRATION_LOCK = 0x4845_4544
-SQLITE_PRAGMAS = (
-    "fullfsync=ON",  # on macOS, a plain sync leaves a commit in the drive's cache, where a power cut loses it
-    "journal_mode=WAL",
-    "synchronous=FULL",
-    "foreign_keys=ON",
-    "secure_delete=ON",
-    "wal_autocheckpoint=10000",  # pages, or 40 MB. A crowd rewrites the same ones, which are then copied once
-)
-Change = Literal["usual", "frequent", "repeatable"]  # see `Store.write`
-# On SQLite each kind of change has connections of its own, with these further settings.
-PRAGMAS_BY_CHANGE: dict[Change, tuple[str, ...]] = {
-    "usual": (),
-    # Pages stay in memory (32 MB), as do the copies with which a statement is undone. A large change, such
-    # as deleting a study, would fill the memory with those.
-    "frequent": ("cache_size=-32000", "temp_store=MEMORY"),
-    "repeatable": ("synchronous=NORMAL",),
-}
 
 DatabaseError = OperationalError  # what any query may raise, for callers that know no SQL
 
@@ -55,21 +36,17 @@ class Store:
         """
         self.folder = folder.expanduser().resolve()
         self.database = database
+        self._file, self._inode = self.folder / FILE_NAME, 0
         self.kept: dict[int, Any] = {}  # what core.store.kept holds in memory of each study, by its id
         if create:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             except OSError as error:
                 raise HeedlabError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
-        elif database is None and not (self.folder / FILE_NAME).is_file():
+        elif database is None and not self._file.is_file():
             raise _no_store(self.folder)
         self.is_sqlite = database is None
-        self._file, self._inode = self.folder / FILE_NAME, 0
-        if database is None:
-            self._engines = {change: _sqlite(self._file, more) for change, more in PRAGMAS_BY_CHANGE.items()}
-        else:
-            # PostgreSQL can crash while Heedlab runs on, unaware of what was undone. So it syncs everything.
-            self._engines = dict.fromkeys(PRAGMAS_BY_CHANGE, _postgresql(database))
+        self._engines = sqlite_engines(self._file) if database is None else postgresql_engines(database)
         self.engine = self._engines["usual"]
         # SQLite's own lock makes writers poll; this one makes a process's writers queue.
         self._queue = threading.Lock()
@@ -203,41 +180,3 @@ def _empty_the_log(connection: Connection) -> bool:
         return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_MS}")
-
-
-def _sqlite(file: Path, more_pragmas: tuple[str, ...]) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(file)),
-        # The collector has three statements for each size of group.
-        connect_args={"timeout": LOCK_WAIT_MS / 1000, "isolation_level": None, "cached_statements": 400},
-        max_overflow=-1,
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: SQLiteConnection, _: object) -> None:
-        for pragma in SQLITE_PRAGMAS + more_pragmas:
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-def _postgresql(database: str) -> Engine:
-    try:
-        url = make_url(database)
-    except (ArgumentError, ValueError):
-        url = None
-    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-        raise HeedlabError("--database takes an address such as postgresql://user@host/name.")
-    try:
-        return create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            # No prepared statements: behind a pooler such as PgBouncer, each transaction may reach another
-            # connection, which does not have them.
-            connect_args={"connect_timeout": 5, "prepare_threshold": None},
-            pool_pre_ping=True,
-            pool_size=10,
-            hide_parameters=True,
-        )
-    except ImportError as error:
-        raise HeedlabError(f"PostgreSQL needs a driver. {how_to_add('postgres')}") from error

@@ -15,7 +15,8 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 
 from core.base.errors import HeedlabError
-from core.store.database import Change, DatabaseError, Store
+from core.store.database import DatabaseError, Store
+from core.store.engines import Change
 from core.store.revisions import touch
 from core.store.schema import files, participants, recordings, studies
 from core.store.studies import HIDDEN_PREFIX, hidden_study

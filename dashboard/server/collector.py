@@ -9,6 +9,7 @@ import logging
 import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
 
 import msgspec
 from starlette.types import Receive, Scope, Send
@@ -19,6 +20,7 @@ from core.store.batches import Arrival, Receipt, add_batches
 from core.store.database import Store
 
 PREFIX = "/c/"
+MAX_KEY_LENGTH = 64
 # Beyond either limit a batch is turned away, to be sent again. The first is one batch from each of a crowd.
 MAX_WAITING = 20_000
 MAX_WAITING_BYTES = 128 * 1024 * 1024
@@ -34,8 +36,10 @@ def _reply(status: int, **body: object) -> Reply:
     """The tracker drops a batch on a 204, a 205 or a body that says `refused`, and sends any other again."""
     content = msgspec.json.encode(body) if body else b""  # with no body, a reply is one packet
     headers = [(b"access-control-allow-origin", b"*")]  # the key in the address is what lets a page write
-    headers += [(b"content-type", b"application/json")] * bool(body)
-    headers += [(b"content-length", b"%d" % len(content))] * (status != 204)
+    if body:
+        headers.append((b"content-type", b"application/json"))
+    if status != HTTPStatus.NO_CONTENT:
+        headers.append((b"content-length", b"%d" % len(content)))
     start = {"type": "http.response.start", "status": status, "headers": headers}
     return start, {"type": "http.response.body", "body": content}
 
@@ -64,6 +68,7 @@ class Pace:
         self._counting_until = self._crowded_until = 0.0
 
     def pause_s(self, committed_keys: Iterable[str], now: float) -> float:
+        """Count the senders of the last commit, and say how long to pause. `now` is in seconds."""
         self._senders.update(committed_keys)
         is_crowd = len(self._senders) >= CROWD
         if is_crowd:
@@ -74,6 +79,8 @@ class Pace:
 
 
 class Collector:
+    """The application. It checks batches on the event loop, and commits them on a thread of its own."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._pace = Pace()
@@ -103,7 +110,7 @@ class Collector:
         except HeedlabError as error:
             return _reply(400, refused=True, error=str(error))
         key = scope["path"][len(PREFIX) :]
-        if len(key) > 64 or not key.isprintable():
+        if len(key) > MAX_KEY_LENGTH or not key.isprintable():
             return REPLIES[Receipt.UNKNOWN]
         if len(self._waiting) >= MAX_WAITING or self._waiting_bytes >= MAX_WAITING_BYTES:
             return OVERLOADED
@@ -131,7 +138,7 @@ class Collector:
 
     def _commit(self, arrivals: list[Arrival]) -> list[Reply]:
         try:
-            replies = [REPLIES[outcome] for outcome in add_batches(self._store, arrivals)]
+            replies = [REPLIES[receipt] for receipt in add_batches(self._store, arrivals)]
         except Exception as error:
             if not self._failing:
                 logging.getLogger(__name__).error("Batches cannot be stored; trackers will retry. %s", error)

@@ -19,8 +19,9 @@ from core.studies.study import Study
 from core.studies.wording import RefusedError, Words
 from dashboard.server import api
 from dashboard.server.access import Access
+from dashboard.server.arrivals import ArrivalLimit
 from dashboard.server.participant import declined, enter, take_part, withdraw
-from dashboard.server.web import ArrivalLimit, json_response, page, read_form, script_endpoint
+from dashboard.server.web import json_response, page, read_form, script_endpoint
 
 PREFIXES = ("/s/", "/api/", "/tracker.js", "/healthz")
 

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import parse_qsl
@@ -17,7 +16,7 @@ from core.base.paths import ASSETS
 from core.store.database import Store
 from core.store.studies import find_study
 from core.studies.study import Study
-from core.studies.wording import ENGLISH, RefusedError, Words
+from core.studies.wording import ENGLISH, Words
 
 MAX_FORM_BYTES = 1024 * 1024
 COOKIE_LIFE_S = 90 * 86_400
@@ -97,20 +96,3 @@ async def read_body(request: Request, limit: int) -> bytes:
 
 async def read_form(request: Request) -> dict[str, str]:
     return dict(parse_qsl((await read_body(request, MAX_FORM_BYTES)).decode(errors="replace")))
-
-
-class ArrivalLimit:
-    """How fast one server admits newcomers to a study. It knows no addresses, so a classroom is one crowd."""
-
-    BURST = 3000
-    PER_SECOND = 50
-
-    def __init__(self) -> None:
-        self._clear_at: dict[int, float] = {}
-
-    def admit(self, study_id: int) -> None:
-        now = time.monotonic()
-        clear_at = max(self._clear_at.get(study_id, now), now) + 1 / self.PER_SECOND
-        if clear_at - now > self.BURST / self.PER_SECOND:
-            raise RefusedError(429, "crowded")
-        self._clear_at[study_id] = clear_at

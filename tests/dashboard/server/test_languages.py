@@ -19,8 +19,9 @@ from core.studies.spotlight import SpotlightSetting
 from core.studies.wording import ENGLISH, PLACEHOLDER, Words, messages
 from core.workflows import building
 from dashboard.server.access import Access
+from dashboard.server.arrivals import ArrivalLimit
 from dashboard.server.routes import public_app
-from dashboard.server.web import MAX_FORM_BYTES, ArrivalLimit
+from dashboard.server.web import MAX_FORM_BYTES
 from harness.languages import every_screen, open_with_pictures
 from harness.participant import Participant
 

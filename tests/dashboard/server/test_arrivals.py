@@ -1,7 +1,7 @@
 import pytest
 
 from core.studies.wording import RefusedError
-from dashboard.server.web import ArrivalLimit
+from dashboard.server.arrivals import ArrivalLimit
 
 
 def test_a_crowd_is_admitted_and_a_flood_is_not():
