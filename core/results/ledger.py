@@ -13,12 +13,15 @@ familiar rule that each has MIN_PEOPLE people. For overlapping groups it errs on
 """
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from core.results.privacy import MIN_PEOPLE
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 OUTSIDE = -1  # in place of a group's number, for a fact that a grouping leaves out
 ROUNDING = 1e-6
@@ -92,8 +95,10 @@ class Ledger:
         basis = membership @ (directions[:, spanned] / np.sqrt(strengths[spanned]))
         return _no_few_stand_out(basis, person, cell)
 
-    def _membership(self) -> csr_array:
+    def _membership(self) -> "csr_array":
         """[cells, the groups of all groupings]: 1 where the cell is in the group."""
+        from scipy.sparse import csr_array  # slow to import, and needed only where some cell is small
+
         ends = np.cumsum(self.groups.max(axis=0) + 1)
         starts = np.concatenate([[0], ends[:-1]])
         cell, grouping = np.nonzero(self.groups != OUTSIDE)

@@ -1,23 +1,19 @@
 """The results of a recognition question: hits, false alarms and d-prime, in all and for each creative."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from core.base.columns import is_among
 from core.base.intervals import rates
 from core.results.cautions import few_people
 from core.results.data import Data
 from core.results.gaps import allowing_for
 from core.results.privacy import MIN_PEOPLE
+from core.results.recognition_answers import analysed_answers
 from core.results.section import MOST_BARS, Chart, Section, with_people
 from core.results.sensitivity import Sensitivity, sensitivity, sensitivity_gap
 from core.results.words import percent
-from core.studies.design import Design, Questions
-from core.studies.questions import part_id
-from core.studies.recognition import OUTCOMES
 
 NAME, TITLE = "recognition", "Which creatives were recognised"
 ALL_FOILS = "All foils"
@@ -26,26 +22,6 @@ HELP = (
     "A hit is a yes to a creative that the person was shown, and a false alarm is a yes to a foil. d′ sets "
     "one against the other: 0 is guessing, and 1 is about 69% right with as many foils as shown creatives."
 )
-
-
-def recognition_answers(answers: pd.DataFrame, designs: Sequence[Design]) -> pd.DataFrame:
-    """Those rows of `answers_table` that are about a creative, with `creative`, `was_shown` and `said_seen`.
-
-    `designs` are oldest first. A picture that was renamed goes by its newest name.
-    """
-    newest_name = {creative.file: creative.name for design in designs for creative in design.creatives}
-    creatives = {}
-    for design in designs:
-        questions = (q for step in design.steps if isinstance(step, Questions) for q in step.questions)
-        for question in (question for question in questions if question.type == "recognition"):
-            for creative in design.creatives:
-                creatives[part_id(question, creative.name)] = newest_name[creative.file]
-    rows = answers[answers.question.isin(creatives)]
-    return rows[["participant", "recording"]].assign(
-        creative=rows.question.map(creatives),
-        was_shown=rows.value.isin([OUTCOMES[True, True], OUTCOMES[True, False]]),
-        said_seen=rows.value.isin([OUTCOMES[True, True], OUTCOMES[False, True]]),
-    )
 
 
 def recognition(data: Data) -> Section | None:
@@ -86,20 +62,6 @@ def _section(answers: pd.DataFrame) -> Section:
     sentences = [*_best(with_foils), *_sentences(shown, foils, sensitivity(answers))]
     caution = few_people(answers.participant.nunique())
     return Section(NAME, TITLE, HELP, sentences, [chart], {BY_CREATIVE: pd.DataFrame(rows)}, caution)
-
-
-def analysed_answers(data: Data) -> pd.DataFrame:
-    """One row for each answer of the people in the results. A hit or a miss needs its trial to be in them.
-
-    `under_spotlight` marks a creative that the person was shown only under a spotlight.
-    """
-    answers, recordings = data.recognition, data.recordings
-    is_their_foil = ~answers.was_shown & is_among(answers.participant, recordings.participant)
-    kept = answers[is_their_foil | is_among(answers.recording, recordings.recording)]
-    spotlit = recordings.recording[recordings.under_spotlight == 1]
-    kept = kept.assign(under_spotlight=kept.was_shown & is_among(kept.recording, spotlit))
-    plain_first = kept.sort_values("under_spotlight", kind="stable")
-    return plain_first.drop_duplicates(["participant", "creative"])
 
 
 def _row(creative: str, shown: pd.DataFrame, foils: pd.DataFrame, foil: str) -> dict[str, str | float]:

@@ -1,5 +1,6 @@
 """Reading the rows that a study's results are computed from."""
 
+import math
 from dataclasses import replace
 
 import pandas as pd
@@ -9,7 +10,7 @@ from core.base.columns import is_among, places_among
 from core.recordings.exposure import NO_IMPRESSION
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
 from core.results.data import MEASURED, NO_CONDITION, Data, titled
-from core.results.recognition import recognition_answers
+from core.results.recognition_answers import recognition_answers
 from core.results.traits import DEVICES, group_traits, with_devices
 from core.store.database import Store
 from core.store.files import pictured_recordings
@@ -58,8 +59,10 @@ def data_of(store: Store, study: Study, scored: pd.DataFrame, with_slots: bool =
 def _impressions(store: Store, study: Study, recordings: pd.DataFrame, with_slots: bool) -> pd.DataFrame:
     """The slots that were served in these recordings, with the recordings' columns that results group by."""
     columns = [*_SLOT_COLUMNS, *MEASURED, *SPOTLIGHT_NUMBERS, "attention_s", "fixation_s"]
-    numbers = [name for name in columns if name in SLOT_NUMBERS]
+    empty = () if (recordings.under_spotlight == 1).any() else SPOTLIGHT_NUMBERS  # these need not be read
+    numbers = [name for name in columns if name in SLOT_NUMBERS and name not in empty]
     slots = slots_table(store, study, None if with_slots else [], numbers)
+    slots = slots.assign(**dict.fromkeys(empty, math.nan))
     its_recording = places_among(slots.recording, recordings.recording)
     is_served = (slots.slot != WHOLE_PICTURE) & ~slots.reason.isin(NO_IMPRESSION)
     is_kept = is_served.to_numpy() & (its_recording >= 0)

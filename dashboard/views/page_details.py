@@ -25,13 +25,19 @@ WIDTH_HELP = (
 def show_page_details(store: Store, data: Data) -> None:
     """`data` is the whole study, as its researcher sees it."""
     if pages := live_pages(store, data):
-        with st.expander("Add a screenshot of a page", icon=":material/image:", key="screenshots"):
-            _add_screenshot(store, data, pages)
-            for screenshot in list_screenshots(store, data.study):
-                _list_screenshot(store, data.study, screenshot)
+        fold = st.expander(
+            "Add a screenshot of a page", icon=":material/image:", key="screenshots", on_change="rerun"
+        )
+        if fold.open:
+            with fold:
+                _add_screenshot(store, data, pages)
+                for screenshot in list_screenshots(store, data.study):
+                    _list_screenshot(store, data.study, screenshot)
     if len(data.slots):
-        with st.expander("Name the slots", icon=":material/label:", key="slot-names"):
-            _name_slots(store, data)
+        fold = st.expander("Name the slots", icon=":material/label:", key="slot-names", on_change="rerun")
+        if fold.open:
+            with fold:
+                _name_slots(store, data)
 
 
 def screenshot_title(screenshot: Screenshot) -> str:

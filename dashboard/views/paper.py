@@ -8,7 +8,6 @@ import streamlit as st
 from core.results.data import Filters
 from core.results.paper.svg import chart_files
 from core.results.section import Section
-from core.workflows.exports import EXPORTS, export_bytes, file_name
 from core.workflows.paper import chart_footnote, study_methods
 from dashboard.filters import Selection
 from dashboard.widgets import plain
@@ -18,6 +17,8 @@ def for_a_paper(selection: Selection, measure: str) -> None:
     fold = st.expander("For a paper: methods, charts and scripts", key="for-a-paper", on_change="rerun")
     if not fold.open:
         return
+    from core.workflows.exports import EXPORTS, export_bytes, file_name  # slow to import
+
     with fold:
         st.caption("These cover the whole study, whatever the filters. Read the methods before you use them.")
         whole = replace(selection, filters=Filters()).data

@@ -16,7 +16,6 @@ from core.results.section import Section
 from core.results.summary import Summary, summarise
 from core.results.withholding import withheld_note
 from core.store.snapshots import read_snapshot
-from core.workflows.sharing.snapshots import has_moved_on
 from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import BARS_STYLE, bars_html
 from dashboard.filters import (
@@ -168,4 +167,9 @@ def _priced(selection: Selection, measure: str, prices: Prices) -> Section | Non
 
 @until_changed(most=1)
 def _has_moved_on(selection: Selection, published: bytes | None) -> bool:
+    """Publishing is no change to the study, so what is `published` is part of the key."""
+    if published is None:
+        return False
+    from core.workflows.sharing.snapshots import has_moved_on  # slow to import
+
     return has_moved_on(selection.store, selection.data)

@@ -33,7 +33,7 @@ from core.results.privacy import (
     Tally,
     trait_column,
 )
-from core.results.recognition import analysed_answers
+from core.results.recognition_answers import analysed_answers
 from core.store.database import Store
 from core.store.recordings import load_recordings
 from core.studies.quality import FLAGS
