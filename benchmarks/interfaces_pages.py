@@ -69,7 +69,11 @@ CONTROLS: dict[str, dict[str, Action]] = {
         "the map of estimated gaze": _click("radio", "Estimated gaze"),
     },
     "recordings": {"the next recording": lambda page: page.get_by_role("button", name="Next").click()},
-    "keywords": {"another shading": _click("radio", "Passes"), "Evaluation": _click("tab", "Evaluation")},
+    "keywords": {
+        "another shading": _click("radio", "Passes"),
+        "phrases": _click("radio", "Phrases"),
+        "Evaluation": _click("tab", "Evaluation"),
+    },
     "auctions": {
         "one more bidder": lambda page: page.get_by_role("slider").first.press("ArrowRight"),
         "replay the study": _click("tab", "Replay a study"),

@@ -23,7 +23,8 @@ def measures(chosen: Chosen) -> None:
         for key, measure in MEASURES.items()
     }
     with st.container(key="measures"):
-        st.table(pd.DataFrame(shown, [scheme.short for scheme in SCHEMES.values()]).T, border="horizontal")
+        # `st.table` reads each cell as Markdown, which would slow every move of a slider.
+        st.html(pd.DataFrame(shown, [scheme.short for scheme in SCHEMES.values()]).T.to_html(border=0))
     st.caption(
         f"From {outcome.auctions:,} simulated auctions. ± is the 95% interval of the simulation's own error. "
         f"Money is per impression, where the best sale is worth {TOP_VALUE}."
