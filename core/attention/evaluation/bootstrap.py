@@ -16,7 +16,8 @@ WEIGHTS_AT_ONCE = 2**20  # in memory
 
 def figures(predictions: pd.DataFrame, pooled: bool = True, resamples: int = RESAMPLES) -> dict[str, Figure]:
     """Every metric that the predictions have the columns for, each with its interval."""
-    names = [name for name, m in METRICS.items() if predictions[[m.truth, m.estimate]].notna().all(axis=None)]
+    complete = set(predictions.columns[predictions.notna().all()])
+    names = [name for name, metric in METRICS.items() if {metric.truth, metric.estimate} <= complete]
     if not pooled or len(np.unique(fits_of(predictions))) == 1:
         names = [name for name in names if name != POOLED_AUC]
     if "mean" not in names:  # a plain measure, such as hover time, does not claim to be seconds of attention
@@ -52,7 +53,8 @@ def resample(
     parts = [np.flatnonzero(split == one) for one in np.unique(split)]
     fits = fits_of(predictions)
     metrics = {name: METRICS[name] for name in names}
-    columns = {name: predictions[[m.truth, m.estimate]].to_numpy(float).T for name, m in metrics.items()}
+    needed = {column for metric in metrics.values() for column in (metric.truth, metric.estimate)}
+    columns = {column: predictions[column].to_numpy(float) for column in needed}
     values = {name: np.empty((len(parts), 1 + resamples)) for name in metrics}
     with np.errstate(invalid="ignore", divide="ignore"):  # a resample may hold one class only
         for part, rows in enumerate(parts):
@@ -61,7 +63,7 @@ def resample(
                 # A row's weights lie side by side in memory, so that rows are quick to put in order.
                 weights = times_drawn[person[rows], some].astype(float).T
                 for name, metric in metrics.items():
-                    truth, estimate = columns[name][:, rows]
+                    truth, estimate = columns[metric.truth][rows], columns[metric.estimate][rows]
                     compute = partial(auc_within, fit=fits[rows]) if name == "auc" else metric.compute
                     values[name][part, some] = compute(truth, estimate, weights)
         return {name: _mean_of_finite(by_split) for name, by_split in values.items()}

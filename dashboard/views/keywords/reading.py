@@ -1,6 +1,7 @@
 """One of a study's texts: where its readers' pointers went, and the keywords that follow."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,7 @@ from dashboard.views.keywords.times import measure_and_thresholds, show_times
 from dashboard.widgets import plain
 
 ALL_READERS = "All readers"
+MANY_READERS = 1000  # of a text; a longer list would slow every click, so it is sent only when it is opened
 PARKED = "Count a parked pointer"
 TIMES = "Reading times"
 SHADES = {
@@ -119,7 +121,15 @@ def _reader_picker(text: StudyText) -> int | None:
         return f"{name} (still)" if name in rows and not moved[rows[name]] else name
 
     options = [ALL_READERS, *rows]
-    return rows.get(state.choice(st.selectbox, "Reader", options, "reader", format_func=label, width=220))
+    pick = partial(state.choice, st.selectbox, "Reader", options, "reader", format_func=label, width=220)
+    if len(rows) <= MANY_READERS:
+        return rows.get(pick())
+    chosen = state.chosen("Reader", options, "reader", format_func=label)
+    menu = st.popover(plain(label(chosen)), icon=":material/person:", key="readers-menu", on_change="rerun")
+    if menu.open:
+        with menu:
+            pick()
+    return rows.get(chosen)
 
 
 @until_changed(most=64)

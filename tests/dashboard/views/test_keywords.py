@@ -13,6 +13,7 @@ from core.store.studies import create_study, get_study, list_studies
 from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
+from dashboard.views.keywords import reading
 from harness.designs import open_study
 from harness.motr import trace
 from tests.readers import GARDEN_PATH_MARKS, READING, garden_path_trials, motr_study, reader, reading_study
@@ -169,6 +170,17 @@ def test_a_study_with_no_texts_gives_way_to_one_that_was_read_but_not_on_a_share
     assert "6 readers who moved" in words(show(search, by_habit="Never"))  # another study's filter
     shared = show(search, role=Role.STAKEHOLDER)
     assert "no texts" in shared.info[0].value and not rankings(shared)
+
+
+def test_a_long_list_of_readers_is_drawn_only_when_it_is_opened(show, store, monkeypatch):
+    study = reading_study(store)
+    usual = show(study)
+    reader_name = usual.selectbox(key="reader").options[1]
+    monkeypatch.setattr(reading, "MANY_READERS", 3)
+    app = show(study, reader=reader_name)
+    assert "this reader’s pointer" in words(app) and "Reader" not in [box.label for box in app.selectbox]
+    app.session_state["readers-menu"] = True
+    assert app.run().selectbox(key="reader").options == usual.selectbox(key="reader").options
 
 
 def test_filters_narrow_the_readers_and_the_texts(show, store):
