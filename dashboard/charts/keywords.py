@@ -15,6 +15,7 @@ from core.results.section import Chart
 from dashboard.charts import look
 from dashboard.charts.results import bars_html
 
+FAINTEST, STRONGEST = 12, 179  # the opacity of a shaded word, out of 255
 AXIS_STEP = 0.2  # a chart of means ends at a multiple of this
 DOTS_ACROSS, DOTS_UP = 100, 50  # how many dots can be told apart along the two axes of a figure
 DOT_PX, PX_PER_DOUBLING = 9, 1  # the size of one reading's dot, and how it grows with further readings
@@ -56,9 +57,9 @@ _STYLE = f"""<style>
 def shaded_text(html: str, shade: np.ndarray, tips: Sequence[str], unit: str) -> str:
     """`html` is a Text's own. Colour grows with `shade`, from a faint tint for the least above zero."""
     most = float(shade.max(initial=0))
-    alpha = (
-        np.rint((12 + 167 * shade / most) * (shade > 0)).astype(int) if most else np.zeros(len(shade), int)
-    )
+    alpha = np.zeros(len(shade), int)
+    if most:
+        alpha[shade > 0] = np.rint(FAINTEST + (STRONGEST - FAINTEST) * shade[shade > 0] / most)
 
     def paint(match: re.Match[str]) -> str:
         word = int(match[1])

@@ -19,7 +19,8 @@ from core.studies.study import Study
 from core.workflows.backdrops import replay_picture, stimulus_html
 from core.workflows.estimators import estimator_of
 from dashboard import context, navigation, state, widgets
-from dashboard.filters import filter_menu, unfiltered
+from dashboard.filter_menu import filter_menu
+from dashboard.filters import unfiltered
 from dashboard.views.recording_display import show_estimates, show_replay
 from dashboard.widgets import plain
 

@@ -18,15 +18,8 @@ from core.results.withholding import withheld_note
 from core.store.snapshots import read_snapshot
 from dashboard import context, navigation, state, widgets
 from dashboard.charts.results import BARS_STYLE, bars_html
-from dashboard.filters import (
-    Selection,
-    as_of_now,
-    filter_menu,
-    is_live,
-    show_scope,
-    unfiltered,
-    until_changed,
-)
+from dashboard.filter_menu import filter_menu, show_scope
+from dashboard.filters import Selection, as_of_now, is_live, unfiltered, until_changed
 from dashboard.views.maps import show_maps
 from dashboard.views.paper import chart_downloads, for_a_paper
 from dashboard.views.prices import chosen_prices, price_menu

@@ -15,7 +15,8 @@ from core.studies.study import Study
 from core.workflows.auctions import by_evidence, choices, impressions, known_evidence
 from core.workflows.sharing.auctions import require_estimates
 from dashboard import context, state, widgets
-from dashboard.filters import Selection, filter_menu, show_scope, unfiltered, until_changed
+from dashboard.filter_menu import filter_menu, show_scope
+from dashboard.filters import Selection, unfiltered, until_changed
 from dashboard.widgets import plain
 
 

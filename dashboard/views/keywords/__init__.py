@@ -5,7 +5,8 @@ import streamlit as st
 from core.keywords.study import StudyTexts
 from core.studies.study import Study
 from dashboard import context, state, widgets
-from dashboard.filters import Selection, filter_menu, show_scope, unfiltered
+from dashboard.filter_menu import filter_menu, show_scope
+from dashboard.filters import Selection, unfiltered
 from dashboard.views.keywords.evaluation import show_evaluation
 from dashboard.views.keywords.pasted import show_pasted
 from dashboard.views.keywords.reading import show_reading

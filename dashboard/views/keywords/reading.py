@@ -34,6 +34,7 @@ from dashboard.views.keywords.rankings import (
 from dashboard.views.keywords.times import measure_and_thresholds, show_times
 from dashboard.widgets import plain
 
+HEADLINE_KEYWORDS = 3
 ALL_READERS = "All readers"
 MANY_READERS = 1000  # of a text; a longer list would slow every click, so it is sent only when it is opened
 PARKED = "Count a parked pointer"
@@ -75,11 +76,7 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
 
     with st.container(border=True, key="answer"):
         if may_show_reading(data, text):
-            best = [f"“{keyword.text}”" for keyword in ranked["heedlab"][:3]]
-            lead = (
-                f"The top keyword{'s are' if best[1:] else ' is'} {listed(best)}" if best else "No keywords"
-            )
-            st.header(plain(lead), anchor=False)
+            st.header(plain(_headline(ranked["heedlab"])), anchor=False)
             st.markdown(_evidence(selection, text, reader))
             _shaded(data, text, reader, name, parked)
         else:
@@ -94,6 +91,13 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
         return  # a term's weight can be one reader's dwell on it
     with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
         _parts(ranked, name, study.simulated)
+
+
+def _headline(keywords: list[Keyword]) -> str:
+    best = [f"“{keyword.text}”" for keyword in keywords[:HEADLINE_KEYWORDS]]
+    if not best:
+        return "No keywords"
+    return f"The top keyword is {best[0]}" if len(best) == 1 else f"The top keywords are {listed(best)}"
 
 
 def _text_picker(texts: list[StudyText]) -> StudyText:
@@ -174,11 +178,8 @@ def _evidence(selection: Selection, text: StudyText, reader: int | None) -> str:
 def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: bool) -> None:
     readings = text.readings.with_parked() if parked else text.readings
     if not len(readings):
-        st.html(
-            charts.shaded_text(
-                text.text.html, np.zeros(len(text.text.words)), [""] * len(text.text.words), ""
-            )
-        )
+        count = len(text.text.words)
+        st.html(charts.shaded_text(text.text.html, np.zeros(count), [""] * count, ""))
         return
     shades = list(SHADES) if data.shared else [*SHADES, TIMES]
     usual = TIMES if TIMES in shades and readings.under_spotlight.any() else "Dwell"

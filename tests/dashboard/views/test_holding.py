@@ -26,7 +26,7 @@ def test_update_brings_in_those_who_have_arrived(history):
         import streamlit as st
 
         from dashboard import context
-        from dashboard.filters import filter_menu
+        from dashboard.filter_menu import filter_menu
 
         st.text(len(filter_menu(context.study()).data.scored))
 
