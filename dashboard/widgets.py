@@ -73,6 +73,11 @@ def table(
     download(frame, name, simulated)
 
 
+def small_table(texts: pd.DataFrame) -> None:
+    """A few rows of text, named by their first column. It is drawn in a fraction of the time of `table`."""
+    st.html(texts.to_html(index=False, border=0, classes="heed-table"))
+
+
 def download(frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, simulated: bool = False) -> None:
     """A button that downloads a table as `name`.csv. For a large table, pass a function that makes it."""
 

@@ -3,6 +3,7 @@ from bs4 import BeautifulSoup
 
 from core.keywords.ranking import Keyword
 from core.results.section import Chart
+from dashboard import widgets
 from dashboard.charts.keywords import parts_figure
 from dashboard.charts.results import bars_html
 
@@ -17,3 +18,10 @@ def test_long_labels_wrap_and_lose_nothing():
     assert drawn.select_one(".bar")["title"] == f"{LONG[0]}: 50%. 95% interval: 40% to 60%"
     ticks = parts_figure([Keyword(label, label, 1, {"text": 1}) for label in LONG]).layout.yaxis.ticktext
     assert [tick.replace("<br>", " ") for tick in ticks] == WHOLE and "<br>" in ticks[0]
+
+
+def test_a_small_table_keeps_its_text_whole(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(widgets.st, "html", drawn.append)
+    widgets.small_table(pd.DataFrame({LONG[0]: LONG}))
+    assert [cell.text for cell in BeautifulSoup(drawn[0], "lxml").select("th, td")] == [LONG[0], *LONG]

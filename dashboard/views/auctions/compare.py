@@ -11,20 +11,19 @@ from core.auctions.sweeps import RHOS, SIGNED_RHOS, Sweep, revenue_curves, winne
 from dashboard import state
 from dashboard.charts import auctions as charts
 from dashboard.views.auctions.controls import Chosen
-from dashboard.widgets import chart, download, table
+from dashboard.widgets import chart, download, small_table, table
 
 PANELS = ("No bidder is framed", "Half are framed", "All are framed")
 
 
 def measures(chosen: Chosen) -> None:
     outcome = simulate(chosen.scenario, seed=chosen.seed)
-    shown = {
-        measure.label: [measure.with_margin(found) for found in outcome.measures[key].values()]
+    shown = [
+        [measure.label, *map(measure.with_margin, outcome.measures[key].values())]
         for key, measure in MEASURES.items()
-    }
+    ]
     with st.container(key="measures"):
-        # `st.table` reads each cell as Markdown, which would slow every move of a slider.
-        st.html(pd.DataFrame(shown, [scheme.short for scheme in SCHEMES.values()]).T.to_html(border=0))
+        small_table(pd.DataFrame(shown, columns=["", *(scheme.short for scheme in SCHEMES.values())]))
     st.caption(
         f"From {outcome.auctions:,} simulated auctions. ± is the 95% interval of the simulation's own error. "
         f"Money is per impression, where the best sale is worth {TOP_VALUE}."

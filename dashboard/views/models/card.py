@@ -123,11 +123,10 @@ def _card(name: str, card: Card) -> None:
     if command:
         st.caption("To make it again:")
         st.code(command, language=None)
-    with st.expander("Settings"):
-        st.code(
-            "\n".join(f"{key}={spell(value)}" for key, value in card.settings.items()) or "None",
-            language=None,
-        )
+    fold = st.expander("Settings", key="fold-settings", on_change="rerun")
+    if fold.open:
+        settings = "\n".join(f"{key}={spell(value)}" for key, value in card.settings.items())
+        fold.code(settings or "None", language=None)
     store = context.store()
     with st.container(horizontal=True):
         files = {

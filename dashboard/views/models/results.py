@@ -12,7 +12,7 @@ from core.attention.evaluation.tables import by_group, has_figures, readable_tab
 from core.attention.inference.cards import Placebo, Result
 from dashboard import state
 from dashboard.charts.models import auc_chart, calibration_chart, ranked, roc_chart
-from dashboard.widgets import chart, download, plain, table
+from dashboard.widgets import chart, download, plain, small_table, table
 
 MEANINGS = {name: metric.meaning for name, metric in METRICS.items()} | {
     GAIN: "The model's AUC less that of the time the cursor spent on the slot, on the same people."
@@ -76,7 +76,8 @@ def show_results(
     if len(seconds := seconds_table(results)):
         st.subheader("Are the seconds right?", anchor=False)
         st.caption(MEANINGS[SECONDS])
-        table(seconds, f"{key}-seconds", simulated=simulated)
+        small_table(seconds)
+        download(seconds, f"{key}-seconds", simulated)
 
 
 def show_placebo(placebo: Sequence[Placebo], simulated: bool, recalibrated: bool) -> None:
@@ -91,7 +92,9 @@ def show_placebo(placebo: Sequence[Placebo], simulated: bool, recalibrated: bool
         "creatives in one place, use a spotlight, ask people or use an eye tracker."
     )
     st.caption(placebo_method(recalibrated))
-    table(placebo_table(placebo), "placebo-test", simulated=simulated)
+    shares = placebo_table(placebo)
+    small_table(shares)
+    download(shares, "placebo-test", simulated)
 
 
 def show_table(
