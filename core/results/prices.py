@@ -25,9 +25,9 @@ class Prices:
 
     def __post_init__(self) -> None:
         for price in (self.usual, *dict(self.own).values()):
-            if price is not None and not (
-                isinstance(price, int | float | np.number) and 0 < price <= HIGHEST_PRICE
-            ):
+            if price is None:
+                continue
+            if not (isinstance(price, int | float | np.number) and 0 < price <= HIGHEST_PRICE):
                 raise HeedlabError(
                     f"A price must be a number above 0 and at most {HIGHEST_PRICE:,.0f}, not {price!r}."
                 )

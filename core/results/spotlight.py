@@ -36,12 +36,10 @@ def of_one_viewing(data: Data, measure: Measure | None) -> tuple[Data, list[str]
         return data, []
     plain_slots = data.slots[data.slots.under_spotlight == 0]
     if plain_slots[measure.column].notna().any():
-        return only_with_spotlight(data, False), [
-            "Pages that were shown under a spotlight are left out of these figures."
-        ]
-    return only_with_spotlight(data, True), [
-        "These figures are only of the pages that were shown under a spotlight."
-    ]
+        sentence = "Pages that were shown under a spotlight are left out of these figures."
+        return only_with_spotlight(data, False), [sentence]
+    sentence = "These figures are only of the pages that were shown under a spotlight."
+    return only_with_spotlight(data, True), [sentence]
 
 
 def spotlight_looks(data: Data) -> Section | None:

@@ -30,7 +30,7 @@ from core.workflows.paper import chart_footnote, study_methods
 from dashboard.charts.results import bars_html
 from dashboard.charts.stage import bundle
 
-MOST_CONDITIONS = 6
+MOST_CONDITIONS = 6  # that get maps of their own
 
 
 def report(store: Store, data: Data, measure: str = "", prices: Prices = NO_PRICES) -> str:
@@ -38,23 +38,20 @@ def report(store: Store, data: Data, measure: str = "", prices: Prices = NO_PRIC
     maps, drawings, backdrops = _maps(store, data)
     summary = summarise(data, measure, prices)
     answer, *rest = summary.sections
+    shown = [answer, *(section for section in rest if not section.withheld)]
+    has_more_conditions = data.may_filter("condition") and len(data.conditions) > MOST_CONDITIONS
     return _template().render(
         study=study,
         title=design.title if design else study.name,
         scope=scope(data),
         made=f"{datetime.now(UTC):%d %B %Y}",
-        summary=replace(
-            summary,
-            sections=_explained_once([answer, *(section for section in rest if not section.withheld)]),
-        ),
+        summary=replace(summary, sections=_explained_once(shown)),
         withheld=withheld_note(rest),
         least=MIN_PEOPLE if data.shared else None,
         methods="" if data.shared or data.filters else study_methods(store, data, measure),
         svg_url=partial(_svg_url, footnote=chart_footnote(data)),
         maps=maps,
-        more_conditions=data.may_filter("condition")
-        and len(data.conditions) > MOST_CONDITIONS
-        and MOST_CONDITIONS,
+        more_conditions=MOST_CONDITIONS if has_more_conditions else None,
         drawings=drawings,
         backdrops=backdrops,
         models=data.estimator.title if data.estimator else "",

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from core.base.columns import is_among
+from core.base.columns import is_among, places_among
 from core.results.ledger import Ledger
 from core.results.privacy import set_name
 from core.studies.visitors import UNLINKED_NAME
@@ -30,7 +30,7 @@ class Pseudonyms:
 
     def label(self, rows: pd.DataFrame, name: str = "recording") -> pd.DataFrame:
         """The rows with a number for their `person`, and a `key` for what the column `name` names."""
-        place = self._secrets.index.get_indexer(pd.Index(rows.participant))
+        place = places_among(rows.participant, self._secrets.index)
         salted = self._secrets.iloc[place].reset_index(drop=True) + rows[name].reset_index(drop=True)
         return rows.assign(person=self._people.to_numpy()[place], key=numbers(salted.to_frame()))
 

@@ -9,7 +9,7 @@ import pandas as pd
 from core.attention.inference.estimates import Model
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map, has_gaze_points
 from core.base.chunks import chunks
-from core.base.columns import is_among
+from core.base.columns import is_among, places_among
 from core.recordings.basis import CURSOR
 from core.recordings.labels import SOURCES
 from core.recordings.spotlight import SPOTLIGHT_NUMBERS
@@ -57,7 +57,7 @@ class ResultFigures:
         slots = pseudonyms.label(data.slots)
         self.every_slot = slots.assign(key=numbers(slots[["key", "slot"]]), **{EVERY_SLOT: True})
         about = self.every_slot.loc[focus(data)[0].index]
-        person = data.traits.index.get_indexer(pd.Index(about.participant))
+        person = places_among(about.participant, data.traits.index)
         traits = {trait_column(str(name)): groups.array.take(person) for name, groups in data.traits.items()}
         marks = {COMPARED: compared_with_labels(data), ESTIMATED: about.p_noticed.notna()}
         self.focus = about.assign(**traits, **marks)
@@ -169,9 +169,8 @@ class ResultFigures:
             if {COMPARED, "slot"} & set(by) or tuple(by) in self._parts_tried:
                 continue
             self._parts_tried.add(tuple(by))
-            rows = (
-                self.every_slot if EVERY_SLOT in by and len(self.every_slot) > len(self.focus) else self.focus
-            )
+            has_others = len(self.every_slot) > len(self.focus)
+            rows = self.every_slot if EVERY_SLOT in by and has_others else self.focus
             by_cursor = rows[(rows.basis == CURSOR) & rows.p_exposure.notna()]
             if len(by_cursor):
                 self.audit.admit_grouping(CURSOR_ADDS, by_cursor, ["p_noticed", "p_exposure"], by)

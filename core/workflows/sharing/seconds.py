@@ -25,9 +25,8 @@ def clear_seconds(
         # Everyone knows that the others count as 0, so a total tells about these alone.
         viewable = covered[~covered.unseen]
         # Slots are tried even where each format has only one, because prices may be given by slot.
-        breakdowns = [[column] for column in breakdowns_of(covered) if column != "title"] + [
-            ["format", "title"]
-        ]
+        breakdowns = [[column] for column in breakdowns_of(covered) if column != "title"]
+        breakdowns.append(["format", "title"])
         filtered = [[*filters[:count], "format"] for count in range(1, len(filters) + 1)]
         for by in ([], *breakdowns, *filtered):
             if not (clear_served(*by) and audit.admit(f"covered by {name}", covered, [], by)):

@@ -204,9 +204,8 @@ class _Moment:
         tables = [
             data.recordings[["recording", "participant", "condition", "page", "model", *EVENTS]],
             data.slots[["recording", "slot", "basis", *measured]],
-            data.slots[
-                ["recording", "slot", "fixation_s"]
-            ].dropna(),  # new fixations may leave the labels alone
+            # New fixations may leave the labels as they were.
+            data.slots[["recording", "slot", "fixation_s"]].dropna(),
             answers[is_among(answers.participant, people)],
             familiar[is_among(familiar, people)].to_frame(),
             traits,

@@ -153,3 +153,12 @@ def test_new_people_have_their_estimates_beside_the_eye_tracker(store, adserp):
     ]
     sentences = sections(fill(store, [*strangers, *adserp[30:40]]), "eye")["labels"].sentences
     assert sentences[0].startswith("The eye tracker says") and "are left out" in sentences[-1]
+
+
+def test_a_study_read_without_its_slots_has_the_same_people_and_filters(store):
+    whole = fill(store, two_formats())
+    light = load_data(store, whole.study, with_slots=False)
+    assert light.slots.empty and list(light.slots) == list(whole.slots)
+    assert light.scored.equals(whole.scored) and light.traits.equals(whole.traits)
+    only_one = Filters(conditions=(whole.conditions[0],))
+    assert narrow(light, only_one).recordings.equals(narrow(whole, only_one).recordings)
