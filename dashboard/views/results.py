@@ -147,7 +147,7 @@ def _next_step(selection: Selection, has_recordings: bool) -> None:
         st.page_link(navigation.page("study"), label="See the study's link and its participants")
 
 
-@until_changed(most=32)
+@until_changed(most=8)  # each holds on to its data, for the tables that have not been opened
 def _summary(selection: Selection, measure: str, minute: int) -> Summary:
     return summarise(as_of_now(selection), measure)
 
