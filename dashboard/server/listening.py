@@ -11,8 +11,12 @@ from starlette.types import ASGIApp
 from core.base.errors import HeedlabError
 
 MAX_OPEN_FILES = 60_000
-# At Python's own 700, a crowd's connections are searched for garbage again and again, and all of them wait.
+# How many objects a process may gain before Python searches for garbage, which stops all its threads.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# A waiting batch is about twenty objects. A short queue must not start a search through a crowd's.
+COLLECTOR_OBJECTS_BETWEEN_COLLECTIONS = 150_000
+# After each statement, the committing thread waits this long for a busy event loop. Python's own is 5 ms.
+COLLECTOR_SWITCH_INTERVAL_S = 0.001
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -23,8 +27,8 @@ def listen(host: str, port: int) -> socket.socket:
         raise HeedlabError(f"Cannot listen on {host} port {port}: {error.strerror}. Try --port.") from error
 
 
-def serve_on(listener: socket.socket, app: ASGIApp) -> None:
-    """Serve until interrupted."""
+def serve_on(listener: socket.socket, app: ASGIApp, has_collector: bool = False) -> None:
+    """Serve until interrupted. `has_collector` says that participants' batches come to this process."""
     allow_many_connections()
     # No access log: it would hold participants' addresses and secrets.
     config = uvicorn.Config(
@@ -38,7 +42,9 @@ def serve_on(listener: socket.socket, app: ASGIApp) -> None:
         backlog=4096,
     )
     gc.freeze()  # the modules stay for good, so no garbage collection need walk through them
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(COLLECTOR_OBJECTS_BETWEEN_COLLECTIONS if has_collector else OBJECTS_BETWEEN_COLLECTIONS)
+    if has_collector:
+        sys.setswitchinterval(COLLECTOR_SWITCH_INTERVAL_S)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -36,7 +36,7 @@ def run(store: Store | None, host: str, port: int, open_browser: bool) -> None:
         print(f"Keep that link to yourself. Data: {place}", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-    serve_on(listener, app)
+    serve_on(listener, app, has_collector=store is not None)
 
 
 def _real_app(access: Access, dashboard: ASGIApp) -> ASGIApp:

@@ -15,7 +15,7 @@ from dashboard.server.repeating import Faults, repeat
 
 INTERVAL_S = 1.0
 MOST_IN_SERVER = 500  # recordings of one study that are under way, or wait to be scored
-NICENESS = 5  # a batch's sender is waiting, and a score can be late
+NICENESS = 10  # a batch's sender is waiting, and a score can be late
 
 
 def keep_scoring(store: Store, stop: threading.Event, in_server: bool = True) -> None:
