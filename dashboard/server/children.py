@@ -8,10 +8,13 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from core.base.paths import ROOT
 from core.store.database import Store
+
+NICENESS = 10  # how far below the server's priority a child goes when it gives way
 
 
 def start_child(module: str, store: Store, *arguments: str) -> subprocess.Popen[bytes]:
@@ -25,6 +28,14 @@ def start_child(module: str, store: Store, *arguments: str) -> subprocess.Popen[
         stdout=subprocess.PIPE,
         process_group=None if sys.platform == "win32" else 0,  # Ctrl+C is for the server
     )
+
+
+def give_way(child: subprocess.Popen[bytes]) -> None:
+    """From now on, let the server go first whenever it and the child both want a core."""
+    if sys.platform != "win32" and child.returncode is None:
+        with suppress(OSError):  # it has just ended, or someone has lowered it further
+            # Linux keeps a priority for each thread. The child's process group covers them all.
+            os.setpriority(os.PRIO_PGRP, child.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
 
 
 def join_parent() -> tuple[Store, list[str]]:

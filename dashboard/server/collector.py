@@ -7,7 +7,7 @@ arrive during one commit share the next.
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 
@@ -81,8 +81,10 @@ class Pace:
 class Collector:
     """The application. It checks batches on the event loop, and commits them on a thread of its own."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, on_crowd: Callable[[], None] = lambda: None) -> None:
+        """`on_crowd` is called after each commit for as long as there is a crowd."""
         self._store = store
+        self._on_crowd = on_crowd
         self._pace = Pace()
         self._waiting: list[tuple[Arrival, asyncio.Future[Reply]]] = []
         self._waiting_bytes = 0
@@ -132,8 +134,11 @@ class Collector:
             for (_, committed), reply in zip(group, replies, strict=True):
                 if not committed.done():
                     committed.set_result(reply)
+            pause_s = self._pace.pause_s((arrival.key for arrival in arrivals), time.monotonic())
+            if pause_s:
+                self._on_crowd()
             # Even a pause of no length lets the replies go out, and requests that were already read join in.
-            await asyncio.sleep(self._pace.pause_s((arrival.key for arrival in arrivals), time.monotonic()))
+            await asyncio.sleep(pause_s)
         self._committing = None
 
     def _commit(self, arrivals: list[Arrival]) -> list[Reply]:

@@ -12,7 +12,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from core.store.database import Store
-from dashboard.server.children import start_child
+from dashboard.server.children import give_way, start_child
 from dashboard.server.web import message
 
 LOOPBACK = "127.0.0.1"
@@ -37,6 +37,11 @@ class Relay:
         else:
             with suppress(ClientDisconnect):
                 await self._relay_request(Request(scope, receive), send)
+
+    def give_way(self) -> None:
+        """Put participants ahead of the dashboard, for as long as its process lasts."""
+        if self._child:
+            give_way(self._child)
 
     async def _childs_port(self) -> int:
         """A child that has ended, say for want of memory, is replaced."""

@@ -39,8 +39,9 @@ def run(store: Store | None, host: str, port: int, open_browser: bool) -> None:
     serve_on(listener, app, has_collector=store is not None)
 
 
-def _real_app(access: Access, dashboard: ASGIApp) -> ASGIApp:
-    collect, public = collector.Collector(access.store), routes.public_app(access)
+def _real_app(access: Access, dashboard: Relay) -> ASGIApp:
+    collect = collector.Collector(access.store, on_crowd=dashboard.give_way)
+    public = routes.public_app(access)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"] if scope["type"] == "http" else ""

@@ -1,8 +1,6 @@
 """Scores recordings in the background as they finish."""
 
-import os
 import subprocess
-import sys
 import threading
 
 from core.store.database import Store
@@ -10,12 +8,11 @@ from core.store.scores import pending_ids
 from core.store.studies import list_studies
 from core.studies.study import Study
 from core.workflows.scoring import IDLE_S, keep_to_one_model, score_pending
-from dashboard.server.children import join_parent, start_child
+from dashboard.server.children import give_way, join_parent, start_child
 from dashboard.server.repeating import Faults, repeat
 
 INTERVAL_S = 1.0
 MOST_IN_SERVER = 500  # recordings of one study that are under way, or wait to be scored
-NICENESS = 10  # a batch's sender is waiting, and a score can be late
 
 
 def keep_scoring(store: Store, stop: threading.Event, in_server: bool = True) -> None:
@@ -39,6 +36,7 @@ def keep_scoring(store: Store, stop: threading.Event, in_server: bool = True) ->
             with faults.survived():  # one study's fault must hold up no other
                 if in_server and len(pending_ids(store, study, idle_s=0)) > MOST_IN_SERVER:
                     child = start_child(__name__, store)
+                    give_way(child)  # a batch's sender is waiting, and a score can be late
                     return
                 score(study)
 
@@ -46,6 +44,4 @@ def keep_scoring(store: Store, stop: threading.Event, in_server: bool = True) ->
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(NICENESS)
     keep_scoring(join_parent()[0], threading.Event(), in_server=False)

@@ -1,16 +1,22 @@
 """The processes that draw pages and that score a crowd: when they start, and that they end."""
 
+import asyncio
+import sys
+
 import httpx
 import psutil
 from sqlalchemy import func, select
 
+from core.base.chunks import chunks
 from core.store.batches import Arrival, add_batches
 from core.store.schema import recordings
+from dashboard.server.children import NICENESS
+from dashboard.server.collector import CROWD
 from dashboard.server.scorer import MOST_IN_SERVER
 from harness.designs import open_study
 from harness.participant import Participant
 from harness.server import Server, wait_for
-from harness.traffic import batch_body, open_recordings
+from harness.traffic import Connection, batch_body, connect, open_recordings, request
 
 
 def child(server, module):
@@ -29,6 +35,12 @@ def scored(store, keys):
     query = select(func.count()).where(recordings.c.key.in_(keys), recordings.c.model.is_not(None))
     with store.read() as connection:
         return connection.scalar(query)
+
+
+async def send_one_each(port, keys):
+    body, connections = batch_body(0), [await connect(port) for _ in range(100)]
+    for some in chunks(keys, len(connections)):
+        await asyncio.gather(*map(Connection.ask, connections, [request(key, body) for key in some]))
 
 
 def test_children_start_when_needed_fail_alone_and_end_with_the_server(tmp_path):
@@ -53,4 +65,11 @@ def test_children_start_when_needed_fail_alone_and_end_with_the_server(tmp_path)
         wait_for(lambda: scored(server.store, keys) == len(keys))
         children = [child(server, "pages"), child(server, "scorer")]
         assert all(children)
+
+        if sys.platform != "win32":
+            usual = psutil.Process(server.process.pid).nice()
+            lowered = min(usual + NICENESS, 19)
+            assert children[0].nice() == usual
+            asyncio.run(send_one_each(server.port, open_recordings(server.store, 2 * CROWD)))
+            wait_for(lambda: [one.nice() for one in children] == [lowered, lowered])
     wait_for(lambda: all(map(has_ended, children)))
