@@ -15,8 +15,9 @@ from scipy.ndimage import gaussian_filter
 from sklearn.metrics import roc_auc_score
 
 from core.attention.evaluation.out_of_fold import make_splits, summarise
-from core.attention.inference.estimates import Model, predict
+from core.attention.inference.estimates import predict
 from core.attention.inference.gaze_map import gaze_points
+from core.attention.inference.model import Model
 from core.attention.models.default.variations import polled, scaled, without_cursor, without_offsets
 from core.attention.models.family import Example, Run
 from core.attention.training.dataset import make_dataset

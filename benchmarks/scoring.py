@@ -18,7 +18,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.representations import ADSERP
-from core.attention.inference.estimates import AT_ONCE, SHIPPED, estimate, shipped_model
+from core.attention.inference.estimates import AT_ONCE, estimate
+from core.attention.inference.model import SHIPPED, shipped_model
 from core.attention.models.families import has_torch
 from core.attention.representations.series import LENGTH
 from core.base.chunks import chunks

@@ -7,7 +7,8 @@ from core.attention.evaluation.agreement import Agreement
 from core.attention.evaluation.model_errors import measure_errors
 from core.attention.evaluation.out_of_fold import ESTIMATES
 from core.attention.inference.cards import Calibration, fingerprints
-from core.attention.inference.estimates import Model, estimate, load_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import Model, load_model
 from core.attention.models.families import get_family
 from core.attention.training.dataset import ALL_UNDER_SPOTLIGHT, judged
 from core.attention.training.scaling import calibrated_out_of_fold, chained, fit_calibration, scaled_rows

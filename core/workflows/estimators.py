@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from core.attention.inference.cards import decode_card
-from core.attention.inference.estimates import Model, shipped_model
+from core.attention.inference.model import Model, shipped_model
 from core.recordings.estimator import Estimator
 from core.recordings.model_error import SENSITIVITY, ModelError
 from core.store.database import Store

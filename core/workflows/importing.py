@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.base.errors import HeedlabError
 from core.base.plurals import counted
 from core.recordings.formats import ARCHIVE, archive, holds_only_labels, read_contents, relabel

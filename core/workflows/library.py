@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.attention.inference.cards import Card, decode_card, encode_card, measured_on, spell_figure
-from core.attention.inference.estimates import Model, load_model, shipped_model
+from core.attention.inference.card_words import measured_on, spell_figure
+from core.attention.inference.cards import Card, decode_card, encode_card
+from core.attention.inference.model import Model, load_model, shipped_model
 from core.base.errors import HeedlabError
 from core.base.names import numbered_if_taken
 from core.recordings.labels import SOURCES

@@ -9,7 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from core.attention.inference.bulk import estimates_table
-from core.attention.inference.estimates import AT_ONCE, Model, read_model, shipped_model
+from core.attention.inference.estimates import AT_ONCE
+from core.attention.inference.model import Model, read_model, shipped_model
 from core.base.chunks import chunks
 from core.base.errors import HeedlabError
 from core.recordings.basis import count_estimates, limit_notes

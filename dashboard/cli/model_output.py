@@ -87,7 +87,7 @@ def print_report(report: "Report", metrics: Iterable[str], full: bool, out: Path
 
 
 def print_card(card: "Card") -> None:
-    from core.attention.inference.cards import describe
+    from core.attention.inference.card_words import describe
 
     for heading, words in describe(card).items():
         typer.echo(f"{heading}:".ljust(HEADING_WIDTH) + words.replace("\n", "\n" + " " * HEADING_WIDTH))

@@ -124,7 +124,7 @@ def add(
     database: Database = None,
 ) -> None:
     """Keep a model from a folder in the store."""
-    from core.attention.inference.estimates import read_model
+    from core.attention.inference.model import read_model
     from core.attention.models.families import get_family
     from core.workflows.library import add_model, free_name
 
@@ -144,7 +144,7 @@ def save(
     database: Database = None,
 ) -> None:
     """Write a model of the store to a folder."""
-    from core.attention.inference.estimates import write_model
+    from core.attention.inference.model import write_model
     from core.workflows.library import get_model
 
     write_model(get_model(open_store_to_browse(data, database), name), out)

@@ -43,7 +43,7 @@ def train(
     from dataclasses import replace
 
     from core.attention.inference.cluster import workers
-    from core.attention.inference.estimates import check_model_folder, write_model
+    from core.attention.inference.model import check_model_folder, write_model
     from core.attention.training import train as training
     from core.workflows import library
 

@@ -8,7 +8,8 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.base.extras import packages_of
 from core.base.paths import ROOT
 from core.results.words import percent

@@ -15,7 +15,8 @@ from core.attention.evaluation.bootstrap import RESAMPLES, figures, seconds_by_k
 from core.attention.evaluation.curves import comparable_scores, reliability, roc
 from core.attention.evaluation.metrics import MIN_PARTICIPANTS, SECONDS
 from core.attention.inference.cards import Result
-from core.attention.inference.estimates import Model, predict
+from core.attention.inference.estimates import predict
+from core.attention.inference.model import Model
 from core.attention.models.family import Run
 from core.attention.training.dataset import Dataset, judged
 from core.attention.training.fitting import Candidate, fit_model

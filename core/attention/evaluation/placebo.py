@@ -13,7 +13,8 @@ import pandas as pd
 from core.attention.evaluation.bootstrap import interval, resample
 from core.attention.evaluation.metrics import MIN_PARTICIPANTS
 from core.attention.inference.cards import Figure, Placebo
-from core.attention.inference.estimates import Model, estimate
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import Model
 from core.attention.training.dataset import Dataset
 from core.recordings.labels.eye import EYE
 from core.recordings.measures import main_boxes

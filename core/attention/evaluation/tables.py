@@ -7,7 +7,8 @@ from msgspec.structs import astuple
 
 from core.attention.evaluation.metrics import GAIN, POOLED_AUC, SECONDS, TITLES
 from core.attention.evaluation.significance import Finding
-from core.attention.inference.cards import Figure, Result, spell_figure
+from core.attention.inference.card_words import spell_figure
+from core.attention.inference.cards import Figure, Result
 
 HEADLINE = ("auc", GAIN, "ece", "mean", "spearman", POOLED_AUC)
 PAPERS_METRICS = ("auc", "precision", "recall", "f1", "brier")

@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
-from core.attention.inference.estimates import AT_ONCE, Model
+from core.attention.inference.estimates import AT_ONCE
 from core.attention.inference.invalid import estimate_valid
+from core.attention.inference.model import Model
 from core.base.chunks import chunks
 from core.base.cores import Mapper
 from core.base.tables import to_csv

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from core.attention.inference.estimates import Model, why_unscored
+from core.attention.inference.estimates import why_unscored
+from core.attention.inference.model import Model
 from core.attention.models.default.pairs import feeds_of, tile_pairs
 from core.attention.models.default.steps import steps_of
 from core.attention.models.default.tiles import MAP_STEPS, covered, tiles_of

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core.attention.inference.estimates import PREDICTED, Model, estimate
+from core.attention.inference.estimates import PREDICTED, estimate
+from core.attention.inference.model import Model
 from core.recordings.invalid import invalid_flag
 from core.recordings.recording import Recording
 from core.studies.quality import FLAGS

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from core.attention.inference.estimates import Model, estimated_columns
+from core.attention.inference.estimates import estimated_columns
+from core.attention.inference.model import Model
 from core.recordings.invalid import invalid_flag
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.measures import cursor_positions, main_boxes

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.attention.inference.cards import Card, decode_card, encode_card
-from core.attention.inference.estimates import Model, load_model
 from core.attention.inference.gpus import own_gpu
+from core.attention.inference.model import Model, load_model
 from core.attention.inference.runtime import Graph, check_device
 from core.attention.models.families import get_family, require_trainable
 from core.attention.models.family import Example, Family, Fitted, Run, Settings

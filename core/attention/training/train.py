@@ -21,7 +21,7 @@ from core.attention.evaluation.placebo import Trial, estimate_trials, placebo_tr
 from core.attention.evaluation.reports import Report
 from core.attention.evaluation.side_by_side import EXPOSURE_ALONE, plain_measures, side_by_side
 from core.attention.inference.cards import Placebo, Result, fingerprints
-from core.attention.inference.estimates import Model, load_model
+from core.attention.inference.model import Model, load_model
 from core.attention.models.default.variations import without_cursor
 from core.attention.models.families import get_family, settings_for
 from core.attention.models.family import Run

@@ -6,8 +6,8 @@ from itertools import compress
 
 import pandas as pd
 
-from core.attention.inference.estimates import Model
 from core.attention.inference.gaze_map import gaze_points, has_gaze_map, has_gaze_points
+from core.attention.inference.model import Model
 from core.base.chunks import chunks
 from core.base.columns import is_among, places_among
 from core.recordings.basis import CURSOR

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core.attention.inference.cards import Card, Result, describe, encode_card, measured_on
-from core.attention.inference.estimates import CARD_FILE, GRAPH_FILE
+from core.attention.inference.card_words import describe, measured_on
+from core.attention.inference.cards import Card, Result, encode_card
+from core.attention.inference.model import CARD_FILE, GRAPH_FILE
 from core.attention.training.recipes import spell
 from core.base.plurals import counted
 from core.store.scores import mark_pending, pending_ids

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.auctions.schemes import SCHEMES
 from core.auctions.single import charges
 from core.recordings.basis import EXPOSURE, FROM_EXPOSURE

@@ -7,7 +7,7 @@ import onnx.parser
 import pandas as pd
 
 from core.attention.inference.cards import Card
-from core.attention.inference.estimates import load_model
+from core.attention.inference.model import load_model
 from core.attention.training.source import Source
 from core.store.adding import add_recordings
 from core.store.studies import create_study, get_study

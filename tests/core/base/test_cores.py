@@ -60,7 +60,8 @@ def test_workers_give_the_same_estimates_to_a_script_with_no_main_guard(tmp_path
     script.write_text(
         """
 import itertools, os, functools
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from tests.core.attention.made import people
 print("began")
 model, recordings = shipped_model("cpu"), people(20)

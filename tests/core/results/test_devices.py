@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import heedlab
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.recordings.basis import STICKY_LIMIT
 from core.results.cautions import about_basis
 from core.results.data import Filters, narrow

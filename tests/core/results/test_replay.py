@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.recordings.recording import Events, Kind, Slots
 from core.results.backdrop import page_of
 from core.results.one_recording import finding, slot_table

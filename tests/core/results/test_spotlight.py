@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace as change
 
 import heedlab
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.attention.training.dataset import make_dataset
 from core.base.errors import HeedlabError
 from core.recordings.recording import Events, Kind, Slots, WordLayout

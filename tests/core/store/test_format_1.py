@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from core.attention.inference.bulk import estimates_table
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.store.database import Store
 from core.store.files import list_files, read_file, screenshot_name
 from core.store.keys import list_keys

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from core.attention.inference.bulk import estimates_table
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.base.paths import ROOT
 from core.results.completion import completion
 from core.store.database import FILE_NAME, Store

@@ -5,8 +5,10 @@ import pytest
 
 import heedlab
 from core.attention.evaluation.checks import beside_baselines
-from core.attention.inference.cards import Calibration, measured_on
-from core.attention.inference.estimates import estimate, load_model, seconds_factors, shipped_model
+from core.attention.inference.card_words import measured_on
+from core.attention.inference.cards import Calibration
+from core.attention.inference.estimates import estimate, seconds_factors
+from core.attention.inference.model import load_model, shipped_model
 from core.attention.training.scaling import calibrated_out_of_fold, chained, fit_calibration
 from core.recordings.labels.eye import fixation_seconds
 from core.store.studies import get_study

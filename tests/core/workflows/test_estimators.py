@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from core.attention.inference.bulk import estimates_table
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.recordings.estimator import SIMULATED_MODEL
 from core.recordings.model_error import ModelError
 from core.results.scope import scope

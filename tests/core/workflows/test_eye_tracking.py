@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from typer.testing import CliRunner
 
 import heedlab
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.base.errors import HeedlabError
 from core.recordings.labels.eye import EYE
 from core.recordings.recording import Kind, Slots

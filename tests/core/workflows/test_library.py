@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core.attention.inference.cards import fingerprints
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.attention.training.scaling import fit_scaling
 from core.base.errors import HeedlabError
 from core.recordings.recording import Slots

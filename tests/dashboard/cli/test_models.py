@@ -3,7 +3,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from core.attention.inference.estimates import read_model
+from core.attention.inference.model import read_model
 from core.attention.models import families
 from core.base.errors import HeedlabError
 from core.base.outputs import LEDGER

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.recordings.recording import Kind
 from core.store.keys import create_key, find_key, revoke_key
 from core.store.recordings import load_recordings, set_decision

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 from core.attention.evaluation.model_errors import measure_errors
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.recordings.model_error import UNMEASURED
 
 

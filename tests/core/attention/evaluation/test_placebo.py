@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core.attention.evaluation.placebo import BLANK, REAL, estimate_trials, placebo_trials, summarise_placebo
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.attention.models import zeror
 from core.attention.training.dataset import make_dataset
 from core.attention.training.recipes import Recipe

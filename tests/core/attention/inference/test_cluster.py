@@ -9,8 +9,8 @@ import pytest
 
 from core.attention.inference.bulk import write_estimates
 from core.attention.inference.cluster import _lease_gpu, workers
-from core.attention.inference.estimates import shipped_model
 from core.attention.inference.gpus import own_gpu
+from core.attention.inference.model import shipped_model
 from core.attention.training import train as training
 from core.attention.training.grid import run_grid
 from core.attention.training.papers import GridPlan

@@ -8,7 +8,8 @@ import pytest
 from sqlalchemy import update
 
 from core.attention.inference.cards import decode_card, encode_card
-from core.attention.inference.estimates import Model, estimate, read_model, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import Model, read_model, shipped_model
 from core.attention.models import zeror
 from core.attention.models.families import get_family, settings_for
 from core.attention.representations.features import NAMES

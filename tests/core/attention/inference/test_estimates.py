@@ -8,14 +8,8 @@ import pytest
 
 from core.attention.inference import estimates
 from core.attention.inference.cards import Calibration, Card, fingerprints
-from core.attention.inference.estimates import (
-    batches,
-    estimate,
-    load_model,
-    read_model,
-    shipped_model,
-    write_model,
-)
+from core.attention.inference.estimates import batches, estimate
+from core.attention.inference.model import load_model, read_model, shipped_model, write_model
 from core.attention.inference.runtime import CPU
 from core.attention.models.family import Example
 from core.base.errors import HeedlabError

@@ -7,7 +7,7 @@ import onnxruntime
 import pytest
 
 from core.attention.inference import gpus, runtime
-from core.attention.inference.estimates import shipped_model
+from core.attention.inference.model import shipped_model
 from core.attention.inference.runtime import CPU, CUDA, Graph, describe_placement
 from core.attention.models.families import get_family
 from core.attention.training.fitting import training_device

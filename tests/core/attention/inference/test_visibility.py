@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from core.attention.inference.cards import Calibration
-from core.attention.inference.estimates import TOUCH, estimate, read_model, shipped_model
+from core.attention.inference.estimates import TOUCH, estimate
+from core.attention.inference.model import read_model, shipped_model
 from core.base.paths import ROOT
 from core.recordings.exposure import NOT_SERVED
 from core.recordings.recording import Kind, Sight, Slots

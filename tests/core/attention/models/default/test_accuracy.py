@@ -9,7 +9,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from core.attention.evaluation.side_by_side import EXPOSURE_ALONE
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from core.attention.models.default.pairs import FORMATS, feeds_of, slot_pairs
 from core.attention.models.default.training import left_out_by_members
 from core.attention.models.default.variations import without_cursor

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.attention.inference.estimates import SHIPPED, estimate, shipped_model
+from core.attention.inference.estimates import estimate
 from core.attention.inference.gaze_map import gaze_points
+from core.attention.inference.model import SHIPPED, shipped_model
 from core.attention.models.default.variations import polled, scaled, without_offsets
 from core.attention.models.families import settings_for
 from core.recordings.recording import Kind, Slots, Spotlight

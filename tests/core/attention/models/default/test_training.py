@@ -147,7 +147,8 @@ def test_slots_that_never_came_into_view_are_refused():
 def test_scoring_imports_no_training_library_and_fitting_no_torch():
     script = """
 import sys
-from core.attention.inference.estimates import estimate, shipped_model
+from core.attention.inference.estimates import estimate
+from core.attention.inference.model import shipped_model
 from tests.core.attention.models.default.visits import tracked_visits
 estimate(shipped_model("cpu"), tracked_visits(1))
 print(sorted({"torch", "sklearn", "onnx"} & set(sys.modules)))
