@@ -1,6 +1,6 @@
 """Quasi-random draws, in batches of a fixed size so that memory stays flat.
 
-They are Sobol' points, shifted at random and folded (Hickernell's baker's transform). Each shift
+They are SciPy's Sobol' points, shifted at random and folded (Hickernell's baker's transform). Each shift
 gives an unbiased estimate, and independent groups of shifts give its error.
 """
 
@@ -9,18 +9,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from scipy.stats import qmc
 
 from core.auctions.attention import Attention
 from core.auctions.scenario import MAX_BIDDERS, check_range
-from core.base.paths import ASSETS
 
 GROUPS = 16  # independent estimates, whose spread gives the error
 MAX_AUCTIONS = 10**9
 BATCH_DRAWS = 2**15  # of one variable: small enough to stay in the processor's cache
 VARIABLES = ("sale_value", "attention", "sale_if_clicked", "sale_if_noticed", "framed", "error")
 POINT_COUNTS = [2**power for power in range(6, 14)]  # Sobol' points are balanced only in powers of two
-# SciPy has these too, but importing its generator takes ten times as long as a whole simulation.
-DIRECTIONS_FILE = ASSETS / "auctions" / "sobol_directions.npy"
 
 
 @dataclass
@@ -76,19 +74,9 @@ def batches(bidders: int, auctions: int, seed: int) -> Iterator[Draws]:
             yield Draws(groups, points, shifts[:, :, groups])
 
 
-def sobol_points(count: int, dimensions: int) -> np.ndarray:
-    """The first points of the unscrambled Sobol' sequence, as [count, dimensions]. `count` is a power of two.
-
-    Each direction number doubles the points: they are repeated backwards, with its bits flipped.
-    """
-    points = np.zeros((1, dimensions), np.uint16)
-    for direction in np.load(DIRECTIONS_FILE)[: count.bit_length() - 1, :dimensions]:
-        points = np.concatenate([points, points[::-1] ^ direction])
-    return points / max(POINT_COUNTS)
-
-
 @lru_cache(maxsize=4)
 def _points(size: int, bidders: int) -> np.ndarray:
     """Points from 0 to 2, ready to be folded, by variable, bidder and point."""
-    points = sobol_points(size, bidders * len(VARIABLES))
+    # Unscrambled, a dimension's points do not depend on how many dimensions there are.
+    points = qmc.Sobol(bidders * len(VARIABLES), scramble=False).random(size)
     return np.ascontiguousarray(2 * points.reshape(size, bidders, len(VARIABLES)).T)

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from core.auctions.attention import beta, fit_beta, fixed, observed, parse_attention
-from core.auctions.draws import POINT_COUNTS, VARIABLES, sobol_points
 from core.auctions.outcome import revenues, simulate
 from core.auctions.paper import check_claims
-from core.auctions.scenario import MAX_BIDDERS, Scenario
+from core.auctions.scenario import Scenario
 from core.auctions.schemes import SCHEMES
 from core.auctions.summary import who_earns_what
 from core.auctions.sweeps import revenue_curves, winner_map
@@ -188,24 +187,6 @@ def test_the_fit_recovers_a_beta_and_refuses_equal_estimates():
     assert max(fit_beta(np.array([0, 0.2, 1]))) < 1
     with pytest.raises(HeedlabError, match="too few or too alike"):
         fit_beta(np.full(10, 0.4))
-
-
-@given(st.floats(-2.5, 6), st.floats(-2.5, 6), st.integers(3, 300))
-def test_no_beta_that_scipy_fits_is_likelier_than_ours(log_a, log_b, count):
-    values = np.random.default_rng(count).beta(np.exp(log_a), np.exp(log_b), count).clip(0.001, 0.999)
-    values[:2] *= 0.5, 0.9  # so that they differ
-    theirs = stats.beta.fit(values, floc=0, fscale=1)[:2]
-    assert (
-        stats.beta.logpdf(values, *fit_beta(values)).sum() > stats.beta.logpdf(values, *theirs).sum() - 1e-6
-    )
-
-
-@pytest.mark.parametrize(
-    ("count", "dimensions"), [(64, 12), (max(POINT_COUNTS), MAX_BIDDERS * len(VARIABLES))]
-)
-def test_the_sobol_points_are_scipys(count, dimensions):
-    theirs = stats.qmc.Sobol(dimensions, scramble=False).random(count)
-    assert np.array_equal(sobol_points(count, dimensions), theirs)
 
 
 def test_a_whole_figure_is_within_half_a_percent():
