@@ -13,13 +13,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from core.base.paths import ROOT
 from core.store.database import Store
 from core.store.studies import get_study
 from core.workflows.exports import EXPORTS, export_study
 from core.workflows.importing import import_path
+from harness.shared_data import SHARED_DATA
 
-SHARED = ROOT.parent / "shared" / "data"
 LOGS = 3000
 ROUNDS = 3
 
@@ -63,7 +62,7 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 def main() -> None:
-    if not SHARED.is_dir():
+    if not SHARED_DATA.is_dir():
         print("Skipped: importing needs the real data in ../shared/data.")
         return
     cases: dict[str, tuple[str, Callable[[Path, Path, int], None], Callable[[Path], None], int]] = {
@@ -78,7 +77,7 @@ def main() -> None:
         print("|---|---|---|---|")
         for name, (source, copy, loop, count) in cases.items():
             folder = scratch / name
-            copy(SHARED / source, folder, count)
+            copy(SHARED_DATA / source, folder, count)
             rounds = [
                 (seconds(loop, folder), seconds(import_path, store, folder, f"{name}-{number}"))
                 for number in range(ROUNDS)

@@ -24,7 +24,7 @@ Action = Callable[[Page], object]
 PATIENCE_S = 120
 ARRIVAL_EVERY_S = 1.0
 CATCHING_UP = ("results", "recordings", "keywords", "sharing")  # the pages that hold arrivals back
-# From the last press of the mouse or a key, to the frame that shows the server's last message.
+# From the last press of the mouse or a key, to the frame that shows the last message, chart or picture.
 STOPWATCH = """
 let start;
 for (const press of ["pointerup", "keydown"])
@@ -32,10 +32,17 @@ for (const press of ["pointerup", "keydown"])
 const lap = () =>
   requestAnimationFrame(() => setTimeout(() => { window.taken = performance.now() - start; }));
 new MutationObserver(lap).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+const isChart = (node) => node.matches?.(".js-plotly-plot *");
+new MutationObserver((changes) => changes.some(({target}) => isChart(target)) && lap())
+  .observe(document, {subtree: true, childList: true});
+document.addEventListener("load", ({target}) => target.tagName === "IMG" && lap(), true);
 window.WebSocket = class extends WebSocket {
   constructor(...given) { super(...given); this.addEventListener("message", lap); }
 };
 """
+ALL_DRAWN = """() => !document.querySelector(
+  "[data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))"
+) && [...document.images].every((picture) => picture.complete || picture.loading === "lazy")"""
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(window.taken))))"
 FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 
@@ -86,7 +93,7 @@ CONTROLS: dict[str, dict[str, Action]] = {
 
 
 def time_pages(data: Path, paths: Iterable[str] = VIEWS) -> Iterator[Timing]:
-    """In Chromium, from the click to the frame after the page's script ends.
+    """In Chromium, from the click to the frame in which the page is whole, with its charts and pictures.
 
     Someone takes the whole study about once a second throughout. Cold is in a new server and browser profile
     that have shown one other page, which reads no study. Warm is after someone more has been scored.
@@ -141,6 +148,7 @@ def _visit(server: Server, page: Page, path: str, study: str) -> Iterator[Timing
         action(page)
         wait_for(ended, PATIENCE_S)
         settle(page)
+        page.wait_for_function(ALL_DRAWN)
         seconds = page.evaluate(NEXT_FRAME) / 1000
         drawn(page)
         return Timing(f"{title}: {name}", seconds, cpu_seconds(server.process.pid) - before)

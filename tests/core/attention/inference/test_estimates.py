@@ -125,9 +125,9 @@ def test_without_a_gpu_auto_is_quiet_and_cuda_is_loud(capfd):
 def test_serving_imports_no_training_library():
     script = (
         "import sys; import core.workflows.scoring;"
-        "from core.attention.inference import estimates;"
+        "from core.attention.inference import estimates, model;"
         "from tests.core.attention.models.planted import recordings;"
-        "estimates.estimate(estimates.shipped_model(), recordings(1));"
+        "estimates.estimate(model.shipped_model(), recordings(1));"
         "print(sorted({'torch', 'sklearn', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "[]"
