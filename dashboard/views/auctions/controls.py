@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -32,6 +33,7 @@ SLIDERS: dict[str, tuple[Any, Any, Any]] = {  # least, most, step
 }
 PAPERS = {"Uniform": 3, "The paper's Beta": 4}  # by the figure that uses each
 ANY_BETA, FITTED, ESTIMATES = "Any Beta", "Study: fitted Beta", "Study: its own figures"
+FROM_STUDY = (FITTED, ESTIMATES)
 STEADY, MEASURED = "A steady fall", "The study"
 
 
@@ -61,7 +63,7 @@ def choose(main: DeltaGenerator) -> Chosen:
         kind = state.choice(
             st.selectbox,
             "How attention varies between ads",
-            [*PAPERS, ANY_BETA, FITTED, ESTIMATES],
+            [*PAPERS, ANY_BETA, *FROM_STUDY],
             "attention",
             any_study=True,
             help="Each ad has its own chance of being noticed. **Uniform**: any chance from 0 to 100% is as "
@@ -81,29 +83,15 @@ def choose(main: DeltaGenerator) -> Chosen:
             slots, rule, fall_off = _slots()
 
     with details:
-        source = choose_source() if kind in (FITTED, ESTIMATES) or fall_off is None else None
+        source = choose_source() if kind in FROM_STUDY or fall_off is None else None
         means, positions = None, falling_positions(slots, fall_off or FALL_OFF)
         if source and fall_off is None:
             require_estimates(source.data, by_slot=True)
             means = slot_attention(source.ads, slots)
             positions = study_positions(means)
-        if source and kind in (FITTED, ESTIMATES) and is_measured(source.ads):
-            require_estimates(source.data, by_slot=True)
-            attention = study_attention(study_estimates(source.ads, means), fitted=False)
-            st.caption(f"On average, {percent(attention.mean)} of these ads were noticed.")
-        elif source and kind in (FITTED, ESTIMATES):
-            if kind == ESTIMATES:
-                require_single_estimates(source.data)
-            attention = _from_study(study_estimates(source.ads, means), kind == FITTED, source.data.shared)
-        else:
-            attention = _from_formula(kind)
+        attention = _from_study(source, means, kind) if source and kind in FROM_STUDY else _from_formula(kind)
         if slots > 1:
-            shares = ", ".join(map(percent, positions))
-            where = ""
-            if source and means is not None:
-                titles = (slot_title(slot, source.study.slot_names) for slot in means.index)
-                where = f" ({plain(', '.join(titles))})"
-            st.caption(f"The {slots} slots{where} get {shares} of the best one's attention. {RULES[rule]}")
+            _describe_slots(positions, rule, source, means)
     return Chosen(Scenario(**numbers, attention=attention, positions=positions, rule=rule), seed, source)
 
 
@@ -151,6 +139,18 @@ def _slots() -> tuple[int, str, float | None]:
     return slots, rule, fall_off
 
 
+def _describe_slots(
+    positions: tuple[float, ...], rule: str, source: AuctionSource | None, means: pd.Series | None
+) -> None:
+    """Say how attention falls down the page, and name the study's slots if they set that."""
+    shares = ", ".join(map(percent, positions))
+    where = ""
+    if source and means is not None:
+        titles = (slot_title(slot, source.study.slot_names) for slot in means.index)
+        where = f" ({plain(', '.join(titles))})"
+    st.caption(f"The {len(positions)} slots{where} get {shares} of the best one's attention. {RULES[rule]}")
+
+
 def _from_formula(kind: str) -> Attention:
     if kind in PAPERS:
         return parse_attention(FIGURES[PAPERS[kind]])
@@ -166,7 +166,18 @@ def _from_formula(kind: str) -> Attention:
     return beta(a, b)
 
 
-def _from_study(estimates: np.ndarray, fitted: bool, shared: bool) -> Attention:
+def _from_study(source: AuctionSource, means: pd.Series | None, kind: str) -> Attention:
+    if is_measured(source.ads):
+        require_estimates(source.data, by_slot=True)
+        attention = study_attention(study_estimates(source.ads, means), fitted=False)
+        st.caption(f"On average, {percent(attention.mean)} of these ads were noticed.")
+        return attention
+    if kind == ESTIMATES:
+        require_single_estimates(source.data)
+    return _from_estimates(study_estimates(source.ads, means), kind == FITTED, source.data.shared)
+
+
+def _from_estimates(estimates: np.ndarray, fitted: bool, shared: bool) -> Attention:
     try:
         curve = study_attention(estimates, fitted=True)
     except HeedlabError:
