@@ -16,7 +16,7 @@ from core.results.summary import DEVICES_DIFFER_IN_BASIS, summarise
 from core.workflows.auctions import impressions
 from core.workflows.maps import make_map
 from core.workflows.sharing.snapshots import publish
-from tests.core.attention.inference.test_visibility import CLEAR, ad
+from tests.core.attention.inference.hidden_ads import CLEAR, ad
 from tests.core.results.made_up import fill, visit
 
 

@@ -16,8 +16,8 @@ from core.results.seconds_figures import seconds_per_thousand
 from core.results.summary import summarise
 from core.store.studies import get_study
 from core.workflows.sharing.snapshots import publish
+from tests.core.results.creatives import BANNER, COLOUR, design_with
 from tests.core.results.made_up import fill, visit
-from tests.core.results.test_creatives import BANNER, COLOUR, design_with
 
 TOP, BELOW_THE_FOLD = (300, 100, 900, 300), (300, 1500, 900, 1700)
 

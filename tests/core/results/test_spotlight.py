@@ -31,26 +31,9 @@ from core.workflows.readings import load_texts
 from core.workflows.sharing.auctions import require_clicks
 from core.workflows.sharing.snapshots import preview
 from harness.files import read_recordings
-from tests.core.results import test_creatives
+from tests.core.results import creatives
 from tests.core.results.made_up import fill, two_formats, visit
-
-ON_AD, ON_RESULT = (600, 200), (600, 450)
-
-
-def spotlit(name, ad, looks_ms, **about):
-    """A visit that says that it missed the ad. Its looks at the ad begin after 1 s and 3 s."""
-    rows = [(0, Kind.MOVE, *ON_RESULT), (6000, Kind.END, 0, 0)]
-    for start, length in zip((1000, 3000), looks_ms, strict=False):
-        rows += [(start, Kind.MOVE, *ON_AD), (start + length, Kind.MOVE, *ON_RESULT)]
-    recording = visit(name, ad, noticed=False, stimulus="hats", **about)
-    return replace(recording, events=Events.of(*np.array(rows, float).T), spotlight=PRESETS["mouseview"])
-
-
-def spotlit_study(people=12):
-    """The top ad gets 1.5 s or 0.5 s by turns. Every other right ad gets 0.6 s, and the rest no look."""
-    top = [spotlit(f"a{n}", "dd_top:0", [(1000, 500), (500,)][n % 2], condition="top") for n in range(people)]
-    right = [spotlit(f"b{n}", "dd_right:0", [(600,), ()][n % 2], condition="right") for n in range(people)]
-    return top + right
+from tests.core.results.spotlit import spotlit, spotlit_study
 
 
 def sections_of(data, measure=""):
@@ -166,11 +149,11 @@ def test_recognition_under_a_spotlight_has_its_own_d_prime(store):
 
 
 def test_build_suggests_a_spotlight_for_creatives_and_then_it_leads(store):
-    design = test_creatives.design_with(test_creatives.COLOUR)
+    design = creatives.design_with(creatives.COLOUR)
     assert "give the task a spotlight" in next(advice(design))
     steps = tuple(change(task, spotlight=SpotlightSetting()) for task in design.tasks)
     assert not list(advice(change(design, steps=steps)))
-    data = test_creatives.results_of(design, reported=test_creatives.PEOPLE, spotlight=10)
+    data = creatives.results_of(design, reported=creatives.PEOPLE, spotlight=10)
     assert known_measures(data) == ["spotlight", "reported", "estimate"]
 
 

@@ -14,7 +14,7 @@ from core.studies.sample_size import (
     simulate,
     simulated_power,
 )
-from tests.core.studies.test_assignment import design, factor
+from tests.core.studies.designs import design, factor
 
 
 def study(levels, trials, within):

@@ -8,27 +8,19 @@ from sqlalchemy import func, select, update
 
 from core.store import schema
 from core.store.studies import get_study, save_design, set_state
-from core.store.tables import answers_table, participants_table, recordings_table, slots_table
+from core.store.tables import answers_table, slots_table
 from core.studies.design import Ending, Instructions, Questions, Recruitment
 from core.studies.questions import Question
 from harness.designs import SAMPLE, open_study
 from harness.participant import DESKTOP, Participant, batch, visit_events
 from harness.server import wait_for
+from tests.dashboard.server.stored import people, scored
 
 TASK = SAMPLE.tasks[0]
 ENDINGS = {
     name: Ending(code=f"{name.upper()}1", redirect=f"http://127.0.0.1/{name}")
     for name in ("finished", "declined", "screened_out")
 }
-
-
-def people(server, study):
-    return participants_table(server.store, get_study(server.store, study.name))
-
-
-def scored(server, study, count=1):
-    wait_for(lambda: len(recordings_table(server.store, study)) == count)
-    return recordings_table(server.store, study)
 
 
 def test_nothing_is_stored_without_consent(server):

@@ -19,9 +19,10 @@ from core.workflows.payments import find_people, ids_to_approve, payment_table
 from core.workflows.standing import standing_of
 from harness.designs import SAMPLE, open_study
 from harness.participant import Participant, batch
-from tests.dashboard.server.test_flow import TASK, people, scored
+from tests.dashboard.server.stored import people, scored
 
 CODES = {way: Ending(code=f"{way.upper()}1", redirect=f"http://127.0.0.1/{way}") for way in ENDINGS}
+TASK = SAMPLE.tasks[0]
 WITHIN = {
     "conditions": (),
     "factors": (Factor(name="format", within=True, levels=SAMPLE.conditions),),

@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 from dashboard import context
 from dashboard.context import Role
 from tests.core.results.made_up import fill, two_formats
-from tests.core.results.test_spotlight import spotlit_study
+from tests.core.results.spotlit import spotlit_study
 
 
 def test_auctions_are_priced_by_the_estimate_or_by_the_spotlight(store, monkeypatch):

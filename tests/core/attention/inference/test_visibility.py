@@ -10,15 +10,12 @@ from core.attention.inference.estimates import TOUCH, estimate
 from core.attention.inference.model import read_model, shipped_model
 from core.base.paths import ROOT
 from core.recordings.exposure import NOT_SERVED
-from core.recordings.recording import Kind, Sight, Slots
+from core.recordings.recording import Kind
+from tests.core.attention.inference.hidden_ads import BOX, CLEAR, HIDDEN, HOLED, ad
 from tests.core.attention.made import constant_model
 from tests.core.attention.models.default.visits import BROWSE, visit, wander
 
 FORMAT_1_MODEL = ROOT / "tests" / "fixtures" / "model-format-1"
-BOX = (160, 300, 760, 500)
-UNUSED = (np.nan,) * 4
-CLEAR, HIDDEN, HOLED = range(3)
-SHAPES = np.array([[(0, 0, 1, 1), UNUSED], [UNUSED, UNUSED], [(0, 0, 0.1, 1), (0.9, 0, 1, 1)]], np.float32)
 HOVERING = wander(450, 400, 0, 6000)
 MODELS = {
     "shipped": shipped_model,
@@ -26,16 +23,6 @@ MODELS = {
     "another family": lambda: constant_model(0.9),
     "recalibrated": lambda: constant_model(0.9, calibration=Calibration(0.01, 2)),
 }
-
-
-def ad(shapes_from, box=BOX, pinned=False, served=True):
-    """One slot, which takes each shape from the time that is its key."""
-    count = len(shapes_from)
-    shape = np.array(list(shapes_from.values()), np.int32)[:, None]
-    sight = Sight(np.full((count, 1), pinned), shape, SHAPES, np.array([served]))
-    return Slots(
-        ("ad:0",), np.array(list(shapes_from), np.int32), np.tile(np.float32(box), (count, 1, 1)), sight
-    )
 
 
 def scored(rows, slots, model="shipped"):

@@ -1,6 +1,5 @@
 """Every family of the papers, trained and scored as a user's model is: through its checked ONNX graph."""
 
-import os
 import subprocess
 import sys
 import zlib
@@ -20,8 +19,8 @@ from core.attention.training.splits import TEST
 from core.base.errors import HeedlabError
 from core.recordings.recording import Slots
 from tests.core.attention.models import planted
+from tests.core.attention.models.marks import slow
 
-slow = pytest.mark.skipif(not os.environ.get("HEEDLAB_SLOW_TESTS"), reason="set HEEDLAB_SLOW_TESTS=1")
 RECURRENT = {"length": 20, "units": [8, 16], "learning_rate": 0.01, "epochs": 5, "trials": 2, "folds": 1}
 IMAGES = {"weights": "random", "size": 64, "encoding": "coloured-thickness", "batch_size": 16, "epochs": 4}
 IMAGES |= {"learning_rate": 2e-4}

@@ -16,7 +16,7 @@ from core.attention.models.networks import Convolutional
 from core.attention.models.weights import backbone
 from core.base.errors import HeedlabError
 from tests.core.attention.models import planted
-from tests.core.attention.models.test_planted_signal import slow
+from tests.core.attention.models.marks import slow
 
 
 @pytest.fixture(scope="module")

@@ -26,7 +26,7 @@ from core.workflows.exports import export_study
 from core.workflows.paper import study_methods
 from core.workflows.results import load_data
 from tests.core.results.made_up import fill, two_formats, visit
-from tests.core.results.test_spotlight import spotlit_study
+from tests.core.results.spotlit import spotlit_study
 
 ODD_NAMES = ['say "hi"); stop("x', "two\nlines, <b>&", "größer 日本語", "=1+1", "NA", "007", ""]
 

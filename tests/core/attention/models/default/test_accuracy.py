@@ -1,7 +1,5 @@
 """The shipped model's headline figures, worked out again from AdSERP."""
 
-import os
-
 import numpy as np
 import onnx
 import onnxruntime
@@ -22,6 +20,7 @@ from core.attention.training.train import evaluate
 from core.recordings.labels.eye import fixation_seconds
 from core.recordings.recording import slot_kind
 from harness.coverage import COMMON_KINDS, hiding_labels, try_correction
+from tests.core.attention.models.marks import slow
 
 
 def headline(results, predictor):
@@ -91,7 +90,7 @@ def test_corrected_intervals_hold_the_truth_when_most_labels_are_hidden(adserp):
     assert (found.narrower > 0.03).all(), found
 
 
-@pytest.mark.skipif(not os.environ.get("HEEDLAB_SLOW_TESTS"), reason="set HEEDLAB_SLOW_TESTS=1")
+@slow
 def test_refitting_in_five_folds_gives_the_cards_figures(adserp):
     report = evaluate(Source("AdSERP", adserp, ""), Recipe())
     for predictor in ("Heedlab", EXPOSURE_ALONE):
