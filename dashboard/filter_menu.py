@@ -42,7 +42,9 @@ def filter_menu(study: Study, resets: tuple[str, ...] = (), with_slots: bool = T
     look: Literal["primary", "secondary"] = "primary" if asked.keys() & choices.keys() else "secondary"
     with st.popover("Filters", icon=":material/filter_list:", type=look, key="filters"):
         chosen = {
-            key: state.choices(st.multiselect, plain(title), options, key, placeholder="All", resets=resets)
+            key: state.choices(
+                st.multiselect, plain(title), options, key, placeholder="All", resets=resets, in_menu=True
+            )
             for key, (title, options) in choices.items()
         }
     if any(chosen.values()):

@@ -7,9 +7,11 @@ Every function here takes these, and passes any other argument on to the widget:
 
 - `any_study`: whether the choice stays when another study is chosen. Most are made for one study.
 - `resets`: the keys of choices that depend on this one, which go back to their defaults when it changes.
+- `in_menu`: whether the widget is inside `st.popover`. Without this, a closed menu undoes Back and the like.
 """
 
 import math
+import secrets
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -156,22 +158,36 @@ def _draw(
     default: Any,
     any_study: bool = False,
     resets: Sequence[str] = (),
+    in_menu: bool = False,
     **more: Any,
 ) -> None:
     if any_study:
         address.keep_for_any_study(key)
+    widget_key = _key_in_menu(key, value) if in_menu else key
 
     def write() -> None:
-        picked = st.session_state[key]
+        picked = st.session_state[widget_key]
         spelt = ([_spell(one) for one in picked] or [""]) if isinstance(picked, list) else _spell(picked)
         address.put(**dict.fromkeys(resets), **{key: None if picked == default else spelt})
 
     # Setting a widget that already shows the value would interrupt someone who is dragging it or typing in
     # it. A widget with other limits or options is a new one, which has to be set.
     shape = [widget.__name__, *(more.get(name) for name in ("options", "min_value", "max_value", "step"))]
-    if st.session_state.get(f"{key}-shape") != shape or st.session_state.get(key, ...) != value:
-        st.session_state[key], st.session_state[f"{key}-shape"] = value, shape
-    widget(label, key=key, on_change=write, persist_state="session", **more)
+    if st.session_state.get(f"{key}-shape") != shape or st.session_state.get(widget_key, ...) != value:
+        st.session_state[widget_key], st.session_state[f"{key}-shape"] = value, shape
+    widget(label, key=widget_key, on_change=write, persist_state="session", **more)
+
+
+def _key_in_menu(key: str, value: Any) -> str:
+    """The key of a widget in a menu. It is a new one whenever the widget holds another value than this.
+
+    The browser does not update a widget whose menu is closed. It would send the old value with the next
+    click, as if that had just been chosen. A new widget has no old value.
+    """
+    widget_key: str = st.session_state.get(f"{key}-widget", key)
+    if st.session_state.get(widget_key, value) != value:
+        widget_key = st.session_state[f"{key}-widget"] = f"{key}-{secrets.token_hex(4)}"
+    return widget_key
 
 
 def _spell(value: Any) -> str:

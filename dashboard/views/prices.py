@@ -45,6 +45,7 @@ def price_menu(data: Data) -> None:
             BY,
             format_func=lambda word: f"Each {word}" if word else "Nothing: one price for all",
             resets=[key for key in state.address.read() if key.startswith(OWN_PREFIX)],
+            in_menu=True,
         )
         if not word:
             return
@@ -56,4 +57,15 @@ def price_menu(data: Data) -> None:
 
 
 def _field(label: str, key: str, meaning: str) -> None:
-    state.number(st.number_input, label, key, 0.0, 0.0, HIGHEST_PRICE, step=0.5, format="%g", help=meaning)
+    state.number(
+        st.number_input,
+        label,
+        key,
+        0.0,
+        0.0,
+        HIGHEST_PRICE,
+        step=0.5,
+        format="%g",
+        help=meaning,
+        in_menu=True,
+    )

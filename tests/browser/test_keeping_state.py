@@ -71,6 +71,16 @@ def test_one_back_undoes_one_choice_and_no_filter_follows_into_another_study(res
     page.get_by_role("button", name="Filters", exact=True).click()
     expect(page.get_by_test_id("stPopoverBody").get_by_text("female")).to_have_count(0)
 
+    # A filter that is undone while its menu is closed must not come back with the next click.
+    select(page, "Gender", "female")
+    expect_view(page, **women)
+    page.locator("h1").click()  # closes the menu
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    page.get_by_role("button", name="Clear filters").click()
+    expect_view(page, **everyone)
+    page.get_by_role("tab", name="Maps").click()
+    expect_view(page, "Side by side", "/results", study="shoes", view="Maps")
+
 
 class SlowLine:
     """Holds back what the server sends, as a slow network would."""

@@ -38,7 +38,7 @@ def measure_and_thresholds() -> tuple[str, Thresholds]:
     measure = state.choice(
         st.selectbox, "Measure", TITLES, "measure", format_func=TITLES.__getitem__, width=210, help=HELP
     )
-    usual, whole_number = DEFAULT_THRESHOLDS, partial(state.number, st.number_input)
+    usual, whole_number = DEFAULT_THRESHOLDS, partial(state.number, st.number_input, in_menu=True)
     with st.popover("Thresholds", icon=":material/tune:"):
         shortest_ms = whole_number("Stays over (ms)", "shortest", int(usual.shortest_ms), 0, step=20)
         longest_ms = whole_number("Stays under (ms)", "longest", int(usual.longest_ms), 1, step=500)
