@@ -79,7 +79,8 @@ def test_one_back_undoes_one_choice_and_no_filter_follows_into_another_study(res
     page.get_by_role("button", name="Clear filters").click()
     expect_view(page, **everyone)
     page.get_by_role("tab", name="Maps").click()
-    expect_view(page, "Side by side", "/results", study="shoes", view="Maps")
+    expect(page.get_by_text("Side by side")).to_be_visible()
+    expect_view(page, **everyone, view="Maps")
 
 
 class SlowLine:
