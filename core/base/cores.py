@@ -94,7 +94,7 @@ class _Pool:
         return result
 
     def start(self, needed: bytes) -> None:
-        """Start the workers, unless they have been. Each begins by unpickling what is `needed`."""
+        """Start the workers, unless they have been. They begin by unpickling what is `needed`."""
         # Unlike the standard library's workers, loky's do not run the user's own script again.
         import loky
 
@@ -102,11 +102,16 @@ class _Pool:
             return
         self._workers = min(loky.cpu_count() - 1, MAX_WORKERS)
         self._executor = loky.ProcessPoolExecutor(
-            self._workers, timeout=IDLE_S, initializer=_prepare, initargs=(needed,), env=SETTINGS
+            self._workers, timeout=IDLE_S, initializer=_ignore_ctrl_c, env=SETTINGS
         )
-        self._started = self._executor.submit(time.sleep, 0)
+        # As an argument of the initializer, a model would fill the pipe to a new worker. This process would
+        # then wait for the worker to read it, and for ever if Ctrl+C had ended the worker first.
+        self._started, *_ = [self._executor.submit(_load, needed) for _ in range(self._workers)]
 
 
-def _prepare(needed: bytes) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends its workers
+def _ignore_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it is for the parent, which then ends its workers
+
+
+def _load(needed: bytes) -> None:
     _unpickled(needed)

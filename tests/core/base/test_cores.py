@@ -55,6 +55,20 @@ def test_a_workers_error_and_its_death_reach_the_caller():
                 psutil.Process(process).kill()
 
 
+def test_a_worker_that_ends_before_it_has_read_a_large_model_is_not_waited_for():
+    script = """
+import itertools
+from core.base import cores
+cores.SETTINGS["PYTHONHOME"] = "nowhere"  # so Python ends as it starts, as it does at an early Ctrl+C
+with cores.all_cores(start_with=bytes(1_000_000)) as mapper:
+    all(mapper(abs, itertools.repeat(1)))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT, timeout=60
+    )
+    assert "A worker process was ended" in done.stderr
+
+
 def test_workers_give_the_same_estimates_to_a_script_with_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
