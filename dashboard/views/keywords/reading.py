@@ -202,7 +202,7 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
     totals = {each: getattr(readings, each)[rows].sum(axis=0, dtype=float) for each, _ in SHADES.values()}
     words = pd.DataFrame({"word_index": range(len(text.text.words)), "word": text.text.words} | totals)
     words = words.round(3).astype({"passes": "Int64", "selections": "Int64"})
-    tips = [_tip(*measures) for measures in zip(*totals.values(), strict=True)]
+    tips = list(map(_tip, words.dwell_s, words.passes, words.selections))
     legend = f"{unit}, all readers together" if reader is None else unit
     st.html(charts.shaded_text(text.text.html, totals[column], tips, legend))
     if not parked:
@@ -215,8 +215,8 @@ def _shaded(data: Data, text: StudyText, reader: int | None, name: str, parked: 
             widgets.table(words, f"{name}-words", titles, data.study.simulated)
 
 
-def _tip(dwell_s: float, passes: float, selections: float) -> str:
-    return f"Dwell {dwell_s:.2f} s, passes {passes:.0f}, selections {selections:.0f}"
+def _tip(dwell_s: float, passes: int, selections: int) -> str:
+    return f"Dwell {dwell_s:.2f} s, passes {passes}, selections {selections}"
 
 
 def _parts(ranked: dict[str, list[Keyword]], name: str, simulated: bool) -> None:
