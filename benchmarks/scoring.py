@@ -17,7 +17,6 @@ import loky
 import numpy as np
 import pandas as pd
 
-from benchmarks.representations import ADSERP
 from core.attention.inference.estimates import AT_ONCE, estimate
 from core.attention.inference.model import SHIPPED, shipped_model
 from core.attention.models.families import has_torch
@@ -27,6 +26,7 @@ from core.base.cores import Mapper, all_cores
 from core.recordings.polling import POLL_MS
 from core.recordings.recording import Events, Kind, Recording
 from harness.files import read_recordings
+from harness.shared_data import ADSERP
 
 Scorer = Callable[[Sequence[Recording]], Any]
 ROUNDS = 3
