@@ -6,12 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from core.recordings.recording import Fixations
+from core.results.prices import Prices
 from core.store.files import add_file
 from core.store.keys import create_key
 from core.store.studies import get_study
 from core.studies.design import Design, Questions
 from core.studies.questions import Question
 from core.studies.stimuli.saved import SavedPage
+from dashboard.report.document import report as make_report
 from harness.dashboard import drawn, pick
 from tests.core.results.made_up import fill, two_formats, visit
 
@@ -138,6 +140,16 @@ def test_a_share_link_shows_aggregates_on_a_phone_until_it_is_revoked(researcher
     offline.goto((tmp_path / "report.html").as_uri())
     expect(offline.locator(".heat")).to_have_count(4)
     expect(offline.frame_locator("iframe").last.get_by_text("Red shoes")).to_be_attached()
+
+
+def test_a_long_name_pushes_nothing_off_the_report(new_page, server):
+    visits = [replace(one, condition=one.condition * 30) for one in two_formats(people=6)]
+    data, page = fill(server.store, visits, "long-names"), new_page()
+    page.set_content(make_report(server.store, data, "reported", Prices()))
+    expect(page.locator(".panels figure").first).to_contain_text(visits[-1].condition)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    differences = page.locator(".table", has_text="p (Holm)").filter(has_text=visits[-1].condition).first
+    assert differences.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 
 def test_the_researcher_sees_what_a_stakeholder_sees_and_their_report_is_the_safe_one(
