@@ -108,8 +108,8 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
             raise HeedlabError(f"{place}: the row contradicts an earlier one for the same recording.")
 
     slot = cells.pop("slot", "")
-    if slot and not re.fullmatch(SLOT_PATTERN, slot):
-        raise HeedlabError(f"{place}: '{slot}' is not a slot's name, such as ad:0 or organic_result:2.")
+    if slot:
+        check_slot_name(slot, place)
     box = _box(cells, place)
     if box or slot:
         note(about.boxes, slot, box)
@@ -135,6 +135,11 @@ def add_row(about: About, cells: dict[str, Any], place: str) -> None:
             note(about.traits, key, value)
         else:
             note(about.answers, key, value)
+
+
+def check_slot_name(slot: str, place: str) -> None:
+    if not re.fullmatch(SLOT_PATTERN, slot):
+        raise HeedlabError(f"{place}: '{slot}' is not a slot's name, such as ad:0 or organic_result:2.")
 
 
 def check_box(box: tuple[float, ...], place: str) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column
-from core.recordings.formats.about import BOX_COLUMNS, check_box, is_true
+from core.recordings.formats.about import BOX_COLUMNS, check_box, check_slot_name, is_true
 from core.recordings.formats.columns import read_in_parts
 from core.recordings.formats.folder import File
 from core.recordings.places import MAX_LAYOUTS, MAX_PARTS, MAX_SLOTS, WHOLE, Shape, shapes_table
@@ -84,6 +84,8 @@ def read_layouts(file: File | None) -> dict[str, list[Row]]:
 
 
 def _row(cells: dict[str, Any], place: str) -> Row:
+    slot = cells.get("slot", "")
+    check_slot_name(slot, place)
     box = tuple(cells.get(name, np.nan) for name in BOX_COLUMNS)
     if not np.isnan(box).all():
         check_box(box, place)
@@ -94,7 +96,7 @@ def _row(cells: dict[str, Any], place: str) -> Row:
         shape = _decode_shape(parts) if parts not in ("", "NA") else None  # R writes an empty cell as NA
     except msgspec.DecodeError as error:
         raise HeedlabError(f"{place}: 'clear_parts' is not a list of boxes from 0 to 1 ({error}).") from error
-    return Row(round(cells["t_ms"]), cells.get("slot", ""), box, is_true(cells, "pinned", place), shape)
+    return Row(round(cells["t_ms"]), slot, box, is_true(cells, "pinned", place), shape)
 
 
 def with_layouts(slots: Slots, rows: Sequence[Row], recording: str) -> Slots:

@@ -107,6 +107,7 @@ def test_labels_can_be_added_to_slots_that_moved(store, tmp_path):
 @pytest.mark.parametrize(
     ("column", "cell", "message"),
     [
+        ("slot", "top ad", "'top ad' is not a slot's name"),
         ("t_ms", -1, "'t_ms' is not a number of milliseconds"),
         ("box_right", 0, "a box needs a left"),
         ("pinned", "maybe", "'maybe' under 'pinned' is neither"),
