@@ -71,7 +71,8 @@ def recording_counts(store: Store) -> dict[str, int]:
 def check_study_name(name: str) -> None:
     if not re.fullmatch(NAME_PATTERN, name):
         raise HeedlabError(
-            f"'{name}' cannot name a study: it goes into a link, so use up to 64 letters, digits, - and _."
+            f"'{name}' cannot name a study: it goes into a link, so use up to 64 letters, digits, - and _. "
+            "Begin with a letter or a digit."
         )
 
 

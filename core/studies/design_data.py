@@ -24,7 +24,7 @@ LARGEST_NUMBER = 1e15  # a float holds every whole number up to this exactly
 QUOTED_CHARACTERS = 60  # of a wrong value, in an error
 
 _EXPECTED: dict[Any, str] = {
-    Name: "up to 64 letters, digits, - and _, with no spaces",
+    Name: "up to 64 letters, digits, - and _, with no spaces, that begin with a letter or a digit",
     SlotName: "a slot's kind and number, such as native_ad:0",
     Wording: "a text of up to 50,000 characters",
     Link: "a link that begins with https://",

@@ -87,7 +87,10 @@ def get_model(store: Store, name: str, device: str = "auto") -> Model:
 def check_name(store: Store, name: str) -> None:
     """Refuse a name that a new model cannot take, before any time goes into fitting it."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}", name):
-        raise HeedlabError(f"'{name}' cannot name a model: use up to 100 letters, digits, - and _.")
+        raise HeedlabError(
+            f"'{name}' cannot name a model: use up to 100 letters, digits, - and _. "
+            "Begin with a letter or a digit."
+        )
     if name in _names(store):
         raise HeedlabError(f"There is already a model called '{name}'.")
 
