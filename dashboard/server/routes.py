@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -41,6 +41,7 @@ def public_app(access: Access | None) -> Starlette:
         ]
     handled = (HTTPException, HeedlabError, DatabaseError)
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(handled, _explain))
+    app.add_exception_handler(ClientDisconnect, _nobody_is_there)
     app.state.access = access
     app.state.arrivals = ArrivalLimit()
     app.state.words = {}  # of each study when it was last asked for, to explain a fault without the store
@@ -68,6 +69,11 @@ def _study_page(handler: StudyPage) -> Callable[[Request], Awaitable[Response]]:
         return await run_in_threadpool(respond, request, form)
 
     return endpoint
+
+
+def _nobody_is_there(request: Request, error: Exception) -> Response:
+    """The sender left part of the way through a request. That is no fault, and needs no line in the log."""
+    return Response(status_code=400)
 
 
 def _explain(request: Request, error: Exception) -> Response:

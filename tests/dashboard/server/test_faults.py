@@ -1,6 +1,9 @@
 import os
+import socket
 import subprocess
 import sys
+
+import pytest
 
 from core.store.database import Store
 from harness.participant import Participant
@@ -44,3 +47,17 @@ def test_a_backup_during_a_live_study_restores(server, tmp_path):
     with Server(tmp_path / "copy") as restored:
         resumed = Participant(restored.url, waiting.response.url.path.removeprefix("/s/"))
         assert resumed.settings["key"] == waiting.settings["key"] and "Thank you" in resumed.finish().text
+
+
+@pytest.mark.parametrize("path", ["/s/sample-serp", "/c/some-key"])
+def test_a_sender_who_leaves_in_the_middle_of_a_request_is_no_fault(server, path):
+    before = server.output
+    with socket.create_connection(("127.0.0.1", server.port)) as sender:
+        head = (
+            f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\nExpect: 100-continue\r\n\r\n"
+        )
+        sender.sendall(head.encode())
+        assert sender.recv(100).startswith(b"HTTP/1.1 100")  # the server has begun to read
+        sender.sendall(b"consent=")
+    assert "Thank you" in Participant(server.url, "sample-serp").consent().finish().text
+    assert server.output == before
