@@ -20,7 +20,7 @@ def spell_figure(figure: Figure | None, signed: bool = False) -> str:
     """A figure as text, such as "0.860 (0.838 to 0.881)", or "" for none."""
     if figure is None:
         return ""
-    value = f"{figure.value:+.3f}" if signed else f"{figure.value:.3f}"
+    value = f"{figure.value:+z.3f}" if signed else f"{figure.value:z.3f}"
     return f"{value} ({figure.low:.3f} to {figure.high:.3f})"
 
 

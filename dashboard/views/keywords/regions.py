@@ -108,7 +108,7 @@ def _sentence(test: pd.Series, measure: str) -> str:
         return f"{test.region}: with {few} in a condition, it is too early to compare {conditions}."
 
     def amount(value: float) -> str:
-        return f"{100 * value:.0f} points" if measure in SHARES else in_words(measure, value)
+        return f"{100 * value:z.0f} points" if measure in SHARES else in_words(measure, value)
 
     if pd.isna(test.p):
         same = f"The gap is {amount(test.difference)} for everyone"

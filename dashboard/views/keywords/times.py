@@ -62,7 +62,7 @@ def in_words(measure: str, value: float) -> str:
         return "–"
     if measure in SHARES:
         return f"{value:.0%}"
-    return f"{value:,.0f} ms" if measure.endswith("_ms") else f"{round(value, 2):g}"
+    return f"{value:z,.0f} ms" if measure.endswith("_ms") else f"{round(value, 2):zg}"
 
 
 def show_times(

@@ -62,7 +62,7 @@ def show_movement(study: Study, scores: Scores, k: int, shared: bool) -> None:
         way = "higher" if found["r"] > 0 else "lower"
         verdict = f"Readers who moved more got a {way} F" if found["p"] < ALPHA else "No clear link"
         st.markdown(
-            f"**{verdict}:** r = {found['r']:.2f} (95% interval {found['low']:.2f} to {found['high']:.2f}, "
+            f"**{verdict}:** r = {found['r']:z.2f} (95% interval {found['low']:.2f} to {found['high']:.2f}, "
             f"{p_value(found['p'])}, {counted(len(rows), 'reading')}).",
             help="Pearson’s correlation r runs from −1 to 1, and 0 is no link. The paper found 0.42.",
         )
