@@ -52,8 +52,10 @@ def _experiment() -> Design:
     search = sample_design(SEARCH)
     levels = {"format": search.conditions, "length": LENGTHS}
     factors = tuple(Factor(name=name, within=True, levels=its) for name, its in levels.items())
-    steps = tuple(structs.replace(task, count=len(search.stimuli)) for task in search.steps)
-    return structs.replace(search, conditions=(), factors=factors, steps=steps)
+    # Everyone needs a page for each of the six conditions, and the sample has five.
+    stimuli = (*search.stimuli, structs.replace(search.stimuli[0], name="sixth"))
+    steps = tuple(structs.replace(task, count=len(stimuli)) for task in search.steps)
+    return structs.replace(search, conditions=(), factors=factors, stimuli=stimuli, steps=steps)
 
 
 def _trials(design: Design, seed: int) -> Iterator[Recording]:
