@@ -138,6 +138,7 @@ def test_erase_does_nothing_once_its_study_is_gone(server, researcher, successor
     name = "replaced" if successor == "replaced" else "deleted"
     study = fill(server.store, [visit("a")], name).study
     researcher.goto(f"{server.url}/study?study={name}")
+    drawn(researcher)
     researcher.get_by_text("Erase a participant").click()
     researcher.get_by_label("Participant, or their ID").fill("who-a")
     delete_study(server.store, study)

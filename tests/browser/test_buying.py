@@ -17,6 +17,7 @@ def png(width, height):
 def test_a_buyer_prices_attention_and_a_researcher_pictures_and_names_a_live_page(server, researcher):
     study, page = fill(server.store, two_formats(people=6), "shop").study, researcher
     page.goto(f"{server.url}/results?study=shop")
+    drawn(page)
     page.get_by_role("button", name="Add a price").click()
     for label, price in (("Price per thousand impressions (CPM)", "4"), ("Top display ad", "8")):
         if price == "8":

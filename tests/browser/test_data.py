@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from core.store.studies import find_study
 from core.store.tables import slots_table
+from harness.dashboard import drawn
 from tests.logs import HEADER, write_log, write_logs
 
 
@@ -31,6 +32,7 @@ def test_an_uploaded_zip_is_imported_and_downloads_as_tables(researcher, server,
 def test_a_bad_log_in_a_named_folder_is_shown_and_adds_nothing(researcher, server, tmp_path):
     write_log(write_logs(tmp_path / "broken"), "[a](b)", f"{HEADER}\n0 12")
     researcher.goto(f"{server.url}/data")
+    drawn(researcher)
     researcher.get_by_text("Name a folder").click()
     researcher.get_by_role("textbox", name="Folder or file").fill(str(tmp_path / "broken"))
     researcher.get_by_role("button", name="Import", exact=True).click()
@@ -41,6 +43,7 @@ def test_a_bad_log_in_a_named_folder_is_shown_and_adds_nothing(researcher, serve
 def test_an_import_goes_on_after_the_page_is_left(researcher, server, tmp_path):
     logs = write_logs(tmp_path / "slow")
     researcher.goto(f"{server.url}/data")
+    drawn(researcher)
     researcher.get_by_text("Name a folder").click()
     researcher.get_by_role("textbox", name="Folder or file").fill(str(logs))
     with server.store.write():  # the import cannot end while this transaction holds the database

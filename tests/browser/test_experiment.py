@@ -166,6 +166,7 @@ def test_a_german_within_design_is_built_without_code_and_comes_out_balanced(res
     }
 
     researcher.goto(f"{server.url}/study?study=within")
+    drawn(researcher)
     researcher.get_by_text("Whom to pay").click()
     expect(researcher.get_by_text("24 IDs to paste")).to_be_visible()
     assert "Trials that count" in drawn(researcher)

@@ -12,6 +12,7 @@ from tests.logs import write_logs
 
 def begin(page, server, button):
     page.goto(server.url)
+    drawn(page)  # until then the buttons still move, and a click can miss
     page.get_by_role("button", name=button).click()
 
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from core.store.studies import get_study
 from core.store.tables import recordings_table, slots_table
 from core.workflows import jobs, library
-from harness.dashboard import pick, settle
+from harness.dashboard import drawn, pick, settle
 from harness.server import wait_for
 from tests.core.attention.made import add_study, people
 
@@ -70,6 +70,7 @@ def test_train_from_the_page_and_score_with_the_result(server, researcher):
     pick(page.get_by_role("combobox", name="Model", exact=True), "mine")
     await_text(page, "heedlab train --study planted --preset default --set updates=40")
     page.reload()  # the address holds the model
+    drawn(page)
     page.get_by_role("button", name="Use for planted").click()
     await_text(page, "This model scores planted")
     page.get_by_role("button", name="Score its 40 earlier recordings again").click()

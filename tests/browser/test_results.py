@@ -101,6 +101,7 @@ def test_a_recording_plays_over_its_page(researcher, server):
 
 def test_a_share_link_shows_aggregates_on_a_phone_until_it_is_revoked(researcher, new_page, server, tmp_path):
     researcher.goto(f"{server.url}/sharing?study=shoes")
+    drawn(researcher)
     researcher.get_by_role("button", name="Make a link").click()
     link = researcher.locator("code").inner_text()
 

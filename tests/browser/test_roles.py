@@ -178,6 +178,7 @@ def test_a_visitors_search_is_theirs_alone(hosted, new_page):
 
 def test_a_visitors_reading_lifts_the_word_that_they_lingered_on(hosted, page):
     page.goto(f"{hosted}/try")
+    drawn(page)
     page.get_by_role("radio", name="Read a text").click()
     frame = start_trying(page, "Start reading")
     for word in ("technicians", "gearbox", "gearbox"):
