@@ -1,7 +1,7 @@
 """A part of the results, in a form that the dashboard and the report both draw. All text is plain text."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -44,6 +44,42 @@ class Chart:
         common = min(bar.exposure, bar.rate)
         spans = {"exposure": (0, common), "added": (common, bar.rate), "taken": (common, bar.exposure)}
         return {part: (start, end) for part, (start, end) in spans.items() if end > start}
+
+    def about_parts(self, bar: Any) -> str:
+        """The values of a bar's `parts`, in words."""
+        return f"exposure alone: {self.write(bar.exposure)}"
+
+
+@dataclass(frozen=True, eq=False)
+class StackedChart(Chart):
+    """Each bar is the sum of up to five columns of `bars`, which are laid end to end."""
+
+    summands: Mapping[str, str] = field(default_factory=dict)  # the name of each column
+
+    @cached_property
+    def _columns(self) -> dict[str, str]:
+        """The column of each part that adds anything. A column's place among them all gives its colour."""
+        return {
+            f"summand-{place}": column
+            for place, column in enumerate(self.summands, 1)
+            if self.bars[column].any()
+        }
+
+    @cached_property
+    def parts(self) -> dict[str, str]:
+        return {part: self.summands[column] for part, column in self._columns.items()}
+
+    def spans(self, bar: Any) -> dict[str, tuple[float, float]]:
+        spans, start = {}, 0.0
+        for part, column in self._columns.items():
+            if length := getattr(bar, column):
+                spans[part] = (start, start + length)
+                start += length
+        return spans
+
+    def about_parts(self, bar: Any) -> str:
+        values = {self.summands[column]: getattr(bar, column) for column in self._columns.values()}
+        return ", ".join(f"{name}: {self.write(value)}" for name, value in values.items())
 
 
 TableMakers = dict[str, Callable[[], pd.DataFrame]]

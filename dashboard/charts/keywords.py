@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from core.base.plurals import counted
 from core.keywords.ranking import Keyword
-from core.results.section import Chart
+from core.results.section import Chart, StackedChart
 from dashboard.charts import look
 from dashboard.charts.results import bars_html
 
@@ -26,9 +26,6 @@ PART_TITLES = {
     "selections": "Selections",
     "agreement": "Readers’ agreement",
 }
-_PART_COLOURS = dict(
-    zip(PART_TITLES, (look.GREY, look.ORANGE, look.BLUE, look.GREEN, look.PINK), strict=True)
-)
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "cross", "star", "triangle-down")
 _STYLE = f"""<style>
 .heed-text {{ font: 1.08rem/1.85 Georgia, serif; max-height: 28rem; overflow: auto;
@@ -87,24 +84,17 @@ def rankings(columns: Mapping[str, tuple[str, str, Sequence[tuple[str, str]]]]) 
     return f'{_STYLE}<div class="heed-rankings">{"".join(lists)}</div>'
 
 
-def parts_figure(keywords: Sequence[Keyword]) -> go.Figure:
+def weight_bars(keywords: Sequence[Keyword], title: str) -> StackedChart:
     """A bar for each keyword's weight, with a colour for each part of it."""
-    traces = [
-        {
-            "type": "bar",
-            "x": [keyword.parts[part] for keyword in keywords],
-            "y": [escape(keyword.text, quote=False) for keyword in keywords],
-            "name": PART_TITLES[part],
-            "orientation": "h",
-            "marker": {"color": _PART_COLOURS[part]},
-            "hovertemplate": "%{y}: %{x:.3f}",
-        }
-        for part in keywords[0].parts
-    ]
-    layout = look.layout("Weight (points)", height=110 + 24 * len(keywords))
-    layout |= {"barmode": "stack", "showlegend": True}
-    layout["legend"]["traceorder"] = "normal"
-    return go.Figure(traces, look.with_named_rows(layout, (keyword.text for keyword in keywords)))
+    parts = pd.DataFrame([keyword.parts for keyword in keywords])
+    bars = parts.reindex(columns=list(PART_TITLES), fill_value=0.0).assign(
+        group=[keyword.text for keyword in keywords],
+        rate=[keyword.weight for keyword in keywords],
+        low=np.nan,
+        high=np.nan,
+        note="",
+    )
+    return StackedChart(title, "Weight (points)", bars, bars.rate.max() or 1.0, "{:.3f}".format, PART_TITLES)
 
 
 def mean_bars(means: pd.DataFrame, label: str, series: str, measure: str, axis: str) -> list[Chart]:

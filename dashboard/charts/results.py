@@ -1,4 +1,4 @@
-"""Rates, or other figures, as bars with their intervals, for the Results page and the report.
+"""Rates, or other figures, as bars with their intervals, for the dashboard and the report.
 
 They are plain HTML. A page has a dozen of them, which Plotly takes most of a second to draw.
 """
@@ -27,7 +27,7 @@ def _describe(chart: Chart, bar: Any) -> str:
     """What a bar shows, for the pointer's tooltip and for screen readers."""
     text = f"{bar.group}: {chart.write(bar.rate)}"
     if chart.parts:
-        text += f" (exposure alone: {chart.write(bar.exposure)})"
+        text += f" ({chart.about_parts(bar)})"
     if pd.notna(bar.low):
         text += f". 95% interval: {chart.write(bar.low)} to {chart.write(bar.high)}"
     return text

@@ -14,11 +14,13 @@ WIDTH_PX, MARGIN_PX, LINE_PX, BAR_PX = 600, 16, 17, 16
 RAIL_PX = WIDTH_PX - 2 * MARGIN_PX
 NAME_LETTERS, TITLE_LETTERS = 56, 64  # in a line; a wide letter, such as a Chinese one, counts as two
 INK, GREY, RAIL, BLUE, SKY, DARK_BLUE = "#1a1a1a", "#59636e", "#eef0f2", "#2b83c6", "#56b4e9", "#1766a6"
+SUMMAND_COLOURS = ("#8a94a0", "#e69f00", BLUE, "#009e73", "#cc79a7")
 PART_STYLES = {
     "whole": {"fill": BLUE},
     "exposure": {"fill": SKY},
     "added": {"fill": DARK_BLUE},
     "taken": {"fill": "none", "stroke": BLUE},
+    **{f"summand-{place}": {"fill": colour} for place, colour in enumerate(SUMMAND_COLOURS, 1)},
 }
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -76,7 +78,7 @@ def _bar(svg: Element, y: int, chart: Chart, bar: pd.Series) -> int:
 
 def _key(svg: Element, y: int, parts: dict[str, str]) -> int:
     for number, (part, name) in enumerate(parts.items()):
-        x = MARGIN_PX + number * RAIL_PX // 3
+        x = MARGIN_PX + number * RAIL_PX // len(parts)
         SubElement(svg, "rect", {"x": str(x), "y": str(y), "width": "10", "height": "10"} | PART_STYLES[part])
         _text(svg, x + 15, y + 9, name, {"font-size": "11"})
     return y + 12

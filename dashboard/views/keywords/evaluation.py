@@ -13,12 +13,13 @@ from core.keywords.evaluation import evaluate
 from core.keywords.scores import CUTS, FEATURES, MEASURES, Scores, summary
 from core.keywords.study import StudyTexts
 from core.results.privacy import WITHHELD
-from core.results.section import Chart, Section
+from core.results.section import Chart
 from core.workflows.sharing.keywords import may_show_habits, may_show_lists
 from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 from dashboard.charts.results import BARS_STYLE
 from dashboard.filters import Selection, until_changed
+from dashboard.views.keywords.folds import chart_fold
 from dashboard.views.keywords.score_tables import MEASURE_TITLES, show_table, titled
 from dashboard.views.keywords.verdicts import CHARTED, show_anova, show_answer, show_movement
 
@@ -135,13 +136,4 @@ def _bars(means: pd.DataFrame, label: str, series: str, measure: str, k: int) ->
 def _fold(
     selection: Selection, drawn: list[Chart], make_table: Callable[[], pd.DataFrame], name: str
 ) -> DeltaGenerator | None:
-    """A fold with the table and the files of some charts, which is filled and returned only if it is open."""
-    fold = st.expander("Table and downloads", type="compact", key=f"fold-{name}", on_change="rerun")
-    if not fold.open:
-        return None
-    from dashboard.views.paper import chart_downloads  # it brings every export, which is slow to import
-
-    with fold:
-        show_table(selection.study, make_table(), name)
-        chart_downloads(Section(name, title="", help="", sentences=[], charts=drawn, tables={}), selection)
-    return fold
+    return chart_fold(selection, drawn, name, lambda: show_table(selection.study, make_table(), name))

@@ -20,9 +20,11 @@ from core.results.words import listed
 from core.workflows.sharing.keywords import may_show_lists, may_show_reading, shared_shades, shown_methods
 from dashboard import context, state, widgets
 from dashboard.charts import keywords as charts
+from dashboard.charts.results import BARS_STYLE, bars_html
 from dashboard.context import Role
 from dashboard.filters import Selection, until_changed
 from dashboard.links import posted_link
+from dashboard.views.keywords.folds import chart_fold
 from dashboard.views.keywords.rankings import (
     METHODS_HELP,
     NO_LISTS,
@@ -90,7 +92,7 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
     if data.shared:
         return  # a term's weight can be one reader's dwell on it
     with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
-        _parts(ranked, name, study.simulated)
+        _parts(selection, ranked, name)
 
 
 def _headline(keywords: list[Keyword]) -> str:
@@ -219,15 +221,20 @@ def _tip(dwell_s: float, passes: int, selections: int) -> str:
     return f"Dwell {dwell_s:.2f} s, passes {passes}, selections {selections}"
 
 
-def _parts(ranked: dict[str, list[Keyword]], name: str, simulated: bool) -> None:
+def _parts(selection: Selection, ranked: dict[str, list[Keyword]], name: str) -> None:
     titles = {METHODS[method].title: method for method in ranked if METHODS[method].reading}
     chosen = state.choice(st.segmented_control, "Method", titles, "weights", label_visibility="collapsed")
     keywords = ranked[titles[chosen]]
     if not keywords:
         st.info("This method has nothing to rank: the pointer met no term.")
         return
-    widgets.chart(charts.parts_figure(keywords), key="parts")
-    with st.expander("Table and download", type="compact"):
+    chart = charts.weight_bars(keywords, f"Weights by {chosen}")
+    st.html(BARS_STYLE)
+    st.html(bars_html(chart))
+
+    def show_table() -> None:
         table = pd.DataFrame([{"keyword": k.text, "weight": k.weight} | k.parts for k in keywords])
         columns = {"keyword": "Keyword", "weight": "Weight"} | charts.PART_TITLES
-        widgets.table(table, f"{name}-{titles[chosen]}-weights", columns, simulated)
+        widgets.table(table, f"{name}-{titles[chosen]}-weights", columns, selection.study.simulated)
+
+    chart_fold(selection, [chart], "parts", show_table)
