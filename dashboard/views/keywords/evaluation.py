@@ -44,10 +44,7 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
     with st.spinner("Scoring each method against the readers’ lists…"):
         groups = _scores(selection, loaded)
     if not groups:
-        st.info(
-            "No reader has listed important words yet. Each method is compared with the answers "
-            "to a text question with the id `keywords`, asked after each text."
-        )
+        st.info(_why_no_lists(selection))
         return
     allowed = tuple(name for name in groups if may_show_lists(selection.data, loaded.texts, name == EVERYONE))
     if not allowed:
@@ -104,6 +101,17 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
         show_movement(study, scores, k, selection.shared)
     with st.card("Do the methods really differ?", help=ANOVA_HELP, height="content"):
         show_anova(study, scores, measure, k)
+
+
+def _why_no_lists(selection: Selection) -> str:
+    if selection.filters:
+        return "No reader who passes these filters has listed important words."
+    if selection.shared:
+        return "No reader in the shared results has listed important words yet."
+    return (
+        "No reader has listed important words yet. Each method is compared with the answers "
+        "to a text question with the id `keywords`, asked after each text."
+    )
 
 
 @until_changed(most=3)

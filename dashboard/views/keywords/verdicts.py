@@ -94,5 +94,8 @@ def show_anova(study: Study, scores: Scores, measure: str, k: int) -> None:
     st.markdown(
         "\n".join(f"- {TITLES[name]} beats {listed(lower)}." for name, lower in beaten.items() if lower)
     )
-    show_table(study, anova.effects, "anova")
-    show_table(study, anova.pairs.replace({"higher": TITLES, "lower": TITLES}), "pairs")
+    fold = st.expander("The test’s tables", type="compact", key="fold-anova", on_change="rerun")
+    if fold.open:
+        with fold:
+            show_table(study, anova.effects, "anova")
+            show_table(study, anova.pairs.replace({"higher": TITLES, "lower": TITLES}), "pairs")

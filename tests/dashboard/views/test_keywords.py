@@ -49,9 +49,10 @@ def rankings(app):
     }
 
 
-def folded_table(app):
-    app.session_state["fold-evaluation"] = True
-    return app.run().dataframe[0].value
+def folded_table(app, fold="evaluation"):
+    """The last table in a fold."""
+    app.session_state[f"fold-{fold}"] = True
+    return app.run().expander(key=f"fold-{fold}").dataframe[-1].value
 
 
 def test_a_study_with_no_texts_still_takes_a_pasted_one(show, store):
@@ -120,7 +121,7 @@ def test_the_headline_names_no_winner_that_the_test_does_not(show, store):
     app = show(reading_study(store), "Evaluation")
     means = folded_table(app).query("k == 10 and readers == 'With still readers'")
     best = means.nlargest(1, "f").method.item()
-    pairs = app.dataframe[-1].value
+    pairs = folded_table(app, "anova")
     shown = pairs[pairs.higher == best].p_holm
     assert max(float(p) for p in shown if not p.startswith("<")) > 0.05
     assert app.header[0].value == "No method clearly matches readers’ own lists best"
@@ -157,7 +158,9 @@ def test_the_evaluation_has_every_cut_with_and_without_still_readers(show, store
 def test_a_stakeholder_sees_nothing_of_a_few_readers(show, store):
     study = reading_study(store, movers=4, still=3)
     assert "paper" not in rankings(show(study, role=Role.STAKEHOLDER))
-    assert not show(study, "Evaluation", Role.STAKEHOLDER).dataframe
+    evaluation = show(study, "Evaluation", Role.STAKEHOLDER)
+    assert evaluation.info[-1].value.startswith("No reader in the shared results")
+    assert not evaluation.header and not evaluation.expander
 
 
 def words(app):
