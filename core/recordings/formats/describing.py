@@ -53,7 +53,7 @@ def describe(recording: Recording, about: About) -> Recording:
         if is_stand_in and not only and tuple(boxes) != slots.names:  # the table names the slots in its place
             recording = replace(recording, slots=Slots.fixed({}))
         slots = _with_boxes(recording, boxes)
-        if not np.isnan(slots.boxes).any():
+        if np.isfinite(slots.boxes).any(axis=0).all():  # a slot may have no box for part of the time
             notes = tuple(note for note in notes if not note.startswith(NO_BOX))
     labels = dict(recording.labels)
     for source, by_slot in about.labels.items():

@@ -79,9 +79,9 @@ def _recordings(
     for answer in _rows(_table(folder, "answers"), _ANSWERS):
         said[answer["participant"], answer.get("recording", "")][answer["question"]] = answer.get("value", "")
     gaze = _fixations(_table(folder, "fixations"))
-    layouts = read_layouts(_table(folder, "layouts"))
-    # Recordings whose slots may have moved, with nothing to say how.
-    in_doubt = {name for name, row in rows.items() if name not in layouts and _says(row, "has_layouts", name)}
+    layouts = read_layouts(file) if (file := _table(folder, "layouts")) else {}
+    # Recordings whose slots may have moved. The rows that say how may be missing, or only some of them.
+    in_doubt = {name for name, row in rows.items() if _says(row, "has_layouts", name)}
     slots_table = _table(folder, "slots")
     slots, measured = _slots(slots_table, in_doubt)
     contents.finish = lambda one: (

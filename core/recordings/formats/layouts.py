@@ -10,8 +10,8 @@ import numpy as np
 
 from core.base.errors import HeedlabError
 from core.base.headers import Column
-from core.recordings.formats.about import BOX_COLUMNS, check_box, check_slot_name, is_true
-from core.recordings.formats.columns import read_in_parts
+from core.recordings.formats.about import ABOUT, BOX_COLUMNS, check_box, check_slot_name, is_true
+from core.recordings.formats.columns import header_of, read_in_parts
 from core.recordings.formats.folder import File
 from core.recordings.places import MAX_LAYOUTS, MAX_PARTS, MAX_SLOTS, WHOLE, Shape, shapes_table
 from core.recordings.recording import Sight, Slots
@@ -21,10 +21,12 @@ _COLUMNS = (
     Column("recording"),
     Column("slot"),
     Column("t_ms", number=True),
-    *(Column(name, required=False, number=True) for name in BOX_COLUMNS),
+    *(column for column in ABOUT if column.name in BOX_COLUMNS),
     Column("pinned", required=False),
     Column("clear_parts", required=False),
 )
+# A cell may be empty, but without a whole column every slot would seem absent, unpinned or in plain sight.
+_IN_HEADER = tuple(replace(column, required=True) for column in _COLUMNS)
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _decode_shape = msgspec.json.Decoder(
     Annotated[tuple[tuple[_Share, _Share, _Share, _Share], ...], msgspec.Meta(max_length=MAX_PARTS)]
@@ -72,13 +74,14 @@ def _spell_shape(parts: np.ndarray) -> str:
     return f"[{','.join(boxes)}]"
 
 
-def read_layouts(file: File | None) -> dict[str, list[Row]]:
+def read_layouts(file: File) -> dict[str, list[Row]]:
     """The rows of each recording, by its name."""
+    header_of(file, _IN_HEADER)
     rows = defaultdict(list)
-    for part in read_in_parts(file, _COLUMNS) if file else ():
+    for part in read_in_parts(file, _COLUMNS):
         for cells in part.to_pylist():
             given = {name: cell for name, cell in cells.items() if cell is not None}
-            place = f"{file.name if file else ''}, line {cells['line']}"
+            place = f"{file.name}, line {cells['line']}"
             rows[given.get("recording", "")].append(_row(given, place))
     return rows
 

@@ -1,7 +1,7 @@
-"""Telling whether a slot really stood still, in exported tables that give it one box and no layouts.
+"""Telling whether exported tables say all of how a slot moved.
 
-Those of version 0.1.0 are such tables. They also hold each slot's measures, and a box is believed only if
-it gives those again.
+Those of version 0.1.0 have no layouts, and someone may have filtered the layouts of later ones. The tables
+also hold each slot's measures, and its boxes are believed only if they give those again.
 """
 
 from collections.abc import Mapping
@@ -16,8 +16,8 @@ from core.recordings.spotlight import spotlight_measures
 from core.recordings.timeline import Timeline, timeline
 
 MOVED = (
-    "A slot moved or was hidden, and the tables have no `layouts` to say how, so its measures are unknown. "
-    "Export the study again to have them."
+    "A slot moved or was hidden, and the rows of `layouts` that say how are missing, so its measures are "
+    "unknown. Export the study again to have them."
 )
 # How far a measure may be from the exported one, in its own unit: a spreadsheet may have rounded it.
 TOLERANCES = {"in_view_s": 0.06, "sharp_s": 0.06, "sticky": 0, "hover_s": 0.06, "closest_px": 1}

@@ -72,7 +72,8 @@ def test_slots_that_moved_stuck_or_were_hidden_come_back_with_the_same_numbers(s
     made = [in_a_scroller(), recording("no-slots", []), *map(at_random, range(40))]
     study = add_study(store, "first", made)
     export_study(store, study, kind, tmp_path / "tables")
-    assert import_path(store, tmp_path / "tables", "again").added == len(made)
+    report = import_path(store, tmp_path / "tables", "again")
+    assert report.added == len(made) and not [line for line in report.remarks if "No box" in line]
     before, after = measures(store, "first"), measures(store, "again")
     assert after.sharp_s["scroller", "ad:0"] == 1.7
     pd.testing.assert_frame_equal(after, before, atol=1e-6)
@@ -85,6 +86,20 @@ def test_without_layouts_a_slot_that_moved_is_unknown_and_one_that_did_not_is_me
     assert report.remarks[0] == f"In 1 recording (scroller): {unmoved.MOVED}"
     moved, still = measures(store, "again")[["in_view_s", "hover_s", "sharp_s", "clicked"]].to_numpy()
     assert np.isnan(moved).all() and still == pytest.approx([4, 0, 0, 0])
+
+
+@pytest.mark.parametrize("kept", ["t_ms == 0", "slot == 'ad:1'"])
+def test_a_slot_whose_layouts_were_filtered_is_unknown(store, tables, kept):
+    pd.read_csv(tables / "layouts.csv").query(kept).to_csv(tables / "layouts.csv", index=False)
+    assert import_path(store, tables, "again").remarks[0] == f"In 1 recording (scroller): {unmoved.MOVED}"
+    assert measures(store, "again").in_view_s.fillna(-1).tolist() == [-1, 4]
+
+
+@pytest.mark.parametrize("column", ["box_left", "pinned", "clear_parts"])
+def test_layouts_without_one_of_their_columns_are_refused(tables, column):
+    pd.read_csv(tables / "layouts.csv").drop(columns=column).to_csv(tables / "layouts.csv", index=False)
+    with pytest.raises(HeedlabError, match=rf"layouts\.csv.*{column}"):
+        list(read_recordings(tables))
 
 
 def test_tables_of_the_first_release_keep_their_boxes(tmp_path):
