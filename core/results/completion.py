@@ -42,10 +42,12 @@ def completion(data: Data, by_condition: bool = True) -> Section:
 
     outcomes = pd.DataFrame({"Outcome": STATUSES.values(), "Participants": sizes.to_numpy()})
     outcomes["Share (%)"] = in_percent(outcomes.Participants / max(len(people), 1))
+    tables = {"Completion": outcomes}
     assigned = people[people.condition != ""]
     if by_condition and 1 < assigned.condition.nunique() <= MOST_BARS:
-        for name, statuses in assigned.groupby("condition").status:
-            outcomes[f"In “{name}”"] = statuses.value_counts().reindex(sizes.index, fill_value=0).to_numpy()
+        counts = assigned.value_counts(["condition", "status"]).unstack(fill_value=0).sort_index()
+        counts = counts.reindex(columns=list(STATUSES), fill_value=0).rename(columns=STATUSES)
+        tables["Completion by condition"] = counts.rename_axis(index="Condition", columns=None).reset_index()
     flagged = {title: scored[flag] for flag, title in FLAGS.items()}
     flagged["Excluded by the researcher"] = scored.decision == "exclude"
     exclusions = pd.DataFrame(
@@ -65,5 +67,5 @@ def completion(data: Data, by_condition: bool = True) -> Section:
         "the study's rules say which flags exclude it from the results. A recording can have several.",
         sentences,
         [],
-        {"Completion": outcomes, "Exclusions": exclusions},
+        tables | {"Exclusions": exclusions},
     )

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.recordings.recording import Fixations
+from core.recordings.spotlight import PRESETS
 from core.results.prices import Prices
 from core.store.files import add_file
 from core.store.keys import create_key
@@ -151,6 +152,18 @@ def test_a_long_name_pushes_nothing_off_the_report(new_page, server):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     differences = page.locator(".table", has_text="p (Holm)").filter(has_text=visits[-1].condition).first
     assert differences.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
+def test_every_column_of_the_report_fits_on_paper(new_page, server):
+    visits = [replace(visit(n), condition=f"Campaign_{n % 6}_" * 5) for n in range(24)]
+    lit = [visit(f"lit-{n}", condition="top", spotlight=PRESETS["mouseview"]) for n in range(6)]
+    data, page = fill(server.store, [*visits, *lit, *two_formats()], "on-paper"), new_page()
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4, less the margins
+    page.emulate_media(media="print")
+    page.set_content(make_report(server.store, data, "estimate", Prices(4.5)))
+    expect(page.get_by_text("Looks at every slot")).to_be_visible()  # the widest table
+    widths = page.locator("table").evaluate_all("tables => tables.map((table) => table.offsetWidth)")
+    assert len(widths) > 10 and max(widths) == 688
 
 
 def test_the_researcher_sees_what_a_stakeholder_sees_and_their_report_is_the_safe_one(

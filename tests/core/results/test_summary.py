@@ -68,6 +68,16 @@ def test_filters_and_exclusions_leave_recordings_out(store):
     assert "Of 40 recordings, 1 is excluded." in found["completion"].sentences
 
 
+def test_completion_has_a_row_for_each_condition(store):
+    data = fill(store, two_formats(3))
+    people = data.participants.assign(condition=[*"bbaaaa"], status=["abandoned", *["finished"] * 5])
+    table = sections(replace(data, participants=people))["completion"].tables["Completion by condition"]
+    assert table[["Condition", "Finished", "Left before the end"]].to_numpy().tolist() == [
+        ["a", 4, 0],
+        ["b", 1, 1],
+    ]
+
+
 def test_slots_with_no_box_fall_back_on_the_answers(store):
     boxless = Slots.fixed({"ad:0": [np.nan] * 4})
     found = sections(fill(store, [visit(n, "ad:0", n < 6, slots=boxless) for n in range(8)]), "estimate")
