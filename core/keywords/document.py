@@ -66,8 +66,9 @@ class Document:
 
     @cached_property
     def words(self) -> list[int]:
-        """The token of each word, as the reading page numbers them."""
-        return [token for token, tag in enumerate(self.tags) if tag != tagging.PUNCTUATION]
+        """The token of each word, as the reading page numbers them. There, AT&T is two words."""
+        tokens = (token for token, tag in enumerate(self.tags) if tag != tagging.PUNCTUATION)
+        return [token for token in tokens for _ in self.written[token].split("&")]
 
     @cached_property
     def ngrams(self) -> Ngrams:

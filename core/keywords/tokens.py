@@ -24,7 +24,11 @@ SENTENCE_END, OPENING, OTHER_MARK = ".", "(", ","
 _SHAPES_OF_MARKS = dict.fromkeys(f".!?:。！？{BREAK}", SENTENCE_END) | dict.fromkeys("([（", OPENING)
 
 _ADDRESS = regex.compile(r"://|\bwww\.|\w@[\w-]{1,63}\.\w")
-_PLAIN_MARKS = str.maketrans({**dict.fromkeys(HYPHENS, "-"), "’": "'", SOFT_HYPHEN: "", "İ": "i"})
+_AMPERSAND_IN_NAME = r"(?<=\b\p{L}{1,3})&(?=\p{L}{1,2}(?!\p{L}))"  # as in AT&T and R&D, but not salt&pepper
+_ARABIC_VOWELS = "".join(map(chr, range(0x064B, 0x0653)))  # marks that a writer may add or leave out
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys(HYPHENS, "-") | dict.fromkeys(SOFT_HYPHEN + _ARABIC_VOWELS, "") | {"’": "'", "İ": "i"}
+)
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|un|\p{L}{0,4}(?:ll|qu))['’](?=\p{L})", regex.I)
 _POSSESSIVE = regex.compile(r"(?<=\w)['’]s$", regex.I)
 # What an apostrophe joins to a word without being part of it.
@@ -48,7 +52,8 @@ class Tokenizer:
     def __init__(self, language: Language, rule: WordRule) -> None:
         self.language = language
         self.tokens = lru_cache(REMEMBERED_CHUNKS)(self._tokens)
-        self._word_or_mark = regex.compile(rf"({WORD_PATTERNS[rule]})|(\S)")
+        word = WORD_PATTERNS[rule]
+        self._word_or_mark = regex.compile(rf"({word}(?:{_AMPERSAND_IN_NAME}{word})*+)|(\S)")
         self._is_english = language.name == "english"
         self._is_unspaced = language.name in UNSPACED_LANGUAGES
         # The words in Latin letters of a Japanese or Chinese text are most often English.

@@ -20,6 +20,12 @@ def order(recordings, **options):
     return list(weights(readings_of(ABSTRACT, recordings), "heedlab", **options))
 
 
+def test_the_two_tracked_words_of_a_name_with_an_ampersand_count_for_one_term():
+    readings = readings_of(prepare_text("AT&T & prices", False), [reader(3, [(0, 1), (1, 1), (2, 3)])])
+    dwell = {keyword.text: keyword.parts["dwell"] for keyword in rank(readings, "paper")}
+    assert dwell == pytest.approx({"AT&T": 2 / 4, "prices": 3 / 6})
+
+
 def test_the_papers_weight_by_hand():
     one = reader(8, [(0, 3), (1, 1), (2, 0.3), (4, 0.7), (6, 0.5), (7, 1.6)], [(2, 2), (2, 2)])
     readings = readings_of(SHORT, [one])

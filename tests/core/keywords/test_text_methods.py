@@ -93,6 +93,24 @@ def test_names_with_dots_numbers_and_ligatures():
     assert set(keywords(text, unit="phrase")) >= {"Node.js", "Top 14", "classifier"}
 
 
+def test_a_name_with_an_ampersand_is_one_term():
+    text = "AT&T's R&D is salt&pepper to the S&P500 and to at&t."
+    assert keywords(text, "first") == ["AT&T", "R&D", "salt", "pepper", "S&P500"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("arabic", "الطالب إلى المدرسة أو إِلَى المكتبة", ["الطالب", "المدرسة", "المكتبة"]),
+        ("hindi", "हम सब अब दिल्ली में हैं", ["दिल्ली"]),
+        ("hungarian", "A kutya is, ha két macska", ["kutya", "macska"]),
+        ("indonesian", "Rumah untuk dua keluarga", ["Rumah", "keluarga"]),
+    ],
+)
+def test_a_languages_commonest_function_words_are_no_keywords(language, text, expected):
+    assert [keyword.text for keyword in rank_text(analyse(text, language), "first")] == expected
+
+
 def test_a_phrase_may_hold_stop_words():
     text = "Le Forum de la langue s'ouvre demain. Le ministre vient au Forum de la langue."
     assert "Forum de la langue" in keywords(text, unit="phrase", top=5)
