@@ -104,14 +104,23 @@ def summary(
     return table
 
 
-def correlation(x: np.ndarray, y: np.ndarray) -> dict[str, float] | None:
-    """Pearson's r with its two-sided p and Fisher's 95% interval; None where it is not defined."""
-    n = len(x)
-    if n < 3 or not np.ptp(x) or np.ptp(y) < ROUNDING:
+def movement_correlation(readings: pd.DataFrame) -> dict[str, float] | None:
+    """Pearson's r of `movement` and `f`, with its two-sided p and Fisher's 95% interval, if it is defined.
+
+    A longer text has more passes and another F, whoever reads it. So each reading is measured from its
+    text's mean, and then each participant counts once, with the mean of their readings.
+    """
+    by_text, by_person = readings.groupby("text"), readings.groupby("participant")
+    apart = readings[["movement", "f"]] - by_text[["movement", "f"]].transform("mean")
+    x, y = apart.groupby(readings.participant).mean().to_numpy(float).T
+    # The texts' means use up one degree of freedom if all read every text, and one each if all read one.
+    used = (1 / (by_text.f.transform("size") * by_person.f.transform("size"))).sum()
+    df = round(len(x) - used) - 1
+    if df < 1 or min(np.ptp(x), np.ptp(y)) < ROUNDING:
         return None
     r = float(np.corrcoef(x, y)[0, 1])
     inside = np.clip(r, -1 + ROUNDING, 1 - ROUNDING)
-    p = 2 * stdtr(n - 2, -abs(inside) * np.sqrt((n - 2) / (1 - inside**2)))
-    half = ndtri(0.975) / np.sqrt(n - 3) if n > 3 else np.inf
+    p = 2 * stdtr(df, -abs(inside) * np.sqrt(df / (1 - inside**2)))
+    half = ndtri(0.975) / np.sqrt(df - 1) if df > 1 else np.inf
     low, high = np.tanh(np.arctanh(inside) + np.array([-half, half]))
-    return {"r": r, "low": float(low), "high": float(high), "p": float(p), "readings": n}
+    return {"r": r, "low": float(low), "high": float(high), "p": float(p), "participants": len(x)}

@@ -8,7 +8,7 @@ from core.base.p_values import p_value
 from core.base.plurals import counted
 from core.keywords.anova import Anova, compare
 from core.keywords.methods import METHODS
-from core.keywords.scores import FEATURES, TITLES, Scores, correlation
+from core.keywords.scores import FEATURES, TITLES, Scores, movement_correlation
 from core.results.words import listed, percent
 from core.studies.study import Study
 from dashboard import state, widgets
@@ -21,6 +21,10 @@ HELP = (
     "Each reader listed a text’s important words, and each method’s top words are compared with that list. "
     "Lines are 95% intervals. **Heedlab** blends the text with the reader’s own pointer; its two variants "
     "use every reader’s pointer, or none. **Paper** is the mouse-tracking paper’s method."
+)
+CORRELATION_HELP = (
+    "Pearson’s correlation r runs from −1 to 1, and 0 is no link. Readers are compared with the others who "
+    "read the same text, and each counts once. The paper found 0.42."
 )
 
 
@@ -58,16 +62,17 @@ def show_movement(study: Study, scores: Scores, k: int, shared: bool) -> None:
     reading = [name for name, method in METHODS.items() if method.reading]
     name = state.choice(st.segmented_control, "Method", reading, "method", "paper", TITLES.__getitem__)
     rows = scores.readings.assign(f=scores.of(name, k, "f"))
-    if found := correlation(rows.movement.to_numpy(float), rows.f.to_numpy(float)):
+    if found := movement_correlation(rows):
         way = "higher" if found["r"] > 0 else "lower"
         verdict = f"Readers who moved more got a {way} F" if found["p"] < ALPHA else "No clear link"
         st.markdown(
-            f"**{verdict}:** r = {found['r']:z.2f} (95% interval {found['low']:.2f} to {found['high']:.2f}, "
-            f"{p_value(found['p'])}, {counted(len(rows), 'reading')}).",
-            help="Pearson’s correlation r runs from −1 to 1, and 0 is no link. The paper found 0.42.",
+            f"**{verdict}:** r = {found['r']:z.2f} (95% interval {found['low']:z.2f} to "
+            f"{found['high']:z.2f}, "
+            f"{p_value(found['p'])}, {counted(int(found['participants']), 'participant')}).",
+            help=CORRELATION_HELP,
         )
     else:
-        st.markdown("A correlation needs three readings that differ in movement and in F.")
+        st.markdown("A correlation needs three readers of one text who differ in movement and in F.")
     if not shared:
         widgets.chart(charts.movement_figure(rows, f"F at {k} (%)"), "movement")
         st.caption("Larger dots hold more readings.")

@@ -10,7 +10,7 @@ from core.keywords.anova import mixed_anova
 from core.keywords.evaluation import evaluate
 from core.keywords.methods import METHODS
 from core.keywords.reading_ranking import rank, readings_of
-from core.keywords.scores import CUTS, correlation, summary
+from core.keywords.scores import CUTS, movement_correlation, summary
 from core.keywords.study import StudyText
 from core.studies.stimuli.text import TextPage
 from core.studies.texts import prepare_text
@@ -66,13 +66,33 @@ def test_each_score_is_that_of_the_methods_own_ranking_among_the_readers_who_cou
     assert (with_still, without_still) == (0.5, 0)
 
 
-def test_the_correlation_is_scipys():
+def test_on_one_text_the_correlation_is_scipys():
     x, y = np.random.default_rng(0).random((2, 12))
-    theirs = stats.pearsonr(x, y)
-    assert list(correlation(x, y).values()) == pytest.approx(
+    readings, theirs = (
+        pd.DataFrame({"movement": x, "f": y, "text": "a", "participant": range(12)}),
+        stats.pearsonr(x, y),
+    )
+    assert list(movement_correlation(readings).values()) == pytest.approx(
         [*theirs[:1], *theirs.confidence_interval(), theirs[1], 12]
     )
-    assert correlation(x, np.ones(12)) is None
+    assert movement_correlation(readings.assign(f=1.0)) is None
+
+
+@pytest.mark.parametrize("texts_each", [1, 2, 4])
+def test_long_texts_and_people_who_read_several_give_no_false_correlation(texts_each):
+    random, found = np.random.default_rng(texts_each), []
+    participant = np.repeat(np.arange(16), texts_each)
+    text = (participant + np.arange(len(participant)) % texts_each) % 4
+    for _ in range(150):
+        own = random.normal(size=(2, 16))[:, participant] + random.normal(size=(2, len(text))) / 3
+        readings = {
+            "participant": participant,
+            "text": text,
+            "movement": own[0] + 3 * text,
+            "f": own[1] - text,
+        }
+        found.append(movement_correlation(pd.DataFrame(readings))["p"] < 0.05)
+    assert 0.01 < np.mean(found) < 0.1
 
 
 def test_the_papers_design_gives_its_degrees_of_freedom_and_the_f_of_least_squares():
