@@ -1,6 +1,7 @@
 """How slots and numbers are put into words."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from core.base.names import slot_place
@@ -44,7 +45,15 @@ def percent(share: float) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
+    items = [isolated(item) for item in items]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def isolated(words: str) -> str:
+    """The words between invisible marks, if they run from right to left, so that they keep their place."""
+    if words.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, words)):
+        return words
+    return f"\N{FIRST STRONG ISOLATE}{words}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def any_of(names: Sequence[str]) -> str:

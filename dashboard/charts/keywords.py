@@ -74,9 +74,9 @@ def rankings(columns: Mapping[str, tuple[str, str, Sequence[tuple[str, str]]]]) 
     lists = []
     for name, (title, about, keywords) in columns.items():
         items = "".join(
-            f'<li class="listed"><span>{escape(text)}</span> <small>{mark}</small></li>'
+            f'<li class="listed"><bdi>{escape(text)}</bdi> <small>{mark}</small></li>'
             if mark
-            else f"<li><span>{escape(text)}</span></li>"
+            else f"<li><bdi>{escape(text)}</bdi></li>"
             for text, mark in keywords
         )
         body = f"<ol>{items}</ol>" if items else "<small>Nothing to rank</small>"

@@ -91,7 +91,7 @@ def take_part(page, link, habit, read):
 
 
 def ranking(page, method):
-    return page.locator(f'[data-method="{method}"] li > span')
+    return page.locator(f'[data-method="{method}"] li > bdi')
 
 
 def test_three_readers_give_the_expected_measures_and_rankings(server, new_page, researcher):

@@ -9,6 +9,7 @@ import pandas as pd
 import regex
 
 from core.results.section import Chart, Section
+from core.results.words import isolated
 
 WIDTH_PX, MARGIN_PX, LINE_PX, BAR_PX = 600, 16, 17, 16
 RAIL_PX = WIDTH_PX - 2 * MARGIN_PX
@@ -102,7 +103,7 @@ def _paragraph(svg: Element, y: int, lines: list[str], style: dict[str, str]) ->
 
 
 def _text(svg: Element, x: int, y: int, words: str, style: dict[str, str]) -> None:
-    SubElement(svg, "text", {"x": str(x), "y": str(y)} | style).text = words
+    SubElement(svg, "text", {"x": str(x), "y": str(y)} | style).text = isolated(words)
 
 
 def _lines(text: str, letters: int) -> list[str]:

@@ -45,6 +45,7 @@ def show_evaluation(selection: Selection, loaded: StudyTexts) -> None:
         groups = _scores(selection, loaded)
     if not groups:
         st.info(_why_no_lists(selection))
+        st.caption("A list of only stop words and numbers does not count.")
         return
     allowed = tuple(name for name in groups if may_show_lists(selection.data, loaded.texts, name == EVERYONE))
     if not allowed:

@@ -15,7 +15,7 @@ from core.keywords.ranking import rank_text
 from core.keywords.scores import MEASURES
 from core.workflows.keywords import corpus_for
 from dashboard import state, widgets
-from dashboard.views.keywords.rankings import METHODS_HELP, show_rankings, unit_and_top
+from dashboard.views.keywords.rankings import METHODS_HELP, NO_TERMS, show_rankings, unit_and_top
 
 MAX_SHOWN_CHARACTERS = 1_000_000
 MAX_UPLOAD_MB = 50
@@ -80,7 +80,7 @@ def show_pasted() -> None:
         return
     document = entry.document(language)
     if not document.first:
-        st.info("The text has only stop words and numbers, so it has no keywords.")
+        st.info(NO_TERMS)
         return
     source = others or upload
     corpus = _corpus(source.file_id, bool(others), document.language.name, source) if source else None

@@ -16,6 +16,7 @@ from dashboard import state, widgets
 from dashboard.charts import keywords as charts
 
 LEAST_TOLD_S = 0.05  # less than this would be shown as 0.0 s
+NO_TERMS = "The text has only stop words and numbers, so it has no keywords."
 METHODS_HELP = "\n\n".join(f"**{method.title}.** {method.about}" for method in METHODS.values())
 
 

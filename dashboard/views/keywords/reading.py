@@ -28,6 +28,7 @@ from dashboard.views.keywords.folds import chart_fold
 from dashboard.views.keywords.rankings import (
     METHODS_HELP,
     NO_LISTS,
+    NO_TERMS,
     Listing,
     show_capped,
     show_rankings,
@@ -70,16 +71,17 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
         text = _text_picker(texts)
         reader = _reader_picker(text)
         unit, top = unit_and_top()
-    whose = "" if reader is None else f"-{text.readers.participant[reader]}"
-    name = re.sub(r"[^\w-]+", "-", f"{study.name}-{text.name}{whose}")
+    shown = text.name if reader is None else f"{text.name}, {text.readers.participant[reader]}"
+    name = re.sub(r"[^\w-]+", "-", f"{study.name}-{shown}")
     parked = not data.shared and state.chosen(PARKED, [False, True], "count_parked")
     every = _ranked(selection, text, unit, top, reader, parked)
     ranked = {method: every[method] for method in shown_methods(data, text) if method in every}
+    has_terms = bool(text.readings.document.first)
 
     with st.container(border=True, key="answer"):
         if may_show_reading(data, text):
             st.header(plain(_headline(ranked["heedlab"])), anchor=False)
-            st.markdown(_evidence(selection, text, reader))
+            st.markdown(_evidence(selection, text, reader) if has_terms else NO_TERMS)
             _shaded(data, text, reader, name, parked)
         else:
             st.header("How this text was read cannot be shared yet", anchor=False)
@@ -89,17 +91,17 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
         terms = frozenset(keyword.term for keywords in ranked.values() for keyword in keywords)
         listing = _listing(selection, text, reader, terms) if may_show_lists(data, [text]) else NO_LISTS
         show_rankings(ranked, f"{name}-keywords", listing, study.simulated, weights=not data.shared)
-    if data.shared:
+    if data.shared or not has_terms:
         return  # a term's weight can be one reader's dwell on it
     with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
-        _parts(selection, ranked, name)
+        _parts(selection, ranked, name, shown)
 
 
 def _headline(keywords: list[Keyword]) -> str:
     best = [f"“{keyword.text}”" for keyword in keywords[:HEADLINE_KEYWORDS]]
     if not best:
         return "No keywords"
-    return f"The top keyword is {best[0]}" if len(best) == 1 else f"The top keywords are {listed(best)}"
+    return f"The top {'keyword is' if len(best) == 1 else 'keywords are'} {listed(best)}"
 
 
 def _text_picker(texts: list[StudyText]) -> StudyText:
@@ -221,14 +223,15 @@ def _tip(dwell_s: float, passes: int, selections: int) -> str:
     return f"Dwell {dwell_s:.2f} s, passes {passes}, selections {selections}"
 
 
-def _parts(selection: Selection, ranked: dict[str, list[Keyword]], name: str) -> None:
+def _parts(selection: Selection, ranked: dict[str, list[Keyword]], name: str, shown: str) -> None:
+    """`name` begins the name of the table's file, and `shown` names the text and the reader in the chart."""
     titles = {METHODS[method].title: method for method in ranked if METHODS[method].reading}
     chosen = state.choice(st.segmented_control, "Method", titles, "weights", label_visibility="collapsed")
     keywords = ranked[titles[chosen]]
     if not keywords:
         st.info("This method has nothing to rank: the pointer met no term.")
         return
-    chart = charts.weight_bars(keywords, f"Weights by {chosen}")
+    chart = charts.weight_bars(keywords, f"Weights by {chosen} for {shown}")
     st.html(BARS_STYLE)
     st.html(bars_html(chart))
 

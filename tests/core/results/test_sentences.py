@@ -14,7 +14,7 @@ from core.results.data import Data, Filters, narrow, titled
 from core.results.gaps import how_sure
 from core.results.groups import breakdowns
 from core.results.measures import MEASURES
-from core.results.words import percent
+from core.results.words import listed, percent
 
 KINDS = ["native_ad", "dd_top", "dd_right", "video_ad"]
 GAP = r"(about \d+|under one|\d+\.\d) percentage points?"
@@ -105,3 +105,7 @@ def test_an_interval_without_zero_is_not_given_as_the_reason_why_a_gap_could_be_
         "Among 15 comparisons, that gap could be chance (p = 0.15), although its own 95% interval is 6 to 51 "
         "points."
     )
+
+
+def test_names_that_run_from_right_to_left_keep_their_place_in_a_list():
+    assert listed(["أحمر", "café", "כחול"]) == "\u2068أحمر\u2069, café and \u2068כחול\u2069"

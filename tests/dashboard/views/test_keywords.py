@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
+from msgspec import structs
 from sqlalchemy import update
 from streamlit.testing.v1 import AppTest
 
@@ -10,6 +11,8 @@ from core.store.recordings import load_recordings
 from core.store.revisions import touch
 from core.store.schema import participants
 from core.store.studies import create_study, get_study, list_studies
+from core.studies.design import Task
+from core.studies.stimuli.text import TextPage
 from core.workflows.scoring import score_pending
 from dashboard import context
 from dashboard.context import Role
@@ -44,7 +47,7 @@ def show(store, monkeypatch):
 def rankings(app):
     page = BeautifulSoup("".join(element.proto.body for element in app.get("html")), "lxml")
     return {
-        column["data-method"]: [keyword.text for keyword in column.select("li > span")]
+        column["data-method"]: [keyword.text for keyword in column.select("li > bdi")]
         for column in page.select("[data-method]")
     }
 
@@ -125,6 +128,16 @@ def test_the_headline_names_no_winner_that_the_test_does_not(show, store):
     shown = pairs[pairs.higher == best].p_holm
     assert max(float(p) for p in shown if not p.startswith("<")) > 0.05
     assert app.header[0].value == "No method clearly matches readers’ own lists best"
+
+
+def test_a_text_of_stop_words_says_why_it_has_no_keywords(show, store):
+    design = structs.replace(
+        READING,
+        steps=(Task(text="Read"),),
+        stimuli=(TextPage(name="bare", title="Bare", body="It is the 42."),),
+    )
+    app = show(create_study(store, "bare", design))
+    assert "only stop words and numbers" in app.markdown[0].value and not app.info
 
 
 def test_before_any_reader_the_text_is_ranked_alone(show, store):
