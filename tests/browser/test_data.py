@@ -38,6 +38,8 @@ def test_a_bad_log_in_a_named_folder_is_shown_and_adds_nothing(researcher, serve
     researcher.get_by_role("button", name="Import", exact=True).click()
     expect(researcher.get_by_text("[a](b).csv, line 2: the row ends after 2 fields")).to_be_visible()
     assert find_study(server.store, "broken") is None
+    researcher.get_by_role("button", name="Dismiss").click()  # until then, every visit shows it
+    expect(researcher.get_by_text("did not go through")).to_have_count(0)
 
 
 def test_an_import_goes_on_after_the_page_is_left(researcher, server, tmp_path):
