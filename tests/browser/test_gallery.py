@@ -20,6 +20,8 @@ GALLERY = Path(__file__).with_name("gallery")
 PAGES = sorted(page.stem for page in GALLERY.glob("*.html"))
 SHAPED = {"clip-path-circle", "layer-round", "layer-rotated"}  # the tracker tests these on a grid of points
 SWAP_COLOURS = "document.documentElement.style.cssText += '--ink: #fff; --paper: #000'"
+# The test's clock stops requestAnimationFrame, but a new observer still reports in the next frame.
+NEXT_FRAME = "new Promise((done) => new ResizeObserver(() => done()).observe(document.documentElement))"
 AD_AREA = {"transform-scaled": 600 * 400, "zoom": 600 * 400}
 POINT_STEP_PX = 7
 RANDOM_PAGES = 20
@@ -54,6 +56,8 @@ def open_page(browser):
 
 def seen_pixels(page):
     """[height, width]: which of the window's pixels show the ad."""
+    for _ in range(2):  # what is scrolled to is noticed in one frame, and drawn in the next
+        page.evaluate(NEXT_FRAME)
     before = greys(page).astype(float)
     for frame in page.frames:
         frame.evaluate(SWAP_COLOURS)
