@@ -94,3 +94,11 @@ def garden_path_trials(people, within=True):
             yield trace(
                 text, stays, item, submission_id=f"p{person}", Condition="hard" if is_hard else "easy"
             )
+
+
+def numbered_words(document):
+    """The document's words as the reading page has them, where a name such as AT&T is two."""
+    parts = {token: iter(document.written[token].split("&")) for token in document.words}
+    words = tuple(next(parts[token]) for token in document.words)
+    assert not [part for rest in parts.values() for part in rest]
+    return words

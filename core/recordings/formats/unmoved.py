@@ -16,8 +16,8 @@ from core.recordings.spotlight import spotlight_measures
 from core.recordings.timeline import Timeline, timeline
 
 MOVED = (
-    "A slot moved or was hidden, and the rows of `layouts` that say how are missing, so its measures are "
-    "unknown. Export the study again to have them."
+    "A slot's measures are unknown, as the tables do not give the exported ones again. Rows of `layouts`, "
+    "which say how it moved or was hidden, or of `events` are missing. Export the study again to have them."
 )
 # How far a measure may be from the exported one, in its own unit: a spreadsheet may have rounded it.
 TOLERANCES = {"in_view_s": 0.06, "sharp_s": 0.06, "sticky": 0, "hover_s": 0.06, "closest_px": 1}

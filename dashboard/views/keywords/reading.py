@@ -91,10 +91,9 @@ def show_reading(selection: Selection, texts: list[StudyText]) -> None:
         terms = frozenset(keyword.term for keywords in ranked.values() for keyword in keywords)
         listing = _listing(selection, text, reader, terms) if may_show_lists(data, [text]) else NO_LISTS
         show_rankings(ranked, f"{name}-keywords", listing, study.simulated, weights=not data.shared)
-    if data.shared or not has_terms:
-        return  # a term's weight can be one reader's dwell on it
-    with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
-        _parts(selection, ranked, name, shown)
+    if has_terms and not data.shared:  # a term's weight can be one reader's dwell on it
+        with st.card("What each weight is made of", help=PARTS_HELP, height="content"):
+            _parts(selection, ranked, name, shown)
 
 
 def _headline(keywords: list[Keyword]) -> str:

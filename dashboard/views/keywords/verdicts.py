@@ -65,10 +65,10 @@ def show_movement(study: Study, scores: Scores, k: int, shared: bool) -> None:
     if found := movement_correlation(rows):
         way = "higher" if found["r"] > 0 else "lower"
         verdict = f"Readers who moved more got a {way} F" if found["p"] < ALPHA else "No clear link"
+        interval = f"95% interval {found['low']:z.2f} to {found['high']:z.2f}"
+        people = counted(int(found["participants"]), "participant")
         st.markdown(
-            f"**{verdict}:** r = {found['r']:z.2f} (95% interval {found['low']:z.2f} to "
-            f"{found['high']:z.2f}, "
-            f"{p_value(found['p'])}, {counted(int(found['participants']), 'participant')}).",
+            f"**{verdict}:** r = {found['r']:z.2f} ({interval}, {p_value(found['p'])}, {people}).",
             help=CORRELATION_HELP,
         )
     else:

@@ -12,6 +12,7 @@ from core.keywords.lists import listed_terms
 from core.keywords.ranking import rank_text
 from core.keywords.study import document_of
 from core.studies.texts import prepare_text
+from tests.readers import numbered_words
 
 JAPANESE = "機械学習は人工知能の一分野である。私たちはマウスの動きから機械学習でキーワードを抽出した。"
 CHINESE = (
@@ -142,6 +143,7 @@ def test_the_first_rule_still_splits_as_it_did():
 
 
 PIECES = [
+    "AT&T",
     "Node",
     ".js",
     ".",
@@ -168,4 +170,4 @@ PIECES = [
 def test_the_methods_number_words_as_the_reading_page_does(pieces, rule, language):
     text = prepare_text("A " + "".join(pieces), False, "", rule)
     document = Document(text.plain, language, rule)
-    assert tuple(document.written[token] for token in document.words) == text.words
+    assert numbered_words(document) == text.words

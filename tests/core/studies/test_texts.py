@@ -7,6 +7,7 @@ from core.base.errors import HeedlabError
 from core.keywords.document import Document
 from core.studies.markup import parse
 from core.studies.texts import MAX_WORDS, page_text, prepare_text
+from tests.readers import numbered_words
 
 
 def marked_words(text):
@@ -117,6 +118,7 @@ def test_deep_html_below_the_limit_and_tags_left_open_are_read_whole():
 
 
 PIECES = [
+    "AT&T",
     "<b>",
     "</b>",
     "<p>",
@@ -140,4 +142,4 @@ PIECES = [
 def test_page_and_methods_number_the_words_alike(pieces, is_html):
     text = prepare_text("Start " + "".join(pieces), is_html)
     document = Document(text.plain, "english")
-    assert text.words == marked_words(text) == tuple(document.written[token] for token in document.words)
+    assert text.words == marked_words(text) == numbered_words(document)
