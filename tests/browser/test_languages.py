@@ -30,9 +30,11 @@ def test_the_scripts_speak_the_language_and_a_number_is_typed_in_it(
     words, page = Words(language), new_page(**device)
     study = result_page_then_a_number(server, language, wording={"clock": "<b>$&</b> {time}"})
     page.goto(f"{server.url}/s/{study.name}")
-    for button in ("agree", "start"):
+    for name in ("agree", "start"):
+        button = page.get_by_role("button", name=words(name), exact=True)
+        expect(button).to_be_visible()  # the screen before may still be there
         assert not page.evaluate(OVERFLOWS)
-        page.get_by_role("button", name=words(button), exact=True).press("Enter")
+        button.press("Enter")
     await_stimulus(page)
     assert not page.evaluate(OVERFLOWS)
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"^<b>\$&</b> \d:\d\d$"))
